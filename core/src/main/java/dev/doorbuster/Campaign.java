@@ -1,0 +1,40 @@
+package dev.doorbuster;
+
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A campaign as it stood at one moment. */
+public interface Campaign {
+  /** Returns the id. */
+  String id();
+
+  /** Returns the settings. */
+  Settings settings();
+
+  /**
+   * Returns the number that edits of settings and items raise, and sales do not. It starts at 1.
+   */
+  long revision();
+
+  /** Returns the sequence number of the last change. */
+  long version();
+
+  /** Returns the state. */
+  CampaignState state();
+
+  /** Returns the items, in the order in which they were added. */
+  List<Item> items();
+
+  /** Returns when it was created. */
+  Instant createdAt();
+
+  /** Returns how many draws were made, won or lost. */
+  long draws();
+
+  /** Returns the SHA-256 of a draw's seed, in hex; null for a sale. */
+  @Nullable String commitment();
+
+  /** Returns a draw's seed, in hex, once it has ended; else null. */
+  @Nullable String seed();
+}

@@ -1,0 +1,4 @@
+package dev.doorbuster;
+
+/** The answer to a cancellation. */
+public sealed interface CancelResult permits Cancelled, Refused {}

@@ -1,0 +1,43 @@
+package dev.doorbuster;
+
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/** Units granted to a user. */
+public interface Claim {
+  /** Returns the id, unique within the campaign. */
+  String id();
+
+  /** Returns the campaign's id. */
+  String campaign();
+
+  /** Returns the user. */
+  String user();
+
+  /** Returns the idempotency key that made it. */
+  String key();
+
+  /** Returns the caller's own text, if any. */
+  @Nullable String reference();
+
+  /** Returns the item's id. */
+  String item();
+
+  /** Returns the number of units. */
+  int quantity();
+
+  /** Returns the state. */
+  ClaimState state();
+
+  /** Returns when it was granted. */
+  Instant createdAt();
+
+  /** Returns when its hold runs or ran out; null if it never was held. */
+  @Nullable Instant expiresAt();
+
+  /** Returns when it was confirmed, if it was. */
+  @Nullable Instant confirmedAt();
+
+  /** Returns when it was cancelled, if it was. */
+  @Nullable Instant cancelledAt();
+}

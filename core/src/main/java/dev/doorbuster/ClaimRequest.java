@@ -1,0 +1,79 @@
+package dev.doorbuster;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.doorbuster.internal.model.Inputs;
+import org.jspecify.annotations.Nullable;
+
+/** A user's request for units. Each {@code with} method returns a changed copy. */
+public final class ClaimRequest {
+  private final String user;
+  private final String item;
+  private final String key;
+  private final int quantity;
+  private final @Nullable String reference;
+  private final Role role;
+
+  private ClaimRequest(
+      String user, String item, String key, int quantity, @Nullable String reference, Role role) {
+    this.user = user;
+    this.item = item;
+    this.key = key;
+    this.quantity = quantity;
+    this.reference = reference;
+    this.role = role;
+  }
+
+  /** Asks for one unit. The idempotency key is the caller's, such as its order number. */
+  public static ClaimRequest of(String user, String item, String key) {
+    return new ClaimRequest(
+        Inputs.text("user", user), Inputs.id("item", item), Inputs.key(key), 1, null, Role.APP);
+  }
+
+  /** Asks for several units, all or none. */
+  public ClaimRequest withQuantity(long quantity) {
+    return new ClaimRequest(
+        user, item, key, Inputs.quantity("quantity", quantity), reference, role);
+  }
+
+  /** Keeps a text of the caller's with the claim. */
+  public ClaimRequest withReference(@Nullable String reference) {
+    String checked = reference == null ? null : Inputs.text("reference", reference);
+    return new ClaimRequest(user, item, key, quantity, checked, role);
+  }
+
+  /** Sets the role that the claim's event records. */
+  public ClaimRequest withRole(Role role) {
+    return new ClaimRequest(user, item, key, quantity, reference, requireNonNull(role));
+  }
+
+  /** Returns who is buying. */
+  public String user() {
+    return user;
+  }
+
+  /** Returns the item's id. */
+  public String item() {
+    return item;
+  }
+
+  /** Returns the idempotency key. */
+  public String key() {
+    return key;
+  }
+
+  /** Returns how many units are wanted. */
+  public int quantity() {
+    return quantity;
+  }
+
+  /** Returns the caller's text, if any. */
+  public @Nullable String reference() {
+    return reference;
+  }
+
+  /** Returns the role for the event. */
+  public Role role() {
+    return role;
+  }
+}

@@ -1,0 +1,4 @@
+package dev.doorbuster;
+
+/** The answer to a claim or a confirmation. */
+public sealed interface ClaimResult permits Granted, Refused {}

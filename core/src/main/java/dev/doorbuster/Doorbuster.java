@@ -1,0 +1,114 @@
+package dev.doorbuster;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.doorbuster.internal.model.Inputs;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.util.List;
+import java.util.concurrent.Executor;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One node of the engine. It is thread-safe: make one for the application, and close it at the end.
+ *
+ * <p>Every call commits by itself, on the engine's own connections, outside any transaction of the
+ * caller's. Every call but an audit returns within five seconds.
+ */
+public interface Doorbuster extends AutoCloseable {
+  /** Starts describing a node. */
+  static Builder builder() {
+    return new Builder();
+  }
+
+  /** Returns the SQL that makes the tables in mysql, mariadb, postgresql or sqlite. */
+  static String schema(String dialect) {
+    throw new UnsupportedOperationException();
+  }
+
+  /** Creates a campaign. The original request again is a repeat; another is already_exists. */
+  default Saved<Campaign> create(String id, Settings settings, List<ItemSpec> items) {
+    return create(id, settings, items, Note.none());
+  }
+
+  /** Creates a campaign, noting who did and why. */
+  Saved<Campaign> create(String id, Settings settings, List<ItemSpec> items, Note note);
+
+  /** Returns a handle on a campaign of either kind. It costs no I/O, and can be kept. */
+  CampaignHandle campaign(String id);
+
+  /** Returns a handle on a flash sale. */
+  Sale sale(String id);
+
+  /** Returns a handle on a prize draw. */
+  Lottery lottery(String id);
+
+  /** Lists campaigns by id, fresh from the ledger. */
+  Page<Campaign> campaigns(Query query);
+
+  /** Lists the campaigns whose id or name contains the text, in either case. */
+  Page<Campaign> campaigns(String containing, Query query);
+
+  /** Returns the state of the ledger and of Redis as this node last saw them, with no I/O. */
+  Status status();
+
+  /** Answers the calls already accepted, then stops. The data source stays open. */
+  @Override
+  void close();
+
+  /** The options of a node. */
+  final class Builder {
+    private @Nullable DataSource ledger;
+    private @Nullable String redis;
+    private @Nullable MeterRegistry meterRegistry;
+    private @Nullable Executor callbackExecutor;
+    private int ledgerThreads = 4;
+    private int queueMax = 65_536;
+
+    private Builder() {}
+
+    /** Sets the pool of the MySQL, MariaDB, PostgreSQL or SQLite database that keeps the ledger. */
+    public Builder ledger(DataSource dataSource) {
+      this.ledger = requireNonNull(dataSource);
+      return this;
+    }
+
+    /** Sets the Redis for the gate and for rate limits. With none, each node counts alone. */
+    public Builder redis(@Nullable String uri) {
+      this.redis = uri;
+      return this;
+    }
+
+    /** Sets where metrics go. */
+    public Builder meterRegistry(MeterRegistry meterRegistry) {
+      this.meterRegistry = requireNonNull(meterRegistry);
+      return this;
+    }
+
+    /**
+     * Sets where asynchronous answers complete. The default keeps slow callbacks from stalling
+     * anything; {@code Runnable::run} is only for callbacks that never block.
+     */
+    public Builder callbackExecutor(Executor executor) {
+      this.callbackExecutor = requireNonNull(executor);
+      return this;
+    }
+
+    /** Sets how many campaigns can commit at once, each on a connection. The default is 4. */
+    public Builder ledgerThreads(int threads) {
+      this.ledgerThreads = (int) Inputs.range("ledgerThreads", threads, 1, 64);
+      return this;
+    }
+
+    /** Sets how many calls may wait on one campaign; twice as many may wait on the node. */
+    public Builder queueMax(int calls) {
+      this.queueMax = (int) Inputs.range("queueMax", calls, 1, 10_000_000);
+      return this;
+    }
+
+    /** Connects, brings the tables up to date, and starts the node. */
+    public Doorbuster build() {
+      throw new UnsupportedOperationException();
+    }
+  }
+}

@@ -1,0 +1,4 @@
+package dev.doorbuster;
+
+/** The answer to a draw. */
+public sealed interface DrawResult permits Drawn, Refused {}

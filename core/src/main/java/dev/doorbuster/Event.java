@@ -1,0 +1,29 @@
+package dev.doorbuster;
+
+import java.time.Instant;
+
+/** One change to a campaign. Later releases may add types. */
+public interface Event {
+  /** Returns the campaign's id. */
+  String campaign();
+
+  /** Returns the place in the campaign's sequence, from 1 and without gaps. */
+  long seq();
+
+  /** Returns the type, such as {@code claim.held} or {@code item.adjusted}. */
+  String type();
+
+  /** Returns when, by the ledger's clock. */
+  Instant at();
+
+  /** Returns who made the change and why. */
+  Note note();
+
+  /**
+   * Returns the record as the change left it: a {@link Campaign} for {@code campaign.*}, an {@link
+   * Item} for {@code item.added} and {@code item.edited}, an {@link Adjustment} for {@code
+   * item.adjusted}, a {@link Claim} for {@code claim.*}, a {@link Draw} for {@code draw.made}, and
+   * a {@link Gift} for {@code chances.given}.
+   */
+  Object data();
+}

@@ -1,0 +1,21 @@
+package dev.doorbuster;
+
+import java.util.concurrent.CompletionStage;
+
+/** A campaign of the kind {@link Kind#DRAW}. */
+public interface Lottery extends CampaignHandle {
+  /** Spends a chance. Won or lost, it is durable, and the same key again gets the same draw. */
+  DrawResult draw(DrawRequest request);
+
+  /** Like {@link #draw}, without blocking. What that would throw fails the stage. */
+  CompletionStage<DrawResult> drawAsync(DrawRequest request);
+
+  /** Lists draws, oldest first. */
+  Page<Draw> draws(Query query);
+
+  /** Gives a user extra chances, which are spent once the usual ones are used up. */
+  Saved<Gift> giveChances(String user, int count, String key, Note note);
+
+  /** Returns how many more times a user can draw now. */
+  Chances chances(String user);
+}

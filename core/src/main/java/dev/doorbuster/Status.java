@@ -1,0 +1,26 @@
+package dev.doorbuster;
+
+/** How a node sees the parts that it depends on. */
+public interface Status {
+  /** Returns the ledger's kind: mysql, mariadb, postgresql or sqlite. */
+  String dialect();
+
+  /** Tells whether the ledger has answered in the last two seconds. */
+  boolean ledgerUp();
+
+  /** Returns the state of Redis. */
+  Redis redis();
+
+  /** Returns how many calls are waiting for an answer. */
+  int waiting();
+
+  /** The states of Redis. */
+  enum Redis {
+    /** None is configured. */
+    NONE,
+    /** It answers. */
+    UP,
+    /** It does not: sales go on through the ledger, and each node limits rates alone. */
+    DOWN
+  }
+}

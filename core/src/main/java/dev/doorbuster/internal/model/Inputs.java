@@ -1,0 +1,171 @@
+package dev.doorbuster.internal.model;
+
+import dev.doorbuster.DoorbusterException;
+import java.time.Duration;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/** The rules for what callers send. Each check returns its value, or throws {@code invalid}. */
+public final class Inputs {
+  public static final int ID_CHARS_MAX = 64;
+  public static final int TEXT_BYTES_MAX = 128;
+  public static final int QUANTITY_MAX = 1_000_000;
+  public static final long STOCK_MAX = 1_000_000_000_000L;
+  public static final int ITEMS_MAX = 10_000;
+  public static final int PAGE_ROWS_MAX = 1_000;
+  public static final int NAME_CHARS_MAX = 200;
+  public static final int REASON_CHARS_MAX = 500;
+
+  private static final Instant TIME_MAX = Instant.parse("9999-12-31T23:59:59Z");
+
+  private Inputs() {}
+
+  /** Checks the id of a campaign, an item, a policy or a subscription. */
+  public static String id(String field, @Nullable String value) {
+    String id = present(field, value);
+    boolean good = id.length() <= ID_CHARS_MAX;
+    for (int i = 0; good && i < id.length(); i++) {
+      char c = id.charAt(i);
+      good =
+          (c >= 'a' && c <= 'z')
+              || (c >= '0' && c <= '9')
+              || (c >= 'A' && c <= 'Z')
+              || (i > 0 && (c == '.' || c == '_' || c == '-'));
+    }
+    if (!good) {
+      throw DoorbusterException.invalid(
+          field,
+          quote(id) + " must be 1 to 64 of A-Z a-z 0-9 . _ - and start with a letter or a digit");
+    }
+    return id;
+  }
+
+  /** Checks a user, a limiter's key, a reference or an actor. */
+  public static String text(String field, @Nullable String value) {
+    String text = present(field, value);
+    int bytes = utf8Length(field, text, false);
+    if (bytes > TEXT_BYTES_MAX) {
+      throw DoorbusterException.invalid(
+          field, "is " + bytes + " bytes of UTF-8; the most is " + TEXT_BYTES_MAX);
+    }
+    if (isSpace(text.charAt(0)) || isSpace(text.charAt(text.length() - 1))) {
+      throw DoorbusterException.invalid(field, quote(text) + " starts or ends with a space");
+    }
+    return text;
+  }
+
+  /** Checks an idempotency key. */
+  public static String key(@Nullable String value) {
+    String key = present("key", value);
+    boolean good = key.length() <= TEXT_BYTES_MAX;
+    for (int i = 0; good && i < key.length(); i++) {
+      good = key.charAt(i) >= ' ' && key.charAt(i) <= '~';
+    }
+    if (!good) {
+      throw DoorbusterException.invalid(
+          "key", "(the idempotency key) must be 1 to 128 printable ASCII characters");
+    }
+    return key;
+  }
+
+  /** Checks a name for people to read. An empty one is none. */
+  public static @Nullable String name(@Nullable String value) {
+    return prose("name", value, NAME_CHARS_MAX, false);
+  }
+
+  /** Checks the reason for a change, which may have several lines. An empty one is none. */
+  public static @Nullable String reason(@Nullable String value) {
+    return prose("reason", value, REASON_CHARS_MAX, true);
+  }
+
+  /** Checks a quantity, a cost or a count of chances. */
+  public static int quantity(String field, long value) {
+    return (int) range(field, value, 1, QUANTITY_MAX);
+  }
+
+  /** Checks a limit, where null is unlimited. */
+  public static @Nullable Long limit(String field, @Nullable Long value) {
+    if (value != null && value == 0) {
+      throw DoorbusterException.invalid(field, "is 0: give 1 or more, or leave it out for none");
+    }
+    return value == null ? null : range(field, value, 1, STOCK_MAX);
+  }
+
+  public static long range(String field, long value, long min, long max) {
+    if (value < min || value > max) {
+      throw DoorbusterException.invalid(field, value + " is not between " + min + " and " + max);
+    }
+    return value;
+  }
+
+  /** Checks a time, and cuts it to the millisecond that the ledger keeps. */
+  public static @Nullable Instant time(String field, @Nullable Instant value) {
+    if (value != null && (value.isBefore(Instant.EPOCH) || value.isAfter(TIME_MAX))) {
+      throw DoorbusterException.invalid(field, value + " is not in the years 1970 to 9999");
+    }
+    return value == null ? null : Instant.ofEpochMilli(value.toEpochMilli());
+  }
+
+  /** Checks a length of time, in whole milliseconds from one up to the given number of days. */
+  public static Duration duration(String field, Duration value, int daysMax) {
+    if (value.compareTo(Duration.ofMillis(1)) < 0
+        || value.compareTo(Duration.ofDays(daysMax)) > 0
+        || !value.equals(Duration.ofMillis(value.toMillis()))) {
+      throw DoorbusterException.invalid(
+          field, value + " must be whole milliseconds, from 1 ms to " + daysMax + " days");
+    }
+    return value;
+  }
+
+  /** Returns a caller's text made fit for a message or a log: quoted, short and on one line. */
+  public static String quote(String text) {
+    StringBuilder out = new StringBuilder("\"");
+    text.codePoints().limit(80).forEach(c -> out.appendCodePoint(printable(c) ? c : '?'));
+    return out.append(text.codePointCount(0, text.length()) > 80 ? "...\"" : "\"").toString();
+  }
+
+  private static boolean printable(int c) {
+    return !Character.isISOControl(c) && Character.getType(c) != Character.SURROGATE;
+  }
+
+  private static @Nullable String prose(
+      String field, @Nullable String value, int charsMax, boolean lines) {
+    if (value == null || value.isEmpty()) {
+      return null;
+    }
+    if (utf8Length(field, value, lines) > charsMax
+        && value.codePointCount(0, value.length()) > charsMax) {
+      throw DoorbusterException.invalid(field, "is longer than " + charsMax + " characters");
+    }
+    return value;
+  }
+
+  private static String present(String field, @Nullable String value) {
+    if (value == null || value.isEmpty()) {
+      throw DoorbusterException.invalid(field, value == null ? "is missing" : "is empty");
+    }
+    return value;
+  }
+
+  private static boolean isSpace(char c) {
+    return c == ' ' || (c > 127 && Character.isSpaceChar(c));
+  }
+
+  private static int utf8Length(String field, String text, boolean lines) {
+    int bytes = 0;
+    for (int i = 0; i < text.length(); ) {
+      int c = text.codePointAt(i);
+      i += Character.charCount(c);
+      if (c >= ' ' && c <= '~') {
+        bytes++;
+      } else if (printable(c) || (lines && (c == '\n' || c == '\r' || c == '\t'))) {
+        bytes += c < 0x80 ? 1 : c < 0x800 ? 2 : c < 0x10000 ? 3 : 4;
+      } else {
+        // Half a surrogate pair would be stored as "?", and two users would become one.
+        String what = Character.isISOControl(c) ? "a control character" : "broken Unicode";
+        throw DoorbusterException.invalid(field, String.format("has %s (U+%04X)", what, c));
+      }
+    }
+    return bytes;
+  }
+}
