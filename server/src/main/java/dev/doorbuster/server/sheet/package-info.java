@@ -1,0 +1,8 @@
+/**
+ * Spreadsheets: items in, claims out. Uses the library's public API, Commons CSV and fastexcel, and
+ * knows nothing of HTTP or the command line.
+ */
+@NullMarked
+package dev.doorbuster.server.sheet;
+
+import org.jspecify.annotations.NullMarked;

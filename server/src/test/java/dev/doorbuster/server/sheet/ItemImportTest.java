@@ -1,0 +1,247 @@
+package dev.doorbuster.server.sheet;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.doorbuster.DoorbusterException;
+import dev.doorbuster.ItemSpec;
+import java.io.IOException;
+import java.io.InputStream;
+import java.math.BigDecimal;
+import java.nio.charset.Charset;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ItemImportTest {
+  static final List<ItemSpec> ITEMS =
+      List.of(
+          ItemSpec.of("cup", 1200).withName("保温杯").withUserLimit(2),
+          ItemSpec.of("00417", 35).withName("Café crème"),
+          ItemSpec.of("phone", 3).withName("Phone, black").withUserLimit(1));
+
+  static byte[] sample(String name) throws IOException {
+    try (InputStream in = ItemImportTest.class.getResourceAsStream("/imports/" + name)) {
+      return in.readAllBytes();
+    }
+  }
+
+  static void assertRefused(byte[] file, String start) {
+    assertThatThrownBy(() -> ItemImport.read(file))
+        .isInstanceOf(DoorbusterException.class)
+        .hasMessageStartingWith(start);
+  }
+
+  /** Returns a file, in which "/" stands for a line end. */
+  private static byte[] csv(String text) {
+    return text.replace('/', '\n').getBytes(UTF_8);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "clean.csv",
+        "excel-de-semicolon.csv",
+        "excel-unicode.txt",
+        "excel-zh-gb18030.csv"
+      })
+  void filesAsSpreadsheetsSaveThemGiveTheSameItems(String name) throws IOException {
+    assertThat(ItemImport.read(sample(name))).isEqualTo(ITEMS);
+  }
+
+  @Test
+  void everyEncodingSeparatorAndLineEndGivesTheSameItems() {
+    String sheet =
+        "Summer sale//ID|Name|Stock|User limit/cup|保温杯|\"1,200\"|２/00417|Café crème|35|/|||/"
+            + "phone|\"Phone, black\"|3|1";
+    for (String charset : List.of("UTF-8", "UTF-16LE", "UTF-16BE", "GB18030")) {
+      for (String separator : List.of(",", ";", "\t")) {
+        for (String lineEnd : List.of("\n", "\r\n", "\r")) {
+          for (String start : List.of("", "\uFEFF", "sep=|/", "\uFEFFsep=|/")) {
+            String text = (start + sheet).replace("|", separator).replace("/", lineEnd);
+            assertThat(ItemImport.read(text.getBytes(Charset.forName(charset))))
+                .as("%s in %s", text, charset)
+                .isEqualTo(ITEMS);
+          }
+        }
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "windows-1252, Café crème",
+    "windows-1252, crème",
+    "windows-1252, Größe",
+    "windows-1252, Promoção",
+    "windows-1252, PROMOÇÃO",
+    "windows-1252, éléphant",
+    "windows-1252, “Deal” – 5 €",
+    "windows-1252, Kid’s",
+    "windows-1252, Nestlé®",
+    "windows-1252, süß",
+    "windows-1252, Väinämöinen",
+    "windows-1252, ½ price",
+    "GB18030, 杯",
+    "GB18030, T恤",
+    "GB18030, U盘",
+    "GB18030, iPhone手机",
+    "GB18030, 優惠券",
+    "GB18030, Café crème",
+    "GB18030, Größe",
+    "GB18030, Gift 🎁",
+    "GB18030, 華為手機"
+  })
+  void aSingleNameIsEnoughToTellTheEncoding(String charset, String name) {
+    byte[] file = ("id,name,stock\na," + name + ",1\n").getBytes(Charset.forName(charset));
+    assertThat(ItemImport.read(file).get(0).name()).isEqualTo(name);
+  }
+
+  @Test
+  void aBadByteInUtf8IsDamageAndNotAnotherEncoding() {
+    byte[] file = csv("id,stock,name/a,1,保温杯和马克杯/b,1,x?");
+    file[file.length - 1] = (byte) 0xe9;
+    assertRefused(file, "row 3: name \"x\uFFFD\" has damaged characters");
+  }
+
+  @Test
+  void prizesHaveExactProbabilities() throws IOException {
+    assertThat(ItemImport.read(sample("prizes.csv")))
+        .extracting(ItemSpec::probability)
+        .containsExactly(new BigDecimal("0.0005"), new BigDecimal("0.1"), null);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          probability     | 0.5%   | 0.005
+          probability     | ０．５％ | 0.005
+          probability     | 0,125  | 0.125
+          probability     | 1,250% | 0.0125
+          probability     | 5E-07  | 0.0000005
+          概率            | 5‰     | 0.005
+          Probability (%) | 0.5    | 0.005
+          概率（%）        | 0.5%   | 0.005
+          """)
+  void probabilities(String title, String cell, BigDecimal expected) {
+    assertThat(ItemImport.read(csv("id;stock;" + title + "/a;1;" + cell)).get(0).probability())
+        .isEqualByComparingTo(expected);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          id;stock/a;1,000                  | a     | 1000
+          id;stock/a;1 200                  | a     | 1200
+          id;stock/a;1’200                  | a     | 1200
+          id;stock/a;1.200.000              | a     | 1200000
+          id;stock/a;1.200,00               | a     | 1200
+          id;stock/a;1,200.0                | a     | 1200
+          id;stock;limit/a;1.200;2,0        | a     | 1200
+          id;stock/ａ１;１，２００              | a1    | 1200
+          id,stock/="00417",5               | 00417 | 5
+          id,stock/1E5,5                    | 1E5   | 5
+          item,qty,/a,5,,                   | a     | 5
+          id,stock,限购/a,5,不限              | a     | 5
+          id,stock/# note/--,--/a,5/Total,5 | a     | 5
+          id,stock/a,5/id,stock             | a     | 5
+          """)
+  void oneItem(String file, String id, long stock) {
+    assertThat(ItemImport.read(csv(file)))
+        .singleElement()
+        .extracting(ItemSpec::id, ItemSpec::stock)
+        .containsExactly(id, stock);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          refuse-damaged-id.csv   | row 3: id "9.01E+18" has been rounded
+          refuse-duplicate-id.csv | rows 2 and 4: id "cup"
+          refuse-blank-stock.csv  | row 3: stock is blank
+          """)
+  void damagedSamplesAreRefused(String name, String message) throws IOException {
+    assertRefused(sample(name), message);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          id,stock//a,1.5                  | row 3: stock "1.5" is not a whole number
+          id,stock/a,1.000                 | row 2: stock "1.000" could be thousands
+          id;stock/a;1,000/b;2,00          | row 2: stock "1,000" could be thousands
+          id,stock/a,-1                    | row 2: stock "-1" is negative
+          id,stock/a,1.23E+11              | row 2: stock "1.23E+11" may have been rounded
+          id,stock/a,99999999999999999999  | row 2: stock "99999999999999999999" is too large
+          id,stock,limit/a,1,200,          | row 2: this row has 4 cells
+          id,stock,name/a,1,Phone, black   | row 2: this row has 4 cells
+          id,stock,limit/a,1,0             | row 2: user limit is 0
+          id,stock,odds/a,1,5              | row 2: probability "5" is more than 1
+          id,stock,odds/a,1,0.0000000001   | row 2: probability 1E-10 has 10 decimal places
+          id,stock/,1                      | row 2: id is blank
+          id,stock/a b,1                   | row 2: id "a b" must be
+          id,stock/a,1/Total,2             | row 3: stock "2" is given as a total
+          id,stock/a,1/"b,2/c,3            | row 3: a quotation mark is never closed
+          id,stock,qty/a,1,2               | row 1: the columns "stock" and "qty" both mean stock
+          id,stock,User Limt/a,1,2         | row 1: the column "User Limt" is not known
+          Title/id;name/a;b                | row 2: the header has no stock column
+          id,stock                         | row 1: there are no items
+          a,1/b,2                          | file has no header
+          """)
+  void whatIsAmbiguousOrDamagedIsRefused(String file, String message) {
+    assertRefused(csv(file), message);
+  }
+
+  @Test
+  void otherColumnsAreReported() {
+    assertThat(ItemImport.of(csv("id,Price,stock,备注/a,9.90,1,x")).ignoredColumns())
+        .containsExactly("Price", "备注");
+  }
+
+  @Test
+  void sizesAreBounded() {
+    String full =
+        IntStream.range(0, 10_000)
+            .mapToObj(i -> "/i" + i + ",1")
+            .collect(Collectors.joining("", "id,stock", ""));
+    assertThat(ItemImport.read(csv(full))).hasSize(10_000);
+    assertRefused(csv(full + "/more,1"), "row 10002: a campaign holds at most 10000 items");
+    assertRefused(csv("id,stock/a,1" + ",".repeat(5_000_000)), "row 2: ");
+    assertRefused(new byte[ItemImport.BYTES_MAX + 1], "file is larger than 10 MiB");
+    assertRefused(new byte[0], "file is empty");
+  }
+
+  @Test
+  void aCorruptedFileIsReadOrRefusedAndNeverCrashes() throws IOException {
+    Random random = new Random(1);
+    int refused = 0;
+    for (byte[] original :
+        List.of(sample("excel-zh-gb18030.csv"), sample("prizes.csv"), XlsxImportTest.items())) {
+      for (int i = 0; i < 200; i++) {
+        byte[] file = original.clone();
+        file[random.nextInt(file.length)] = (byte) random.nextInt();
+        try {
+          assertThat(ItemImport.read(file)).isNotEmpty();
+        } catch (DoorbusterException e) {
+          assertThat(e.getMessage()).matches("(rows? \\d+|file ).*");
+          refused++;
+        }
+      }
+    }
+    assertThat(refused).isPositive();
+  }
+}

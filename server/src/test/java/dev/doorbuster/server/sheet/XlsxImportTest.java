@@ -1,0 +1,120 @@
+package dev.doorbuster.server.sheet;
+
+import static dev.doorbuster.server.sheet.ItemImportTest.assertRefused;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.time.LocalDate;
+import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.function.Consumer;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
+import org.dhatim.fastexcel.VisibilityState;
+import org.dhatim.fastexcel.Workbook;
+import org.dhatim.fastexcel.Worksheet;
+import org.junit.jupiter.api.Test;
+
+class XlsxImportTest {
+  private static byte[] workbook(Consumer<Workbook> fill) throws IOException {
+    ByteArrayOutputStream file = new ByteArrayOutputStream();
+    try (Workbook book = new Workbook(file, "Test", null)) {
+      fill.accept(book);
+    }
+    return file.toByteArray();
+  }
+
+  private static Worksheet row(Worksheet sheet, int row, Object... values) {
+    for (int column = 0; column < values.length; column++) {
+      if (values[column] instanceof Number number) {
+        sheet.value(row, column, number);
+      } else {
+        sheet.value(row, column, (String) values[column]);
+      }
+    }
+    return sheet;
+  }
+
+  private static Worksheet oneItem(Workbook book, String name) {
+    return row(row(book.newWorksheet(name), 0, "id", "stock", "Odds (%)", "limit"), 1, "a", 1);
+  }
+
+  private static byte[] oneItem(Consumer<Worksheet> change) throws IOException {
+    return workbook(book -> change.accept(oneItem(book, "Items")));
+  }
+
+  static byte[] items() throws IOException {
+    return workbook(
+        book -> {
+          row(book.newWorksheet("Notes"), 0, "Read me");
+          oneItem(book, "Last year").setVisibilityState(VisibilityState.HIDDEN);
+          Worksheet sheet = row(book.newWorksheet("Items"), 0, "Summer sale");
+          row(sheet, 2, null, "名称", "SKU", "Qty", "限购");
+          row(sheet, 3, null, "保温杯", "cup", 1200, "２");
+          row(sheet, 5, null, "Café_x000D_\ncrème", 417, "35");
+          row(sheet, 6, null, "Phone, black", "phone", new BigDecimal("3.0000000000000004"), 1);
+          sheet.style(3, 3).format("#,##0 \"pcs\"").set();
+          sheet.style(5, 2).format("00000").set();
+        });
+  }
+
+  @Test
+  void aWorkbookGivesTheSameItemsAsACleanFile() throws IOException {
+    assertThat(ItemImport.read(items())).isEqualTo(ItemImportTest.ITEMS);
+  }
+
+  @Test
+  void aCellShownAsAPercentageIsNotDividedAgain() throws IOException {
+    byte[] file =
+        oneItem(
+            sheet -> {
+              sheet.value(1, 2, new BigDecimal("5.0000000000000001E-4"));
+              sheet.style(1, 2).format("0.00%").set();
+            });
+    assertThat(ItemImport.read(file).get(0).probability()).isEqualByComparingTo("0.0005");
+  }
+
+  @Test
+  void damagedCellsAreRefused() throws IOException {
+    assertRefused(
+        oneItem(sheet -> sheet.value(1, 0, 9.01e18)),
+        "row 2: id \"9010000000000000000\" has been rounded");
+    assertRefused(
+        oneItem(
+            sheet -> {
+              sheet.value(1, 0, LocalDate.of(2027, 3, 1));
+              sheet.style(1, 0).format("d-mmm").set();
+            }),
+        "row 2: id has been turned into a date");
+    assertRefused(oneItem(sheet -> sheet.formula(1, 3, "1+1")), "row 2: user limit \"=1+1\"");
+    assertRefused(oneItem(sheet -> sheet.value(1, 1, 1.234)), "row 2: stock \"1.234\" is not a");
+    assertRefused(oneItem(sheet -> sheet.hideRow(1)), "row 2: this row is hidden");
+  }
+
+  @Test
+  void twoSheetsOfItemsAreAmbiguous() throws IOException {
+    assertRefused(
+        oneItem(sheet -> oneItem(sheet.getWorkbook(), "Copy")),
+        "file has items on the sheets \"Items\" and \"Copy\"");
+  }
+
+  @Test
+  void aWorkbookThatUnpacksTooFarIsRefused() throws IOException {
+    ByteArrayOutputStream file = new ByteArrayOutputStream();
+    try (ZipOutputStream zip = new ZipOutputStream(file)) {
+      for (int part = 0; part <= XlsxFile.UNPACKED_MIB_MAX; part++) {
+        zip.putNextEntry(new ZipEntry("xl/worksheets/sheet" + part + ".xml"));
+        zip.write(new byte[1 << 20]);
+      }
+    }
+    assertRefused(file.toByteArray(), "file unpacks to more than 32 MiB");
+  }
+
+  @Test
+  void otherFilesAreNamedForWhatTheyAre() throws IOException {
+    assertRefused(Arrays.copyOf(items(), 500), "file is damaged");
+    assertRefused(HexFormat.of().parseHex("d0cf11e0a1b11ae1"), "file is an old .xls workbook");
+  }
+}
