@@ -10,8 +10,9 @@ import org.jspecify.annotations.Nullable;
 
 /** So many calls in so much time, counted by one algorithm. */
 public final class Rule {
-  private static final long LIMIT_MAX = 1_000_000_000L;
+  private static final long LIMIT_MAX = 1_000_000_000_000L;
   private static final int WINDOW_DAYS_MAX = 366;
+  private static final int REFILL_YEARS_MAX = 100;
 
   private final @Nullable String name;
   private final Algorithm algorithm;
@@ -26,6 +27,13 @@ public final class Rule {
     this.limit = Inputs.range("limit", limit, 1, LIMIT_MAX);
     this.window = Inputs.duration("window", window, WINDOW_DAYS_MAX);
     this.burst = Inputs.range("burst", burst, 1, LIMIT_MAX);
+    // Beyond this, a time in microseconds would not be exact in Lua.
+    if ((double) burst / limit * window.toMillis()
+        > Duration.ofDays(366L * REFILL_YEARS_MAX).toMillis()) {
+      throw DoorbusterException.invalid(
+          "burst",
+          burst + " would take over " + REFILL_YEARS_MAX + " years to refill at this rate");
+    }
   }
 
   /** Returns a rule that allows {@code limit} in each {@code window}. */

@@ -1,0 +1,91 @@
+package dev.doorbuster.internal.limit;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import dev.doorbuster.internal.redis.RedisLink;
+import dev.doorbuster.internal.redis.Script;
+import dev.doorbuster.limit.Policy;
+import io.micrometer.core.instrument.DistributionSummary;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** One version of a policy's counters in Redis: a lane of batches for each hash tag. */
+final class RedisCounters {
+  static final Script BATCH = Script.load("limit-batch");
+  private static final Script RESET = Script.load("limit-reset");
+
+  /** Is told, on an I/O thread, what became of each run of calls. */
+  interface Listener {
+    void decided(Batch.Run run, List<Reading> readings);
+
+    void failed(Batch.Run run);
+  }
+
+  /**
+   * What the policies of a node share.
+   *
+   * @param waiting calls that are queued or in flight
+   */
+  record Shared(
+      RedisLink link,
+      Script script,
+      String namespace,
+      AtomicInteger waiting,
+      DistributionSummary batchSizes) {}
+
+  private record Shard(List<byte[]> keyPrefixes, Lane lane) {}
+
+  private final Shared shared;
+  private final Listener listener;
+  private final List<byte[]> ruleArgs;
+  private final List<Shard> shards;
+
+  RedisCounters(Shared shared, Policy policy, List<String> rulePrefixes, Listener listener) {
+    this.shared = shared;
+    this.listener = listener;
+    this.ruleArgs = policy.rules().stream().flatMap(rule -> RuleArgs.of(rule).stream()).toList();
+    List<String> tags = shared.link().clustered() ? Shards.CLUSTER : Shards.STANDALONE;
+    this.shards = tags.stream().map(tag -> shard(tag, rulePrefixes)).toList();
+  }
+
+  private Shard shard(String tag, List<String> rulePrefixes) {
+    // The tag comes first, so that braces in a caller's key mean nothing.
+    String start = "doorbuster:{" + tag + "}:" + shared.namespace() + ":";
+    List<byte[]> prefixes =
+        rulePrefixes.stream().map(prefix -> (start + prefix).getBytes(US_ASCII)).toList();
+    return new Shard(prefixes, new Lane(prefixes.size(), batch -> send(batch, prefixes)));
+  }
+
+  void submit(Call call) {
+    shared.waiting().incrementAndGet();
+    shardOf(call.key).lane().add(call);
+  }
+
+  CompletableFuture<?> reset(String key) {
+    List<byte[]> prefixes = shardOf(key).keyPrefixes();
+    return shared.link().eval(RESET, Batch.keys(prefixes, List.of(key)), new byte[0][]);
+  }
+
+  private Shard shardOf(String key) {
+    return shards.get(Shards.of(key, shards.size()));
+  }
+
+  private CompletableFuture<?> send(Batch batch, List<byte[]> prefixes) {
+    shared.batchSizes().record(batch.calls());
+    return shared
+        .link()
+        .eval(shared.script(), Batch.keys(prefixes, batch.subjects()), batch.args(ruleArgs))
+        .whenComplete(
+            (reply, failure) -> {
+              shared.waiting().addAndGet(-batch.calls());
+              if (failure == null) {
+                ByteBuffer readings = ByteBuffer.wrap(reply);
+                batch.runs().forEach(run -> listener.decided(run, batch.readings(readings)));
+              } else {
+                batch.runs().forEach(listener::failed);
+              }
+            });
+  }
+}

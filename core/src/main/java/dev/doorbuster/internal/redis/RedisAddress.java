@@ -1,0 +1,186 @@
+package dev.doorbuster.internal.redis;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.doorbuster.DoorbusterException;
+import java.io.File;
+import java.net.URLDecoder;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A parsed Redis URI. No error quotes any part of it, since in a malformed URI any part may be the
+ * password.
+ */
+record RedisAddress(
+    Topology topology,
+    boolean tls,
+    List<Host> hosts,
+    @Nullable String user,
+    @Nullable String password,
+    int database,
+    @Nullable String master,
+    Duration timeout,
+    Map<String, String> options) {
+
+  enum Topology {
+    STANDALONE,
+    SENTINEL,
+    CLUSTER
+  }
+
+  record Host(String name, int port) {}
+
+  private static final Duration TIMEOUT_DEFAULT = Duration.ofMillis(400);
+  private static final List<String> FILE_OPTIONS = List.of("ca", "cert", "key");
+  private static final List<String> OPTIONS =
+      List.of("timeout", "ca", "cert", "key", "sentinelUser", "sentinelPassword");
+
+  private static final Pattern URI =
+      Pattern.compile(
+          "(?i)redis(?<tls>s)?(?:-(?<topology>sentinel|cluster))?://(?:(?<login>[^/?#]*)@)?"
+              + "(?<hosts>[^/?#@]*)(?:/(?<database>\\d{0,4}))?(?:\\?(?<query>[^#]*))?(?:#(?<master>[^@?]*))?");
+  private static final Pattern HOST =
+      Pattern.compile("(?:\\[(?<v6>[0-9A-Fa-f:.]+)]|(?<name>[\\w.-]+))(?::(?<port>\\d{1,5}))?");
+  private static final Pattern TIMEOUT = Pattern.compile("(\\d{1,5})(ms|s)");
+
+  static RedisAddress parse(String text) {
+    Matcher uri = URI.matcher(text.strip());
+    if (!uri.matches()) {
+      throw invalid(
+          "must look like redis://[[user]:password@]host[:port][/database], rediss://...,"
+              + " redis-sentinel://host:port,host:port#name or redis-cluster://host:port,host:port"
+              + " (percent-encode / ? # and % in a password)");
+    }
+    String kind = uri.group("topology");
+    Topology topology =
+        kind == null ? Topology.STANDALONE : Topology.valueOf(kind.toUpperCase(Locale.ROOT));
+    String login = uri.group("login") == null ? "" : uri.group("login");
+    int colon = login.indexOf(':');
+    String database = uri.group("database");
+    Map<String, String> options = options(uri.group("query"));
+    RedisAddress address =
+        new RedisAddress(
+            topology,
+            uri.group("tls") != null,
+            hosts(uri.group("hosts"), topology == Topology.SENTINEL ? 26379 : 6379),
+            decode(login.substring(0, Math.max(colon, 0))),
+            decode(login.substring(colon + 1)),
+            database == null || database.isEmpty() ? 0 : Integer.parseInt(database),
+            decode(uri.group("master")),
+            timeout(options.get("timeout")),
+            options);
+    address.check();
+    return address;
+  }
+
+  private void check() {
+    if (topology == Topology.STANDALONE && hosts.size() > 1) {
+      throw invalid("names several hosts: use redis-sentinel:// or redis-cluster://");
+    }
+    if (topology == Topology.SENTINEL && master == null) {
+      throw invalid("must end in the master's name, as in redis-sentinel://host:26379#mymaster");
+    }
+    if (topology != Topology.SENTINEL && master != null) {
+      throw invalid("has a #name, which only redis-sentinel:// takes");
+    }
+    if (topology == Topology.CLUSTER && database != 0) {
+      throw invalid("names a database, but a Cluster has only database 0");
+    }
+    if (options.containsKey("cert") != options.containsKey("key")) {
+      throw invalid("needs the options cert and key together");
+    }
+    for (String name : FILE_OPTIONS) {
+      File file = file(name);
+      if (file != null && !tls) {
+        throw invalid("has the option " + name + " but no TLS: start it with rediss");
+      }
+      if (file != null && !(file.isFile() && file.canRead())) {
+        throw invalid("has the option " + name + ", which is not a readable file");
+      }
+    }
+  }
+
+  @Nullable File file(String option) {
+    String path = options.get(option);
+    return path == null ? null : new File(path);
+  }
+
+  private static List<Host> hosts(String text, int defaultPort) {
+    List<Host> hosts = new ArrayList<>();
+    for (String part : text.split(",", -1)) {
+      Matcher host = HOST.matcher(part);
+      if (!host.matches()) {
+        throw invalid("needs each host as name or name:port, with the port a number");
+      }
+      int port = host.group("port") == null ? defaultPort : Integer.parseInt(host.group("port"));
+      if (port < 1 || port > 65_535) {
+        throw invalid("has a port outside 1 to 65535");
+      }
+      hosts.add(new Host(host.group(host.group("v6") == null ? "name" : "v6"), port));
+    }
+    return List.copyOf(hosts);
+  }
+
+  private static Map<String, String> options(@Nullable String query) {
+    if (query == null || query.isEmpty()) {
+      return Map.of();
+    }
+    Map<String, String> options = new HashMap<>();
+    for (String pair : query.split("&", -1)) {
+      String[] parts = pair.split("=", 2);
+      String value = parts.length == 2 ? decode(parts[1]) : null;
+      if (value == null || !OPTIONS.contains(parts[0]) || options.put(parts[0], value) != null) {
+        throw invalid(
+            "takes only these options, each once and with a value: " + String.join(", ", OPTIONS));
+      }
+    }
+    return Map.copyOf(options);
+  }
+
+  private static Duration timeout(@Nullable String text) {
+    if (text == null) {
+      return TIMEOUT_DEFAULT;
+    }
+    Matcher timeout = TIMEOUT.matcher(text);
+    long millis =
+        timeout.matches()
+            ? Long.parseLong(timeout.group(1)) * (timeout.group(2).equals("s") ? 1000 : 1)
+            : 0;
+    if (millis < 100 || millis > 60_000) {
+      throw invalid("needs a timeout from 100ms to 60s");
+    }
+    return Duration.ofMillis(millis);
+  }
+
+  private static @Nullable String decode(@Nullable String text) {
+    if (text == null || text.isEmpty()) {
+      return null;
+    }
+    try {
+      return URLDecoder.decode(text.replace("+", "%2B"), UTF_8);
+    } catch (IllegalArgumentException e) {
+      throw invalid("has a broken percent escape: write % as %25");
+    }
+  }
+
+  private static DoorbusterException invalid(String problem) {
+    return DoorbusterException.invalid("redis", "URI " + problem);
+  }
+
+  /** The hosts alone, so that it is safe to log. */
+  @Override
+  public String toString() {
+    return hosts.stream()
+        .map(host -> host.name() + ":" + host.port())
+        .collect(Collectors.joining(","));
+  }
+}
