@@ -49,6 +49,28 @@ public interface Doorbuster extends AutoCloseable {
   /** Lists the campaigns whose id or name contains the text, in either case. */
   Page<Campaign> campaigns(String containing, Query query);
 
+  /**
+   * Delivers every campaign's events to the handler: in order for each campaign, and at least once.
+   * The ledger keeps the place under the name; a new name starts from each campaign's first event.
+   * Of the nodes that subscribe under one name, one delivers at a time.
+   */
+  default Subscription subscribe(String name, EventHandler handler) {
+    throw new UnsupportedOperationException();
+  }
+
+  /** Lists the ledger's subscriptions by name, with how far each is behind. */
+  default List<Backlog> subscriptions() {
+    throw new UnsupportedOperationException();
+  }
+
+  /**
+   * Forgets a subscription and its place, so that it keeps no campaign from being deleted. Throws
+   * {@code not_found} if there is none, and {@code in_use} while a node is delivering it.
+   */
+  default void removeSubscription(String name) {
+    throw new UnsupportedOperationException();
+  }
+
   /** Returns the state of the ledger and of Redis as this node last saw them, with no I/O. */
   Status status();
 

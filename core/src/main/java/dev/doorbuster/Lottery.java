@@ -1,5 +1,7 @@
 package dev.doorbuster;
 
+import java.io.IOException;
+import java.io.OutputStream;
 import java.util.concurrent.CompletionStage;
 
 /** A campaign of the kind {@link Kind#DRAW}. */
@@ -18,4 +20,13 @@ public interface Lottery extends CampaignHandle {
 
   /** Returns how many more times a user can draw now. */
   Chances chances(String user);
+
+  /**
+   * Writes the proof that {@link Proof#verify} checks: the same bytes every time. Before the end it
+   * throws {@code not_ended} and writes nothing. It takes as long as the campaign is large, and
+   * leaves the stream flushed and open.
+   */
+  default void writeProof(OutputStream out) throws IOException {
+    throw new UnsupportedOperationException();
+  }
 }
