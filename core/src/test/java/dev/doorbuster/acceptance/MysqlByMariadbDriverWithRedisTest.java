@@ -1,0 +1,13 @@
+package dev.doorbuster.acceptance;
+
+import dev.doorbuster.rig.Ledger;
+import dev.doorbuster.rig.Rig;
+import org.junit.jupiter.api.Tag;
+
+@Tag("slow")
+class MysqlByMariadbDriverWithRedisTest extends Suite {
+  @Override
+  Rig rig() {
+    return withRedis(Ledger.MYSQL_BY_MARIADB_DRIVER);
+  }
+}

@@ -1,0 +1,13 @@
+package dev.doorbuster.acceptance;
+
+import dev.doorbuster.rig.Ledger;
+import dev.doorbuster.rig.Rig;
+import org.junit.jupiter.api.Tag;
+
+@Tag("slow")
+class PostgresqlTest extends Suite {
+  @Override
+  Rig rig() {
+    return new Rig(Ledger.POSTGRESQL.fresh());
+  }
+}

@@ -1,0 +1,51 @@
+package dev.doorbuster.rig;
+
+import dev.doorbuster.DoorbusterException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.function.BooleanSupplier;
+import org.assertj.core.api.Assertions;
+
+/** Waits, with limits generous enough for a busy machine. */
+public final class Await {
+  private static final Duration PATIENCE = Duration.ofSeconds(45);
+
+  private Await() {}
+
+  /** Runs the check until it passes. */
+  public static void eventually(Runnable check) {
+    long deadlineNanos = System.nanoTime() + PATIENCE.toNanos();
+    while (true) {
+      try {
+        check.run();
+        return;
+      } catch (AssertionError | DoorbusterException notYet) {
+        if (System.nanoTime() - deadlineNanos > 0) throw notYet;
+        sleep(20);
+      }
+    }
+  }
+
+  public static void until(String what, BooleanSupplier condition) {
+    eventually(() -> Assertions.assertThat(condition.getAsBoolean()).as(what).isTrue());
+  }
+
+  /** Returns once the moment is past. The databases under test share this machine's clock. */
+  public static void pass(Instant moment) {
+    sleep(Math.max(0, Duration.between(Instant.now(), moment).toMillis() + 5));
+  }
+
+  /** Waits out the one second for which another node's refusal may be stale. */
+  public static void outStaleness() {
+    sleep(1_050);
+  }
+
+  public static void sleep(long millis) {
+    try {
+      Thread.sleep(millis);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new IllegalStateException(e);
+    }
+  }
+}
