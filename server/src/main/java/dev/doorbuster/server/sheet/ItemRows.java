@@ -96,6 +96,10 @@ final class ItemRows {
     if (labels.isEmpty() || !labels.stream().allMatch(c -> TOTAL.contains(Column.key(c)))) {
       return false;
     }
+    if (cell(row, Column.STOCK).isEmpty()
+        && row.equals(table.rows().get(table.rows().size() - 1))) {
+      return true;
+    }
     Cell stock = required(row, Column.STOCK);
     if (numbers.whole(Column.STOCK, stock) != stockSoFar) {
       throw DoorbusterException.invalid(

@@ -40,7 +40,7 @@ final class Numbers {
       throw refusal(column, cell, "is not a whole number");
     }
     if (ROUNDED.matcher(text).matches()) {
-      throw refusal(column, cell, "may have been rounded by a spreadsheet: write every digit");
+      text = withoutExponent(column, cell);
     }
     Matcher number = POINT_STYLE.matcher(text);
     if (!cell.isNumber() && EITHER_STYLE.matcher(text).matches()) {
@@ -61,6 +61,19 @@ final class Numbers {
       throw refusal(column, cell, "is too large");
     }
     return Long.parseLong(digits);
+  }
+
+  /** 1.200E+03 spells every digit of 1200, but 1.2E+03 is also how a spreadsheet shows 1249. */
+  private static String withoutExponent(Column column, Cell cell) {
+    String text = cell.plain().replace(',', '.');
+    if (!text.matches(".*[eE]\\+?\\d\\d?") || new BigDecimal(text).scale() < 0) {
+      throw refusal(column, cell, "may have been rounded by a spreadsheet: write every digit");
+    }
+    BigDecimal value = new BigDecimal(text).stripTrailingZeros();
+    if (value.scale() > 0) {
+      throw refusal(column, cell, "is not a whole number");
+    }
+    return value.toPlainString();
   }
 
   /** Reads a probability. The column's title gives the unit of a cell that has none. */

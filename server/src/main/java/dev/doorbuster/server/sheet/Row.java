@@ -10,10 +10,10 @@ record Row(int number, List<Cell> cells, boolean hidden) {
     return index >= 0 && index < cells.size() ? cells.get(index) : Cell.EMPTY;
   }
 
-  /** Tells whether the row is empty, a rule drawn with dashes, or a comment. */
+  /** Tells whether the row is empty, a rule drawn with dashes or backticks, or a comment. */
   boolean isFiller() {
     List<String> texts = cells.stream().filter(c -> !c.isEmpty()).map(Cell::text).toList();
-    return texts.stream().allMatch(t -> t.chars().allMatch(c -> "-=_*".indexOf(c) >= 0))
+    return texts.stream().allMatch(t -> t.chars().allMatch(c -> "-=_*`".indexOf(c) >= 0))
         || (texts.size() == 1
             && cell(0).type() == Cell.Type.TEXT
             && cell(0).text().startsWith("#"));

@@ -22,9 +22,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 class ItemImportTest {
   static final List<ItemSpec> ITEMS =
       List.of(
-          ItemSpec.of("cup", 1200).withName("保温杯").withUserLimit(2),
-          ItemSpec.of("00417", 35).withName("Café crème"),
-          ItemSpec.of("phone", 3).withName("Phone, black").withUserLimit(1));
+          ItemSpec.of("kettle", 2500).withName("电热水壶").withUserLimit(3),
+          ItemSpec.of("00982", 48).withName("Théière émaillée"),
+          ItemSpec.of("lamp", 7).withName("Lamp, brass").withUserLimit(1));
 
   static byte[] sample(String name) throws IOException {
     try (InputStream in = ItemImportTest.class.getResourceAsStream("/imports/" + name)) {
@@ -45,12 +45,7 @@ class ItemImportTest {
 
   @ParameterizedTest
   @ValueSource(
-      strings = {
-        "clean.csv",
-        "excel-de-semicolon.csv",
-        "excel-unicode.txt",
-        "excel-zh-gb18030.csv"
-      })
+      strings = {"plain.csv", "semicolons-bom.csv", "tabs-utf16.txt", "chinese-gb18030.csv"})
   void filesAsSpreadsheetsSaveThemGiveTheSameItems(String name) throws IOException {
     assertThat(ItemImport.read(sample(name))).isEqualTo(ITEMS);
   }
@@ -58,8 +53,8 @@ class ItemImportTest {
   @Test
   void everyEncodingSeparatorAndLineEndGivesTheSameItems() {
     String sheet =
-        "Summer sale//ID|Name|Stock|User limit/cup|保温杯|\"1,200\"|２/00417|Café crème|35|/|||/"
-            + "phone|\"Phone, black\"|3|1";
+        "Summer sale//ID|Name|Stock|User limit/kettle|电热水壶|\"2,500\"|３/00982|Théière émaillée|48|/|||/"
+            + "lamp|\"Lamp, brass\"|7|1";
     for (String charset : List.of("UTF-8", "UTF-16LE", "UTF-16BE", "GB18030")) {
       for (String separator : List.of(",", ";", "\t")) {
         for (String lineEnd : List.of("\n", "\r\n", "\r")) {
@@ -112,9 +107,9 @@ class ItemImportTest {
 
   @Test
   void prizesHaveExactProbabilities() throws IOException {
-    assertThat(ItemImport.read(sample("prizes.csv")))
+    assertThat(ItemImport.read(sample("odds.csv")))
         .extracting(ItemSpec::probability)
-        .containsExactly(new BigDecimal("0.0005"), new BigDecimal("0.1"), null);
+        .containsExactly(new BigDecimal("0.0002"), new BigDecimal("0.25"), null);
   }
 
   @ParameterizedTest
@@ -154,6 +149,10 @@ class ItemImportTest {
           item,qty,/a,5,,                   | a     | 5
           id,stock,限购/a,5,不限              | a     | 5
           id,stock/# note/--,--/a,5/Total,5 | a     | 5
+          id,stock,limit/a,5,2/Total,,2     | a     | 5
+          id,stock/a,1.200E+03              | a     | 1200
+          id;stock/a;3,50E+01               | a     | 35
+          ```csv/id,stock/a,5/```           | a     | 5
           id,stock/a,5/id,stock             | a     | 5
           """)
   void oneItem(String file, String id, long stock) {
@@ -168,9 +167,9 @@ class ItemImportTest {
       delimiter = '|',
       textBlock =
           """
-          refuse-damaged-id.csv   | row 3: id "9.01E+18" has been rounded
-          refuse-duplicate-id.csv | rows 2 and 4: id "cup"
-          refuse-blank-stock.csv  | row 3: stock is blank
+          rounded-id.csv | row 4: id "6.94E+12" has been rounded
+          id-twice.csv   | rows 3 and 5: id "lamp"
+          no-stock.csv   | row 2: stock is blank
           """)
   void damagedSamplesAreRefused(String name, String message) throws IOException {
     assertRefused(sample(name), message);
@@ -186,6 +185,10 @@ class ItemImportTest {
           id;stock/a;1,000/b;2,00          | row 2: stock "1,000" could be thousands
           id,stock/a,-1                    | row 2: stock "-1" is negative
           id,stock/a,1.23E+11              | row 2: stock "1.23E+11" may have been rounded
+          id,stock/a,1.2E+03               | row 2: stock "1.2E+03" may have been rounded
+          id,stock/a,1.25E+01              | row 2: stock "1.25E+01" is not a whole number
+          id,stock/a,1E+99999999999        | row 2: stock "1E+99999999999" may have been rounded
+          id,stock/a,1/total,/b,1          | row 3: stock is blank
           id,stock/a,99999999999999999999  | row 2: stock "99999999999999999999" is too large
           id,stock,limit/a,1,200,          | row 2: this row has 4 cells
           id,stock,name/a,1,Phone, black   | row 2: this row has 4 cells
@@ -230,7 +233,7 @@ class ItemImportTest {
     Random random = new Random(1);
     int refused = 0;
     for (byte[] original :
-        List.of(sample("excel-zh-gb18030.csv"), sample("prizes.csv"), XlsxImportTest.items())) {
+        List.of(sample("chinese-gb18030.csv"), sample("odds.csv"), XlsxImportTest.items())) {
       for (int i = 0; i < 200; i++) {
         byte[] file = original.clone();
         file[random.nextInt(file.length)] = (byte) random.nextInt();

@@ -52,9 +52,9 @@ class XlsxImportTest {
           oneItem(book, "Last year").setVisibilityState(VisibilityState.HIDDEN);
           Worksheet sheet = row(book.newWorksheet("Items"), 0, "Summer sale");
           row(sheet, 2, null, "名称", "SKU", "Qty", "限购");
-          row(sheet, 3, null, "保温杯", "cup", 1200, "２");
-          row(sheet, 5, null, "Café_x000D_\ncrème", 417, "35");
-          row(sheet, 6, null, "Phone, black", "phone", new BigDecimal("3.0000000000000004"), 1);
+          row(sheet, 3, null, "电热水壶", "kettle", 2500, "３");
+          row(sheet, 5, null, "Théière_x000D_\némaillée", 982, "48");
+          row(sheet, 6, null, "Lamp, brass", "lamp", new BigDecimal("7.0000000000000009"), 1);
           sheet.style(3, 3).format("#,##0 \"pcs\"").set();
           sheet.style(5, 2).format("00000").set();
         });
