@@ -1,5 +1,6 @@
 package dev.doorbuster;
 
+import dev.doorbuster.internal.proof.ProofWriter;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.concurrent.CompletionStage;
@@ -27,6 +28,6 @@ public interface Lottery extends CampaignHandle {
    * leaves the stream flushed and open.
    */
   default void writeProof(OutputStream out) throws IOException {
-    throw new UnsupportedOperationException();
+    ProofWriter.write(this, out);
   }
 }

@@ -1,6 +1,9 @@
 package dev.doorbuster;
 
+import dev.doorbuster.internal.proof.Verifier;
 import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
@@ -16,7 +19,9 @@ public interface Proof {
    * @throws IOException if the file cannot be read, or the temporary one cannot be written
    */
   static Proof verify(Path file) throws IOException {
-    throw new UnsupportedOperationException();
+    try (InputStream in = Files.newInputStream(file)) {
+      return Verifier.verify(in, Verifier.HEAP_RECORDS_MAX);
+    }
   }
 
   /** Tells whether every line follows from the seed and the lines before it, up to the end. */

@@ -1,0 +1,144 @@
+package dev.doorbuster.internal.proof;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.doorbuster.internal.model.Inputs;
+import java.math.BigDecimal;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** A JSON object from a proof. A field that is missing or of the wrong type makes it wrong. */
+final class Fields {
+  /** Far above any real count, and low enough that no sum of two overflows. */
+  private static final long NUMBER_MAX = 1L << 53;
+
+  private static final int ID_CHARS_MAX = 128;
+
+  private final JsonNode node;
+
+  Fields(JsonNode node, String what) {
+    if (!node.isObject()) {
+      throw new Wrong(what + " is not a JSON object");
+    }
+    this.node = node;
+  }
+
+  Fields object(String name) {
+    return new Fields(present(name), name);
+  }
+
+  List<Fields> objects(String name) {
+    if (!present(name).isArray()) {
+      throw notA(name, "a list");
+    }
+    List<Fields> all = new ArrayList<>();
+    node.get(name).forEach(element -> all.add(new Fields(element, "an entry of " + name)));
+    return all;
+  }
+
+  String text(String name) {
+    JsonNode value = present(name);
+    if (!value.isTextual() || value.textValue().length() > ID_CHARS_MAX) {
+      throw notA(name, "a short text");
+    }
+    return value.textValue();
+  }
+
+  @Nullable String textOrNull(String name) {
+    return present(name).isNull() ? null : text(name);
+  }
+
+  long signed(String name) {
+    JsonNode value = present(name);
+    if (!value.isIntegralNumber() || Math.abs(value.doubleValue()) > NUMBER_MAX) {
+      throw notA(name, "a whole number");
+    }
+    return value.longValue();
+  }
+
+  long count(String name) {
+    long count = signed(name);
+    if (count < 0) {
+      throw notA(name, "a count");
+    }
+    return count;
+  }
+
+  @Nullable Long countOrNull(String name) {
+    return present(name).isNull() ? null : count(name);
+  }
+
+  /** Returns a probability as the number of rolls that it owns. None owns no roll. */
+  int billionths(String name) {
+    JsonNode value = present(name);
+    if (value.isNull()) {
+      return 0;
+    }
+    BigDecimal share = value.decimalValue().stripTrailingZeros();
+    if (!value.isNumber()
+        || share.signum() < 0
+        || share.compareTo(BigDecimal.ONE) > 0
+        || share.scale() > 9) {
+      throw notA(name, "a decimal from 0 to 1, of up to nine places");
+    }
+    return share.movePointRight(9).intValueExact();
+  }
+
+  Instant time(String name) {
+    return parsed(name, "a time", text -> Instant.ofEpochMilli(Instant.parse(text).toEpochMilli()));
+  }
+
+  @Nullable Instant timeOrNull(String name) {
+    return present(name).isNull() ? null : time(name);
+  }
+
+  <T> T parsed(String name, String what, Function<String, T> parser) {
+    try {
+      return parser.apply(text(name));
+    } catch (DateTimeException | ArithmeticException | IllegalArgumentException e) {
+      throw notA(name, what);
+    }
+  }
+
+  /** Checks a text against what the replay worked out. */
+  void expectText(String name, @Nullable String expected) {
+    String found = textOrNull(name);
+    if (!Objects.equals(found, expected)) {
+      throw differs(name, show(found), show(expected));
+    }
+  }
+
+  /** Checks a number against what the replay worked out. */
+  void expectCount(String name, @Nullable Long expected) {
+    Long found = countOrNull(name);
+    if (!Objects.equals(found, expected)) {
+      throw differs(name, found, expected);
+    }
+  }
+
+  static String show(@Nullable String text) {
+    return text == null ? "null" : Inputs.quote(text);
+  }
+
+  private static Wrong differs(String name, @Nullable Object found, @Nullable Object expected) {
+    return new Wrong(name + " is " + found + ", but the replay gives " + expected);
+  }
+
+  private JsonNode present(String name) {
+    JsonNode value = node.get(name);
+    if (value == null) {
+      throw new Wrong(name + " is missing");
+    }
+    return value;
+  }
+
+  private Wrong notA(String name, String what) {
+    JsonNode value = node.get(name);
+    return new Wrong(
+        name + " " + show(value.isTextual() ? value.textValue() : "" + value) + " is not " + what);
+  }
+}

@@ -1,0 +1,8 @@
+package dev.doorbuster.internal.proof;
+
+/** Why the line being read cannot be right. */
+final class Wrong extends RuntimeException {
+  Wrong(String problem) {
+    super(problem, null, false, false);
+  }
+}
