@@ -20,7 +20,7 @@ import org.HdrHistogram.Histogram;
  */
 public final class Contest {
   private static final int FINALISTS = 2;
-  private static final int WARM_UPS_MAX = 5;
+  private static final int WARM_UPS_MAX = 8;
 
   private final Plan plan;
   private final Report report;
@@ -74,12 +74,14 @@ public final class Contest {
     Pace warmUp = Pace.flatOut(Phase.WARM_UP, plan.roundTime());
     // Until a trial is no longer much faster than the one before: the compiler needs the cores too.
     double before = 0;
+    long nanos = 0;
     for (int i = 0; i < WARM_UPS_MAX; i++) {
-      double rate = trial(all.get(all.size() / 2), warmUp).perSecond();
-      if (rate < before * 1.15) {
+      Sample sample = trial(all.get(all.size() / 2), warmUp);
+      nanos += sample.elapsedNanos();
+      if (sample.perSecond() < before * 1.15 && nanos >= plan.roundTime().toNanos()) {
         break;
       }
-      before = rate;
+      before = sample.perSecond();
     }
     List<Entrant> best = all;
     if (all.size() > FINALISTS) {

@@ -34,7 +34,7 @@ public final class Stage implements AutoCloseable {
     this.kind = kind;
     this.stats = stats;
     Machine.describe(report);
-    report.setup("method", plan.rounds() + " rounds" + (plan.scale() == 1 ? "" : ", scaled"));
+    report.setup("rounds", String.valueOf(plan.rounds()));
     if (plan.scale() != 1) {
       report.note("Sizes were multiplied by " + plan.scale() + ".");
     }
@@ -71,10 +71,10 @@ public final class Stage implements AutoCloseable {
   /** Makes an empty database on the run's one database server. */
   public TestDatabase database() throws SQLException {
     if (databaseServer != null) {
-      return own(databaseServer.fresh());
+      return fresh(databaseServer);
     }
     databaseServer = own(DatabaseServer.startForBenchmarks(kind));
-    TestDatabase database = own(databaseServer.fresh());
+    TestDatabase database = fresh(databaseServer);
     costs.watch(databaseServer, database);
     try (Connection connection = database.connect()) {
       DatabaseMetaData about = connection.getMetaData();
@@ -82,6 +82,12 @@ public final class Stage implements AutoCloseable {
       report.setup("database", about.getDatabaseProductName() + " " + version);
     }
     return database;
+  }
+
+  /** Everyone reaches MySQL through the driver that Doorbuster's server ships. */
+  private TestDatabase fresh(DatabaseServer server) {
+    TestDatabase database = own(server.fresh());
+    return kind == Database.MYSQL ? database.withMariaDbDriver() : database;
   }
 
   /** Returns a pool with all its connections open, so that no trial pays for a login. */

@@ -1,0 +1,105 @@
+package dev.doorbuster.bench.scenario;
+
+import static dev.doorbuster.bench.scenario.Shop.DOORBUSTER;
+
+import dev.doorbuster.DrawRequest;
+import dev.doorbuster.DrawResult;
+import dev.doorbuster.Drawn;
+import dev.doorbuster.ItemSpec;
+import dev.doorbuster.Lottery;
+import dev.doorbuster.Settings;
+import dev.doorbuster.bench.measure.Checks;
+import dev.doorbuster.bench.measure.Contender;
+import dev.doorbuster.bench.measure.Ids;
+import dev.doorbuster.bench.measure.Load;
+import dev.doorbuster.bench.measure.Report;
+import dev.doorbuster.bench.measure.Sample;
+import dev.doorbuster.bench.measure.Trial;
+import dev.doorbuster.bench.stage.Stage;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.function.Supplier;
+
+/** Draws against grants, and a user's late draws against their first. Every draw wins a prize. */
+final class Draws {
+  private static final String FIRST = "first_draw";
+  private static final String LATE = "draw_10000";
+  private static final List<ItemSpec> PRIZES =
+      List.of(
+          ItemSpec.of("phone", 3).withProbability(new BigDecimal("0.0005")),
+          ItemSpec.of("mug", Shop.PLENTY).withProbability(new BigDecimal("0.1")),
+          ItemSpec.of("coupon", Shop.PLENTY));
+
+  private Draws() {}
+
+  static void run(Stage stage) throws Exception {
+    Shop shop = Shop.start(stage);
+    Contender crowd =
+        Contender.tuned(
+            DOORBUSTER,
+            "in flight",
+            Shop.IN_FLIGHT,
+            inFlight ->
+                pace -> {
+                  Lottery wheel = open(shop, chances(10, 3).rateLimit(Shop.RATE_LIMIT));
+                  return audited(wheel, drawing(wheel, inFlight, Ids::random))
+                      .checked(sample -> shop.checkRedis());
+                });
+
+    // No rate limit here, since one user draws again and again.
+    Lottery wheel = open(shop, chances(1_000_000, 1_000_000));
+    String regular = Ids.random();
+    int history = stage.plan().scaled(10_000) - 1;
+    Sample earlier = drawing(wheel, 256, () -> regular).run(Shop.untilDone(history));
+    Checks.equal("the regular's earlier draws", earlier.expected(), history);
+
+    stage
+        .contest()
+        .run(
+            crowd,
+            shop.grants("grants"),
+            oneAtATime(FIRST, wheel, Ids::random),
+            oneAtATime(LATE, wheel, () -> regular));
+    Report report = stage.report();
+    report.atLeast("rate over that of grants", report.rate(DOORBUSTER) / report.rate("grants"), 0.7);
+    report.atLeast(
+        "rate from a user's 10,000th draw on, over first draws' (1, less a tenth for noise)",
+        report.rate(LATE) / report.rate(FIRST),
+        0.9);
+  }
+
+  private static Settings.Builder chances(long total, long perDay) {
+    return Settings.draw().chancesTotal(total).chancesPerDay(perDay);
+  }
+
+  private static Lottery open(Shop shop, Settings.Builder settings) {
+    String id = "wheel-" + Ids.random();
+    shop.engine().create(id, settings.userLimit(1).fallback("coupon").build(), PRIZES);
+    return shop.engine().lottery(id);
+  }
+
+  private static Load drawing(Lottery wheel, int inFlight, Supplier<String> user) {
+    return Load.async(
+        inFlight, () -> wheel.drawAsync(DrawRequest.of(user.get(), Ids.random())), Draws::isNewWin);
+  }
+
+  private static Contender oneAtATime(String name, Lottery wheel, Supplier<String> user) {
+    Load load =
+        Load.blocking(1, () -> isNewWin(wheel.draw(DrawRequest.of(user.get(), Ids.random()))));
+    return Contender.of(name, "1 thread", pace -> audited(wheel, load)).untimed();
+  }
+
+  private static Trial audited(Lottery wheel, Load load) {
+    long before = wheel.get().draws();
+    return Trial.of(load)
+        .checked(
+            sample -> {
+              Checks.stored("draws", wheel.get().draws() - before, sample);
+              Checks.stored("prizes", Shop.audited(wheel) - before, sample);
+            });
+  }
+
+  private static boolean isNewWin(DrawResult result) {
+    return result instanceof Drawn drawn && !drawn.repeated() && drawn.draw().claim() != null;
+  }
+}
