@@ -103,7 +103,7 @@ public final class Main implements Callable<Integer> {
     Path recording = jfr == null ? null : jfr.toAbsolutePath();
     require(
         recording == null
-            || (!Files.isDirectory(recording) && Files.isDirectory(recording.getParent())),
+            || (!Files.isDirectory(recording) && Files.isDirectory(recording.resolveSibling("."))),
         "--jfr must name a file in a folder that exists");
     return new Plan(
         rounds,

@@ -31,7 +31,9 @@ public final class StockScript implements AutoCloseable {
         new NettyCustomizer() {
           @Override
           public void afterChannelInitialized(Channel channel) {
-            channel.pipeline().addFirst(new FlushConsolidationHandler(COMMANDS_PER_WRITE_MAX, true));
+            channel
+                .pipeline()
+                .addFirst(new FlushConsolidationHandler(COMMANDS_PER_WRITE_MAX, true));
           }
         };
     resources = ClientResources.builder().nettyCustomizer(sharedWrites).build();

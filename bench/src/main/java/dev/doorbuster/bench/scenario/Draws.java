@@ -61,7 +61,8 @@ final class Draws {
             oneAtATime(FIRST, wheel, Ids::random),
             oneAtATime(LATE, wheel, () -> regular));
     Report report = stage.report();
-    report.atLeast("rate over that of grants", report.rate(DOORBUSTER) / report.rate("grants"), 0.7);
+    report.atLeast(
+        "rate over that of grants", report.rate(DOORBUSTER) / report.rate("grants"), 0.7);
     report.atLeast(
         "rate from a user's 10,000th draw on, over first draws' (1, less a tenth for noise)",
         report.rate(LATE) / report.rate(FIRST),

@@ -25,12 +25,14 @@ import java.util.regex.Pattern;
 /** Claims over HTTP: flat out from wrk, and on a timetable, which wrk cannot keep, from here. */
 final class HttpLoad implements AutoCloseable {
   private static final String HOST = "127.0.0.1";
-  private static final Pattern RESULT = Pattern.compile("result (\\d+) (\\d+) (\\d+) (\\d+) (\\d+)");
+  private static final Pattern RESULT =
+      Pattern.compile("result (\\d+) (\\d+) (\\d+) (\\d+) (\\d+)");
 
   private final Path wrk = Programs.find("wrk").resolve("wrk");
   private final Path script = Scratch.folder("wrk").resolve("claims.lua");
   private final Vertx vertx = Vertx.vertx();
-  private final HttpClientAgent client = vertx.createHttpClient(new PoolOptions().setHttp1MaxSize(256));
+  private final HttpClientAgent client =
+      vertx.createHttpClient(new PoolOptions().setHttp1MaxSize(256));
 
   /** Where claims go, and the status and a part of the body that their answers should have. */
   record Route(int port, String campaign, int status, String text) {

@@ -12,7 +12,16 @@ import java.util.Optional;
 public record Scenario(String name, String title, double seconds, Body body) {
   /** Every scenario, in the order of the performance page. */
   public static List<Scenario> all() {
-    return List.of();
+    return List.of(
+        new Scenario("grants", "One hot item, every buyer granted", 2, Grants::crowd),
+        new Scenario("lone", "One request at a time", 4, Grants::lone),
+        new Scenario("soldout", "The crowd after sell-out", 3, SoldOut::run),
+        new Scenario("http-soldout", "The crowd after sell-out, over HTTP", 3, Http::soldOut),
+        new Scenario("http-grants", "One hot item, over HTTP", 3, Http::grants),
+        new Scenario("rush", "1,000,000 buyers for 10,000 units", 3, Rush::run),
+        new Scenario("fleet", "100,000 buyers for 100 units, on 20 engines", 3, Fleet::run),
+        new Scenario("growth", "A large ledger, many items, campaigns and nodes", 2, Growth::run),
+        new Scenario("draws", "Prize draws", 2, Draws::run));
   }
 
   public static Optional<Scenario> named(String name) {

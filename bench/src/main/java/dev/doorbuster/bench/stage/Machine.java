@@ -2,10 +2,12 @@ package dev.doorbuster.bench.stage;
 
 import com.sun.management.OperatingSystemMXBean;
 import dev.doorbuster.bench.measure.Report;
+import dev.doorbuster.testkit.Await;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.stream.Collectors;
 
 /** Says what hardware and JVM a run had. */
@@ -24,9 +26,16 @@ final class Machine {
             .filter(option -> option.startsWith("-X"))
             .collect(Collectors.joining(" "));
     report.setup("java", ("Java " + System.getProperty("java.version") + " " + options).strip());
-    if (system.getSystemLoadAverage() > cores * 2) {
+    if (othersShare(system) > 0.4) {
       report.note("The machine was busy with other work when the run began.");
     }
+  }
+
+  /** Each reading covers the time since the one before. */
+  private static double othersShare(OperatingSystemMXBean system) {
+    var unused = system.getCpuLoad() + system.getProcessCpuLoad();
+    Await.pause(Duration.ofMillis(300));
+    return system.getCpuLoad() - system.getProcessCpuLoad();
   }
 
   private static String processor() {

@@ -1,0 +1,152 @@
+package dev.doorbuster.bench.page;
+
+import static dev.doorbuster.bench.page.Result.OURS;
+import static dev.doorbuster.bench.page.Result.number;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.doorbuster.bench.measure.Report;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+
+/** The page's section of figures, in Markdown. */
+final class Figures {
+  /** In these, the other names are Doorbuster too. */
+  private static final Set<String> WITHOUT_PEERS = Set.of("fleet", "growth", "draws");
+
+  private static final List<String> OTHER_FIGURES =
+      List.of("seconds", "reachedLedger", "unexpected");
+
+  private final List<Result> results;
+  private final StringBuilder text = new StringBuilder();
+
+  private Figures(List<Result> results) {
+    this.results = results;
+  }
+
+  static String of(List<Result> results, String chart) {
+    Figures figures = new Figures(results);
+    figures.line("## Figures\n\n![Answers a second in each scenario](" + chart + ")");
+    figures.targets();
+    figures.rates();
+    figures.peerWins();
+    figures.setup();
+    return figures.text.toString();
+  }
+
+  private void targets() {
+    line("\n### Against the targets\n");
+    line("| Scenario | Measure | Reached | Target | |\n|---|---|--:|--:|---|");
+    for (Result result : results) {
+      String label = result.label();
+      for (JsonNode target : result.json().path("targets")) {
+        boolean atLeast = target.has("atLeast");
+        double bound = target.path(atLeast ? "atLeast" : "atMost").asDouble();
+        row(
+            label,
+            target.path("what").asText(),
+            number(target.path("value").asDouble()),
+            (atLeast ? "≥ " : "≤ ") + number(bound),
+            target.path("met").asBoolean() ? "met" : "**missed**");
+        label = "";
+      }
+    }
+  }
+
+  private void rates() {
+    line("\n### Rates and latency\n");
+    line("| Scenario | Name | Setting | A second | Spread | p50 ms | p99 ms | Also |");
+    line("|---|---|---|--:|--:|--:|--:|---|");
+    for (Result result : results) {
+      String label = result.label();
+      for (String name : result.contenders()) {
+        double min = result.figure("perSecondMin", name);
+        row(
+            label,
+            "`" + name + "`",
+            result.json().path("settings").path(name).asText(),
+            number(result.rate(name)),
+            Double.isNaN(min)
+                ? ""
+                : number(min) + " to " + number(result.figure("perSecondMax", name)),
+            number(result.figure(Report.P50_MILLIS, name)),
+            number(result.figure("p99Millis", name)),
+            also(result, name));
+        label = "";
+      }
+    }
+  }
+
+  private static String also(Result result, String name) {
+    List<String> parts = new ArrayList<>();
+    double arrivals = result.figure("arrivalsPerSecond", name);
+    if (name.equals(OURS) && arrivals > 0) {
+      parts.add("latencies at " + number(arrivals) + " a second");
+    }
+    for (String figure : OTHER_FIGURES) {
+      // One round's failures must not hide behind the median.
+      boolean worst = figure.equals("unexpected") && result.json().has("unexpectedMax");
+      double value = result.figure(worst ? "unexpectedMax" : figure, name);
+      if (value > 0) {
+        parts.add("`" + figure + "` " + (worst ? "up to " : "") + number(value));
+      }
+    }
+    return String.join("; ", parts);
+  }
+
+  private void peerWins() {
+    List<String> wins = new ArrayList<>();
+    for (Result result : results) {
+      for (String peer : result.contenders()) {
+        if (WITHOUT_PEERS.contains(result.scenario().name()) || peer.startsWith(OURS)) {
+          continue;
+        }
+        List<String> ways = new ArrayList<>();
+        if (result.rate(peer) > result.rate(OURS)) {
+          ways.add("rate");
+        }
+        for (String percentile : List.of("p50", "p99")) {
+          String figure = percentile + "Millis";
+          if (result.figure(figure, peer) < result.figure(figure, OURS)) {
+            ways.add(percentile);
+          }
+        }
+        if (!ways.isEmpty()) {
+          wins.add("| " + result.label() + " | `" + peer + "` | " + String.join(", ", ways) + " |");
+        }
+      }
+    }
+    if (!wins.isEmpty()) {
+      line("\n### Where a peer wins\n\n| Scenario | Peer | Has the better |\n|---|---|---|");
+      wins.forEach(this::line);
+    }
+  }
+
+  private void setup() {
+    line("\n### Hardware and versions\n\n| Part | Measured on |\n|---|---|");
+    for (String part : List.of("machine", "java", "database", "redis", "rounds")) {
+      Set<String> values = new LinkedHashSet<>();
+      results.forEach(result -> values.add(result.json().path("setup").path(part).asText()));
+      values.remove("");
+      if (!values.isEmpty()) {
+        row(part, String.join("; ", values));
+      }
+    }
+    String gap = "\n";
+    for (Result result : results) {
+      for (JsonNode note : result.json().path("notes")) {
+        line(gap + "- " + result.label() + ": " + note.asText());
+        gap = "";
+      }
+    }
+  }
+
+  private void row(String... cells) {
+    line("| " + String.join(" | ", cells) + " |");
+  }
+
+  private void line(String line) {
+    text.append(line).append('\n');
+  }
+}

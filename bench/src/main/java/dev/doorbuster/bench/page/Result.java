@@ -1,0 +1,50 @@
+package dev.doorbuster.bench.page;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.doorbuster.bench.measure.Report;
+import dev.doorbuster.bench.scenario.Scenario;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+
+/** What one {@code bench/run --json} printed. */
+record Result(Scenario scenario, JsonNode json) {
+  static final String OURS = "doorbuster";
+
+  /** Returns the database's name without its version, or nothing if the run had none. */
+  String database() {
+    return json.at("/setup/database").asText().replaceFirst(" .*", "");
+  }
+
+  String label() {
+    return "`" + scenario.name() + "`" + (database().isEmpty() ? "" : ", " + database());
+  }
+
+  List<String> contenders() {
+    return json.path(Report.PER_SECOND).properties().stream().map(Map.Entry::getKey).toList();
+  }
+
+  /** Returns a figure, or NaN if the contender has none. */
+  double figure(String figure, String contender) {
+    return json.path(figure).path(contender).asDouble(Double.NaN);
+  }
+
+  double rate(String contender) {
+    return figure(Report.PER_SECOND, contender);
+  }
+
+  /** Three digits: the rounds never agree on more. */
+  static String number(double value) {
+    return Double.isNaN(value) ? "" : digits(value, 3);
+  }
+
+  static String digits(double value, int digits) {
+    BigDecimal rounded =
+        BigDecimal.valueOf(value).round(new MathContext(digits)).stripTrailingZeros();
+    return rounded.scale() <= 0
+        ? String.format(Locale.ROOT, "%,d", rounded.longValue())
+        : rounded.toPlainString();
+  }
+}

@@ -1,0 +1,115 @@
+package dev.doorbuster.bench.scenario;
+
+import static dev.doorbuster.bench.scenario.Shop.DOORBUSTER;
+
+import dev.doorbuster.Sale;
+import dev.doorbuster.bench.measure.Checks;
+import dev.doorbuster.bench.measure.Contender;
+import dev.doorbuster.bench.measure.Trial;
+import dev.doorbuster.bench.peer.EmptyRoute;
+import dev.doorbuster.bench.scenario.HttpLoad.Route;
+import dev.doorbuster.bench.stage.Stage;
+import dev.doorbuster.testkit.NodeProcess;
+import java.io.IOException;
+import java.lang.management.ManagementFactory;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** A real node in a JVM of its own, against a route that does nothing. */
+final class Http {
+  /** What this JVM's client can send without becoming the thing measured. */
+  private static final int ARRIVALS_PER_SECOND_MAX = 2000;
+
+  private final Stage stage;
+  private final Shop shop;
+  private final NodeProcess node;
+  private final EmptyRoute empty;
+  private final HttpLoad load;
+
+  private Http(Stage stage) throws SQLException, IOException {
+    this.stage = stage;
+    shop = Shop.start(stage); // Only opens the sales and audits them.
+    List<String> options =
+        ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
+            .filter(option -> option.startsWith("-X"))
+            .toList();
+    List<String> nodeOptions = new ArrayList<>(options);
+    Path jfr = stage.plan().jfr();
+    if (jfr != null) {
+      nodeOptions.add("-XX:StartFlightRecording=settings=profile,dumponexit=true,filename=" + jfr);
+    }
+    String[] flags = shop.database().flags("--redis", stage.redis().uri());
+    node = stage.own(NodeProcess.start(nodeOptions, flags));
+    empty = stage.own(new EmptyRoute(options));
+    load = stage.own(new HttpLoad());
+    stage.watch("node", node.pid());
+    stage.watch("empty route", empty.pid());
+  }
+
+  static void soldOut(Stage stage) throws Exception {
+    Http http = new Http(stage);
+    int winners = stage.plan().scaled(SoldOut.WINNERS);
+    Sale sale = http.shop.soldOut(winners);
+    Route route = new Route(http.node.port(), sale.id(), 409, "sold_out");
+    http.againstEmpty(
+        0.75,
+        Contender.tuned(
+            DOORBUSTER,
+            "connections",
+            List.of(64, 256),
+            connections ->
+                pace ->
+                    Trial.of(http.load.to(route, connections))
+                        .checked(
+                            sample -> Checks.equal("units sold", Shop.audited(sale), winners))));
+  }
+
+  static void grants(Stage stage) throws Exception {
+    Http http = new Http(stage);
+    http.againstEmpty(
+        0.35,
+        Contender.tuned(
+            DOORBUSTER,
+            "connections",
+            List.of(512, 2048),
+            connections -> pace -> http.grantsTrial(connections)));
+  }
+
+  private Trial grantsTrial(int connections) {
+    Sale sale = shop.open(Shop.PLENTY);
+    return Trial.of(load.to(new Route(node.port(), sale.id(), 201, "confirmed"), connections))
+        .checked(
+            // wrk ends without waiting for the last answer on each connection.
+            sample ->
+                Checks.between(
+                    "units sold",
+                    Shop.audited(sale),
+                    sample.expected(),
+                    sample.expected() + sample.unexpected() + connections));
+  }
+
+  private void againstEmpty(double share, Contender ours) throws Exception {
+    Map<String, Trial.Setup> settings = new LinkedHashMap<>();
+    for (boolean allCores : List.of(false, true)) {
+      Route route = new Route(empty.port(allCores), "empty", 200, "{}");
+      for (int connections : List.of(64, 256)) {
+        settings.put(
+            connections + " connections, " + (allCores ? "a loop a core" : "1 loop"),
+            pace -> Trial.of(load.to(route, connections)));
+      }
+    }
+    stage
+        .contest(stage.plan().withoutJfr())
+        .arrivalsAtMost(ARRIVALS_PER_SECOND_MAX)
+        .run(ours, new Contender("empty", settings, true));
+    if (stage.plan().jfr() != null) {
+      node.terminate(); // Writes the recording.
+    }
+    double ratio = stage.report().rate(DOORBUSTER) / stage.report().rate("empty");
+    stage.report().atLeast("rate over the empty route's", ratio, share);
+  }
+}
