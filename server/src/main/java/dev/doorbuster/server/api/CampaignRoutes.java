@@ -1,0 +1,123 @@
+package dev.doorbuster.server.api;
+
+import static io.vertx.core.http.HttpMethod.DELETE;
+import static io.vertx.core.http.HttpMethod.GET;
+import static io.vertx.core.http.HttpMethod.PATCH;
+import static io.vertx.core.http.HttpMethod.POST;
+import static io.vertx.core.http.HttpMethod.PUT;
+
+import dev.doorbuster.Campaign;
+import dev.doorbuster.CampaignHandle;
+import dev.doorbuster.Doorbuster;
+import dev.doorbuster.DoorbusterException;
+import dev.doorbuster.ItemSpec;
+import dev.doorbuster.Note;
+import dev.doorbuster.Settings;
+import dev.doorbuster.server.http.Access;
+import dev.doorbuster.server.http.Answer;
+import dev.doorbuster.server.http.Api;
+import dev.doorbuster.server.http.Call;
+import dev.doorbuster.server.http.Params;
+import dev.doorbuster.server.json.Definitions;
+import dev.doorbuster.server.json.Fields;
+import dev.doorbuster.server.json.Records;
+import java.util.List;
+import java.util.function.UnaryOperator;
+
+/** Making, reading, editing and ending campaigns, and their feed and audit. */
+public final class CampaignRoutes {
+  static final String CAMPAIGN = "/v1/campaigns/{id}";
+
+  private final Doorbuster doorbuster;
+
+  public CampaignRoutes(Doorbuster doorbuster) {
+    this.doorbuster = doorbuster;
+  }
+
+  public void addTo(Api api) {
+    api.async(
+        GET,
+        CAMPAIGN + "/availability",
+        Access.VIEWER,
+        Api.SMALL_BODY,
+        call -> campaign(call).availabilityAsync(),
+        availability ->
+            Answer.json(200, availability, Records::availability)
+                .withHeader("Cache-Control", "max-age=1"));
+    api.blocking(GET, "/v1/campaigns", Access.VIEWER, this::list);
+    api.blocking(PUT, CAMPAIGN, Access.ADMIN, this::create);
+    api.blocking(GET, CAMPAIGN, Access.VIEWER, call -> ok(campaign(call).get()));
+    api.blocking(PATCH, CAMPAIGN, Access.ADMIN, this::edit);
+    api.blocking(DELETE, CAMPAIGN, Access.ADMIN, this::delete);
+    api.blocking(
+        POST, CAMPAIGN + "/pause", Access.ADMIN, call -> ok(campaign(call).pause(note(call))));
+    api.blocking(
+        POST, CAMPAIGN + "/resume", Access.ADMIN, call -> ok(campaign(call).resume(note(call))));
+    api.blocking(POST, CAMPAIGN + "/end", Access.ADMIN, call -> ok(campaign(call).end(note(call))));
+    api.blocking(GET, CAMPAIGN + "/events", Access.VIEWER, this::events);
+    api.lengthy(
+        CAMPAIGN + "/audit",
+        Access.VIEWER,
+        call -> Answer.json(200, campaign(call).audit(), Records::audit));
+  }
+
+  private Answer list(Call call) {
+    return Answer.page(
+        "campaigns", doorbuster.campaigns(call.query("after", "limit").page()), Records::campaign);
+  }
+
+  private Answer create(Call call) {
+    if (call.body().length == 0) {
+      throw DoorbusterException.invalid("body", "is empty: send the campaign as JSON");
+    }
+    Fields body = call.json();
+    Settings settings = Definitions.settings(body, "items", "reason", "actor");
+    List<ItemSpec> items =
+        body.objects("items").stream()
+            .map(item -> Definitions.item(item.required("id", item.text("id")), item))
+            .toList();
+    return Answer.saved(
+        doorbuster.create(call.param("id"), settings, items, body.note(call.role())),
+        Records::campaign);
+  }
+
+  private Answer edit(Call call) {
+    Fields patch = call.json();
+    if (patch.mentions("items")) {
+      throw patch.invalid(
+          "items", "cannot be patched here: add, edit and adjust each under /items");
+    }
+    Long revision = patch.whole("revision");
+    Note note = patch.note(call.role());
+    UnaryOperator<Settings> change =
+        settings -> Definitions.patch(settings, patch, "revision", "reason", "actor");
+    return ok(
+        revision == null
+            ? campaign(call).edit(change, note)
+            : campaign(call).edit(revision, change, note));
+  }
+
+  private Answer delete(Call call) {
+    campaign(call).delete();
+    return Answer.noContent();
+  }
+
+  private Answer events(Call call) {
+    Params query = call.query("after", "limit");
+    return Answer.json(
+        Records.events(
+            campaign(call).events(query.whole("after", 0, 0, Long.MAX_VALUE), query.limit())));
+  }
+
+  private CampaignHandle campaign(Call call) {
+    return doorbuster.campaign(call.param("id"));
+  }
+
+  private static Note note(Call call) {
+    return call.json().only("reason", "actor").note(call.role());
+  }
+
+  private static Answer ok(Campaign campaign) {
+    return Answer.json(200, campaign, Records::campaign);
+  }
+}

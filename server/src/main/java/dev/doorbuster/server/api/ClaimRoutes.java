@@ -1,0 +1,154 @@
+package dev.doorbuster.server.api;
+
+import static io.vertx.core.http.HttpMethod.GET;
+import static io.vertx.core.http.HttpMethod.POST;
+
+import dev.doorbuster.CampaignHandle;
+import dev.doorbuster.CancelRequest;
+import dev.doorbuster.CancelResult;
+import dev.doorbuster.Cancelled;
+import dev.doorbuster.Claim;
+import dev.doorbuster.ClaimRequest;
+import dev.doorbuster.ClaimResult;
+import dev.doorbuster.ClaimState;
+import dev.doorbuster.Code;
+import dev.doorbuster.ConfirmRequest;
+import dev.doorbuster.Doorbuster;
+import dev.doorbuster.Granted;
+import dev.doorbuster.Query;
+import dev.doorbuster.Refused;
+import dev.doorbuster.server.http.Access;
+import dev.doorbuster.server.http.Answer;
+import dev.doorbuster.server.http.Api;
+import dev.doorbuster.server.http.Call;
+import dev.doorbuster.server.http.Download;
+import dev.doorbuster.server.http.Params;
+import dev.doorbuster.server.http.Problems;
+import dev.doorbuster.server.json.Fields;
+import dev.doorbuster.server.json.Json;
+import dev.doorbuster.server.json.Records;
+import dev.doorbuster.server.sheet.ClaimExport;
+import java.util.List;
+import java.util.concurrent.CompletionStage;
+
+/** Claiming, confirming and cancelling, and reading the claims. */
+public final class ClaimRoutes {
+  private static final String CLAIMS = CampaignRoutes.CAMPAIGN + "/claims";
+  private static final List<String> CLAIM_FIELDS = List.of("user", "item", "quantity", "reference");
+
+  private final Doorbuster doorbuster;
+  private final Refusals refusals = new Refusals();
+
+  public ClaimRoutes(Doorbuster doorbuster) {
+    this.doorbuster = doorbuster;
+  }
+
+  public void addTo(Api api) {
+    api.async(POST, CLAIMS, Access.APP, Api.SMALL_BODY, this::claim, this::claimed);
+    api.async(
+        POST,
+        CLAIMS + "/{claim}/confirm",
+        Access.APP,
+        Api.BODY,
+        this::confirm,
+        ClaimRoutes::confirmed);
+    api.async(
+        POST,
+        CLAIMS + "/{claim}/cancel",
+        Access.APP,
+        Api.BODY,
+        this::cancel,
+        ClaimRoutes::cancelled);
+    api.blocking(GET, CLAIMS, Access.VIEWER, this::list);
+    api.blocking(GET, CLAIMS + "/{claim}", Access.VIEWER, this::find);
+    api.download(CampaignRoutes.CAMPAIGN + "/export", Access.ADMIN, this::export);
+  }
+
+  private CompletionStage<ClaimResult> claim(Call call) {
+    Fields body = call.json().only(CLAIM_FIELDS);
+    ClaimRequest request =
+        ClaimRequest.of(
+                body.user("user"), body.required("item", body.text("item")), call.idempotencyKey())
+            .withQuantity(body.whole("quantity", 1))
+            .withReference(body.textOrDigits("reference"))
+            .withRole(call.role());
+    return doorbuster.sale(call.param("id")).claimAsync(request);
+  }
+
+  private Answer claimed(ClaimResult result) {
+    if (result instanceof Granted granted) {
+      return Answer.json(granted.repeated() ? 200 : 201, granted.claim(), Records::claim);
+    }
+    Refused refused = (Refused) result;
+    Claim lapsed = refused.claim();
+    // A repeat gets the record as it now stands, also when it has expired or been cancelled.
+    return lapsed != null
+            && (refused.code() == Code.HOLD_EXPIRED || refused.code() == Code.CLAIM_CANCELLED)
+        ? ok(lapsed)
+        : refusals.answer(refused);
+  }
+
+  private CompletionStage<ClaimResult> confirm(Call call) {
+    Fields body = call.json().only("ifAvailable", "reason", "actor");
+    return campaign(call)
+        .confirmAsync(
+            ConfirmRequest.of(call.param("claim"))
+                .withIfAvailable(body.flag("ifAvailable"))
+                .withNote(body.note(call.role())));
+  }
+
+  private static Answer confirmed(ClaimResult result) {
+    return result instanceof Granted granted ? ok(granted.claim()) : Problems.of((Refused) result);
+  }
+
+  private CompletionStage<CancelResult> cancel(Call call) {
+    Fields body = call.json().only("refund", "reason", "actor");
+    return campaign(call)
+        .cancelAsync(
+            CancelRequest.of(call.param("claim"))
+                .withRefund(body.flag("refund"))
+                .withNote(body.note(call.role())));
+  }
+
+  private static Answer cancelled(CancelResult result) {
+    return result instanceof Cancelled cancelled
+        ? ok(cancelled.claim())
+        : Problems.of((Refused) result);
+  }
+
+  private Answer list(Call call) {
+    Params params = call.query("user", "key", "state", "after", "limit");
+    String state = params.text("state");
+    Query query =
+        params
+            .page()
+            .withUser(params.exact("user"))
+            .withKey(params.exact("key"))
+            .withState(state == null ? null : Json.constant("state", state, ClaimState.class));
+    return Answer.page("claims", campaign(call).claims(query), Records::claim);
+  }
+
+  private Answer find(Call call) {
+    String id = call.param("claim");
+    return campaign(call)
+        .findClaim(id)
+        .map(ClaimRoutes::ok)
+        .orElseGet(
+            () -> Problems.of(Code.NOT_FOUND, "the campaign has no claim " + Json.quote(id)));
+  }
+
+  private Download.File export(Call call) {
+    ClaimExport format = ClaimExport.named(call.query("format").text("format"));
+    CampaignHandle campaign = campaign(call);
+    return new Download.File(
+        format.contentType(), format.fileName(campaign.id()), out -> format.write(campaign, out));
+  }
+
+  private CampaignHandle campaign(Call call) {
+    return doorbuster.campaign(call.param("id"));
+  }
+
+  private static Answer ok(Claim claim) {
+    return Answer.json(200, claim, Records::claim);
+  }
+}

@@ -1,0 +1,87 @@
+package dev.doorbuster.server.api;
+
+import static io.vertx.core.http.HttpMethod.GET;
+import static io.vertx.core.http.HttpMethod.POST;
+
+import dev.doorbuster.Doorbuster;
+import dev.doorbuster.DoorbusterException;
+import dev.doorbuster.DrawRequest;
+import dev.doorbuster.DrawResult;
+import dev.doorbuster.Drawn;
+import dev.doorbuster.Lottery;
+import dev.doorbuster.Query;
+import dev.doorbuster.Refused;
+import dev.doorbuster.server.http.Access;
+import dev.doorbuster.server.http.Answer;
+import dev.doorbuster.server.http.Api;
+import dev.doorbuster.server.http.Call;
+import dev.doorbuster.server.http.Params;
+import dev.doorbuster.server.json.Fields;
+import dev.doorbuster.server.json.Records;
+import java.util.List;
+import java.util.concurrent.CompletionStage;
+
+/** Drawing, chances, and the proof. */
+public final class DrawRoutes {
+  private static final String DRAWS = CampaignRoutes.CAMPAIGN + "/draws";
+  private static final String CHANCES = CampaignRoutes.CAMPAIGN + "/chances";
+  private static final List<String> DRAW_FIELDS = List.of("user");
+  private static final int COUNT_MAX = 1_000_000;
+
+  private final Doorbuster doorbuster;
+  private final Refusals refusals = new Refusals();
+
+  public DrawRoutes(Doorbuster doorbuster) {
+    this.doorbuster = doorbuster;
+  }
+
+  public void addTo(Api api) {
+    api.async(POST, DRAWS, Access.APP, Api.SMALL_BODY, this::draw, this::drawn);
+    api.blocking(GET, DRAWS, Access.VIEWER, this::list);
+    api.blocking(POST, CHANCES, Access.APP, this::give);
+    api.blocking(GET, CHANCES, Access.VIEWER, this::chances);
+  }
+
+  private CompletionStage<DrawResult> draw(Call call) {
+    String user = call.json().only(DRAW_FIELDS).user("user");
+    return lottery(call)
+        .drawAsync(DrawRequest.of(user, call.idempotencyKey()).withRole(call.role()));
+  }
+
+  private Answer drawn(DrawResult result) {
+    return result instanceof Drawn drawn
+        ? Answer.json(drawn.repeated() ? 200 : 201, drawn.draw(), Records::draw)
+        : refusals.answer((Refused) result);
+  }
+
+  private Answer list(Call call) {
+    Params params = call.query("user", "key", "after", "limit");
+    Query query = params.page().withUser(params.exact("user")).withKey(params.exact("key"));
+    return Answer.page("draws", lottery(call).draws(query), Records::draw);
+  }
+
+  private Answer give(Call call) {
+    Fields body = call.json().only("user", "count", "reason", "actor");
+    long count = body.required("count", body.whole("count"));
+    if (count < 1 || count > COUNT_MAX) {
+      throw body.invalid("count", count + " is not between 1 and " + COUNT_MAX);
+    }
+    return Answer.saved(
+        lottery(call)
+            .giveChances(
+                body.user("user"), (int) count, call.idempotencyKey(), body.note(call.role())),
+        Records::gift);
+  }
+
+  private Answer chances(Call call) {
+    String user = call.query("user").exact("user");
+    if (user == null) {
+      throw DoorbusterException.invalid("user", "is missing from the query");
+    }
+    return Answer.json(200, lottery(call).chances(user), Records::chances);
+  }
+
+  private Lottery lottery(Call call) {
+    return doorbuster.lottery(call.param("id"));
+  }
+}

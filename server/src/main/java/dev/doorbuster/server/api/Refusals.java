@@ -1,0 +1,30 @@
+package dev.doorbuster.server.api;
+
+import dev.doorbuster.Refused;
+import dev.doorbuster.server.http.Answer;
+import dev.doorbuster.server.http.Problems;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns refusals into answers. The view gives a whole crowd the same {@link Refused}, so recent
+ * ones are kept with their JSON, by identity.
+ */
+final class Refusals {
+  private static final int SLOTS = 256;
+
+  private record Rendered(Refused refused, Answer answer) {}
+
+  // Races are harmless: an entry is immutable, and a lost one is only rendered again.
+  private final @Nullable Rendered[] recent = new Rendered[SLOTS];
+
+  @SuppressWarnings("ReferenceEquality")
+  Answer answer(Refused refused) {
+    int slot = System.identityHashCode(refused) & (SLOTS - 1);
+    Rendered rendered = recent[slot];
+    if (rendered == null || rendered.refused != refused) {
+      rendered = new Rendered(refused, Problems.of(refused));
+      recent[slot] = rendered;
+    }
+    return rendered.answer;
+  }
+}

@@ -1,0 +1,42 @@
+package dev.doorbuster.server.cli;
+
+import dev.doorbuster.server.node.Engine;
+import dev.doorbuster.server.node.EngineOptions;
+import dev.doorbuster.server.sheet.ClaimExport;
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "export", description = "Writes a campaign's claims to standard output.")
+final class ExportCommand implements Callable<Integer> {
+  @Parameters(paramLabel = "CAMPAIGN", description = "The campaign.")
+  String campaign = "";
+
+  @Option(names = "--format", paramLabel = "FORMAT", description = "csv (default), xlsx or jsonl.")
+  @Nullable String format;
+
+  @Mixin EngineOptions options = new EngineOptions();
+
+  private final Terminal terminal;
+
+  ExportCommand(Terminal terminal) {
+    this.terminal = terminal;
+  }
+
+  @Override
+  public Integer call() throws IOException {
+    ClaimExport export = ClaimExport.named(format);
+    try (Engine engine = Engine.forCommand(options)) {
+      long claims =
+          export.write(
+              engine.doorbuster().campaign(campaign), new BufferedOutputStream(terminal.bytes));
+      terminal.err.println("Exported " + claims + " claims.");
+    }
+    return Cli.FINE;
+  }
+}

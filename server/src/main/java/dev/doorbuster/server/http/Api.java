@@ -1,0 +1,264 @@
+package dev.doorbuster.server.http;
+
+import static io.vertx.core.http.HttpMethod.GET;
+import static io.vertx.core.http.HttpMethod.HEAD;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.doorbuster.Code;
+import dev.doorbuster.DoorbusterException;
+import dev.doorbuster.server.json.Json;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.vertx.core.Vertx;
+import io.vertx.core.http.HttpHeaders;
+import io.vertx.core.http.HttpMethod;
+import io.vertx.core.http.HttpServerRequest;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Executor;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/**
+ * The table of routes, and the way from a request to one of them.
+ *
+ * <p>It stands before Vert.x's router, which gets only the console's paths. A crowd's refusals cost
+ * so little that the router's context, path normalising and regular expressions would be most of
+ * their price; normalising would also change a key that contains dots or slashes.
+ */
+public final class Api {
+  /** The largest body of a claim, a draw or an acquire. */
+  public static final int SMALL_BODY = 4 << 10;
+
+  /** The largest body of other routes. */
+  public static final int BODY = 4 << 20;
+
+  private static final long DEADLINE_MILLIS = 4_800;
+  private static final int BODY_BUDGET_BYTES = 32 << 20;
+
+  private final List<Route> routes = new ArrayList<>();
+  private final Semaphore bodyBudget = new Semaphore(BODY_BUDGET_BYTES);
+  private final Tokens tokens;
+  private final Executor workers;
+  private final Executor longJobs;
+  private final MeterRegistry meters;
+
+  /** Long jobs have threads of their own, so that exports cannot keep an operator from pausing. */
+  public Api(Tokens tokens, Executor workers, Executor longJobs, MeterRegistry meters) {
+    this.tokens = tokens;
+    this.workers = workers;
+    this.longJobs = longJobs;
+    this.meters = meters;
+  }
+
+  /**
+   * Adds a route that never blocks. Both functions run on the event loop, with no hop between them
+   * if the stage is already complete. Routes are tried in the order in which they were added.
+   */
+  public <T> void async(
+      HttpMethod method,
+      String path,
+      Access access,
+      int bodyBytesMax,
+      Function<Call, CompletionStage<T>> start,
+      Function<T, Answer> render) {
+    add(
+        method,
+        path,
+        access,
+        bodyBytesMax,
+        (call, exchange) -> {
+          var unused =
+              start
+                  .apply(call)
+                  .handle(
+                      (result, failure) -> {
+                        exchange.answer(
+                            () -> failure == null ? render.apply(result) : Problems.of(failure));
+                        return true;
+                      });
+        });
+  }
+
+  /** Adds a GET that is answered on the event loop, however busy the workers are. */
+  public void instant(String path, Access access, Supplier<Answer> answer) {
+    add(GET, path, access, SMALL_BODY, (call, exchange) -> exchange.answer(answer));
+  }
+
+  /** Adds a route that runs on a worker, and is answered within five seconds. */
+  public void blocking(HttpMethod method, String path, Access access, Function<Call, Answer> work) {
+    blocking(method, path, access, BODY, work);
+  }
+
+  /** Adds a blocking route with its own bound on the body. */
+  public void blocking(
+      HttpMethod method,
+      String path,
+      Access access,
+      int bodyBytesMax,
+      Function<Call, Answer> work) {
+    add(
+        method,
+        path,
+        access,
+        bodyBytesMax,
+        (call, exchange) -> runWithDeadline(exchange, !method.equals(GET), () -> work.apply(call)));
+  }
+
+  /** Adds a GET that takes as long as the campaign is large. */
+  public void lengthy(String path, Access access, Function<Call, Answer> work) {
+    add(
+        GET,
+        path,
+        access,
+        SMALL_BODY,
+        (call, exchange) -> submit(longJobs, () -> run(exchange, () -> work.apply(call))));
+  }
+
+  /** Adds a GET whose answer is streamed. */
+  public void download(String path, Access access, Function<Call, Download.File> offer) {
+    add(
+        GET,
+        path,
+        access,
+        SMALL_BODY,
+        (call, exchange) -> {
+          Download.File file = offer.apply(call);
+          submit(longJobs, () -> stream(exchange, file));
+        });
+  }
+
+  /** Returns every route as its method and path, with who may call it. */
+  public Map<String, Access> routes() {
+    Map<String, Access> all = new LinkedHashMap<>();
+    routes.forEach(route -> all.put(route.method + " " + route.template, route.access));
+    return all;
+  }
+
+  /** Answers the request, or returns false if its path is not the API's. */
+  boolean handle(HttpServerRequest request) {
+    String path = requireNonNullElse(request.path(), "");
+    HttpMethod method = request.method().equals(HEAD) ? GET : request.method();
+    for (Route route : routes) {
+      if (route.method.equals(method) && route.matches(path)) {
+        admit(request, route, path);
+        return true;
+      }
+    }
+    List<String> allowed =
+        routes.stream()
+            .filter(route -> route.matches(path))
+            .map(route -> route.method.name())
+            .toList();
+    if (!allowed.isEmpty()) {
+      String methods = String.join(", ", allowed);
+      Problems.of(405, "method_not_allowed", "this path takes " + methods)
+          .withHeader("Allow", methods)
+          .send(request.response());
+      return true;
+    }
+    if (path.startsWith("/v1/")) {
+      noSuchPath(request);
+      return true;
+    }
+    return false;
+  }
+
+  /** Answers 404. */
+  public static void noSuchPath(HttpServerRequest request) {
+    String path = Json.quote(requireNonNullElse(request.path(), ""));
+    Problems.of(Code.NOT_FOUND, "there is no route " + path + "; /openapi.json lists them")
+        .send(request.response());
+  }
+
+  private void add(
+      HttpMethod method, String path, Access access, int bodyBytesMax, Route.Action action) {
+    routes.add(new Route(method, path, access, bodyBytesMax, action, meters));
+  }
+
+  private void admit(HttpServerRequest request, Route route, String path) {
+    Access access = tokens.access(request.getHeader(HttpHeaders.AUTHORIZATION));
+    Exchange exchange = new Exchange(request, route, path, access, bodyBudget);
+    if (access.covers(route.access)) {
+      exchange.receive();
+    } else if (access == Access.ANYONE) {
+      exchange.answer(
+          Problems.of(
+                  401,
+                  "unauthorized",
+                  "send one of the node's tokens as \"Authorization: Bearer TOKEN\"")
+              .withHeader("WWW-Authenticate", "Bearer"));
+    } else {
+      exchange.answer(
+          Problems.of(
+              403,
+              "forbidden",
+              "this needs the "
+                  + Json.word(route.access)
+                  + " token, not the "
+                  + Json.word(access)
+                  + " token"));
+    }
+  }
+
+  /** Whichever takes the turn first, the worker or the timer, decides whether the work starts. */
+  private void runWithDeadline(Exchange exchange, boolean changes, Supplier<Answer> work) {
+    AtomicBoolean turnTaken = new AtomicBoolean();
+    Vertx vertx = exchange.context.owner();
+    long timer =
+        vertx.setTimer(
+            DEADLINE_MILLIS,
+            late ->
+                exchange.answer(
+                    turnTaken.getAndSet(true) && changes
+                        ? Problems.of(
+                            Code.OUTCOME_UNKNOWN,
+                            "the ledger has not answered in time: repeat the request to learn its outcome")
+                        : Problems.of(Code.UNAVAILABLE, "the ledger has not answered in time")));
+    try {
+      submit(
+          workers,
+          () -> {
+            if (!turnTaken.getAndSet(true)) {
+              run(exchange, work);
+              vertx.cancelTimer(timer);
+            }
+          });
+    } catch (DoorbusterException full) {
+      vertx.cancelTimer(timer);
+      throw full;
+    }
+  }
+
+  private static void run(Exchange exchange, Supplier<Answer> work) {
+    try {
+      Answer answer = work.get();
+      exchange.answer(() -> answer);
+    } catch (RuntimeException e) {
+      exchange.answer(() -> Problems.of(e));
+    }
+  }
+
+  private static void stream(Exchange exchange, Download.File file) {
+    try {
+      Download.send(exchange.request.response(), file.contentType(), file.name(), file.content());
+      exchange.context.runOnContext(sent -> exchange.finish(200));
+    } catch (RuntimeException e) {
+      exchange.answer(() -> Problems.of(e));
+    }
+  }
+
+  private static void submit(Executor executor, Runnable job) {
+    try {
+      executor.execute(job);
+    } catch (RejectedExecutionException e) {
+      throw new DoorbusterException(
+          Code.UNAVAILABLE, "the node's queue for such requests is full", e);
+    }
+  }
+}

@@ -1,0 +1,70 @@
+package dev.doorbuster.server.http;
+
+import dev.doorbuster.DoorbusterException;
+import dev.doorbuster.Role;
+import dev.doorbuster.server.json.Fields;
+import io.vertx.core.http.HttpHeaders;
+import io.vertx.core.http.HttpServerRequest;
+import java.util.List;
+
+/** A request that has passed the token check and whose body has arrived. Any thread can read it. */
+public final class Call {
+  private static final CharSequence IDEMPOTENCY_KEY =
+      HttpHeaders.createOptimized("idempotency-key");
+
+  private final HttpServerRequest request;
+  private final Route route;
+  private final String path;
+  private final Access access;
+  private final byte[] body;
+
+  Call(HttpServerRequest request, Route route, String path, Access access, byte[] body) {
+    this.request = request;
+    this.route = route;
+    this.path = path;
+    this.access = access;
+    this.body = body;
+  }
+
+  /** Returns the decoded part of the path that stands where the route has {@code {name}}. */
+  public String param(String name) {
+    return Urls.decode(name, route.param(path, name), false);
+  }
+
+  /** Returns the query string, which may hold only these names. */
+  public Params query(String... known) {
+    return new Params(request.query(), List.of(known));
+  }
+
+  public byte[] body() {
+    return body;
+  }
+
+  /** Parses the body, whatever its {@code Content-Type}. */
+  public Fields json() {
+    return Fields.parse(body);
+  }
+
+  /** Returns the role that events record for this caller. */
+  public Role role() {
+    return access == Access.ADMIN ? Role.ADMIN : Role.APP;
+  }
+
+  /** Returns the {@code Idempotency-Key}, which is either bare or a quoted string of RFC 8941. */
+  public String idempotencyKey() {
+    List<String> headers = request.headers().getAll(IDEMPOTENCY_KEY);
+    if (headers.size() != 1) {
+      throw DoorbusterException.invalid(
+          "Idempotency-Key",
+          headers.isEmpty()
+              ? "is missing: send this header with a value that a retry will repeat"
+              : "is sent more than once");
+    }
+    String key = headers.get(0);
+    if (key.length() < 2 || key.charAt(0) != '"' || key.charAt(key.length() - 1) != '"') {
+      return key;
+    }
+    String inner = key.substring(1, key.length() - 1);
+    return inner.indexOf('\\') < 0 ? inner : inner.replaceAll("\\\\([\\\\\"])", "$1");
+  }
+}

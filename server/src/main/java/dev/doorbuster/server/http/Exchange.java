@@ -1,0 +1,156 @@
+package dev.doorbuster.server.http;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.doorbuster.Code;
+import io.vertx.core.Context;
+import io.vertx.core.Handler;
+import io.vertx.core.Vertx;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.core.http.HttpHeaders;
+import io.vertx.core.http.HttpServerRequest;
+import java.util.Arrays;
+import java.util.concurrent.Semaphore;
+import java.util.function.Supplier;
+
+/** One request on its way: it collects the body, starts the route, and sends the one answer. */
+final class Exchange implements Handler<Buffer> {
+  private static final byte[] EMPTY = {};
+
+  final HttpServerRequest request;
+  final Context context = requireNonNull(Vertx.currentContext());
+
+  private final Thread eventLoop = Thread.currentThread();
+  private final Route route;
+  private final String path;
+  private final Access access;
+  private final Semaphore bodyBudget;
+  private byte[] body = EMPTY;
+  private int length;
+  private int reservedBytes;
+  private boolean started;
+  private boolean answered;
+
+  Exchange(
+      HttpServerRequest request, Route route, String path, Access access, Semaphore bodyBudget) {
+    this.request = request;
+    this.route = route;
+    this.path = path;
+    this.access = access;
+    this.bodyBudget = bodyBudget;
+  }
+
+  void receive() {
+    String declared = request.getHeader(HttpHeaders.CONTENT_LENGTH);
+    if (declared != null && Long.parseLong(declared) > route.bodyBytesMax) {
+      answer(tooLarge());
+      return;
+    }
+    if (request.headers().contains(HttpHeaders.EXPECT)) {
+      request.response().writeContinue();
+    }
+    request.handler(this).endHandler(end -> start());
+  }
+
+  @Override
+  public void handle(Buffer chunk) {
+    if (answered) {
+      return; // The rest is read and dropped, so that the caller gets to see the answer.
+    }
+    int needed = length + chunk.length();
+    if (needed > route.bodyBytesMax) {
+      answer(tooLarge());
+    } else if (needed > body.length && !grow(needed)) {
+      answer(Problems.of(Code.UNAVAILABLE, "the node is receiving too many large bodies at once"));
+    } else {
+      chunk.getBytes(body, length);
+      length = needed;
+    }
+  }
+
+  private boolean grow(int needed) {
+    int capacity = Math.min(Math.max(needed, 2 * body.length), route.bodyBytesMax);
+    // Small bodies are bounded by the number of connections; large ones share a budget.
+    if (capacity > Api.SMALL_BODY) {
+      if (!bodyBudget.tryAcquire(capacity - reservedBytes)) {
+        return false;
+      }
+      if (reservedBytes == 0) {
+        request.response().closeHandler(closed -> abandon());
+      }
+      reservedBytes = capacity;
+    }
+    body = Arrays.copyOf(body, capacity);
+    return true;
+  }
+
+  private void start() {
+    if (answered) {
+      return;
+    }
+    started = true;
+    Call call =
+        new Call(
+            request,
+            route,
+            path,
+            access,
+            length == body.length ? body : Arrays.copyOf(body, length));
+    body = EMPTY;
+    try {
+      route.action.start(call, this);
+    } catch (RuntimeException e) {
+      answer(Problems.of(e));
+    }
+  }
+
+  /** Work that has started still holds the body, and gives the budget back with its answer. */
+  private void abandon() {
+    if (!started) {
+      finish(408);
+    }
+  }
+
+  /** Makes and sends the answer on the event loop, at once if that is the calling thread. */
+  void answer(Supplier<Answer> answer) {
+    if (Thread.currentThread() != eventLoop) {
+      context.runOnContext(hopped -> answer(answer));
+      return;
+    }
+    try {
+      answer(answer.get());
+    } catch (RuntimeException e) {
+      answer(Problems.of(e));
+    }
+  }
+
+  /** Sends the answer, unless one has gone already. Only for the event loop. */
+  void answer(Answer answer) {
+    if (finish(answer.status())) {
+      answer.send(request.response());
+    }
+  }
+
+  /** Closes the books on this request, and tells whether they were still open. */
+  boolean finish(int status) {
+    if (answered) {
+      return false;
+    }
+    answered = true;
+    body = EMPTY;
+    if (reservedBytes > 0) {
+      bodyBudget.release(reservedBytes);
+    }
+    route.count(status);
+    return true;
+  }
+
+  private Answer tooLarge() {
+    int max = route.bodyBytesMax;
+    return Problems.of(
+        413,
+        "too_large",
+        "the body is larger than "
+            + (max >= 1 << 20 ? (max >> 20) + " MiB" : (max >> 10) + " KiB"));
+  }
+}

@@ -1,0 +1,129 @@
+package dev.doorbuster.server.json;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import dev.doorbuster.Adjustment;
+import dev.doorbuster.Audit;
+import dev.doorbuster.Availability;
+import dev.doorbuster.Campaign;
+import dev.doorbuster.Chances;
+import dev.doorbuster.Claim;
+import dev.doorbuster.Draw;
+import dev.doorbuster.Event;
+import dev.doorbuster.Gift;
+import dev.doorbuster.Item;
+import java.io.IOException;
+import java.util.List;
+
+/** The ledger's records as the API shows them, each written as the fields of an open object. */
+public final class Records {
+  private Records() {}
+
+  /** Returns {@code {"events": […]}}: a page of the feed, or the body of a webhook. */
+  public static byte[] events(List<Event> events) {
+    return Json.object(json -> Json.array(json, "events", events, Records::event));
+  }
+
+  public static void campaign(JsonGenerator json, Campaign campaign) throws IOException {
+    json.writeStringField("id", campaign.id());
+    Definitions.write(json, campaign.settings());
+    json.writeNumberField("revision", campaign.revision());
+    json.writeStringField("state", Json.word(campaign.state()));
+    Json.time(json, "createdAt", campaign.createdAt());
+    Definitions.ifSet(json, "commitment", campaign.commitment());
+    Definitions.ifSet(json, "seed", campaign.seed());
+    Json.array(json, "items", campaign.items(), Records::item);
+  }
+
+  public static void item(JsonGenerator json, Item item) throws IOException {
+    Definitions.write(json, item.spec());
+    json.writeNumberField("available", item.available());
+    json.writeNumberField("held", item.held());
+    json.writeNumberField("sold", item.sold());
+  }
+
+  public static void adjustment(JsonGenerator json, Adjustment adjustment) throws IOException {
+    json.writeStringField("item", adjustment.item().id());
+    json.writeNumberField("delta", adjustment.delta());
+    item(json, adjustment.item());
+  }
+
+  public static void availability(JsonGenerator json, Availability availability)
+      throws IOException {
+    json.writeStringField("state", Json.word(availability.state()));
+    Json.time(json, "startsAt", availability.startsAt());
+    Json.time(json, "endsAt", availability.endsAt());
+    Json.time(json, "now", availability.now());
+    Json.array(json, "items", availability.items(), Records::item);
+  }
+
+  public static void claim(JsonGenerator json, Claim claim) throws IOException {
+    json.writeStringField("id", claim.id());
+    json.writeStringField("campaign", claim.campaign());
+    json.writeStringField("user", claim.user());
+    json.writeStringField("key", claim.key());
+    json.writeStringField("reference", claim.reference());
+    json.writeStringField("item", claim.item());
+    json.writeNumberField("quantity", claim.quantity());
+    json.writeStringField("state", Json.word(claim.state()));
+    Json.time(json, "createdAt", claim.createdAt());
+    Json.time(json, "expiresAt", claim.expiresAt());
+    Json.time(json, "confirmedAt", claim.confirmedAt());
+    Json.time(json, "cancelledAt", claim.cancelledAt());
+  }
+
+  public static void draw(JsonGenerator json, Draw draw) throws IOException {
+    json.writeStringField("user", draw.user());
+    json.writeStringField("key", draw.key());
+    json.writeNumberField("number", draw.number());
+    json.writeNumberField("roll", draw.roll());
+    json.writeStringField("prize", draw.prize());
+    Json.object(json, "claim", draw.claim(), Records::claim);
+    json.writeObjectField("chancesLeft", draw.chancesLeft());
+    Json.time(json, "createdAt", draw.createdAt());
+  }
+
+  public static void gift(JsonGenerator json, Gift gift) throws IOException {
+    json.writeStringField("user", gift.user());
+    json.writeStringField("key", gift.key());
+    json.writeNumberField("count", gift.count());
+    Json.time(json, "createdAt", gift.createdAt());
+  }
+
+  public static void chances(JsonGenerator json, Chances chances) throws IOException {
+    json.writeObjectField("left", chances.left());
+    Json.time(json, "resetsAt", chances.resetsAt());
+  }
+
+  public static void audit(JsonGenerator json, Audit audit) throws IOException {
+    json.writeBooleanField("balanced", audit.balanced());
+    Json.array(json, "items", audit.items(), Records::item);
+    Json.strings(json, "violations", audit.violations());
+  }
+
+  private static void event(JsonGenerator json, Event event) throws IOException {
+    json.writeStringField("campaign", event.campaign());
+    json.writeNumberField("seq", event.seq());
+    json.writeStringField("type", event.type());
+    Json.time(json, "at", event.at());
+    json.writeStringField("role", Json.word(event.note().role()));
+    json.writeStringField("actor", event.note().actor());
+    json.writeStringField("reason", event.note().reason());
+    Json.object(json, "data", event.data(), Records::data);
+  }
+
+  private static void data(JsonGenerator json, Object data) throws IOException {
+    if (data instanceof Claim claim) {
+      claim(json, claim);
+    } else if (data instanceof Draw draw) {
+      draw(json, draw);
+    } else if (data instanceof Campaign campaign) {
+      campaign(json, campaign);
+    } else if (data instanceof Adjustment adjustment) {
+      adjustment(json, adjustment);
+    } else if (data instanceof Item item) {
+      item(json, item);
+    } else {
+      gift(json, (Gift) data);
+    }
+  }
+}

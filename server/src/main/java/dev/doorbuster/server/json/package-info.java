@@ -1,0 +1,7 @@
+/**
+ * The JSON of the API: strict reading, and writing of the library's records. Knows nothing of HTTP.
+ */
+@NullMarked
+package dev.doorbuster.server.json;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,151 @@
+package dev.doorbuster.server.node;
+
+import dev.doorbuster.Doorbuster;
+import dev.doorbuster.DoorbusterException;
+import dev.doorbuster.server.api.CampaignRoutes;
+import dev.doorbuster.server.api.ClaimRoutes;
+import dev.doorbuster.server.api.DrawRoutes;
+import dev.doorbuster.server.api.ItemRoutes;
+import dev.doorbuster.server.api.NodeRoutes;
+import dev.doorbuster.server.http.Api;
+import dev.doorbuster.server.http.Listener;
+import dev.doorbuster.server.http.Tokens;
+import dev.doorbuster.server.http.Workers;
+import io.vertx.core.Vertx;
+import io.vertx.ext.web.Router;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A running server: the engine, the HTTP API and the console. */
+public final class Node implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Node.class);
+  private static final int WORKERS = 32;
+  private static final int WORKER_QUEUE_MAX = 2_048;
+  private static final int LONG_JOBS = 4;
+  private static final int LONG_JOB_QUEUE_MAX = 64;
+
+  private final NodeOptions options;
+  private final Deque<AutoCloseable> closing;
+  private final Tokens tokens;
+  private final Metrics metrics;
+  private final Doorbuster doorbuster;
+  private final Workers workers;
+  private final Workers longJobs;
+  private final Api api;
+  private final int port;
+
+  private Node(NodeOptions options, Deque<AutoCloseable> closing) {
+    this.options = options;
+    this.closing = closing;
+    Listener.Options listening = options.listener();
+    DataFolder data = new DataFolder(options.engine.data);
+    tokens =
+        new Tokens(
+            data.token("admin", options.adminToken),
+            data.token("app", options.appToken),
+            data.token("viewer", options.viewerToken));
+    if ((options.webhookUrl == null) != (options.webhookSecret == null)) {
+      throw DoorbusterException.invalid(
+          "--webhook-url", "and --webhook-secret go together: give both or neither");
+    }
+
+    metrics = own(new Metrics());
+    Vertx vertx = Listener.vertx();
+    closing.push(() -> Listener.join(vertx.close()));
+    doorbuster = own(Engine.forNode(options.engine, metrics.registry())).doorbuster();
+    workers = own(new Workers("worker", WORKERS, WORKER_QUEUE_MAX, metrics.registry()));
+    longJobs = own(new Workers("long-job", LONG_JOBS, LONG_JOB_QUEUE_MAX, metrics.registry()));
+    api = new Api(tokens, workers, longJobs, metrics.registry());
+    routes();
+
+    Router router = Router.router(vertx);
+    router.errorHandler(404, context -> Api.noSuchPath(context.request()));
+    mountConsole(router);
+    port = own(Listener.start(vertx, api, router, listening, metrics.registry())).port();
+    open();
+  }
+
+  /** Starts a node, or throws a {@link DoorbusterException} that says in one line why not. */
+  public static Node start(NodeOptions options) {
+    Deque<AutoCloseable> closing = new ArrayDeque<>();
+    try {
+      return new Node(options, closing);
+    } catch (RuntimeException e) {
+      closeAll(closing);
+      throw e;
+    }
+  }
+
+  /** The busiest routes come first, since that is the order of matching. */
+  private void routes() {
+    new ClaimRoutes(doorbuster).addTo(api);
+    new DrawRoutes(doorbuster).addTo(api);
+    new CampaignRoutes(doorbuster).addTo(api);
+    new ItemRoutes(doorbuster).addTo(api);
+    new NodeRoutes(doorbuster, metrics.registry()).addTo(api);
+  }
+
+  private void mountConsole(Router router) {}
+
+  /** Starts what runs in the background, once the node is sure to serve. */
+  private void open() {}
+
+  /** Returns the address at which a person can open the console. */
+  public String consoleLink() {
+    return url() + "/";
+  }
+
+  /** Returns {@code http://host:port}, as a caller on this machine would write it. */
+  public String url() {
+    String host =
+        options.host.equals("0.0.0.0") || options.host.equals("::") ? "127.0.0.1" : options.host;
+    return "http://"
+        + (host.contains(":") && !host.startsWith("[") ? "[" + host + "]" : host)
+        + ":"
+        + port;
+  }
+
+  /** Returns the folder that holds generated tokens, or null if all three were given. */
+  public @Nullable Path tokenFolder() {
+    boolean given =
+        options.adminToken != null && options.appToken != null && options.viewerToken != null;
+    return given ? null : options.engine.data;
+  }
+
+  public Doorbuster doorbuster() {
+    return doorbuster;
+  }
+
+  public Tokens tokens() {
+    return tokens;
+  }
+
+  public Api api() {
+    return api;
+  }
+
+  /** Stops accepting, answers what was accepted, and stops. */
+  @Override
+  public synchronized void close() {
+    closeAll(closing);
+  }
+
+  private <T extends AutoCloseable> T own(T part) {
+    closing.push(part);
+    return part;
+  }
+
+  private static void closeAll(Deque<AutoCloseable> parts) {
+    while (!parts.isEmpty()) {
+      try {
+        parts.pop().close();
+      } catch (Exception e) {
+        LOG.warn("A part of the node did not stop cleanly", e);
+      }
+    }
+  }
+}

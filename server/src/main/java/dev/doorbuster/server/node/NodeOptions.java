@@ -1,0 +1,128 @@
+package dev.doorbuster.server.node;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.doorbuster.DoorbusterException;
+import dev.doorbuster.server.http.Listener;
+import dev.doorbuster.server.json.Durations;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** The flags of a node. */
+public final class NodeOptions {
+  private static final int DEFAULT_PORT = 8080;
+
+  /** An open connection with a request under way, and a wide margin. */
+  private static final long HEAP_BYTES_PER_CONNECTION = 32 << 10;
+
+  private static final int DEFAULT_CONNECTIONS_MAX = 50_000;
+
+  @Option(
+      names = "--host",
+      paramLabel = "HOST",
+      description = "The address to listen on (default: 127.0.0.1).")
+  String host = "127.0.0.1";
+
+  @Option(
+      names = "--port",
+      paramLabel = "PORT",
+      description = "The port, or 0 for a free one (default: 8080).")
+  @Nullable Integer port;
+
+  @Mixin EngineOptions engine = new EngineOptions();
+
+  @Option(
+      names = "--admin-token",
+      paramLabel = "TOKEN",
+      description = "Can do everything (default: generated into --data).")
+  @Nullable String adminToken;
+
+  @Option(
+      names = "--app-token",
+      paramLabel = "TOKEN",
+      description = "For the shop's back end (default: generated into --data).")
+  @Nullable String appToken;
+
+  @Option(
+      names = "--viewer-token",
+      paramLabel = "TOKEN",
+      description = "Only reads (default: generated into --data).")
+  @Nullable String viewerToken;
+
+  @Option(names = "--webhook-url", paramLabel = "URL", description = "Where to post events.")
+  @Nullable String webhookUrl;
+
+  @Option(
+      names = "--webhook-secret",
+      paramLabel = "SECRET",
+      description = "Signs them: whsec_ and then Base64.")
+  @Nullable String webhookSecret;
+
+  @Option(
+      names = "--max-connections",
+      paramLabel = "N",
+      description = "The most HTTP connections (default: 32 for each MiB of heap, up to 50000).")
+  int connectionsMax =
+      (int)
+          Math.min(
+              DEFAULT_CONNECTIONS_MAX,
+              Runtime.getRuntime().maxMemory() / HEAP_BYTES_PER_CONNECTION);
+
+  // Longer than the minute after which load balancers drop a connection, so that they close first.
+  @Option(
+      names = "--idle-timeout",
+      paramLabel = "DURATION",
+      description = "Closes an HTTP connection that is unused for so long (default: 65s).")
+  String idleTimeout = "65s";
+
+  /** Reads flags, and nothing from the environment: for a node inside another program. */
+  public static NodeOptions parse(String... flags) {
+    return CommandLine.populateCommand(new NodeOptions(), flags);
+  }
+
+  public @Nullable String webhookUrl() {
+    return webhookUrl;
+  }
+
+  public @Nullable String webhookSecret() {
+    return webhookSecret;
+  }
+
+  /** Unless a port was asked for, takes the default one if it is free, and else any. */
+  public void fallBackToFreePort() {
+    if (port == null) {
+      try {
+        new ServerSocket(DEFAULT_PORT, 1, InetAddress.getByName(host)).close();
+      } catch (IOException taken) {
+        useFreePort();
+      }
+    }
+  }
+
+  /** Unless a port was asked for, takes any that is free. */
+  public void useFreePort() {
+    port = requireNonNullElse(port, 0);
+  }
+
+  Listener.Options listener() {
+    int chosen = requireNonNullElse(port, DEFAULT_PORT);
+    if (chosen < 0 || chosen > 65_535) {
+      throw DoorbusterException.invalid("--port", chosen + " is not between 0 and 65535");
+    }
+    if (connectionsMax < 1) {
+      throw DoorbusterException.invalid("--max-connections", connectionsMax + " is not 1 or more");
+    }
+    Duration idle = Durations.parse("--idle-timeout", idleTimeout);
+    if (idle.compareTo(Duration.ofSeconds(1)) < 0 || idle.compareTo(Duration.ofDays(1)) > 0) {
+      throw DoorbusterException.invalid(
+          "--idle-timeout", idleTimeout + " is not between 1s and 1d");
+    }
+    return new Listener.Options(host, chosen, connectionsMax, idle);
+  }
+}
