@@ -80,7 +80,8 @@ public final class Rig implements AutoCloseable {
   /** Counts a campaign's rows in every table but that of campaigns. */
   public long rowsOf(String campaign) {
     String where = " WHERE " + rows(campaign);
-    return Stream.of("item", "claim", "hold", "tally", "change", "claim_change")
+    return Stream.of(
+            "item", "claim", "hold", "user", "user_item", "change", "claim_change", "pulse")
         .mapToLong(table -> database.queryLong("SELECT COUNT(*) FROM doorbuster_" + table + where))
         .sum();
   }
