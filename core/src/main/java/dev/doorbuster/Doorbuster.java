@@ -3,6 +3,8 @@ package dev.doorbuster;
 import static java.util.Objects.requireNonNull;
 
 import dev.doorbuster.internal.model.Inputs;
+import dev.doorbuster.internal.sql.Dialect;
+import dev.doorbuster.internal.sql.Migrations;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.List;
 import java.util.concurrent.Executor;
@@ -23,7 +25,7 @@ public interface Doorbuster extends AutoCloseable {
 
   /** Returns the SQL that makes the tables in mysql, mariadb, postgresql or sqlite. */
   static String schema(String dialect) {
-    throw new UnsupportedOperationException();
+    return Migrations.script(Dialect.named(dialect));
   }
 
   /** Creates a campaign. The original request again is a repeat; another is already_exists. */

@@ -1,0 +1,162 @@
+package dev.doorbuster.internal.sql;
+
+import dev.doorbuster.DoorbusterException;
+import dev.doorbuster.internal.model.Inputs;
+import java.sql.DatabaseMetaData;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** All that differs between the databases. */
+public abstract sealed class Dialect permits Mysql, Postgres, Sqlite {
+  /** How long a transaction may sit idle, which bounds how long a frozen node keeps a lock. */
+  static final int IDLE_SECONDS_MAX = 8;
+
+  private final String name;
+  private final String clock;
+
+  Dialect(String name, String clock) {
+    this.name = name;
+    this.clock = clock;
+  }
+
+  public static Dialect named(String name) {
+    return switch (name) {
+      case "mysql", "mariadb" -> new Mysql(name);
+      case "postgresql" -> new Postgres();
+      case "sqlite" -> new Sqlite();
+      default ->
+          throw DoorbusterException.invalid(
+              "dialect", Inputs.quote(name) + " is not mysql, mariadb, postgresql or sqlite");
+    };
+  }
+
+  static Dialect of(DatabaseMetaData database) throws SQLException {
+    String product = database.getDatabaseProductName();
+    // MySQL's driver calls MariaDB "MySQL", and older ones put 5.5.5- before the true version.
+    String version = database.getDatabaseProductVersion().replaceFirst("^5\\.5\\.5-", "");
+    String name = version.contains("MariaDB") ? "mariadb" : product.toLowerCase(Locale.ROOT);
+    int[] least =
+        switch (name) {
+          case "mysql" -> new int[] {8, 0, 16};
+          case "mariadb" -> new int[] {10, 6};
+          case "postgresql" -> new int[] {15};
+          case "sqlite" -> new int[] {3, 51, 3};
+          default ->
+              throw DoorbusterException.invalid(
+                  "ledger", "is " + product + "; use MySQL, MariaDB, PostgreSQL or SQLite");
+        };
+    int[] found =
+        Arrays.stream(version.split("\\D+", 4))
+            .limit(3)
+            .takeWhile(part -> part.matches("\\d{1,9}"))
+            .mapToInt(Integer::parseInt)
+            .toArray();
+    if (Arrays.compare(found, least) < 0) {
+      String wanted =
+          Arrays.stream(least).mapToObj(Integer::toString).collect(Collectors.joining("."));
+      throw DoorbusterException.invalid(
+          "ledger", "is " + product + " " + version + "; it must be " + wanted + " or later");
+    }
+    return named(name);
+  }
+
+  public final String name() {
+    return name;
+  }
+
+  /** An expression for the database's time, in milliseconds since 1970. */
+  public final String clock() {
+    return clock;
+  }
+
+  /** Whether the whole database has one write lock. */
+  public boolean oneWriter() {
+    return false;
+  }
+
+  /** What makes a {@code SELECT} lock its rows. */
+  public String forUpdate() {
+    return " FOR UPDATE";
+  }
+
+  /** The condition that picks one campaign's rows. */
+  public String campaign(long campaignNo) {
+    return "campaign_no = " + campaignNo;
+  }
+
+  /** What follows a table's name to make the query use an index, or the primary key for null. */
+  public String using(@Nullable String index) {
+    return "";
+  }
+
+  /** Starts the clause that turns an insert into an update when the key is taken. */
+  public String onDuplicate(String keyColumns) {
+    return " ON CONFLICT (" + keyColumns + ") DO UPDATE SET ";
+  }
+
+  /** In that clause, the value that the insert brought for a column. */
+  public String proposed(String column) {
+    return "excluded." + column;
+  }
+
+  /** A statement that deletes at most so many of a campaign's rows. */
+  public String deleteSome(String table, String keyColumns, long campaignNo, int rows) {
+    return String.format(
+        Locale.ROOT,
+        "DELETE FROM %1$s WHERE (%2$s) IN (SELECT %2$s FROM %1$s WHERE %3$s LIMIT %4$d)",
+        table,
+        keyColumns,
+        campaign(campaignNo),
+        rows);
+  }
+
+  public abstract Failure classify(SQLException e);
+
+  /** The folder of this dialect's migrations. */
+  String folder() {
+    return name;
+  }
+
+  void setText(PreparedStatement statement, int index, String text) throws SQLException {
+    statement.setString(index, text);
+  }
+
+  @Nullable String text(ResultSet result, int column) throws SQLException {
+    return result.getString(column);
+  }
+
+  /** Whether transactions are begun and ended with SQL, on a connection in auto-commit mode. */
+  boolean ownTransactions() {
+    return false;
+  }
+
+  /** Sets a borrowed connection up for writing, and returns the way to put it back. */
+  Session.Undo prepareToWrite(Session session) throws SQLException {
+    return () -> {};
+  }
+
+  abstract void beginWrite(Session session) throws SQLException;
+
+  /** Begins a transaction whose reads all see one moment. */
+  abstract void beginSnapshot(Session session) throws SQLException;
+
+  /** Inserts rows in the way that is fastest here, with a clause after them. */
+  abstract void insert(Session session, Rows rows, String clause) throws SQLException;
+
+  /** Begins a transaction that no other node's migration runs beside, and returns its release. */
+  abstract Session.Undo beginMigration(Session session) throws SQLException;
+
+  /** Readies the database at start-up, and names the settings under which it can lose a commit. */
+  abstract List<String> start(Session session) throws SQLException;
+
+  static boolean badData(SQLException e) {
+    String state = String.valueOf(e.getSQLState());
+    return state.startsWith("22") || state.startsWith("23");
+  }
+}

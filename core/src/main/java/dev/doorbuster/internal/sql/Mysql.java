@@ -1,0 +1,181 @@
+package dev.doorbuster.internal.sql;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** MySQL and MariaDB. */
+final class Mysql extends Dialect {
+  /** Keeps a statement of the widest rows well under the smallest usual max_allowed_packet. */
+  private static final int INSERT_ROWS_MAX = 2048;
+
+  private static final String MIGRATION_LOCK =
+      "CONCAT('doorbuster.', LEFT(SHA2(DATABASE(), 256), 32))";
+
+  private final String tighten;
+  private final String restore;
+
+  Mysql(String name) {
+    // Not UNIX_TIMESTAMP(NOW(3)), which is an hour out when the session's zone repeats an hour.
+    super(name, "TIMESTAMPDIFF(MICROSECOND, '1970-01-01 00:00:00', UTC_TIMESTAMP(3)) DIV 1000");
+    Map<String, Integer> seconds = new TreeMap<>();
+    seconds.put("innodb_lock_wait_timeout", 1);
+    seconds.put("wait_timeout", IDLE_SECONDS_MAX);
+    seconds.put("net_read_timeout", IDLE_SECONDS_MAX);
+    seconds.put("net_write_timeout", IDLE_SECONDS_MAX);
+    if (name.equals("mariadb")) {
+      seconds.put("idle_transaction_timeout", IDLE_SECONDS_MAX);
+    }
+    StringJoiner set = new StringJoiner(", ", "SET ", "");
+    StringJoiner reset = new StringJoiner(", ", "SET ", "");
+    seconds.forEach(
+        (variable, value) -> {
+          set.add("@doorbuster_" + variable + " = @@session." + variable);
+          set.add("@@session." + variable + " = " + value);
+          reset.add("@@session." + variable + " = @doorbuster_" + variable);
+        });
+    this.tighten = set.toString();
+    this.restore = reset.toString();
+  }
+
+  @Override
+  public String using(@Nullable String index) {
+    return " FORCE INDEX (" + (index == null ? "PRIMARY" : index) + ")";
+  }
+
+  @Override
+  public String onDuplicate(String keyColumns) {
+    return " ON DUPLICATE KEY UPDATE ";
+  }
+
+  @Override
+  public String proposed(String column) {
+    return "VALUES(" + column + ")";
+  }
+
+  @Override
+  public String deleteSome(String table, String keyColumns, long campaignNo, int rows) {
+    return "DELETE FROM "
+        + table
+        + " WHERE "
+        + campaign(campaignNo)
+        + " ORDER BY "
+        + keyColumns
+        + " LIMIT "
+        + rows;
+  }
+
+  @Override
+  public Failure classify(SQLException e) {
+    return switch (e.getErrorCode()) {
+      case 1205 -> Failure.LOCKED;
+      case 1213, 1020 -> Failure.CONFLICT;
+      case 3819, 4025 -> Failure.REJECTED;
+      default -> badData(e) ? Failure.REJECTED : Failure.OUTAGE;
+    };
+  }
+
+  @Override
+  String folder() {
+    return "mysql";
+  }
+
+  // Text travels as bytes, so that the connection's character set cannot change it.
+  @Override
+  void setText(PreparedStatement statement, int index, String text) throws SQLException {
+    statement.setBytes(index, text.getBytes(UTF_8));
+  }
+
+  @Override
+  @Nullable String text(ResultSet result, int column) throws SQLException {
+    byte[] bytes = result.getBytes(column);
+    return bytes == null ? null : new String(bytes, UTF_8);
+  }
+
+  @Override
+  Session.Undo prepareToWrite(Session session) throws SQLException {
+    Connection connection = session.connection();
+    int isolation = connection.getTransactionIsolation();
+    if (isolation != Connection.TRANSACTION_READ_COMMITTED) {
+      connection.setTransactionIsolation(Connection.TRANSACTION_READ_COMMITTED);
+    }
+    session.execute(tighten);
+    return () -> {
+      session.execute(restore);
+      if (isolation != Connection.TRANSACTION_READ_COMMITTED) {
+        connection.setTransactionIsolation(isolation);
+      }
+    };
+  }
+
+  @Override
+  void beginWrite(Session session) {
+    // With auto-commit off, the first statement begins the transaction.
+  }
+
+  @Override
+  void beginSnapshot(Session session) throws SQLException {
+    session.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ");
+  }
+
+  @Override
+  void insert(Session session, Rows rows, String clause) throws SQLException {
+    int[] columns = rows.filledColumns();
+    for (int from = 0; from < rows.values.size(); from += INSERT_ROWS_MAX) {
+      int to = Math.min(rows.values.size(), from + INSERT_ROWS_MAX);
+      StringBuilder sql = new StringBuilder(128 + (to - from) * columns.length * 6);
+      sql.append(rows.insertInto(columns)).append("VALUES ");
+      List<Object> texts = new ArrayList<>(2 * (to - from));
+      for (int r = from; r < to; r++) {
+        @Nullable Object[] row = rows.values.get(r);
+        sql.append(r == from ? "(" : ",(");
+        for (int column : columns) {
+          Object value = row[column];
+          if (value == null) {
+            sql.append("NULL,");
+          } else if (value instanceof Number number) {
+            sql.append(number.longValue()).append(',');
+          } else {
+            sql.append("?,");
+            texts.add(value);
+          }
+        }
+        sql.setCharAt(sql.length() - 1, ')');
+      }
+      session.update(sql.append(clause).toString(), texts.toArray());
+    }
+  }
+
+  @Override
+  Session.Undo beginMigration(Session session) throws SQLException {
+    if (session.number("SELECT GET_LOCK(" + MIGRATION_LOCK + ", 60)") != 1) {
+      throw new SQLException("another node has been migrating the tables for over a minute");
+    }
+    return () -> session.execute("DO RELEASE_LOCK(" + MIGRATION_LOCK + ")");
+  }
+
+  @Override
+  List<String> start(Session session) throws SQLException {
+    List<String> risks = new ArrayList<>();
+    session.query(
+        "SELECT @@innodb_flush_log_at_trx_commit, @@log_bin, @@sync_binlog",
+        row -> {
+          if (row.number(1) == 0 || row.number(1) == 2) {
+            risks.add("innodb_flush_log_at_trx_commit is " + row.number(1) + ", not 1");
+          }
+          if (row.number(2) == 1 && row.number(3) != 1) {
+            risks.add("sync_binlog is " + row.number(3) + ", not 1");
+          }
+        });
+    return risks;
+  }
+}

@@ -1,0 +1,254 @@
+package dev.doorbuster.internal.sql;
+
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.Semaphore;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+
+/**
+ * A borrowed connection, for one thread. Closing it rolls back and leaves the connection as it was
+ * found. Texts are always bound as parameters; only numbers are ever written into SQL.
+ */
+public final class Session implements AutoCloseable {
+  /** Stays under the list length at which MariaDB gives up on ranges, and SQLite's tree depth. */
+  private static final int KEYS_MAX = 400;
+
+  private final Connection connection;
+  private final Dialect dialect;
+  private final Semaphore writer;
+  private final Deque<Undo> undo = new ArrayDeque<>();
+  private boolean inTransaction;
+  private boolean holdsWriter;
+
+  /** Takes back a change to the connection. */
+  interface Undo {
+    void run() throws SQLException;
+  }
+
+  private Session(Connection connection, Dialect dialect, Semaphore writer) {
+    this.connection = connection;
+    this.dialect = dialect;
+    this.writer = writer;
+  }
+
+  static Session borrow(
+      DataSource source, Dialect dialect, Semaphore writer, int timeoutMillis, boolean writes)
+      throws SQLException {
+    Connection connection = source.getConnection();
+    Session session = new Session(connection, dialect, writer);
+    try {
+      int timeout = connection.getNetworkTimeout();
+      connection.setNetworkTimeout(Runnable::run, timeoutMillis);
+      session.undo.push(() -> connection.setNetworkTimeout(Runnable::run, timeout));
+      boolean autoCommit = connection.getAutoCommit();
+      if (autoCommit != dialect.ownTransactions()) {
+        connection.setAutoCommit(!autoCommit);
+        session.undo.push(() -> connection.setAutoCommit(autoCommit));
+      }
+      if (writes) {
+        session.undo.push(dialect.prepareToWrite(session));
+      }
+      return session;
+    } catch (SQLException | RuntimeException e) {
+      session.close();
+      throw e;
+    }
+  }
+
+  public Dialect dialect() {
+    return dialect;
+  }
+
+  Connection connection() {
+    return connection;
+  }
+
+  /** Begins a transaction that reads what is committed and waits about a second for a lock. */
+  public void begin() throws SQLException {
+    if (dialect.oneWriter()) {
+      takeTurn();
+    }
+    dialect.beginWrite(this);
+    inTransaction = true;
+  }
+
+  /** SQLite makes waiters sleep and look again, so a busy writer would starve the others. */
+  private void takeTurn() throws SQLException {
+    try {
+      holdsWriter = writer.tryAcquire(1, SECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+    if (!holdsWriter) {
+      throw new SQLException("the database is busy with another transaction", null, 5);
+    }
+  }
+
+  void beginSnapshot() throws SQLException {
+    dialect.beginSnapshot(this);
+    inTransaction = true;
+  }
+
+  void beginMigration() throws SQLException {
+    undo.push(dialect.beginMigration(this));
+    inTransaction = true;
+  }
+
+  public void commit() throws SQLException {
+    if (dialect.ownTransactions()) {
+      execute("COMMIT");
+    } else {
+      connection.commit();
+    }
+    finish();
+  }
+
+  public void rollback() throws SQLException {
+    try {
+      if (!dialect.ownTransactions()) {
+        connection.rollback();
+      } else if (inTransaction) {
+        execute("ROLLBACK");
+      }
+    } finally {
+      finish();
+    }
+  }
+
+  private void finish() {
+    inTransaction = false;
+    if (holdsWriter) {
+      holdsWriter = false;
+      writer.release();
+    }
+  }
+
+  /** Reads the database's clock. */
+  public long now() throws SQLException {
+    return number("SELECT " + dialect.clock());
+  }
+
+  /** Runs a query whose answer is one number; 0 if it is NULL or there is no row. */
+  public long number(String sql, @Nullable Object... args) throws SQLException {
+    Long value = one(sql, row -> row.number(1), args);
+    return value == null ? 0 : value;
+  }
+
+  public <T> @Nullable T one(String sql, Row.Mapper<T> mapper, @Nullable Object... args)
+      throws SQLException {
+    List<T> rows = list(sql, mapper, args);
+    return rows.isEmpty() ? null : rows.get(0);
+  }
+
+  public <T> List<T> list(String sql, Row.Mapper<T> mapper, @Nullable Object... args)
+      throws SQLException {
+    List<T> rows = new ArrayList<>();
+    query(sql, row -> rows.add(mapper.map(row)), args);
+    return rows;
+  }
+
+  public void query(String sql, Row.Handler handler, @Nullable Object... args) throws SQLException {
+    try (PreparedStatement statement = prepare(sql, args);
+        ResultSet result = statement.executeQuery()) {
+      Row row = new Row(result, dialect);
+      while (result.next()) {
+        handler.accept(row);
+      }
+    }
+  }
+
+  /** Runs a statement, and returns how many rows it found. */
+  public int update(String sql, @Nullable Object... args) throws SQLException {
+    try (PreparedStatement statement = prepare(sql, args)) {
+      return statement.executeUpdate();
+    }
+  }
+
+  public void insert(Rows rows) throws SQLException {
+    insert(rows, "");
+  }
+
+  /** Inserts rows with a clause from {@link Dialect#onDuplicate}. */
+  public void insert(Rows rows, String clause) throws SQLException {
+    if (!rows.values.isEmpty()) {
+      dialect.insert(this, rows, clause);
+    }
+  }
+
+  /** Runs a query that ends in {@code AND} or {@code WHERE} for the rows with these keys. */
+  public void queryEach(String sql, Keys keys, Row.Handler handler) throws SQLException {
+    for (int from = 0; from < keys.size(); from += KEYS_MAX) {
+      List<Object> args = new ArrayList<>();
+      String condition = keys.condition(from, KEYS_MAX, args);
+      query(sql + condition, handler, args.toArray());
+    }
+  }
+
+  /** Like {@link #queryEach}, for a statement that changes rows. Returns how many it found. */
+  public int updateEach(String sql, Keys keys) throws SQLException {
+    int found = 0;
+    for (int from = 0; from < keys.size(); from += KEYS_MAX) {
+      List<Object> args = new ArrayList<>();
+      String condition = keys.condition(from, KEYS_MAX, args);
+      found += update(sql + condition, args.toArray());
+    }
+    return found;
+  }
+
+  void execute(String sql) throws SQLException {
+    try (Statement statement = connection.createStatement()) {
+      statement.execute(sql);
+    }
+  }
+
+  private PreparedStatement prepare(String sql, @Nullable Object... args) throws SQLException {
+    PreparedStatement statement = connection.prepareStatement(sql);
+    try {
+      for (int i = 0; i < args.length; i++) {
+        bind(statement, i + 1, args[i]);
+      }
+      return statement;
+    } catch (SQLException | RuntimeException e) {
+      statement.close();
+      throw e;
+    }
+  }
+
+  void bind(PreparedStatement statement, int index, @Nullable Object value) throws SQLException {
+    if (value instanceof String text) {
+      dialect.setText(statement, index, text);
+    } else if (value instanceof Number number) {
+      statement.setLong(index, number.longValue());
+    } else {
+      statement.setObject(index, value);
+    }
+  }
+
+  @Override
+  public void close() {
+    try (connection) {
+      try {
+        rollback();
+        while (!undo.isEmpty()) {
+          undo.pop().run();
+        }
+      } catch (SQLException | RuntimeException e) {
+        // A connection that still has our time-outs must not go back to the application.
+        connection.abort(Runnable::run);
+      }
+    } catch (SQLException | RuntimeException e) {
+      LoggerFactory.getLogger(Session.class).debug("A broken connection did not close", e);
+    }
+  }
+}

@@ -1,0 +1,94 @@
+package dev.doorbuster.internal.sql;
+
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** SQLite, in write-ahead mode so that readers never wait for the writer. */
+final class Sqlite extends Dialect {
+  private static final int BUSY = 5;
+  private static final int LOCKED = 6;
+  private static final int CONSTRAINT = 19;
+  private static final int SYNCHRONOUS_FULL = 2;
+
+  Sqlite() {
+    super("sqlite", "CAST(ROUND(unixepoch('subsec') * 1000) AS INTEGER)");
+  }
+
+  @Override
+  public boolean oneWriter() {
+    return true;
+  }
+
+  @Override
+  public String forUpdate() {
+    return "";
+  }
+
+  @Override
+  public String using(@Nullable String index) {
+    return index == null ? "" : " INDEXED BY " + index;
+  }
+
+  @Override
+  public Failure classify(SQLException e) {
+    return switch (e.getErrorCode() & 0xff) {
+      case BUSY, LOCKED -> Failure.LOCKED;
+      case CONSTRAINT -> Failure.REJECTED;
+      default -> badData(e) ? Failure.REJECTED : Failure.OUTAGE;
+    };
+  }
+
+  /** The driver's own commit would begin the next transaction at once. */
+  @Override
+  boolean ownTransactions() {
+    return true;
+  }
+
+  @Override
+  void beginWrite(Session session) throws SQLException {
+    session.execute("BEGIN IMMEDIATE");
+  }
+
+  @Override
+  void beginSnapshot(Session session) throws SQLException {
+    session.execute("BEGIN");
+  }
+
+  @Override
+  void insert(Session session, Rows rows, String clause) throws SQLException {
+    int[] columns = rows.filledColumns();
+    String sql =
+        rows.insertInto(columns) + "VALUES (?" + ", ?".repeat(columns.length - 1) + ")" + clause;
+    try (PreparedStatement statement = session.connection().prepareStatement(sql)) {
+      for (@Nullable Object[] row : rows.values) {
+        for (int c = 0; c < columns.length; c++) {
+          session.bind(statement, c + 1, row[columns[c]]);
+        }
+        statement.addBatch();
+      }
+      statement.executeBatch();
+    }
+  }
+
+  @Override
+  Session.Undo beginMigration(Session session) throws SQLException {
+    beginWrite(session);
+    return () -> {};
+  }
+
+  @Override
+  List<String> start(Session session) throws SQLException {
+    List<String> risks = new ArrayList<>();
+    String journal = session.one("PRAGMA journal_mode = WAL", row -> row.text(1));
+    if (!"wal".equals(journal)) {
+      risks.add("journal_mode is " + journal + ", not wal");
+    }
+    if (session.number("PRAGMA synchronous") < SYNCHRONOUS_FULL) {
+      risks.add("synchronous is below FULL");
+    }
+    return risks;
+  }
+}
