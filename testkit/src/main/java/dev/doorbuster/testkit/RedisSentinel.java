@@ -47,6 +47,7 @@ public final class RedisSentinel implements AutoCloseable {
   public void failover() {
     RedisServer old = primary;
     RedisServer promoted = replica;
+    sentinels.forEach(this::awaitAcquaintance);
     old.kill();
     Await.until("the failover to begin", () -> beginFailover(promoted));
     for (RedisServer sentinel : sentinels) {
@@ -82,6 +83,19 @@ public final class RedisSentinel implements AutoCloseable {
     sentinels.forEach(RedisServer::close);
     primary.close();
     replica.close();
+  }
+
+  /**
+   * A Sentinel learns of the replica from the primary alone, and of a failover through the replica.
+   */
+  private void awaitAcquaintance(RedisServer sentinel) {
+    Await.until(
+        "a Sentinel to know the replica and the other Sentinel",
+        () ->
+            sentinel
+                    .list("SENTINEL", "REPLICAS", NAME)
+                    .containsAll(List.of(replica.address(), "slave"))
+                && sentinel.list("SENTINEL", "SENTINELS", NAME).contains("sentinel"));
   }
 
   private boolean beginFailover(RedisServer promoted) {
