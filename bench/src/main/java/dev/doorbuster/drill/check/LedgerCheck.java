@@ -1,0 +1,112 @@
+package dev.doorbuster.drill.check;
+
+import dev.doorbuster.drill.history.Change;
+import dev.doorbuster.drill.history.Grant;
+import dev.doorbuster.drill.history.Ledger;
+import dev.doorbuster.drill.history.Ledger.Counts;
+import dev.doorbuster.drill.history.Terms.Lot;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+
+/** Holds the ledger to the rules at every version, and its final rows to its own changes. */
+record LedgerCheck(Ledger ledger, Replay replay, Findings findings) {
+  private static final Map<String, Set<String>> NEXT_STATES =
+      Map.of(
+          Replay.NO_CLAIM, Set.of(Grant.HELD, Grant.CONFIRMED),
+          Grant.HELD, Set.of(Grant.CONFIRMED, Grant.CANCELLED, Grant.EXPIRED),
+          Grant.CONFIRMED, Set.of(Grant.CANCELLED),
+          Grant.EXPIRED, Set.of(Grant.CONFIRMED, Grant.CANCELLED));
+
+  void run() {
+    long expectedSeq = 1;
+    for (Change change : ledger.changes()) {
+      if (change.seq() != expectedSeq) {
+        findings.broken(Promise.GRANT_IS_DURABLE, "change " + expectedSeq + " is missing");
+      }
+      expectedSeq = change.seq() + 1;
+      if (change.claim() != null) {
+        checkStep(change, change.claim());
+      }
+      checkStock(change);
+    }
+    checkClaimRows();
+    ledger.terms().lots().forEach(this::checkFinalCounts);
+    ledger
+        .auditFindings()
+        .forEach(text -> findings.broken(Promise.NEVER_OVERSOLD, "the audit says: " + text));
+  }
+
+  private void checkStep(Change change, Grant claim) {
+    long seq = change.seq();
+    String before = replay.claimState(claim.id()).at(seq - 1);
+    String step =
+        "change %d takes claim %s from %s to %s".formatted(seq, claim.id(), before, claim.state());
+    if (!NEXT_STATES.getOrDefault(before, Set.of()).contains(claim.state())) {
+      findings.broken(Promise.GRANT_IS_DURABLE, step);
+    }
+    if (claim.state().equals(Grant.EXPIRED) && change.atMicros() < claim.expiresAtMicros()) {
+      findings.broken(Promise.GRANT_IS_DURABLE, step + " before its hold has run out");
+    }
+    String state = replay.state().at(seq);
+    boolean lateConfirm = before.equals(Grant.EXPIRED) && claim.units() > 0;
+    if ((before.equals(Replay.NO_CLAIM) && !state.equals(Replay.OPEN))
+        || (lateConfirm && state.equals(Replay.PAUSED))) {
+      findings.broken(Promise.NEVER_OVERSOLD, step + " while the campaign is " + state);
+    }
+    if (replay.overLimit(claim.user(), claim.item(), 0, new Versions(seq, seq))) {
+      findings.broken(Promise.NEVER_OVERSOLD, step + " with " + claim.user() + " over a limit");
+    }
+  }
+
+  private void checkStock(Change change) {
+    String item = change.claim() == null ? change.item() : change.claim().item();
+    long available = replay.available(item).at(change.seq());
+    if (available < 0) {
+      findings.broken(
+          Promise.NEVER_OVERSOLD,
+          "change %d puts %s %d over its stock".formatted(change.seq(), item, -available));
+    }
+  }
+
+  private void checkClaimRows() {
+    Map<String, Grant> unmatched = new HashMap<>(replay.claims());
+    for (Grant row : ledger.claims()) {
+      Grant replayed = unmatched.remove(row.id());
+      if (replayed == null || !replayed.sameClaimAs(row) || !replayed.state().equals(row.state())) {
+        findings.broken(Promise.GRANT_IS_DURABLE, "the changes give " + replayed + ", not " + row);
+      }
+    }
+    unmatched
+        .values()
+        .forEach(claim -> findings.broken(Promise.GRANT_IS_DURABLE, "no row for " + claim));
+  }
+
+  private void checkFinalCounts(Lot lot) {
+    String item = lot.item();
+    long held = units(item, Grant.HELD);
+    long sold = units(item, Grant.CONFIRMED);
+    long available = replay.available(item).last();
+    Counts replayed = new Counts(available + held + sold, held, sold);
+    Counts stored = ledger.items().get(item);
+    if (!replayed.equals(stored)) {
+      boolean stranded =
+          stored != null && stored.stock() - stored.held() - stored.sold() < available;
+      findings.broken(
+          stranded ? Promise.NEVER_UNDERSOLD : Promise.NEVER_OVERSOLD,
+          "the changes give " + item + " " + replayed + ", not " + stored);
+    }
+    if (available > 0 || held > 0) {
+      findings.broken(
+          Promise.NEVER_UNDERSOLD,
+          "the last crowd left %s with %d available and %d held".formatted(item, available, held));
+    }
+  }
+
+  private long units(String item, String state) {
+    return replay.claims().values().stream()
+        .filter(claim -> claim.item().equals(item) && claim.state().equals(state))
+        .mapToLong(Grant::quantity)
+        .sum();
+  }
+}

@@ -1,0 +1,26 @@
+package dev.doorbuster.drill.history;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+
+/** All that the checker needs to judge one round. */
+public record History(
+    List<Call> calls, List<Ledger> ledgers, List<Quota> quotas, List<Injection> faults) {
+  private static final ObjectMapper JSON = new ObjectMapper();
+
+  /** A fixed-window rate limit on one key. */
+  public record Quota(String policy, long limit, long windowMicros) {}
+
+  /** A fault, from its start to its repair. */
+  public record Injection(String fault, long fromMicros, long toMicros) {}
+
+  public static History read(Path file) throws IOException {
+    return JSON.readValue(file.toFile(), History.class);
+  }
+
+  public void write(Path file) throws IOException {
+    JSON.writeValue(file.toFile(), this);
+  }
+}

@@ -1,0 +1,136 @@
+package dev.doorbuster.drill.ledger;
+
+import dev.doorbuster.Adjustment;
+import dev.doorbuster.Campaign;
+import dev.doorbuster.CampaignHandle;
+import dev.doorbuster.Claim;
+import dev.doorbuster.Doorbuster;
+import dev.doorbuster.Draw;
+import dev.doorbuster.Event;
+import dev.doorbuster.Note;
+import dev.doorbuster.Page;
+import dev.doorbuster.Query;
+import dev.doorbuster.drill.history.Change;
+import dev.doorbuster.drill.history.Grant;
+import dev.doorbuster.drill.history.Ledger;
+import dev.doorbuster.drill.history.Ledger.Counts;
+import dev.doorbuster.drill.history.Recorder;
+import dev.doorbuster.drill.history.Spin;
+import dev.doorbuster.drill.history.Terms;
+import dev.doorbuster.testkit.Await;
+import dev.doorbuster.testkit.TestDatabase;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+
+/** Turns the library's records into the checker's. */
+public final class LedgerReader {
+  private static final int PAGE_ROWS = 1_000;
+
+  private LedgerReader() {}
+
+  /** Ends the campaigns, which reveals their seeds, and reads them on a node with no past. */
+  public static List<Ledger> endAndRead(TestDatabase database, List<Terms> campaigns) {
+    try (Doorbuster doorbuster = Doorbuster.builder().ledger(database.dataSource()).build()) {
+      return campaigns.stream()
+          .map(terms -> endAndRead(doorbuster.campaign(terms.campaign()), terms))
+          .toList();
+    }
+  }
+
+  public static Grant grant(Claim claim) {
+    return new Grant(
+        claim.id(),
+        claim.user(),
+        claim.key(),
+        claim.item(),
+        claim.quantity(),
+        claim.state().name().toLowerCase(Locale.ROOT),
+        Recorder.micros(claim.expiresAt()));
+  }
+
+  private static Ledger endAndRead(CampaignHandle handle, Terms terms) {
+    List<Ledger> read = new ArrayList<>();
+    // Holds can still expire meanwhile, so read until one version has lasted from start to end.
+    Await.until(
+        "a steady ledger in " + terms.campaign(),
+        Duration.ofMinutes(2),
+        () -> {
+          handle.end(Note.none());
+          Campaign campaign = handle.get();
+          Map<String, Counts> items = new LinkedHashMap<>();
+          campaign
+              .items()
+              .forEach(
+                  item -> items.put(item.id(), new Counts(item.stock(), item.held(), item.sold())));
+          String seed = Objects.requireNonNullElse(campaign.seed(), "");
+          Ledger ledger =
+              new Ledger(
+                  terms, changes(handle), claims(handle), items, seed, handle.audit().violations());
+          return handle.get().version() == campaign.version() && read.add(ledger);
+        });
+    return read.get(0);
+  }
+
+  private static List<Grant> claims(CampaignHandle handle) {
+    List<Grant> claims = new ArrayList<>();
+    String cursor = null;
+    do {
+      Page<Claim> page = handle.claims(Query.all().withLimit(PAGE_ROWS).withAfter(cursor));
+      page.items().forEach(claim -> claims.add(grant(claim)));
+      cursor = page.next();
+    } while (cursor != null);
+    return claims;
+  }
+
+  private static List<Change> changes(CampaignHandle handle) {
+    List<Change> changes = new ArrayList<>();
+    Set<String> claimsSeen = new HashSet<>();
+    List<Event> page = handle.events(0, PAGE_ROWS);
+    while (!page.isEmpty()) {
+      page.forEach(event -> changes.add(change(event, claimsSeen)));
+      page = handle.events(page.get(page.size() - 1).seq(), PAGE_ROWS);
+    }
+    return changes;
+  }
+
+  private static Change change(Event event, Set<String> claimsSeen) {
+    long at = Recorder.micros(event.at());
+    String reason =
+        event.type().equals("claim.expired")
+            ? ""
+            : Objects.requireNonNullElse(event.note().reason(), "");
+    if (event.data() instanceof Claim claim) {
+      String key = claimsSeen.add(claim.id()) ? claim.key() : reason;
+      return new Change(event.seq(), event.type(), at, key, grant(claim), null, "", 0);
+    }
+    if (event.data() instanceof Draw draw) {
+      Spin spin =
+          new Spin(
+              draw.user(),
+              draw.key(),
+              draw.number(),
+              draw.roll(),
+              Objects.requireNonNullElse(draw.prize(), ""));
+      return new Change(event.seq(), event.type(), at, draw.key(), null, spin, "", 0);
+    }
+    if (event.data() instanceof Adjustment adjustment) {
+      return new Change(
+          event.seq(),
+          event.type(),
+          at,
+          reason,
+          null,
+          null,
+          adjustment.item().id(),
+          adjustment.delta());
+    }
+    return new Change(event.seq(), event.type(), at, reason, null, null, "", 0);
+  }
+}

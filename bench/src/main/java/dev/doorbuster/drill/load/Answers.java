@@ -1,0 +1,76 @@
+package dev.doorbuster.drill.load;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.doorbuster.drill.history.Answer;
+import dev.doorbuster.drill.history.Answer.Outcome;
+import dev.doorbuster.drill.history.Grant;
+import dev.doorbuster.drill.history.Recorder;
+import dev.doorbuster.drill.history.Request.Op;
+import dev.doorbuster.drill.history.Spin;
+import java.io.IOException;
+import java.time.Instant;
+
+/** Reads HTTP responses as the contract defines them. */
+final class Answers {
+  private static final ObjectMapper JSON = new ObjectMapper();
+
+  private Answers() {}
+
+  static Answer read(Op op, boolean idempotent, int status, String text) {
+    JsonNode body;
+    try {
+      body = JSON.readTree(text);
+    } catch (IOException notJson) {
+      return Answer.of(Outcome.UNEXPECTED, status + " " + text);
+    }
+    if (status == 200 || (status == 201 && idempotent)) {
+      return success(op, status == 200 && idempotent ? Outcome.REPEATED : Outcome.DONE, body);
+    }
+    String code = body.path("code").asText();
+    return switch (status + " " + code) {
+      case "429 rate_limited", "503 unavailable" -> Answer.of(Outcome.DECLINED, code);
+      case "503 outcome_unknown" -> Answer.of(Outcome.UNKNOWN, code);
+      default ->
+          status == 409
+              ? Answer.of(Outcome.REFUSED, code)
+              : Answer.of(Outcome.UNEXPECTED, status + " " + text);
+    };
+  }
+
+  private static Answer success(Op op, Outcome outcome, JsonNode body) {
+    return switch (op) {
+      case CLAIM, CONFIRM, CONFIRM_LATE, CANCEL, REFUND ->
+          new Answer(outcome, "", grant(body), null);
+      case DRAW ->
+          new Answer(
+              outcome, "", body.hasNonNull("claim") ? grant(body.path("claim")) : null, spin(body));
+      case ADJUST, PAUSE, RESUME, ACQUIRE -> Answer.of(outcome, "");
+    };
+  }
+
+  private static Grant grant(JsonNode claim) {
+    String expiresAt = text(claim, "expiresAt");
+    return new Grant(
+        text(claim, "id"),
+        text(claim, "user"),
+        text(claim, "key"),
+        text(claim, "item"),
+        claim.path("quantity").asLong(),
+        text(claim, "state"),
+        expiresAt.isEmpty() ? 0 : Recorder.micros(Instant.parse(expiresAt)));
+  }
+
+  private static Spin spin(JsonNode draw) {
+    return new Spin(
+        text(draw, "user"),
+        text(draw, "key"),
+        draw.path("number").asLong(),
+        draw.path("roll").asLong(),
+        text(draw, "prize"));
+  }
+
+  private static String text(JsonNode object, String field) {
+    return object.hasNonNull(field) ? object.path(field).asText() : "";
+  }
+}

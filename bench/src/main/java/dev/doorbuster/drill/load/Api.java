@@ -1,0 +1,208 @@
+package dev.doorbuster.drill.load;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.doorbuster.drill.history.Answer;
+import dev.doorbuster.drill.history.Answer.Outcome;
+import dev.doorbuster.drill.history.Ledger.Counts;
+import dev.doorbuster.drill.history.Recorder;
+import dev.doorbuster.drill.history.Request;
+import dev.doorbuster.drill.history.Request.Op;
+import dev.doorbuster.drill.history.Terms;
+import dev.doorbuster.drill.history.Terms.Lot;
+import dev.doorbuster.testkit.Await;
+import dev.doorbuster.testkit.NodeProcess;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLongArray;
+
+/** The nodes' HTTP API. Every call that can change a ledger's counts is recorded. */
+public final class Api {
+  /**
+   * Longer than a node may take, so that a caller who waits this long has truly lost the answer.
+   */
+  static final Duration PATIENCE = Duration.ofSeconds(6);
+
+  private static final ObjectMapper JSON = new ObjectMapper();
+
+  private final HttpClient http;
+  private final List<String> nodes;
+  private final Recorder recorder;
+  private final AtomicLongArray commits;
+
+  public Api(List<String> nodes, Recorder recorder) {
+    this.nodes = nodes;
+    this.recorder = recorder;
+    commits = new AtomicLongArray(nodes.size());
+    http =
+        HttpClient.newBuilder()
+            .version(HttpClient.Version.HTTP_1_1)
+            .proxy(HttpClient.Builder.NO_PROXY)
+            .executor(Runnable::run)
+            .build();
+  }
+
+  public int nodes() {
+    return nodes.size();
+  }
+
+  /** Returns how many calls the node has answered as done. */
+  public long commits(int node) {
+    return commits.get(node);
+  }
+
+  /** Tells whether the node says that it reaches both its ledger and Redis. */
+  public boolean ready(int node) throws IOException {
+    HttpResponse<String> response = exchange(to(node, "/readyz", PATIENCE).build());
+    return response.statusCode() == 200
+        && JSON.readTree(response.body()).path("redis").asText().equals("up");
+  }
+
+  public void create(Terms terms) {
+    String body = describe(terms).toString();
+    Await.until(
+        "campaign " + terms.campaign() + " to be created",
+        () -> {
+          expectSuccess(
+              to(0, path(terms.campaign()), PATIENCE)
+                  .PUT(HttpRequest.BodyPublishers.ofString(body)));
+          return true;
+        });
+  }
+
+  /** Reads an item's counts from the ledger. */
+  Counts counts(String campaign, String item) throws IOException {
+    for (JsonNode row : expectSuccess(to(0, path(campaign), PATIENCE)).path("items")) {
+      if (row.path("id").asText().equals(item)) {
+        return new Counts(
+            row.path("stock").asLong(), row.path("held").asLong(), row.path("sold").asLong());
+      }
+    }
+    throw new IOException(campaign + " has no item " + item);
+  }
+
+  String newKey() {
+    return recorder.newKey();
+  }
+
+  Answer send(Request request, int node, Duration patience) {
+    Answer answer = recorder.call(request, node, () -> post(request, node, patience));
+    if (answer.outcome() == Outcome.DONE) {
+      commits.incrementAndGet(node);
+    }
+    return answer;
+  }
+
+  private Answer post(Request request, int node, Duration patience) {
+    Op op = request.op();
+    HttpRequest.Builder post =
+        to(node, path(request.target()) + route(request), patience)
+            .POST(HttpRequest.BodyPublishers.ofString(body(request).toString()));
+    boolean idempotent = op == Op.CLAIM || op == Op.DRAW || op == Op.ADJUST;
+    if (idempotent) {
+      post.header("Idempotency-Key", request.key());
+    }
+    HttpResponse<String> response;
+    try {
+      response = exchange(post.build());
+    } catch (IOException e) {
+      return Answer.of(Outcome.LOST, e.getClass().getSimpleName());
+    }
+    return Answers.read(op, idempotent, response.statusCode(), response.body());
+  }
+
+  private static String route(Request request) {
+    return switch (request.op()) {
+      case CLAIM -> "/claims";
+      case DRAW -> "/draws";
+      case CONFIRM, CONFIRM_LATE -> "/claims/" + request.claim() + "/confirm";
+      case CANCEL, REFUND -> "/claims/" + request.claim() + "/cancel";
+      case ADJUST -> "/items/" + request.item() + "/adjustments";
+      case PAUSE -> "/pause";
+      case RESUME -> "/resume";
+      case ACQUIRE -> throw new IllegalArgumentException("not a call on a campaign: " + request);
+    };
+  }
+
+  private static ObjectNode body(Request request) {
+    ObjectNode body = JSON.createObjectNode();
+    return switch (request.op()) {
+      case CLAIM ->
+          body.put("user", request.user())
+              .put("item", request.item())
+              .put("quantity", request.amount());
+      case DRAW -> body.put("user", request.user());
+      case CONFIRM_LATE -> body.put("reason", request.key()).put("ifAvailable", true);
+      case REFUND -> body.put("reason", request.key()).put("refund", true);
+      case ADJUST -> body.put("reason", request.key()).put("delta", request.amount());
+      default -> body.put("reason", request.key());
+    };
+  }
+
+  private static ObjectNode describe(Terms terms) {
+    ObjectNode campaign = limited(JSON.createObjectNode(), terms.userLimit());
+    if (terms.draw()) {
+      campaign.put("kind", "draw").put("fallback", terms.fallback());
+      campaign.putObject("chances").put("total", terms.chances());
+    }
+    if (terms.holdMillis() > 0) {
+      campaign.put("hold", terms.holdMillis() + "ms");
+    }
+    if (terms.userLimit() != Terms.UNLIMITED) {
+      // It gives the gate rate keys to lose. Its refusals decide nothing, so it is no part of the
+      // terms.
+      campaign.putObject("rateLimit").put("limit", 5).put("window", "1s");
+    }
+    ArrayNode items = campaign.putArray("items");
+    for (Lot lot : terms.lots()) {
+      ObjectNode item =
+          limited(items.addObject(), lot.userLimit())
+              .put("id", lot.item())
+              .put("stock", lot.stock());
+      if (lot.rolls() > 0) {
+        item.put("probability", BigDecimal.valueOf(lot.rolls(), 9));
+      }
+    }
+    return campaign;
+  }
+
+  private static ObjectNode limited(ObjectNode settings, long userLimit) {
+    return userLimit == Terms.UNLIMITED ? settings : settings.put("userLimit", userLimit);
+  }
+
+  private static String path(String campaign) {
+    return "/v1/campaigns/" + campaign;
+  }
+
+  private HttpRequest.Builder to(int node, String path, Duration patience) {
+    return HttpRequest.newBuilder(URI.create(nodes.get(node) + path))
+        .timeout(patience)
+        .header("Authorization", "Bearer " + NodeProcess.ADMIN_TOKEN)
+        .header("Content-Type", "application/json");
+  }
+
+  private JsonNode expectSuccess(HttpRequest.Builder request) throws IOException {
+    HttpResponse<String> response = exchange(request.build());
+    if (response.statusCode() / 100 != 2) {
+      throw new IOException(response + " " + response.body());
+    }
+    return JSON.readTree(response.body());
+  }
+
+  private HttpResponse<String> exchange(HttpRequest request) throws IOException {
+    try {
+      return http.send(request, HttpResponse.BodyHandlers.ofString());
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new IllegalStateException("interrupted while calling " + request.uri(), e);
+    }
+  }
+}
