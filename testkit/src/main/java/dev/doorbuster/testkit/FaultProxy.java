@@ -25,6 +25,7 @@ public final class FaultProxy implements AutoCloseable {
   private final Set<Link> links = ConcurrentHashMap.newKeySet();
   private final AtomicReference<@Nullable Trap> trap = new AtomicReference<>();
   private volatile int targetPort;
+  private volatile Duration replyDelay = Duration.ZERO;
   private volatile boolean stalled;
   private volatile boolean droppingReplies;
   private volatile boolean refusing;
@@ -62,6 +63,11 @@ public final class FaultProxy implements AutoCloseable {
     stalled = true;
   }
 
+  /** Until {@link #heal}, every reply is late, as from a distant server. */
+  public void delayReplies(Duration delay) {
+    replyDelay = delay;
+  }
+
   /** Closes the open connections. New ones are accepted. */
   public void cut() {
     links.forEach(Link::close);
@@ -76,6 +82,7 @@ public final class FaultProxy implements AutoCloseable {
   /** Ends every fault. Connections that lost a reply are closed, as their stream has a hole. */
   public void heal() {
     trap.set(null);
+    replyDelay = Duration.ZERO;
     droppingReplies = false;
     refusing = false;
     stalled = false;
@@ -127,7 +134,7 @@ public final class FaultProxy implements AutoCloseable {
     while (true) {
       Socket client = listener.accept();
       try {
-        new Link(client, new Socket(Ports.HOST, targetPort)).open();
+        new Link(client, new Socket(InetAddress.getLoopbackAddress(), targetPort)).open();
       } catch (IOException targetIsDown) {
         closeQuietly(client);
       }
@@ -215,6 +222,9 @@ public final class FaultProxy implements AutoCloseable {
           close();
         }
       } else {
+        if (!replyDelay.isZero()) {
+          Await.pause(replyDelay);
+        }
         client.getOutputStream().write(bytes, 0, length);
       }
     }
