@@ -1,5 +1,6 @@
 package dev.doorbuster.drill;
 
+import dev.doorbuster.drill.overload.Overload;
 import dev.doorbuster.drill.recipe.Recipes;
 import dev.doorbuster.testkit.Database;
 import dev.doorbuster.testkit.Programs;
@@ -66,6 +67,11 @@ public final class Main implements Callable<Integer> {
         description = "Shows the usual recipes failing, and Doorbuster on the same schedules.")
     boolean recipes;
 
+    @Option(
+        names = "--overload",
+        description = "Offers a node with a 256 MiB heap ten times what it can sell, for a minute.")
+    boolean overload;
+
     @Option(names = "--check", paramLabel = "FILE", description = "Judges a recorded round again.")
     @Nullable Path record;
   }
@@ -100,6 +106,9 @@ public final class Main implements Callable<Integer> {
     }
     if (mode.recipes) {
       return Recipes.run(databases.get(0));
+    }
+    if (mode.overload) {
+      return Overload.run(databases.get(0));
     }
     System.out.println("Seed " + seed);
     Path folder =
