@@ -1,0 +1,95 @@
+package dev.doorbuster.internal.delivery;
+
+import dev.doorbuster.Campaign;
+import dev.doorbuster.Code;
+import dev.doorbuster.DoorbusterException;
+import dev.doorbuster.Event;
+import dev.doorbuster.EventHandler;
+import dev.doorbuster.internal.delivery.Cursors.Behind;
+import java.util.List;
+import java.util.concurrent.Semaphore;
+import java.util.function.Supplier;
+
+/** Takes one batch from the ledger to the handler, and records that it arrived. */
+final class Courier {
+  static final int BATCH_EVENTS_MAX = 100;
+
+  private final String name;
+  private final EventHandler handler;
+  private final Feed feed;
+  private final Cursors cursors;
+  private final Lease lease;
+
+  /** However many campaigns are behind, the application's pool is left to its sales. */
+  private final Semaphore connections = new Semaphore(2, true);
+
+  /** What became of a batch. */
+  enum Result {
+    DELIVERED,
+    /** There was nothing to deliver, or the lane's place is no longer the ledger's. */
+    DONE
+  }
+
+  Courier(String name, EventHandler handler, Feed feed, Cursors cursors, Lease lease) {
+    this.name = name;
+    this.handler = handler;
+    this.feed = feed;
+    this.cursors = cursors;
+    this.lease = lease;
+  }
+
+  /** Throws what the handler or the ledger throws, and then the lane keeps its place. */
+  Result deliver(Lane lane) throws Exception {
+    Behind from = lane.place;
+    List<Event> batch = read(from, lane.retryEvents == 0 ? BATCH_EVENTS_MAX : lane.retryEvents);
+    if (batch.isEmpty() || !lease.isFresh()) {
+      return Result.DONE;
+    }
+    lane.retryEvents = batch.size();
+    lane.enterHandler();
+    try {
+      handler.handle(batch);
+    } finally {
+      lane.leaveHandler();
+    }
+    long last = batch.get(batch.size() - 1).seq();
+    if (!withConnection(() -> cursors.advance(name, lease.owner(), from, last))) {
+      return Result.DONE;
+    }
+    lane.place = new Behind(from.campaignNo(), from.campaign(), last);
+    lane.retryEvents = 0;
+    return Result.DELIVERED;
+  }
+
+  private List<Event> read(Behind from, int limit) {
+    List<Event> events;
+    try {
+      events = withConnection(() -> feed.events(from.campaign(), from.seq(), limit));
+    } catch (DoorbusterException e) {
+      if (e.code() == Code.GONE) {
+        return List.of();
+      }
+      throw e;
+    }
+    // An event of a campaign carries all its items, and a receiver has a limit on what it takes.
+    int count = 0;
+    int weight = 0;
+    for (Event event : events) {
+      weight += event.data() instanceof Campaign campaign ? 1 + campaign.items().size() / 2 : 1;
+      if (count > 0 && weight > BATCH_EVENTS_MAX) {
+        break;
+      }
+      count++;
+    }
+    return List.copyOf(events.subList(0, count));
+  }
+
+  private <T> T withConnection(Supplier<T> work) {
+    connections.acquireUninterruptibly();
+    try {
+      return work.get();
+    } finally {
+      connections.release();
+    }
+  }
+}

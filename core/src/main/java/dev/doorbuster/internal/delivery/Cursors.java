@@ -1,0 +1,186 @@
+package dev.doorbuster.internal.delivery;
+
+import dev.doorbuster.Backlog;
+import dev.doorbuster.Code;
+import dev.doorbuster.DoorbusterException;
+import dev.doorbuster.internal.model.Inputs;
+import dev.doorbuster.internal.sql.Database;
+import dev.doorbuster.internal.sql.Session;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Each subscription's lease, and its place in each campaign, as the ledger keeps them. */
+final class Cursors {
+  /** The campaigns, other than erased ones, with events that a subscription has not had. */
+  private static final String BEHIND =
+      " FROM doorbuster_campaign c LEFT JOIN doorbuster_cursor k"
+          + " ON k.campaign_no = c.campaign_no AND k.name = ?"
+          + " WHERE c.phase < 3 AND c.version > COALESCE(k.seq, 0)";
+
+  /** The time of the event after the cursor. A win's second event shares the row of its first. */
+  private static final String NEXT_EVENT_AT =
+      """
+      COALESCE(
+        (SELECT e.changed_at FROM doorbuster_change e
+          WHERE e.campaign_no = c.campaign_no AND e.seq = COALESCE(k.seq, 0) + 1),
+        (SELECT e.changed_at FROM doorbuster_claim_change e
+          WHERE e.campaign_no = c.campaign_no AND e.seq = k.seq + 1),
+        (SELECT e.created_at FROM doorbuster_claim e
+          WHERE e.campaign_no = c.campaign_no AND e.seq = k.seq + 1),
+        (SELECT e.created_at FROM doorbuster_claim e
+          WHERE e.campaign_no = c.campaign_no AND e.seq = k.seq))""";
+
+  /** A campaign with undelivered events, and the last one that was delivered. */
+  record Behind(long campaignNo, String campaign, long seq) {}
+
+  private record Lease(@Nullable String owner, boolean running) {}
+
+  private record Oldest(String campaign, long atMillis) {}
+
+  private record Lag(
+      String subscription, boolean attended, long events, Duration age, @Nullable String campaign)
+      implements Backlog {}
+
+  private final Database database;
+
+  Cursors(Database database) {
+    this.database = database;
+  }
+
+  /** Makes the subscription if it is new, and takes or renews its lease unless another has it. */
+  boolean lease(String name, String owner, Duration length) {
+    return database.write(
+        session -> {
+          Lease lease = lock(session, name);
+          if (lease == null) {
+            session.update(
+                "INSERT INTO doorbuster_subscription (name, lease_until) VALUES (?, 0)", name);
+          } else if (lease.running && !owner.equals(lease.owner)) {
+            return false;
+          }
+          session.update(
+              "UPDATE doorbuster_subscription SET owner = ?, lease_until = ? WHERE name = ?",
+              owner,
+              session.now() + length.toMillis(),
+              name);
+          return true;
+        });
+  }
+
+  void release(String name, String owner) {
+    database.write(
+        session ->
+            session.update(
+                "UPDATE doorbuster_subscription SET owner = NULL, lease_until = 0"
+                    + " WHERE name = ? AND owner = ?",
+                name,
+                owner));
+  }
+
+  /** Lists the campaigns that are behind, by number, from after the given one. */
+  List<Behind> behind(String name, long afterCampaignNo, int limit) {
+    return database.read(
+        session ->
+            session.list(
+                "SELECT c.campaign_no, c.id, k.seq"
+                    + BEHIND
+                    + " AND c.campaign_no > ? ORDER BY c.campaign_no LIMIT "
+                    + limit,
+                row -> new Behind(row.number(1), row.text(2), row.number(3)),
+                name,
+                afterCampaignNo));
+  }
+
+  /**
+   * Moves a cursor forward, and tells whether it did. It does not for a node that has lost the
+   * lease, so a late acknowledgement cannot bring a removed subscription's cursor back.
+   */
+  boolean advance(String name, String owner, Behind from, long seq) {
+    return database.write(
+        session -> {
+          Lease lease = lock(session, name);
+          if (lease == null || !owner.equals(lease.owner)) {
+            return false;
+          }
+          String row = " WHERE campaign_no = ? AND name = ?";
+          long no = from.campaignNo;
+          if (session.number("SELECT seq FROM doorbuster_cursor" + row, no, name) != from.seq) {
+            return false;
+          }
+          session.update(
+              from.seq == 0
+                  ? "INSERT INTO doorbuster_cursor (seq, campaign_no, name) VALUES (?, ?, ?)"
+                  : "UPDATE doorbuster_cursor SET seq = ?" + row,
+              seq,
+              no,
+              name);
+          return true;
+        });
+  }
+
+  void remove(String name) {
+    database.write(
+        session -> {
+          Lease lease = lock(session, name);
+          if (lease == null) {
+            throw new DoorbusterException(
+                Code.NOT_FOUND, "there is no subscription " + Inputs.quote(name));
+          }
+          if (lease.running) {
+            throw new DoorbusterException(
+                Code.IN_USE,
+                "a node is delivering the subscription "
+                    + Inputs.quote(name)
+                    + ": stop it on every node first");
+          }
+          session.update("DELETE FROM doorbuster_cursor WHERE name = ?", name);
+          return session.update("DELETE FROM doorbuster_subscription WHERE name = ?", name);
+        });
+  }
+
+  List<Backlog> backlogs() {
+    return database.read(
+        session -> {
+          List<Backlog> all = new ArrayList<>();
+          for (String name :
+              session.list(
+                  "SELECT name FROM doorbuster_subscription ORDER BY name", row -> row.text(1))) {
+            all.add(backlog(session, name));
+          }
+          return List.copyOf(all);
+        });
+  }
+
+  Backlog backlog(String name) {
+    return database.read(session -> backlog(session, name));
+  }
+
+  private static Backlog backlog(Session session, String name) throws SQLException {
+    long leaseUntil =
+        session.number("SELECT lease_until FROM doorbuster_subscription WHERE name = ?", name);
+    long events = session.number("SELECT SUM(c.version - COALESCE(k.seq, 0))" + BEHIND, name);
+    Oldest oldest =
+        events == 0
+            ? null
+            : session.one(
+                "SELECT c.id, " + NEXT_EVENT_AT + BEHIND + " ORDER BY 2 LIMIT 1",
+                row -> new Oldest(row.text(1), row.number(2)),
+                name);
+    long now = session.now();
+    Duration age = Duration.ofMillis(oldest == null ? 0 : Math.max(0, now - oldest.atMillis));
+    return new Lag(name, leaseUntil > now, events, age, oldest == null ? null : oldest.campaign);
+  }
+
+  private static @Nullable Lease lock(Session session, String name) throws SQLException {
+    return session.one(
+        "SELECT owner, lease_until - ("
+            + session.dialect().clock()
+            + ") FROM doorbuster_subscription WHERE name = ?"
+            + session.dialect().forUpdate(),
+        row -> new Lease(row.textOrNull(1), row.number(2) > 0),
+        name);
+  }
+}

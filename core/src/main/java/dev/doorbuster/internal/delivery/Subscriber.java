@@ -1,0 +1,247 @@
+package dev.doorbuster.internal.delivery;
+
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import dev.doorbuster.EventHandler;
+import dev.doorbuster.Subscription;
+import dev.doorbuster.internal.async.Threads;
+import dev.doorbuster.internal.delivery.Cursors.Behind;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledExecutorService;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Delivers one subscription while this node has its lease, and otherwise waits to take it.
+ *
+ * <p>Timers renew the lease and look for campaigns that are behind; each gets a {@link Lane}. Lanes
+ * take turns at the workers, a batch at a time. Those that have failed share half of the workers,
+ * so they cannot keep the others waiting. This object's lock guards the lanes, and is never held
+ * over a call to the ledger or the handler.
+ */
+final class Subscriber implements Subscription {
+  private static final Logger LOG = LoggerFactory.getLogger(Subscriber.class);
+  private static final int WORKERS = 8;
+  private static final int LANES_MAX = 50_000;
+  private static final int SCAN_ROWS = 1_000;
+  private static final long WARNING_GAP_NANOS = SECONDS.toNanos(30);
+  private static final long CLOSE_WAIT_NANOS = SECONDS.toNanos(2);
+
+  private final String name;
+  private final Cursors cursors;
+  private final Pace pace;
+  private final Lease lease;
+  private final Courier courier;
+  private final Meters meters;
+  private final Runnable onClose;
+  private final ScheduledExecutorService timers;
+  private final ExecutorService workers;
+
+  private final Map<Long, Lane> waiting = new LinkedHashMap<>();
+  private final Map<Long, Lane> running = new HashMap<>();
+
+  /** Lanes that ended since the last scan began, which may have seen them where they once were. */
+  private final List<Long> justEnded = new ArrayList<>();
+
+  private long scannedUpTo;
+  private long nextWarningNanos = System.nanoTime();
+  private volatile boolean closed;
+
+  Subscriber(
+      String name,
+      EventHandler handler,
+      Feed feed,
+      Cursors cursors,
+      MeterRegistry registry,
+      Pace pace,
+      Runnable onClose) {
+    this.name = name;
+    this.cursors = cursors;
+    this.pace = pace;
+    this.onClose = onClose;
+    this.lease = new Lease(cursors, name, pace.lease());
+    // Before anything is started, since it throws if the ledger cannot record the subscription.
+    lease.renew();
+    this.courier = new Courier(name, handler, feed, cursors, lease);
+    this.meters = new Meters(registry, name);
+    this.timers = Executors.newScheduledThreadPool(4, Threads.named("events-" + name + "-timer"));
+    this.workers = Executors.newCachedThreadPool(Threads.named("events-" + name));
+  }
+
+  void start() {
+    long beatNanos = pace.lease().toNanos() / 10;
+    every(beatNanos, beatNanos, lease::renew);
+    every(0, beatNanos, () -> meters.show(cursors.backlog(name)));
+    every(0, pace.poll().toNanos(), this::scan);
+    every(0, pace.poll().toNanos(), this::supervise);
+  }
+
+  private void every(long firstNanos, long gapNanos, Runnable job) {
+    Runnable guarded =
+        () -> {
+          try {
+            job.run();
+          } catch (RuntimeException e) {
+            warn("cannot reach the ledger", e);
+          }
+        };
+    Future<?> unused = timers.scheduleWithFixedDelay(guarded, firstNanos, gapNanos, NANOSECONDS);
+  }
+
+  private void scan() {
+    if (!lease.isFresh()) {
+      return;
+    }
+    synchronized (this) {
+      justEnded.clear();
+    }
+    List<Behind> found = cursors.behind(name, scannedUpTo, SCAN_ROWS);
+    scannedUpTo = found.size() < SCAN_ROWS ? 0 : found.get(found.size() - 1).campaignNo();
+    synchronized (this) {
+      for (Behind behind : found) {
+        long no = behind.campaignNo();
+        if (waiting.size() < LANES_MAX && !running.containsKey(no) && !justEnded.contains(no)) {
+          Lane known = waiting.get(no);
+          // After a commit whose reply was lost, the ledger is ahead of the lane.
+          if (known == null || known.place.seq() < behind.seq()) {
+            waiting.put(no, new Lane(behind));
+          }
+        }
+      }
+      dispatch();
+    }
+  }
+
+  /** Has a timer to itself, since it matters most while the others wait for the ledger. */
+  private synchronized void supervise() {
+    boolean held = lease.isHeld();
+    for (Lane lane : running.values()) {
+      if (!held || System.nanoTime() - lane.startedNanos > pace.handlerMax().toNanos()) {
+        lane.interruptHandler();
+      }
+    }
+    if (!held) {
+      // Another node may move the cursors now.
+      waiting.clear();
+    }
+    dispatch();
+  }
+
+  private synchronized void dispatch() {
+    long now = System.nanoTime();
+    long retrying = running.values().stream().filter(lane -> lane.failures > 0).count();
+    Iterator<Lane> lanes = waiting.values().iterator();
+    while (!closed && running.size() < WORKERS && lanes.hasNext() && lease.isFresh()) {
+      Lane lane = lanes.next();
+      if (lane.failures == 0 || (retrying < WORKERS / 2 && now - lane.dueNanos >= 0)) {
+        lanes.remove();
+        retrying += lane.failures == 0 ? 0 : 1;
+        lane.startedNanos = now;
+        running.put(lane.place.campaignNo(), lane);
+        workers.execute(() -> run(lane));
+      }
+    }
+  }
+
+  private void run(Lane lane) {
+    Courier.Result result = null;
+    try {
+      result = courier.deliver(lane);
+    } catch (Throwable e) {
+      // An Error too: a handler's failed assertion or missing class must not end delivery.
+      warn("will retry campaign " + lane.place.campaign() + " after event " + lane.place.seq(), e);
+    } finally {
+      finish(lane, result);
+    }
+  }
+
+  private synchronized void finish(Lane lane, Courier.@Nullable Result result) {
+    long no = lane.place.campaignNo();
+    running.remove(no);
+    if (result == Courier.Result.DONE) {
+      justEnded.add(no);
+    } else {
+      meters.count(result != null);
+      lane.failures = result == null ? lane.failures + 1 : 0;
+      lane.dueNanos = System.nanoTime() + pace.backOffNanos(lane.failures);
+      waiting.put(no, lane);
+    }
+    dispatch();
+    notifyAll();
+  }
+
+  private synchronized void warn(String what, Throwable cause) {
+    if (!closed && System.nanoTime() - nextWarningNanos >= 0) {
+      nextWarningNanos = System.nanoTime() + WARNING_GAP_NANOS;
+      LOG.warn("Subscription {} {}", name, what, cause);
+    }
+  }
+
+  @Override
+  public String name() {
+    return name;
+  }
+
+  @Override
+  public boolean delivering() {
+    return !closed && lease.isHeld();
+  }
+
+  @Override
+  public void close() {
+    synchronized (this) {
+      if (closed) {
+        return;
+      }
+      closed = true;
+    }
+    timers.shutdown();
+    workers.shutdown();
+    boolean interrupted = false;
+    try {
+      // If a handler is still running, the lease is left to run out, so that none runs beside it.
+      // A renewal under way would take the lease back.
+      if (awaitHandlers() && timers.awaitTermination(CLOSE_WAIT_NANOS, NANOSECONDS)) {
+        lease.release();
+      }
+    } catch (InterruptedException e) {
+      interrupted = true;
+    } catch (RuntimeException e) {
+      LOG.debug("Subscription {} leaves its lease to run out", name, e);
+    }
+    meters.close();
+    onClose.run();
+    if (interrupted) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  /** Lets batches under way finish, then interrupts them, and tells whether all have ended. */
+  private synchronized boolean awaitHandlers() throws InterruptedException {
+    try {
+      awaitIdle();
+    } finally {
+      running.values().forEach(Lane::interruptHandler);
+    }
+    awaitIdle();
+    return running.isEmpty();
+  }
+
+  private synchronized void awaitIdle() throws InterruptedException {
+    long deadlineNanos = System.nanoTime() + CLOSE_WAIT_NANOS;
+    while (!running.isEmpty() && deadlineNanos - System.nanoTime() > 0) {
+      NANOSECONDS.timedWait(this, deadlineNanos - System.nanoTime());
+    }
+  }
+}
