@@ -11,6 +11,7 @@ import dev.doorbuster.server.http.Api;
 import dev.doorbuster.server.http.Listener;
 import dev.doorbuster.server.http.Tokens;
 import dev.doorbuster.server.http.Workers;
+import dev.doorbuster.server.webhook.WebhookSender;
 import io.vertx.core.Vertx;
 import io.vertx.ext.web.Router;
 import java.nio.file.Path;
@@ -31,6 +32,7 @@ public final class Node implements AutoCloseable {
   private final NodeOptions options;
   private final Deque<AutoCloseable> closing;
   private final Tokens tokens;
+  private final @Nullable WebhookSender webhook;
   private final Metrics metrics;
   private final Doorbuster doorbuster;
   private final Workers workers;
@@ -48,10 +50,7 @@ public final class Node implements AutoCloseable {
             data.token("admin", options.adminToken),
             data.token("app", options.appToken),
             data.token("viewer", options.viewerToken));
-    if ((options.webhookUrl == null) != (options.webhookSecret == null)) {
-      throw DoorbusterException.invalid(
-          "--webhook-url", "and --webhook-secret go together: give both or neither");
-    }
+    webhook = WebhookSender.of(options.webhookUrl(), options.webhookSecret());
 
     metrics = own(new Metrics());
     Vertx vertx = Listener.vertx();
@@ -92,7 +91,11 @@ public final class Node implements AutoCloseable {
   private void mountConsole(Router router) {}
 
   /** Starts what runs in the background, once the node is sure to serve. */
-  private void open() {}
+  private void open() {
+    if (webhook != null) {
+      closing.push(doorbuster.subscribe(WebhookSender.SUBSCRIPTION, webhook));
+    }
+  }
 
   /** Returns the address at which a person can open the console. */
   public String consoleLink() {
