@@ -1,6 +1,8 @@
 package dev.doorbuster.bench.measure;
 
 import dev.doorbuster.bench.measure.Pace.Phase;
+import java.lang.management.CompilationMXBean;
+import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -20,7 +22,8 @@ import org.HdrHistogram.Histogram;
  */
 public final class Contest {
   private static final int FINALISTS = 2;
-  private static final int WARM_UPS_MAX = 8;
+  private static final int WARM_UPS_MAX = 20;
+  private static final int WARM_UP_ROUND_TIMES_MAX = 4;
 
   private final Plan plan;
   private final Report report;
@@ -71,18 +74,7 @@ public final class Contest {
         .forEach(
             (label, setup) ->
                 all.add(new Entrant(contender.name(), label, setup, contender.timed())));
-    Pace warmUp = Pace.flatOut(Phase.WARM_UP, plan.roundTime());
-    // Until a trial is no longer much faster than the one before: the compiler needs the cores too.
-    double before = 0;
-    long nanos = 0;
-    for (int i = 0; i < WARM_UPS_MAX; i++) {
-      Sample sample = trial(all.get(all.size() / 2), warmUp);
-      nanos += sample.elapsedNanos();
-      if (sample.perSecond() < before * 1.15 && nanos >= plan.roundTime().toNanos()) {
-        break;
-      }
-      before = sample.perSecond();
-    }
+    warmUp(all.get(all.size() / 2));
     List<Entrant> best = all;
     if (all.size() > FINALISTS) {
       best = ranked(all, plan.roundTime().dividedBy(6)).subList(0, FINALISTS);
@@ -91,6 +83,24 @@ public final class Contest {
         best.size() > 1 ? ranked(best, plan.roundTime().dividedBy(3)).get(0) : best.get(0);
     report.setting(winner.name(), winner.label());
     return winner;
+  }
+
+  /** Until the rate levels off and the compiler, which needs the cores too, is mostly idle. */
+  private void warmUp(Entrant entrant) throws Exception {
+    CompilationMXBean compiler = ManagementFactory.getCompilationMXBean();
+    double before = 0;
+    long nanosLeft = plan.roundTime().multipliedBy(WARM_UP_ROUND_TIMES_MAX).toNanos();
+    for (int i = 0; i < WARM_UPS_MAX && nanosLeft > 0; i++) {
+      long compilerMillis = compiler.getTotalCompilationTime();
+      Sample sample = trial(entrant, Pace.flatOut(Phase.WARM_UP, plan.roundTime()));
+      double compiling =
+          (compiler.getTotalCompilationTime() - compilerMillis) * 1e6 / sample.elapsedNanos();
+      if (sample.perSecond() < before * 1.15 && compiling < 0.3) {
+        return;
+      }
+      before = sample.perSecond();
+      nanosLeft -= sample.elapsedNanos();
+    }
   }
 
   private List<Entrant> ranked(List<Entrant> settings, Duration time) throws Exception {
