@@ -7,6 +7,7 @@ import dev.doorbuster.bench.measure.Contender;
 import dev.doorbuster.bench.measure.Load;
 import dev.doorbuster.bench.measure.Report;
 import dev.doorbuster.bench.measure.Trial;
+import dev.doorbuster.bench.peer.BareInsert;
 import dev.doorbuster.bench.peer.Recipe;
 import dev.doorbuster.bench.peer.SkipLocked;
 import dev.doorbuster.bench.peer.StockScript;
@@ -41,7 +42,8 @@ final class Grants {
                 "skip_locked",
                 "threads",
                 List.of(4, 16, 48, SkipLocked.THREADS_MAX),
-                threads -> pace -> skipLocked.grants(threads, pace)));
+                threads -> pace -> skipLocked.grants(threads, pace)),
+ new BareInsert(shop.database()).contender("bare_insert"));
     Report report = stage.report();
     double ours = report.rate(DOORBUSTER);
     double betterPeer = Math.max(report.rate("recipe"), report.rate("skip_locked"));

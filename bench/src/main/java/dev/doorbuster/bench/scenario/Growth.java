@@ -78,7 +78,13 @@ final class Growth {
 
   private Standing tenMillion(Shop shop) throws Exception {
     Sale sale = shop.open(Shop.PLENTY);
-    return new Standing(List.of(sale), HOT, 0);
+    sale.claim(Shop.newBuyer());
+    shop.engine().close();
+    int claims = Math.max(2, stage.plan().scaled(10_000_000));
+    System.err.println("writing " + claims + " claims");
+    Backfill.copyTheOneClaim(shop.database(), claims - 1L);
+    Sale grown = Shop.start(stage, shop.database()).engine().sale(sale.id());
+    return new Standing(List.of(grown), HOT, claims);
   }
 
   private Standing manyItems(Shop shop) {

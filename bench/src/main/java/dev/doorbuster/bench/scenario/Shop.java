@@ -94,6 +94,7 @@ record Shop(Doorbuster engine, TestDatabase database) {
 
   Trial grants(Function<Sale, Load> load) {
     Sale sale = open(PLENTY);
+    var unused = sale.availability(); // As a storefront would have, before the first buyer.
     return Trial.of(load.apply(sale))
         .checked(sample -> Checks.stored("units sold", audited(sale), sample))
         .checked(sample -> checkRedis());
