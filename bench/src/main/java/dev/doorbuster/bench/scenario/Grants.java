@@ -43,7 +43,7 @@ final class Grants {
                 "threads",
                 List.of(4, 16, 48, SkipLocked.THREADS_MAX),
                 threads -> pace -> skipLocked.grants(threads, pace)),
- new BareInsert(shop.database()).contender("bare_insert"));
+            new BareInsert(shop.database()).contender("bare_insert"));
     Report report = stage.report();
     double ours = report.rate(DOORBUSTER);
     double betterPeer = Math.max(report.rate("recipe"), report.rate("skip_locked"));
