@@ -1,0 +1,33 @@
+package dev.doorbuster.internal.model;
+
+import java.util.Locale;
+
+/** The kinds of change. Their names are stored, and are what the feed shows. */
+public enum EventType {
+  CAMPAIGN_CREATED,
+  CAMPAIGN_EDITED,
+  CAMPAIGN_PAUSED,
+  CAMPAIGN_RESUMED,
+  CAMPAIGN_ENDED,
+  ITEM_ADDED,
+  ITEM_EDITED,
+  ITEM_ADJUSTED,
+  CLAIM_HELD,
+  CLAIM_CONFIRMED,
+  CLAIM_CONFIRMED_LATE,
+  CLAIM_CANCELLED,
+  CLAIM_REFUNDED,
+  CLAIM_EXPIRED,
+  DRAW_MADE,
+  CHANCES_GIVEN;
+
+  private final String wireName = name().toLowerCase(Locale.ROOT).replaceFirst("_", ".");
+
+  public static EventType named(String wireName) {
+    return valueOf(wireName.replace('.', '_').toUpperCase(Locale.ROOT));
+  }
+
+  public String wireName() {
+    return wireName;
+  }
+}

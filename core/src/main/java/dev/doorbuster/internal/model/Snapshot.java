@@ -1,0 +1,95 @@
+package dev.doorbuster.internal.model;
+
+import dev.doorbuster.Campaign;
+import dev.doorbuster.CampaignState;
+import dev.doorbuster.Settings;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A campaign at one version. Times are milliseconds by the database's clock.
+ *
+ * @param nextExpiry no hold runs out before this; {@link #NEVER} if none is open
+ */
+public record Snapshot(
+    long no,
+    String id,
+    Settings settings,
+    @Nullable Seed seed,
+    long createdAt,
+    Phase phase,
+    long revision,
+    long version,
+    long draws,
+    long changedAt,
+    long nextExpiry,
+    Items items) {
+  public static final long NEVER = Long.MAX_VALUE;
+
+  public Snapshot with(Items changed) {
+    return new Snapshot(
+        no,
+        id,
+        settings,
+        seed,
+        createdAt,
+        phase,
+        revision,
+        version,
+        draws,
+        changedAt,
+        nextExpiry,
+        changed);
+  }
+
+  /** The clock alone never ends a campaign: only the written change does. */
+  public CampaignState state(long now) {
+    return state(phase, settings, now);
+  }
+
+  public static CampaignState state(Phase phase, Settings settings, long now) {
+    if (phase != Phase.RUNNING) {
+      return phase == Phase.PAUSED ? CampaignState.PAUSED : CampaignState.ENDED;
+    }
+    Instant startsAt = settings.startsAt();
+    return startsAt != null && now < startsAt.toEpochMilli()
+        ? CampaignState.SCHEDULED
+        : CampaignState.OPEN;
+  }
+
+  /** Returns when the end is to be written; {@link #NEVER} if it has been, or none is set. */
+  public long endDueAt() {
+    Instant endsAt = settings.endsAt();
+    return endsAt != null && (phase == Phase.RUNNING || phase == Phase.PAUSED)
+        ? endsAt.toEpochMilli()
+        : NEVER;
+  }
+
+  /** Returns when the ledger next has work to do here that no request asks for. */
+  public long dueAt() {
+    return phase == Phase.ERASING ? 0 : Math.min(nextExpiry, endDueAt());
+  }
+
+  /** Returns this, or throws {@code gone}. */
+  public Snapshot live() {
+    if (phase.deleted()) {
+      throw Errors.gone(id);
+    }
+    return this;
+  }
+
+  public Campaign campaign(long now) {
+    boolean ended = phase == Phase.ENDED;
+    return new Records.CampaignRecord(
+        id,
+        settings,
+        revision,
+        version,
+        state(now),
+        items.list(),
+        Instant.ofEpochMilli(createdAt),
+        draws,
+        seed == null ? null : seed.commitment(),
+        seed != null && ended ? seed.reveal() : null);
+  }
+}

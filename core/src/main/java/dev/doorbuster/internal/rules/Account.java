@@ -1,0 +1,89 @@
+package dev.doorbuster.internal.rules;
+
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One user's standing in a transaction.
+ *
+ * <p>Most users have one row in the ledger, and it says all there is to say. So totals are stored
+ * only from a second row or a gift on; until then they are worked out from that one row.
+ */
+public final class Account {
+  private final String user;
+  private final @Nullable Totals stored;
+  private Totals totals;
+  private int rows;
+  private Map<Integer, Long> storedItemUnits = Map.of();
+  private Map<Integer, Long> moreItemUnits = Map.of();
+
+  Account(String user, @Nullable Totals stored) {
+    this.user = user;
+    this.stored = stored;
+    this.totals = stored == null ? Totals.NONE : stored;
+  }
+
+  public String user() {
+    return user;
+  }
+
+  public Totals totals() {
+    return totals;
+  }
+
+  /** Whether the database has totals for this user. */
+  public boolean stored() {
+    return stored != null;
+  }
+
+  public boolean needsWriting() {
+    return stored != null
+        || rows > 1
+        || totals.givenLeft() > 0
+        || totals.draws() > totals.regularDraws();
+  }
+
+  public boolean totalsChanged() {
+    return !totals.equals(stored);
+  }
+
+  /** Returns what is to be added to the user's stored units, by item number. */
+  public Map<Integer, Long> moreItemUnits() {
+    return moreItemUnits;
+  }
+
+  /** Enters the stored units of an item. Only items with a limit of their own need it. */
+  public void know(int itemNo, long units) {
+    storedItemUnits = plus(storedItemUnits, itemNo, units);
+  }
+
+  long units(int itemNo) {
+    return storedItemUnits.getOrDefault(itemNo, 0L) + moreItemUnits.getOrDefault(itemNo, 0L);
+  }
+
+  void countRow() {
+    rows++;
+  }
+
+  void set(Totals changed) {
+    totals = changed;
+  }
+
+  void addUnits(int itemNo, long units, boolean fallback) {
+    moreItemUnits = plus(moreItemUnits, itemNo, units);
+    if (!fallback) {
+      totals = totals.plusUnits(units);
+    }
+  }
+
+  /** One item is by far the usual case, and needs no hash table. */
+  private static Map<Integer, Long> plus(Map<Integer, Long> counts, int itemNo, long units) {
+    if (counts.isEmpty()) {
+      return Map.of(itemNo, units);
+    }
+    Map<Integer, Long> changed = counts instanceof HashMap ? counts : new HashMap<>(counts);
+    changed.merge(itemNo, units, Long::sum);
+    return changed;
+  }
+}

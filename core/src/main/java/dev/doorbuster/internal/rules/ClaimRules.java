@@ -1,0 +1,200 @@
+package dev.doorbuster.internal.rules;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.doorbuster.CancelRequest;
+import dev.doorbuster.ClaimRequest;
+import dev.doorbuster.ClaimState;
+import dev.doorbuster.Code;
+import dev.doorbuster.ConfirmRequest;
+import dev.doorbuster.Kind;
+import dev.doorbuster.Note;
+import dev.doorbuster.Settings;
+import dev.doorbuster.internal.model.ClaimRecord;
+import dev.doorbuster.internal.model.Errors;
+import dev.doorbuster.internal.model.EventType;
+import dev.doorbuster.internal.model.Inputs;
+import dev.doorbuster.internal.model.Phase;
+import dev.doorbuster.internal.model.Records;
+import dev.doorbuster.internal.model.Refusal;
+import dev.doorbuster.internal.model.Stock;
+import java.time.Duration;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Claims, from their making to their end. */
+public final class ClaimRules {
+  private ClaimRules() {}
+
+  static Object claim(Book book, ClaimRequest request) {
+    book.expectKind(Kind.SALE);
+    Stock stock = book.stock(request.item());
+    Entry earlier = book.entry(request.user(), request.key());
+    if (earlier != null) {
+      return repeat(requireNonNull(earlier.claim()), request);
+    }
+    Refusal refusal = Refusal.of(book.state());
+    Account account = book.account(request.user());
+    if (refusal == null) {
+      refusal = obstacle(book, account, stock, request.quantity());
+    }
+    if (refusal != null) {
+      return refusal;
+    }
+    ClaimRecord claim =
+        take(book, account, request.key(), request.reference(), stock, request.quantity());
+    book.add(
+        Entry.made(claim.seq(), claim.user(), claim.key(), request.role(), book.now(), null, claim),
+        account);
+    return new Records.GrantedRecord(claim, false);
+  }
+
+  private static Object repeat(ClaimRecord claim, ClaimRequest request) {
+    if (!claim.item().equals(request.item())
+        || claim.quantity() != request.quantity()
+        || !Objects.equals(claim.reference(), request.reference())) {
+      return Refusal.KEY_REUSED;
+    }
+    return claim.units() > 0 ? new Records.GrantedRecord(claim, true) : Refusal.because(claim);
+  }
+
+  /** Returns what keeps a user from so many units, or null. */
+  static @Nullable Refusal obstacle(Book book, Account account, Stock stock, int quantity) {
+    return obstacle(
+        book.settings(),
+        stock,
+        quantity,
+        account.totals().units(),
+        stock.spec().userLimit() == null ? 0 : account.units(stock.no()));
+  }
+
+  /** The same, given the units that the user has in all and of this item. The view asks it too. */
+  public static @Nullable Refusal obstacle(
+      Settings settings, Stock stock, int quantity, long units, long itemUnits) {
+    Long limit = settings.userLimit();
+    if (limit != null && units + quantity > limit && !stock.id().equals(settings.fallback())) {
+      return overLimit("the campaign", limit, units);
+    }
+    Long itemLimit = stock.spec().userLimit();
+    if (itemLimit != null && itemUnits + quantity > itemLimit) {
+      return overLimit("item " + Inputs.quote(stock.id()), itemLimit, itemUnits);
+    }
+    return quantity > stock.available() ? stock.soldOut() : null;
+  }
+
+  private static Refusal overLimit(String what, long limit, long units) {
+    return Refusal.of(
+        Code.USER_LIMIT, what + " allows a user " + limit + ", and this user has " + units);
+  }
+
+  /** Takes units for a new claim, whose row the caller adds next. */
+  static ClaimRecord take(
+      Book book,
+      Account account,
+      String key,
+      @Nullable String reference,
+      Stock stock,
+      int quantity) {
+    Duration hold = book.settings().hold();
+    long now = book.now();
+    book.set(hold == null ? stock.plus(0, quantity, 1) : stock.plus(quantity, 0, 1));
+    account.addUnits(stock.no(), quantity, book.isFallback(stock.id()));
+    return new ClaimRecord(
+        book.id(),
+        book.nextSeq(),
+        account.user(),
+        key,
+        reference,
+        stock.no(),
+        stock.id(),
+        quantity,
+        hold == null ? ClaimState.CONFIRMED : ClaimState.HELD,
+        now,
+        hold == null ? 0 : now + hold.toMillis(),
+        hold == null ? now : 0,
+        0);
+  }
+
+  static Object confirm(Book book, ConfirmRequest request) {
+    Entry entry = find(book, request.claim());
+    ClaimRecord claim = requireNonNull(entry.claim());
+    return switch (claim.state()) {
+      case HELD -> confirmed(book, entry, EventType.CLAIM_CONFIRMED, request.note());
+      case CONFIRMED -> new Records.GrantedRecord(claim, true);
+      case CANCELLED -> Refusal.because(claim);
+      case EXPIRED ->
+          request.ifAvailable()
+              ? confirmLate(book, entry, claim, request.note())
+              : Refusal.because(claim);
+    };
+  }
+
+  private static Object confirmLate(Book book, Entry entry, ClaimRecord claim, Note note) {
+    Refusal obstacle =
+        book.phase() == Phase.PAUSED
+            ? Refusal.PAUSED
+            : obstacle(
+                book, book.account(claim.user()), book.stock(claim.itemNo()), claim.quantity());
+    if (obstacle != null) {
+      return Refusal.about(
+          claim, Code.HOLD_EXPIRED, Refusal.because(claim).detail() + ", and " + obstacle.detail());
+    }
+    return confirmed(book, entry, EventType.CLAIM_CONFIRMED_LATE, note);
+  }
+
+  private static Object confirmed(Book book, Entry entry, EventType type, Note note) {
+    ClaimRecord changed = requireNonNull(entry.claim()).with(ClaimState.CONFIRMED, book.now(), 0);
+    move(book, entry, changed, type, note);
+    return new Records.GrantedRecord(changed, false);
+  }
+
+  static Object cancel(Book book, CancelRequest request) {
+    Entry entry = find(book, request.claim());
+    ClaimRecord claim = requireNonNull(entry.claim());
+    if (claim.state() == ClaimState.CANCELLED) {
+      return new Records.CancelledRecord(claim, true);
+    }
+    boolean confirmed = claim.state() == ClaimState.CONFIRMED;
+    if (confirmed && !request.refund()) {
+      return Refusal.because(claim);
+    }
+    ClaimRecord changed = claim.with(ClaimState.CANCELLED, claim.confirmedMillis(), book.now());
+    move(
+        book,
+        entry,
+        changed,
+        confirmed ? EventType.CLAIM_REFUNDED : EventType.CLAIM_CANCELLED,
+        request.note());
+    return new Records.CancelledRecord(changed, false);
+  }
+
+  static void expireIfDue(Book book, Entry entry) {
+    ClaimRecord claim = entry.claim();
+    if (claim != null && claim.due(book.now())) {
+      move(book, entry, claim.asOf(book.now()), EventType.CLAIM_EXPIRED, Book.BY_SYSTEM);
+    }
+  }
+
+  /** Counts follow from the states before and after, so units cannot go back twice. */
+  private static void move(Book book, Entry entry, ClaimRecord to, EventType type, Note note) {
+    ClaimRecord from = requireNonNull(entry.claim());
+    long held = in(to, ClaimState.HELD) - in(from, ClaimState.HELD);
+    long sold = in(to, ClaimState.CONFIRMED) - in(from, ClaimState.CONFIRMED);
+    book.set(book.stock(to.itemNo()).plus(held, sold, 0));
+    book.account(to.user()).addUnits(to.itemNo(), held + sold, book.isFallback(to.item()));
+    entry.set(to);
+    book.record(type, note, to.itemNo(), null, to);
+  }
+
+  private static long in(ClaimRecord claim, ClaimState state) {
+    return claim.state() == state ? claim.quantity() : 0;
+  }
+
+  private static Entry find(Book book, String claim) {
+    Entry entry = book.entry(ClaimRecord.seqOf(claim));
+    if (entry == null || entry.claim() == null) {
+      throw Errors.noClaim(book.id(), claim);
+    }
+    return entry;
+  }
+}
