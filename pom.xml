@@ -35,6 +35,7 @@
     <hikari.version>7.1.0</hikari.version>
     <jackson.version>2.23.0</jackson.version>
     <jqwik.version>1.9.3</jqwik.version>
+    <jte.version>3.2.5</jte.version>
     <junit.version>5.14.5</junit.version>
     <lettuce.version>7.9.0.RELEASE</lettuce.version>
     <logback.version>1.5.38</logback.version>

@@ -7,6 +7,7 @@ import dev.doorbuster.server.api.ClaimRoutes;
 import dev.doorbuster.server.api.DrawRoutes;
 import dev.doorbuster.server.api.ItemRoutes;
 import dev.doorbuster.server.api.NodeRoutes;
+import dev.doorbuster.server.console.Console;
 import dev.doorbuster.server.http.Api;
 import dev.doorbuster.server.http.Listener;
 import dev.doorbuster.server.http.Tokens;
@@ -38,6 +39,7 @@ public final class Node implements AutoCloseable {
   private final Workers workers;
   private final Workers longJobs;
   private final Api api;
+  private final Console console;
   private final int port;
 
   private Node(NodeOptions options, Deque<AutoCloseable> closing) {
@@ -63,7 +65,8 @@ public final class Node implements AutoCloseable {
 
     Router router = Router.router(vertx);
     router.errorHandler(404, context -> Api.noSuchPath(context.request()));
-    mountConsole(router);
+    console = own(new Console(doorbuster, tokens.admin(), tokens.viewer()));
+    console.mount(router);
     port = own(Listener.start(vertx, api, router, listening, metrics.registry())).port();
     open();
   }
@@ -88,8 +91,6 @@ public final class Node implements AutoCloseable {
     new NodeRoutes(doorbuster, metrics.registry()).addTo(api);
   }
 
-  private void mountConsole(Router router) {}
-
   /** Starts what runs in the background, once the node is sure to serve. */
   private void open() {
     if (webhook != null) {
@@ -97,9 +98,9 @@ public final class Node implements AutoCloseable {
     }
   }
 
-  /** Returns the address at which a person can open the console. */
+  /** Returns a link that signs an admin in to the console, once. It replaces any earlier one. */
   public String consoleLink() {
-    return url() + "/";
+    return url() + console.newSignInPath();
   }
 
   /** Returns {@code http://host:port}, as a caller on this machine would write it. */

@@ -1,0 +1,161 @@
+package dev.doorbuster.server.console;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.doorbuster.Campaign;
+import dev.doorbuster.CampaignHandle;
+import dev.doorbuster.Code;
+import dev.doorbuster.Doorbuster;
+import dev.doorbuster.DoorbusterException;
+import dev.doorbuster.GrantCount;
+import dev.doorbuster.Item;
+import dev.doorbuster.Note;
+import dev.doorbuster.Page;
+import dev.doorbuster.Query;
+import io.vertx.core.json.JsonArray;
+import io.vertx.core.json.JsonObject;
+import java.time.Instant;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.Semaphore;
+
+/** The list of campaigns, and watching and steering one. */
+final class CampaignPages {
+  private static final int CAMPAIGNS_A_PAGE = 20;
+  private static final int GRANT_SECONDS_MAX = 300;
+
+  private final Doorbuster doorbuster;
+  private final TrafficLog traffic;
+  private final Semaphore audits = new Semaphore(1);
+
+  CampaignPages(Doorbuster doorbuster, TrafficLog traffic) {
+    this.doorbuster = doorbuster;
+    this.traffic = traffic;
+  }
+
+  void addTo(Guard guard) {
+    String base = "/console/campaigns/:id";
+    guard.read("/", this::list);
+    guard.read(base, this::overview);
+    guard.read(base + "/series", this::series);
+    guard.read(base + "/history", this::history);
+    guard.read(base + "/audit", this::audit);
+    guard.change(base + "/pause", visit -> steered(handle(visit).pause(visit.note()), "paused"));
+    guard.change(base + "/resume", visit -> steered(handle(visit).resume(visit.note()), "resumed"));
+    guard.form(base + "/end", visit -> ask(visit, "end").render(), this::end);
+    guard.form(base + "/delete", visit -> ask(visit, "delete").render(), this::delete);
+  }
+
+  /** Returns how often a page should refresh: less often the more items each refresh reads. */
+  static int refreshMillis(List<Campaign> shown) {
+    int items = shown.stream().mapToInt(campaign -> campaign.items().size()).sum();
+    return 1_000 + Math.min(items, 30_000) / 2;
+  }
+
+  private CampaignHandle handle(Visit visit) {
+    return doorbuster.campaign(visit.param("id"));
+  }
+
+  private Reply list(Visit visit) {
+    String search = visit.query().optional("q");
+    Query paging = visit.paging(CAMPAIGNS_A_PAGE);
+    Page<Campaign> page =
+        search == null ? doorbuster.campaigns(paging) : doorbuster.campaigns(search, paging);
+    return visit.view("campaigns").with("page", page).render();
+  }
+
+  private Reply overview(Visit visit) {
+    Campaign campaign = handle(visit).get();
+    String search = visit.query().text("q").toLowerCase(Locale.ROOT);
+    List<Item> found =
+        campaign.items().stream()
+            .filter(
+                item ->
+                    (item.id() + "\n" + Show.name(item)).toLowerCase(Locale.ROOT).contains(search))
+            .toList();
+    return visit
+        .view("campaign")
+        .with("c", campaign)
+        .with("items", Slice.of(found, visit.pageNumber()))
+        .render();
+  }
+
+  private Reply series(Visit visit) {
+    CampaignHandle handle = handle(visit);
+    long seconds = requireNonNullElse(visit.query().whole("seconds", 1, GRANT_SECONDS_MAX), 5L);
+    JsonArray grants = new JsonArray();
+    for (GrantCount count : handle.grantsPerSecond((int) seconds)) {
+      grants.add(JsonArray.of(count.second().getEpochSecond(), count.claims()));
+    }
+    JsonObject series =
+        new JsonObject()
+            .put("ledgerNow", handle.availability().now().getEpochSecond())
+            .put("grants", grants)
+            .put("nodeNow", Instant.now().getEpochSecond())
+            .put("node", traffic.watch(handle));
+    return Reply.of(200, "application/json", series.encode());
+  }
+
+  private Reply history(Visit visit) {
+    CampaignHandle handle = handle(visit);
+    return visit
+        .view("history")
+        .with("c", handle.get())
+        .with("page", handle.history(visit.paging(Slice.ROWS_MAX)))
+        .render();
+  }
+
+  private Reply audit(Visit visit) {
+    CampaignHandle handle = handle(visit);
+    View view = visit.view("audit").with("c", handle.get());
+    if (!visit.query().has("run")) {
+      return view.render();
+    }
+    // A recount holds a worker and a connection for as long as it takes.
+    if (!audits.tryAcquire()) {
+      return visit.error(503, "audit.busy");
+    }
+    try {
+      return view.with("audit", handle.audit()).render();
+    } finally {
+      audits.release();
+    }
+  }
+
+  private View ask(Visit visit, String action) {
+    return visit.view("confirm").with("c", handle(visit).get()).with("action", action);
+  }
+
+  private Reply end(Visit visit) {
+    return visit.submit(
+        form -> {
+          Note note = visit.note();
+          form.check();
+          return steered(handle(visit).end(note), "ended");
+        },
+        form -> ask(visit, "end"));
+  }
+
+  private Reply delete(Visit visit) {
+    return visit.submit(
+        form -> {
+          if (!form.text("confirm").equals(visit.param("id"))) {
+            form.fail("confirm", "delete.mismatch");
+          }
+          form.check();
+          try {
+            handle(visit).delete();
+          } catch (DoorbusterException e) {
+            if (e.code() != Code.GONE) {
+              throw e;
+            }
+          }
+          return Reply.done("/", "deleted");
+        },
+        form -> ask(visit, "delete"));
+  }
+
+  private static Reply steered(Campaign campaign, String what) {
+    return Reply.done(Links.campaign(campaign.id()), what);
+  }
+}

@@ -1,0 +1,83 @@
+package dev.doorbuster.server.console;
+
+import dev.doorbuster.Doorbuster;
+import io.vertx.ext.web.Router;
+import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+
+/** The console of one node. It serves {@code /} and {@code /console/*}, with its own sign-in. */
+public final class Console implements AutoCloseable {
+  private static final int WORKERS = 4;
+  private static final int WAITING_MAX = 256;
+
+  private final Doorbuster doorbuster;
+  private final Sessions sessions;
+  private final List<Consumer<Guard>> pages;
+  // Its own threads, so that neither a crowd nor an operator can keep the other waiting.
+  private final ExecutorService workers =
+      new ThreadPoolExecutor(
+          WORKERS,
+          WORKERS,
+          0,
+          TimeUnit.SECONDS,
+          new ArrayBlockingQueue<>(WAITING_MAX),
+          daemons("page"));
+  private final ExecutorService downloaders = Executors.newCachedThreadPool(daemons("download"));
+  private final ScheduledExecutorService sampler =
+      Executors.newSingleThreadScheduledExecutor(daemons("sampler"));
+
+  /** Makes a console that the holders of these tokens can sign in to. */
+  public Console(Doorbuster doorbuster, String adminToken, String viewerToken) {
+    this.doorbuster = doorbuster;
+    this.sessions = new Sessions(adminToken, viewerToken, Instant::now);
+    TrafficLog traffic = new TrafficLog();
+    this.pages =
+        List.of(
+            new SignInPages(sessions)::addTo,
+            new CampaignPages(doorbuster, traffic)::addTo,
+            new SettingsPages(doorbuster)::addTo,
+            new ItemPages(doorbuster)::addTo,
+            new ClaimPages(doorbuster)::addTo,
+            new Downloads(doorbuster, downloaders)::addTo,
+            new LimitPages(doorbuster.limits())::addTo,
+            new SystemPages(doorbuster)::addTo);
+    var unused = sampler.scheduleWithFixedDelay(traffic::sample, 1, 1, TimeUnit.SECONDS);
+  }
+
+  /** Adds the console's routes. Several routers can share one console. */
+  public void mount(Router router) {
+    Guard guard = new Guard(router, sessions, doorbuster, workers);
+    router.get("/console/assets/:name").handler(Assets::serve);
+    pages.forEach(group -> group.accept(guard));
+    guard.read("/console", visit -> Reply.redirect("/"));
+    guard.read("/console/*", visit -> visit.error(404, "problem.not_found"));
+  }
+
+  /** Returns a path that signs an admin in: once, at this node, within half an hour. */
+  public String newSignInPath() {
+    return Links.with(SignInPages.PATH, "code", sessions.newLink());
+  }
+
+  @Override
+  public void close() {
+    sampler.shutdownNow();
+    downloaders.shutdownNow();
+    workers.shutdown();
+  }
+
+  private static ThreadFactory daemons(String job) {
+    return task -> {
+      Thread thread = new Thread(task, "doorbuster-console-" + job);
+      thread.setDaemon(true);
+      return thread;
+    };
+  }
+}

@@ -1,0 +1,77 @@
+package dev.doorbuster.server.console;
+
+import dev.doorbuster.CampaignHandle;
+import dev.doorbuster.Doorbuster;
+import dev.doorbuster.Kind;
+import dev.doorbuster.Lottery;
+import dev.doorbuster.Proof;
+import dev.doorbuster.server.http.Download;
+import dev.doorbuster.server.sheet.ClaimExport;
+import io.vertx.ext.web.RoutingContext;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Semaphore;
+
+/** Files that go to the browser: claims, a draw's proof, and a sample to import. */
+final class Downloads {
+  private static final int RUNNING_MAX = 2;
+
+  private final Doorbuster doorbuster;
+  private final Executor threads;
+  private final Semaphore running = new Semaphore(RUNNING_MAX);
+
+  Downloads(Doorbuster doorbuster, Executor threads) {
+    this.doorbuster = doorbuster;
+    this.threads = threads;
+  }
+
+  void addTo(Guard guard) {
+    guard.get("/console/campaigns/:id/export", Guard.Access.ADMIN, this::export);
+    guard.get("/console/campaigns/:id/proof", Guard.Access.ADMIN, this::proof);
+    guard.read("/console/sample.csv", Downloads::sample);
+  }
+
+  private Reply export(Visit visit) {
+    ClaimExport format = ClaimExport.named(visit.query().optional("format"));
+    CampaignHandle campaign = doorbuster.campaign(visit.param("id"));
+    return stream(
+        visit,
+        format.contentType(),
+        format.fileName(campaign.id()),
+        out -> format.write(campaign, out));
+  }
+
+  private Reply proof(Visit visit) {
+    Lottery lottery = doorbuster.lottery(visit.param("id"));
+    return stream(visit, Proof.CONTENT_TYPE, lottery.id() + "-proof.jsonl", lottery::writeProof);
+  }
+
+  private static Reply sample(Visit visit) {
+    // The byte order mark tells Excel that this is UTF-8.
+    String file = "\uFEFF" + visit.label("import.sample", visit.query().choice("kind", Kind.SALE));
+    return Reply.of(200, "text/csv", file)
+        .withHeader("Content-Disposition", "attachment; filename=\"items.csv\"");
+  }
+
+  /**
+   * A download lasts as long as its reader likes, so it must not hold one of the pages' threads.
+   */
+  private Reply stream(Visit visit, String type, String name, Download.Content content) {
+    return context -> {
+      if (running.tryAcquire()) {
+        threads.execute(() -> send(context, visit, new Download.File(type, name, content)));
+      } else {
+        visit.error(503, "export.busy").send(context);
+      }
+    };
+  }
+
+  private void send(RoutingContext context, Visit visit, Download.File file) {
+    try {
+      Download.send(context.response(), file.contentType(), file.name(), file.content());
+    } catch (RuntimeException failure) {
+      visit.error(failure).send(context);
+    } finally {
+      running.release();
+    }
+  }
+}

@@ -1,0 +1,175 @@
+package dev.doorbuster.server.console;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.doorbuster.Doorbuster;
+import dev.doorbuster.server.sheet.ItemImport;
+import io.vertx.core.Future;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.core.http.HttpServerRequest;
+import io.vertx.ext.web.Router;
+import io.vertx.ext.web.RoutingContext;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Stands before every page: headers, session, role, CSRF and the size of the body. A page is
+ * registered by what it does, so none can change anything without passing all of these.
+ */
+final class Guard {
+  static final int FORM_BYTES_MAX = 512 * 1024;
+  static final int UPLOAD_BYTES_MAX = ItemImport.BYTES_MAX;
+  private static final String POLICY =
+      "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self';"
+          + " connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'";
+
+  enum Access {
+    ANYONE,
+    VIEWER,
+    ADMIN
+  }
+
+  private final Router router;
+  private final Sessions sessions;
+  private final Doorbuster doorbuster;
+  private final Executor workers;
+
+  Guard(Router router, Sessions sessions, Doorbuster doorbuster, Executor workers) {
+    this.router = router;
+    this.sessions = sessions;
+    this.doorbuster = doorbuster;
+    this.workers = workers;
+    router.routeWithRegex("/(console/.*)?").handler(Guard::addHeaders);
+  }
+
+  /** Adds a page that changes nothing, for anyone who is signed in. */
+  void read(String path, Function<Visit, Reply> page) {
+    get(path, Access.VIEWER, page);
+  }
+
+  /** Adds an admin's form: the page that shows it, and what sending it does. */
+  void form(String path, Function<Visit, Reply> page, Function<Visit, Reply> action) {
+    get(path, Access.ADMIN, page);
+    change(path, action);
+  }
+
+  /** Adds something that an admin does. */
+  void change(String path, Function<Visit, Reply> action) {
+    post(path, Access.ADMIN, FORM_BYTES_MAX, action);
+  }
+
+  void get(String path, Access access, Function<Visit, Reply> page) {
+    router
+        .get(path)
+        .handler(
+            context -> {
+              Visit visit = visit(context);
+              if (admits(context, visit, access)) {
+                run(context, visit, page);
+              }
+            });
+  }
+
+  void post(String path, Access access, int bytesMax, Function<Visit, Reply> action) {
+    router
+        .post(path)
+        .handler(
+            context -> {
+              // A refused body is read and thrown away, or a browser would never see the answer.
+              context.request().resume();
+              Visit visit = visit(context);
+              if (!admits(context, visit, access)) {
+                return;
+              }
+              String site = context.request().getHeader("Sec-Fetch-Site");
+              if (site != null && !site.equals("same-origin") && !site.equals("none")) {
+                visit.error(403, "error.csrf").send(context);
+                return;
+              }
+              String header = context.request().getHeader("X-CSRF-Token");
+              Function<Visit, Reply> checked =
+                  v ->
+                      access == Access.ANYONE || vouched(v, header)
+                          ? action.apply(v)
+                          : v.error(403, "error.csrf");
+              receive(context, visit, bytesMax, () -> run(context, visit, checked));
+            });
+  }
+
+  private static boolean vouched(Visit visit, @Nullable String header) {
+    return requireNonNull(visit.session)
+        .vouchesFor(header != null ? header : visit.form().text("csrf"));
+  }
+
+  private static void addHeaders(RoutingContext context) {
+    context
+        .response()
+        .putHeader("Content-Security-Policy", POLICY)
+        .putHeader("X-Content-Type-Options", "nosniff")
+        .putHeader("Referrer-Policy", "same-origin")
+        .putHeader("Cache-Control", "no-store");
+    context.next();
+  }
+
+  private Visit visit(RoutingContext context) {
+    Session session = sessions.read(Visit.cookie(context.request(), Sessions.COOKIE));
+    return new Visit(context, session, doorbuster.status());
+  }
+
+  private static boolean admits(RoutingContext context, Visit visit, Access access) {
+    if (access != Access.ANYONE && visit.session == null) {
+      String next = visit.here().equals("/") ? null : visit.here();
+      Reply.redirect(Links.with(SignInPages.PATH, "next", next)).send(context);
+      return false;
+    }
+    if (access == Access.ADMIN && !visit.admin()) {
+      visit.error(403, "error.viewer").send(context);
+      return false;
+    }
+    return true;
+  }
+
+  /** Keeps the body in memory, up to a bound. The rest of one that is too large is thrown away. */
+  private static void receive(RoutingContext context, Visit visit, int bytesMax, Runnable then) {
+    HttpServerRequest request = context.request();
+    Buffer body = Buffer.buffer();
+    request.handler(
+        chunk -> {
+          if (body.length() + chunk.length() <= bytesMax) {
+            body.appendBuffer(chunk);
+          } else {
+            request.handler(null).endHandler(null);
+            visit.error(413, "error.tooLarge", bytesMax / 1024).send(context);
+          }
+        });
+    request.endHandler(
+        end -> {
+          visit.receive(body);
+          then.run();
+        });
+  }
+
+  private void run(RoutingContext context, Visit visit, Function<Visit, Reply> page) {
+    try {
+      Future.fromCompletionStage(
+              CompletableFuture.supplyAsync(() -> answer(visit, page), workers),
+              context.vertx().getOrCreateContext())
+          .onSuccess(reply -> reply.send(context))
+          .onFailure(context::fail);
+    } catch (RejectedExecutionException busy) {
+      visit.error(503, "problem.unavailable").send(context);
+    }
+  }
+
+  private static Reply answer(Visit visit, Function<Visit, Reply> page) {
+    try {
+      visit.query();
+      return page.apply(visit);
+    } catch (RuntimeException failure) {
+      return visit.error(failure);
+    }
+  }
+}

@@ -1,0 +1,176 @@
+package dev.doorbuster.server.console;
+
+import dev.doorbuster.AdjustmentRequest;
+import dev.doorbuster.Campaign;
+import dev.doorbuster.CampaignHandle;
+import dev.doorbuster.Code;
+import dev.doorbuster.Doorbuster;
+import dev.doorbuster.DoorbusterException;
+import dev.doorbuster.Item;
+import dev.doorbuster.ItemSpec;
+import dev.doorbuster.Note;
+import dev.doorbuster.server.sheet.ItemImport;
+import java.util.List;
+import java.util.Set;
+
+/** Adding, importing and editing items, and adjusting their stock. */
+final class ItemPages {
+  /** The ways in which the form changes stock. */
+  enum Change {
+    ADD,
+    REMOVE,
+    SET
+  }
+
+  private final Doorbuster doorbuster;
+
+  ItemPages(Doorbuster doorbuster) {
+    this.doorbuster = doorbuster;
+  }
+
+  void addTo(Guard guard) {
+    String base = "/console/campaigns/:id";
+    guard.form(base + "/add-item", visit -> view(visit, "item").render(), this::add);
+    guard.form(base + "/items/:item/edit", this::showEdit, this::edit);
+    guard.form(base + "/items/:item/stock", this::showAdjust, this::adjust);
+    guard.get(base + "/import", Guard.Access.ADMIN, visit -> view(visit, "itemImport").render());
+    guard.post(base + "/import", Guard.Access.ADMIN, Guard.UPLOAD_BYTES_MAX, this::importFile);
+  }
+
+  private CampaignHandle handle(Visit visit) {
+    return doorbuster.campaign(visit.param("id"));
+  }
+
+  private View view(Visit visit, String template) {
+    return visit.view(template).with("c", handle(visit).get());
+  }
+
+  private static Item item(Visit visit, Campaign campaign) {
+    return campaign.items().stream()
+        .filter(item -> item.id().equals(visit.param("item")))
+        .findFirst()
+        .orElseThrow(
+            () -> new DoorbusterException(Code.NOT_FOUND, "the campaign has no such item"));
+  }
+
+  private static Reply done(Visit visit, String what) {
+    return Reply.done(Links.campaign(visit.param("id")), what);
+  }
+
+  private Reply add(Visit visit) {
+    return visit.submit(
+        form -> {
+          ItemSpec item = ItemFields.read(form, "");
+          Note note = visit.note();
+          form.check();
+          handle(visit).addItems(List.of(item), note);
+          return done(visit, "added");
+        },
+        form -> view(visit, "item"));
+  }
+
+  private Reply showEdit(Visit visit) {
+    Campaign campaign = handle(visit).get();
+    ItemSpec item = item(visit, campaign).spec();
+    ItemFields.fill(visit.form(), "", item).set("revision", ItemFields.revision(item));
+    return visit.view("item").with("c", campaign).with("editing", true).render();
+  }
+
+  private Reply edit(Visit visit) {
+    return visit.submit(
+        form -> {
+          ItemSpec typed = ItemFields.describe(form, "", ItemSpec.of(visit.param("item"), 0));
+          Note note = visit.note();
+          form.check();
+          String seen = form.text("revision");
+          handle(visit).editItem(typed.id(), current -> edited(current, typed, seen), note);
+          return done(visit, "saved");
+        },
+        form -> view(visit, "item").with("editing", true));
+  }
+
+  private static ItemSpec edited(ItemSpec current, ItemSpec typed, String revisionSeen) {
+    ItemSpec wanted =
+        current
+            .withName(typed.name())
+            .withUserLimit(typed.userLimit())
+            .withProbability(typed.probability());
+    if (!wanted.equals(current) && !ItemFields.revision(current).equals(revisionSeen)) {
+      throw new DoorbusterException(Code.STALE, "the item was edited after this form was opened");
+    }
+    return wanted;
+  }
+
+  private Reply showAdjust(Visit visit) {
+    visit.form().withNewKey();
+    return adjustPage(visit).render();
+  }
+
+  private View adjustPage(Visit visit) {
+    Campaign campaign = handle(visit).get();
+    Item item = item(visit, campaign);
+    // When the last try's fate is unknown, the next must be the very same request.
+    Problem problem = visit.form().problem();
+    if (problem == null || problem.status() != 503) {
+      visit.form().set("expectedStock", item.stock());
+    }
+    return visit.view("adjust").with("c", campaign).with("item", item);
+  }
+
+  /** Always a compare-and-set: two people who both see a shortfall must not both make it up. */
+  private Reply adjust(Visit visit) {
+    return visit.submit(
+        form -> {
+          Change change = form.choice("change", Change.ADD);
+          long seen = form.requiredWhole("expectedStock", 0, Form.STOCK_MAX);
+          long stock =
+              switch (change) {
+                case ADD -> seen + form.requiredWhole("units", 1, Form.STOCK_MAX - seen);
+                case REMOVE -> seen - form.requiredWhole("units", 1, seen);
+                case SET -> form.requiredWhole("units", 0, Form.STOCK_MAX);
+              };
+          Note note = visit.note();
+          form.require("reason").check();
+          handle(visit)
+              .adjust(
+                  AdjustmentRequest.compareAndSet(
+                          visit.param("item"), seen, stock, form.text("key"))
+                      .withNote(note));
+          return done(visit, "adjusted");
+        },
+        form -> adjustPage(visit));
+  }
+
+  /** The browser sends the file twice, to preview and to import, so any node can take either. */
+  private Reply importFile(Visit visit) {
+    View view = view(visit, "itemImport");
+    try {
+      ItemImport file = ItemImport.of(visit.upload());
+      if (visit.query().has("commit")) {
+        file.addTo(handle(visit), visit.signed(Note.none()));
+        return done(visit, "imported");
+      }
+      return view.with("preview", new Preview(file, Set.copyOf(file.preview(handle(visit)))))
+          .render();
+    } catch (DoorbusterException refusal) {
+      Problem problem = Problem.of(visit.language, refusal);
+      if (refusal.code() == Code.INVALID) {
+        problem = new Problem(problem.status(), visit.t("import.refused"), problem.detail());
+      }
+      return view.with("problem", problem).render(problem.status());
+    }
+  }
+
+  /** What importing a file would do. */
+  record Preview(ItemImport file, Set<ItemSpec> added) {
+    private static final int SHOWN_MAX = 200;
+
+    List<ItemImport.Line> shown() {
+      return file.lines().stream().limit(SHOWN_MAX).toList();
+    }
+
+    long units() {
+      return added.stream().mapToLong(ItemSpec::stock).sum();
+    }
+  }
+}

@@ -1,0 +1,107 @@
+package dev.doorbuster.server.console;
+
+import dev.doorbuster.Code;
+import dev.doorbuster.DoorbusterException;
+import dev.doorbuster.limit.Limiter;
+import dev.doorbuster.limit.Policy;
+import dev.doorbuster.limit.RateLimits;
+import java.util.List;
+
+/** Rate-limit policies, their counts and their keys. */
+final class LimitPages {
+  record Row(Policy policy, Limiter.Counts counts) {}
+
+  private final RateLimits limits;
+
+  LimitPages(RateLimits limits) {
+    this.limits = limits;
+  }
+
+  void addTo(Guard guard) {
+    String base = "/console/limits/:id";
+    guard.read("/console/limits", this::list);
+    guard.read(base, this::show);
+    guard.form("/console/new-policy", visit -> visit.view("policyForm").render(), this::create);
+    guard.form(base + "/edit", this::showEdit, this::edit);
+    guard.form(
+        base + "/delete",
+        visit -> visit.view("policyDelete").with("id", policy(visit).id()).render(),
+        this::delete);
+    guard.change(base + "/reset", this::reset);
+  }
+
+  private Policy policy(Visit visit) {
+    return limits
+        .get(visit.param("id"))
+        .orElseThrow(() -> new DoorbusterException(Code.NOT_FOUND, "there is no such policy"));
+  }
+
+  private Reply list(Visit visit) {
+    List<Row> rows =
+        limits.list().stream()
+            .map(policy -> new Row(policy, limits.limiter(policy.id()).counts()))
+            .toList();
+    return visit.view("limits").with("rows", rows).render();
+  }
+
+  private Reply show(Visit visit) {
+    Policy policy = policy(visit);
+    Limiter limiter = limits.limiter(policy.id());
+    View view = visit.view("policy").with("policy", policy).with("counts", limiter.counts());
+    String key = visit.query().optional("key");
+    return (key == null
+            ? view
+            : visit.query().judged("key", () -> view.with("decision", limiter.peek(key)), view))
+        .render();
+  }
+
+  private Reply create(Visit visit) {
+    return visit.submit(
+        form -> {
+          Policy wanted = PolicyFields.read(form, form.id("id"));
+          if (!limits.get(wanted.id()).orElse(wanted).equals(wanted)) {
+            form.fail("id", "error.taken");
+            form.check();
+          }
+          limits.put(wanted);
+          return Reply.done(Links.policy(wanted.id()), "created");
+        },
+        form -> visit.view("policyForm"));
+  }
+
+  private Reply showEdit(Visit visit) {
+    PolicyFields.fill(visit.form(), policy(visit));
+    return editPage(visit).render();
+  }
+
+  private Reply edit(Visit visit) {
+    return visit.submit(
+        form -> {
+          Policy current = policy(visit);
+          Policy wanted = PolicyFields.read(form, current.id());
+          if (!wanted.equals(current)
+              && !PolicyFields.revision(current).equals(form.text("revision"))) {
+            throw new DoorbusterException(
+                Code.STALE, "the policy was edited after this form was opened");
+          }
+          limits.put(wanted);
+          return Reply.done(Links.policy(wanted.id()), "saved");
+        },
+        form -> editPage(visit));
+  }
+
+  private static View editPage(Visit visit) {
+    return visit.view("policyForm").with("editing", visit.param("id"));
+  }
+
+  private Reply delete(Visit visit) {
+    limits.delete(visit.param("id"));
+    return Reply.done("/console/limits", "deleted");
+  }
+
+  private Reply reset(Visit visit) {
+    String key = visit.query().text("key");
+    limits.limiter(visit.param("id")).reset(key);
+    return Reply.done(Links.with(Links.policy(visit.param("id")), "key", key), "reset");
+  }
+}

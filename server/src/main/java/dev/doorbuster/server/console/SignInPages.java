@@ -1,0 +1,87 @@
+package dev.doorbuster.server.console;
+
+import dev.doorbuster.Note;
+import java.time.Duration;
+
+/** Signing in and out, and choosing a language and a theme. */
+final class SignInPages {
+  static final String PATH = "/console/sign-in";
+  private static final int SIGN_IN_BYTES_MAX = 16 * 1024;
+  private static final Duration PREFERENCE_LIFETIME = Duration.ofDays(365);
+
+  private final Sessions sessions;
+  private final SignInLimit limit = new SignInLimit(System::nanoTime);
+
+  SignInPages(Sessions sessions) {
+    this.sessions = sessions;
+  }
+
+  void addTo(Guard guard) {
+    guard.get(PATH, Guard.Access.ANYONE, this::show);
+    guard.post(PATH, Guard.Access.ANYONE, SIGN_IN_BYTES_MAX, this::signIn);
+    guard.post("/console/sign-out", Guard.Access.VIEWER, SIGN_IN_BYTES_MAX, SignInPages::signOut);
+    guard.get("/console/preferences", Guard.Access.ANYONE, SignInPages::prefer);
+  }
+
+  private Reply show(Visit visit) {
+    String code = visit.query().optional("code");
+    Form form = visit.form().set("next", visit.query().text("next"));
+    if (code == null) {
+      return page(visit).render();
+    }
+    String cookie = sessions.redeem(code);
+    if (cookie != null) {
+      return Reply.redirect("/").withCookie(Sessions.COOKIE, cookie, Sessions.LIFETIME);
+    }
+    if (visit.session != null) {
+      return Reply.redirect("/");
+    }
+    form.fail("token", "signIn.linkUsed");
+    return page(visit).render(401);
+  }
+
+  private Reply signIn(Visit visit) {
+    Form form = visit.form();
+    String actor =
+        form.judged("actor", () -> Note.none().by(form.optional("actor")), Note.none()).actor();
+    if (form.error("actor") != null) {
+      return page(visit).render(400);
+    }
+    if (!limit.tryAttempt(visit.address)) {
+      form.fail("token", "signIn.tooMany");
+      return page(visit)
+          .render(429)
+          .withHeader("Retry-After", Long.toString(SignInLimit.WINDOW.toSeconds()));
+    }
+    String cookie = sessions.signIn(form.text("token"), actor);
+    if (cookie == null) {
+      form.fail("token", "signIn.wrong");
+      return page(visit).render(401);
+    }
+    limit.succeeded(visit.address);
+    return Reply.redirect(Links.local(form.text("next")))
+        .withCookie(Sessions.COOKIE, cookie, Sessions.LIFETIME);
+  }
+
+  private static View page(Visit visit) {
+    visit.form().set("token", "");
+    return visit.view("signIn");
+  }
+
+  private static Reply signOut(Visit visit) {
+    return Reply.redirect(PATH).withCookie(Sessions.COOKIE, "", Duration.ZERO);
+  }
+
+  private static Reply prefer(Visit visit) {
+    Form query = visit.query();
+    Reply back = Reply.redirect(Links.local(query.text("next")));
+    if (query.has("language")) {
+      String tag = Language.of(query.text("language")).tag;
+      return back.withCookie(Visit.LANGUAGE_COOKIE, tag, PREFERENCE_LIFETIME);
+    }
+    String theme = query.text("theme");
+    return theme.equals("light") || theme.equals("dark")
+        ? back.withCookie(Visit.THEME_COOKIE, theme, PREFERENCE_LIFETIME)
+        : back.withCookie(Visit.THEME_COOKIE, "", Duration.ZERO);
+  }
+}

@@ -1,0 +1,56 @@
+package dev.doorbuster.server.console;
+
+import dev.doorbuster.Code;
+import dev.doorbuster.Doorbuster;
+import dev.doorbuster.DoorbusterException;
+import java.time.Duration;
+
+/** The state of the ledger, of Redis, and of the delivery of events. */
+final class SystemPages {
+  /** A backlog older than this is not just a batch on its way. */
+  static final Duration LATE = Duration.ofSeconds(30);
+
+  private final Doorbuster doorbuster;
+
+  SystemPages(Doorbuster doorbuster) {
+    this.doorbuster = doorbuster;
+  }
+
+  void addTo(Guard guard) {
+    guard.read("/console/pulse", visit -> visit.view("pulse").render());
+    guard.read("/console/system", this::show);
+    guard.form(
+        "/console/subscriptions/:name/remove", visit -> removePage(visit).render(), this::remove);
+  }
+
+  /** This page matters most while the ledger is down, so it does not wait for it then. */
+  private Reply show(Visit visit) {
+    View view = visit.view("system");
+    try {
+      return view.with("backlogs", visit.status.ledgerUp() ? doorbuster.subscriptions() : null)
+          .render();
+    } catch (DoorbusterException unreadable) {
+      return view.render();
+    }
+  }
+
+  private static View removePage(Visit visit) {
+    return visit.view("subscriptionRemove").with("name", visit.param("name"));
+  }
+
+  private Reply remove(Visit visit) {
+    return visit.submit(
+        form -> {
+          try {
+            doorbuster.removeSubscription(visit.param("name"));
+          } catch (DoorbusterException e) {
+            // The second half of a double click finds nothing left to remove.
+            if (e.code() != Code.NOT_FOUND) {
+              throw e;
+            }
+          }
+          return Reply.done("/console/system", "deleted");
+        },
+        form -> removePage(visit));
+  }
+}

@@ -1,0 +1,197 @@
+package dev.doorbuster.server.console;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.doorbuster.DoorbusterException;
+import dev.doorbuster.Note;
+import dev.doorbuster.Query;
+import dev.doorbuster.Role;
+import dev.doorbuster.Status;
+import dev.doorbuster.limit.Rule;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.core.http.Cookie;
+import io.vertx.core.http.HttpMethod;
+import io.vertx.core.http.HttpServerRequest;
+import io.vertx.ext.web.RoutingContext;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * One request, as pages and templates see it. It is made on the event loop and used on a worker.
+ */
+final class Visit {
+  static final String LANGUAGE_COOKIE = "doorbuster_language";
+  static final String THEME_COOKIE = "doorbuster_theme";
+  private static final Logger LOG = LoggerFactory.getLogger(Visit.class);
+
+  final Language language;
+  final String theme;
+  final String path;
+  final String address;
+  final @Nullable Session session;
+  final Status status;
+  private final Map<String, String> pathParams;
+  private final @Nullable String rawQuery;
+  private final boolean posted;
+  private @Nullable Form query;
+  private @Nullable Form form;
+  private Buffer body = Buffer.buffer();
+
+  Visit(RoutingContext context, @Nullable Session session, Status status) {
+    HttpServerRequest request = context.request();
+    String chosen = cookie(request, LANGUAGE_COOKIE);
+    this.language = Language.of(chosen.isEmpty() ? request.getHeader("Accept-Language") : chosen);
+    String wanted = cookie(request, THEME_COOKIE);
+    this.theme = wanted.equals("light") || wanted.equals("dark") ? wanted : "auto";
+    this.path = requireNonNullElse(request.path(), "/");
+    this.address = request.remoteAddress().hostAddress();
+    this.session = session;
+    this.status = status;
+    this.pathParams = Map.copyOf(context.pathParams());
+    this.rawQuery = request.query();
+    this.posted = request.method().equals(HttpMethod.POST);
+  }
+
+  static String cookie(HttpServerRequest request, String name) {
+    Cookie cookie = request.getCookie(name);
+    return cookie == null ? "" : cookie.getValue();
+  }
+
+  void receive(Buffer body) {
+    this.body = body;
+  }
+
+  byte[] upload() {
+    return body.getBytes();
+  }
+
+  String param(String name) {
+    return requireNonNull(pathParams.get(name), name);
+  }
+
+  Form query() {
+    if (query == null) {
+      query = Form.decode(language, rawQuery);
+    }
+    return query;
+  }
+
+  /** Returns the form that was posted, or an empty one to fill. */
+  Form form() {
+    if (form == null) {
+      form = Form.decode(language, body.toString(UTF_8));
+    }
+    return form;
+  }
+
+  /** Returns the page of a list that the address asks for. */
+  Query paging(int rows) {
+    return Query.all().withLimit(rows).withAfter(query().optional("after"));
+  }
+
+  int pageNumber() {
+    return requireNonNullElse(query().whole("page", 1, Form.COUNT_MAX), 1L).intValue();
+  }
+
+  /** Returns who is acting, and the reason that the form gives. */
+  Note note() {
+    return signed(form().judged("reason", () -> Note.because(form().text("reason")), Note.none()));
+  }
+
+  Note signed(Note note) {
+    return note.as(Role.ADMIN).by(session == null ? null : session.actor());
+  }
+
+  /** Runs what a form asks for; if that is refused, shows the form again with what was typed. */
+  Reply submit(Function<Form, Reply> action, Function<Form, View> again) {
+    try {
+      return action.apply(form());
+    } catch (DoorbusterException refusal) {
+      form().refuse(refusal);
+    } catch (Form.Mistakes expected) {
+      // They are noted in the form.
+    }
+    return again.apply(form()).render(requireNonNull(form().problem()).status());
+  }
+
+  View view(String template) {
+    return new View(template).with("v", this);
+  }
+
+  Reply error(Problem problem) {
+    return view("error").with("problem", problem).render(problem.status());
+  }
+
+  Reply error(RuntimeException failure) {
+    if (failure instanceof DoorbusterException refusal) {
+      return error(Problem.of(language, refusal));
+    }
+    LOG.error("A console page failed", failure);
+    return error(500, "error.internal");
+  }
+
+  Reply error(int status, String message, Object... values) {
+    return error(new Problem(status, t(message, values), null));
+  }
+
+  boolean admin() {
+    return session != null && session.admin();
+  }
+
+  String csrf() {
+    return session == null ? "" : session.csrf();
+  }
+
+  /** Returns where to come back to after signing in or choosing a language. */
+  String here() {
+    return posted ? "/" : rawQuery == null ? path : path + "?" + rawQuery;
+  }
+
+  /** Returns the report of what the last form did, if the address names one. */
+  @Nullable String done() {
+    String key = "done." + (query == null ? "" : query.text("done"));
+    return language.has(key) ? t(key) : null;
+  }
+
+  /** Returns a message in the reader's language. */
+  String t(String key, Object... values) {
+    return language.text(key, values);
+  }
+
+  /** Returns the message for one of a set of values, such as {@code state.open}. */
+  String label(String prefix, Enum<?> value) {
+    return t(prefix + "." + Show.word(value));
+  }
+
+  String length(Duration length) {
+    Unit unit = Unit.of(length);
+    return t("length." + Show.word(unit), unit.count(length));
+  }
+
+  String rule(Rule rule) {
+    return t("rule.summary", rule.limit(), length(rule.window()));
+  }
+
+  /** Returns the options of a filter, which starts with one that keeps everything. */
+  Map<String, String> optionsOrAny(String prefix, Enum<?>[] values) {
+    Map<String, String> options = new LinkedHashMap<>(Map.of("", t(prefix + ".any")));
+    options.putAll(options(prefix, values));
+    return options;
+  }
+
+  /** Returns the options of a drop-down list. */
+  Map<String, String> options(String prefix, Enum<?>[] values) {
+    Map<String, String> options = new LinkedHashMap<>();
+    for (Enum<?> value : values) {
+      options.put(Show.word(value), label(prefix, value));
+    }
+    return options;
+  }
+}

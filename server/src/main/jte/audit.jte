@@ -1,0 +1,39 @@
+@import dev.doorbuster.*
+@param Visit v
+@param Campaign c
+@param Audit audit = null
+@template.campaignLayout(v = v, c = c, tab = "audit", content = @`
+  @if(audit != null)
+    <div id="verdict" class="notice ${audit.balanced() ? "good" : "bad"}" role="status">
+      <strong>${v.t(audit.balanced() ? "audit.balanced" : "audit.unbalanced")}</strong>
+      @if(!audit.balanced())
+        <ul lang="en">@for(String violation : audit.violations())<li>${violation}</li>@endfor</ul>
+      @endif
+    </div>
+  @endif
+  <section class="card">
+    <header>
+      <div><h2>${v.t("tab.audit")}</h2><p class="muted">${v.t("audit.about")}</p></div>
+      <a id="run" class="button primary" href="${v.path}?run">${v.t("audit.run")}</a>
+    </header>
+    @if(audit != null)
+      <table class="cards">
+        <thead><tr><th>${v.t("field.name")}</th><th class="n">${v.t("stock.available")}</th><th class="n">${v.t("stock.held")}</th><th class="n">${v.t("stock.sold")}</th><th class="n">${v.t("field.stock")}</th></tr></thead>
+        <tbody>
+          @for(Item item : Slice.of(audit.items(), 1).rows())
+            <tr>
+              <th scope="row">${Show.name(item)}<small><code>${item.id()}</code></small></th>
+              <td class="n" data-label="${v.t("stock.available")}">${Show.number(item.available())}</td>
+              <td class="n" data-label="${v.t("stock.held")}">${Show.number(item.held())}</td>
+              <td class="n" data-label="${v.t("stock.sold")}">${Show.number(item.sold())}</td>
+              <td class="n" data-label="${v.t("field.stock")}">${Show.number(item.stock())}</td>
+            </tr>
+          @endfor
+        </tbody>
+      </table>
+      @if(audit.items().size() > Slice.ROWS_MAX)
+        <p class="foot">${v.t("import.more", Slice.ROWS_MAX, audit.items().size())}</p>
+      @endif
+    @endif
+  </section>
+`)

@@ -1,0 +1,54 @@
+@import dev.doorbuster.Campaign
+@import dev.doorbuster.Item
+@import dev.doorbuster.Kind
+@import java.util.List
+@param Visit v
+@param Campaign c
+@param Slice<Item> items
+!{Stock stock = Stock.of(c);}
+!{boolean draw = c.settings().kind() == Kind.DRAW;}
+@template.campaignLayout(v = v, c = c, tab = "", refreshMillis = CampaignPages.refreshMillis(List.of(c)), content = @`
+  <dl id="totals" class="stats" data-live>
+    @template.stat(id = "available", label = v.t("stock.available"), value = Show.number(stock.available()), note = v.t("stock.of", stock.total()))
+    @template.stat(id = "held", label = v.t("stock.held"), value = Show.number(stock.held()), note = c.settings().hold() == null ? v.t("stock.noHold") : v.t("stock.heldFor", v.length(c.settings().hold())))
+    @template.stat(id = "sold", label = v.t(draw ? "stock.awarded" : "stock.sold"), value = Show.number(stock.sold()), note = v.t("stock.share", Show.percent(stock.sold(), stock.total())))
+    @if(draw)
+      @template.stat(id = "draws", label = v.t("draws"), value = Show.number(c.draws()), note = v.t("draws.lost", Odds.of(c).losses()))
+    @else
+      @template.stat(id = "claims", label = v.t("tab.claims"), value = Show.number(c.items().stream().mapToLong(Item::claims).sum()), note = v.t("claims.note"))
+    @endif
+  </dl>
+  <div id="charts" class="charts" data-series="${Links.campaign(c.id())}/series" data-zone="${c.settings().timeZone().getId()}" data-labels="${v.language.json("outcome.")}">
+    @for(String chart : List.of("grants", "refusals", "latency"))
+      <figure id="chart-${chart}" class="card chart">
+        <figcaption><h2>${v.t("chart." + chart)}</h2><span class="tag">${v.t(chart.equals("grants") ? "chart.ledger" : "chart.node")}</span></figcaption>
+        <div class="plot" aria-hidden="true"></div>
+        <ul class="legend"></ul>
+      </figure>
+    @endfor
+  </div>
+  @template.items(v = v, c = c, items = items)
+  @if(draw)
+    <section id="fairness" class="card" data-live>
+      <header>
+        <h2>${v.t("proof")}</h2>
+        @if(c.seed() != null && v.admin())
+          <a id="proof" class="button" href="${Links.campaign(c.id())}/proof">@template.icon(name = "download")${v.t("proof.download")}</a>
+        @endif
+      </header>
+      <dl class="pairs single">
+        <div><dt>${v.t("proof.commitment")}</dt><dd><code id="commitment">${c.commitment()}</code></dd></div>
+        <div><dt>${v.t("proof.seed")}</dt><dd>@if(c.seed() == null)${v.t("proof.secret")}@else<code id="seed">${c.seed()}</code>@endif</dd></div>
+      </dl>
+      <p class="foot">${v.t("proof.about")}</p>
+    </section>
+  @endif
+  <section id="summary" class="card" data-live>
+    <header><h2>${v.t("tab.settings")}</h2></header>
+    <dl class="pairs">
+      @for(var pair : Wording.settings(v, c.settings()).entrySet())
+        <div><dt>${pair.getKey()}</dt><dd>${pair.getValue()}</dd></div>
+      @endfor
+    </dl>
+  </section>
+`)

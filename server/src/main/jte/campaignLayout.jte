@@ -1,0 +1,49 @@
+@import dev.doorbuster.Campaign
+@import dev.doorbuster.CampaignState
+@import gg.jte.Content
+@import java.util.List
+@param Visit v
+@param Campaign c
+@param String tab
+@param Content content
+@param int refreshMillis = 0
+!{String base = Links.campaign(c.id());}
+!{boolean ended = c.state() == CampaignState.ENDED;}
+!{String title = tab.isEmpty() ? Show.name(c) : v.t("tab." + tab) + " · " + Show.name(c);}
+@template.layout(v = v, title = title, section = "campaigns", refreshMillis = refreshMillis, charts = refreshMillis > 0, content = @`
+  <header id="campaign" class="head" data-live>
+    <div>
+      <div class="headline"><h1>${Show.name(c)}</h1>@template.state(v = v, state = c.state())</div>
+      <p class="facts"><span>${v.label("kind", c.settings().kind())}</span><code>${c.id()}</code><span>${c.settings().timeZone().getId()}</span>@template.countdown(v = v, c = c)</p>
+    </div>
+    @if(v.admin())
+      <div class="actions">
+        @if(!ended)
+          !{String toggle = c.state() == CampaignState.PAUSED ? "resume" : "pause";}
+          <form method="post" action="${base}/${toggle}">
+            @template.csrf(v = v)
+            <button id="${toggle}" class="button ${toggle.equals("resume") ? "primary" : ""}">@template.icon(name = toggle)${v.t("action." + toggle)}</button>
+          </form>
+        @endif
+        <a id="copy" class="button" href="${Links.with("/console/new", "from", c.id())}">@template.icon(name = "copy")${v.t("action.copy")}</a>
+        <details class="menu">
+          <summary id="export" class="button">@template.icon(name = "download")${v.t("action.export")}</summary>
+          <div class="card">
+            @for(String format : List.of("xlsx", "csv", "jsonl"))
+              <a id="export-${format}" href="${base}/export?format=${format}">${v.t("export." + format)}</a>
+            @endfor
+          </div>
+        </details>
+        !{String last = ended ? "delete" : "end";}
+        <a id="${last}" class="button risky" href="${base}/${last}">${v.t("action." + last)}</a>
+      </div>
+    @endif
+  </header>
+  <nav class="tabs" aria-label="${v.t("nav.campaign")}">
+    <a id="tab-overview" href="${base}" aria-current="${tab.isEmpty() ? "page" : null}">${v.t("tab.overview")}</a>
+    @for(String name : v.admin() && !ended ? List.of("claims", "history", "audit", "settings") : List.of("claims", "history", "audit"))
+      <a id="tab-${name}" href="${base}/${name}" aria-current="${name.equals(tab) ? "page" : null}">${v.t("tab." + name)}</a>
+    @endfor
+  </nav>
+  ${content}
+`)

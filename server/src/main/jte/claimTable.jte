@@ -1,0 +1,32 @@
+@import dev.doorbuster.Campaign
+@import dev.doorbuster.Claim
+@import dev.doorbuster.ClaimState
+@import java.util.List
+@param Visit v
+@param Campaign c
+@param List<Claim> claims
+<table class="cards claims">
+  <thead><tr>
+    <th>${v.t("claim.user")}</th><th>${v.t("claim.item")}</th><th class="n">${v.t("claim.quantity")}</th><th>${v.t("claim.state")}</th><th>${v.t("claim.time")}</th><th>${v.t("claim.reference")}</th><td></td>
+  </tr></thead>
+  <tbody>
+    @for(Claim claim : claims)
+      <tr>
+        <th scope="row"><a href="${Links.user(c.id(), claim.user())}">${claim.user()}</a><small><code>${claim.id()}</code></small></th>
+        <td data-label="${v.t("claim.item")}">${Show.name(c, claim.item())}</td>
+        <td class="n" data-label="${v.t("claim.quantity")}">${Show.number(claim.quantity())}</td>
+        <td data-label="${v.t("claim.state")}">
+          @template.state(v = v, state = claim.state())
+          @if(claim.state() == ClaimState.HELD)<small>${v.t("claim.until", Show.time(claim.expiresAt(), c.settings().timeZone()))}</small>@endif
+        </td>
+        <td class="time" data-label="${v.t("claim.time")}">${Show.time(claim.createdAt(), c.settings().timeZone())}</td>
+        <td data-label="${v.t("claim.reference")}">${claim.reference() == null ? Show.NOTHING : claim.reference()}</td>
+        <td class="links">
+          @if(v.admin() && claim.state() != ClaimState.CANCELLED)
+            <a class="cancel" href="${Links.cancel(claim)}">${v.t("action.cancelClaim")}</a>
+          @endif
+        </td>
+      </tr>
+    @endfor
+  </tbody>
+</table>

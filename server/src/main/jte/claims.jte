@@ -1,0 +1,63 @@
+@import dev.doorbuster.*
+@param Visit v
+@param Campaign c
+@param Page<Claim> claims = null
+@param Page<Draw> draws = null
+@param Chances chances = null
+!{String user = v.query().optional("user");}
+!{String base = Links.with(Links.user(c.id(), user), "state", v.query().optional("state"));}
+@template.campaignLayout(v = v, c = c, tab = "claims", content = @`
+  <form class="filters" role="search" action="${Links.campaign(c.id())}/claims">
+    @template.field(v = v, form = v.query(), name = "user", type = "search", label = v.t("claim.user"), placeholder = v.t("users.exact"))
+    @template.field(v = v, form = v.query(), name = "state", label = v.t("claim.state"), options = v.optionsOrAny("state", ClaimState.values()))
+    <button id="find" class="button">@template.icon(name = "search")${v.t("action.search")}</button>
+  </form>
+  @if(claims != null)
+    <section class="card">
+      <header><h2>${v.t("tab.claims")}</h2><span class="muted">${v.t("claims.order", c.settings().timeZone().getId())}</span></header>
+      @if(claims.items().isEmpty())
+        <p class="empty">${v.t(claims.next() == null ? "claims.none" : "claims.noneHere")}</p>
+      @else
+        @template.claimTable(v = v, c = c, claims = claims.items())
+      @endif
+      @template.pager(v = v, base = base, next = claims.next())
+    </section>
+  @endif
+  @if(draws != null)
+    <section id="draws" class="card">
+      <header>
+        <h2>${v.t("draws")}</h2>
+        <span id="chances" class="muted">
+          ${chances.left() == null ? v.t("chances.unlimited") : v.t("chances.left", chances.left())}
+          @if(chances.resetsAt() != null) · ${v.t("chances.reset", Show.time(chances.resetsAt(), c.settings().timeZone()))}@endif
+        </span>
+      </header>
+      @if(draws.items().isEmpty())
+        <p class="empty">${v.t("draws.none")}</p>
+      @else
+        <table class="cards">
+          <thead><tr><th>${v.t("draws.prize")}</th><th class="n">${v.t("draws.number")}</th><th class="n">${v.t("draws.roll")}</th><th>${v.t("claim.time")}</th></tr></thead>
+          <tbody>
+            @for(Draw draw : draws.items())
+              <tr>
+                <th scope="row">${draw.prize() == null ? v.t("odds.nothing") : Show.name(c, draw.prize())}</th>
+                <td class="n" data-label="${v.t("draws.number")}">${Show.number(draw.number())}</td>
+                <td class="n" data-label="${v.t("draws.roll")}">${draw.roll()}</td>
+                <td class="time" data-label="${v.t("claim.time")}">${Show.time(draw.createdAt(), c.settings().timeZone())}</td>
+              </tr>
+            @endfor
+          </tbody>
+        </table>
+      @endif
+      @template.pager(v = v, base = base, next = draws.next(), cursor = "drawsAfter")
+    </section>
+    @if(v.admin() && (c.state() != CampaignState.ENDED || v.form().problem() != null))
+      @template.form(v = v, submit = v.t("chances.give"), back = null, action = Links.with(Links.campaign(c.id()) + "/chances", "user", user), content = @`
+        <h2>${v.t("chances.giveTo", user)}</h2>
+        @template.hidden(v = v, name = "key")
+        @template.field(v = v, name = "count", mode = "numeric", label = v.t("chances.count"), hint = v.t("chances.count.hint"), required = true)
+        @template.reasonField(v = v, required = true)
+      `)
+    @endif
+  @endif
+`)

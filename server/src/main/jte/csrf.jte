@@ -1,0 +1,2 @@
+@param Visit v
+<input type="hidden" name="csrf" value="${v.csrf()}">

@@ -1,0 +1,96 @@
+@import dev.doorbuster.Campaign
+@import dev.doorbuster.CampaignState
+@import dev.doorbuster.Item
+@import dev.doorbuster.Kind
+@param Visit v
+@param Campaign c
+@param Slice<Item> items
+!{String base = Links.campaign(c.id());}
+!{boolean draw = c.settings().kind() == Kind.DRAW;}
+!{boolean editable = v.admin() && c.state() != CampaignState.ENDED;}
+!{Odds odds = Odds.of(c);}
+<section class="card">
+  <header>
+    <h2>${v.t(draw ? "prizes" : "items")}</h2>
+    <div class="actions">
+      @if(c.items().size() > 10)
+        @template.search(v = v, label = v.t("campaigns.search"))
+      @endif
+      @if(editable && c.draws() == 0)
+        <a id="import" class="button" href="${base}/import">@template.icon(name = "upload")${v.t("action.import")}</a>
+        <a id="add-item" class="button" href="${base}/add-item">@template.icon(name = "plus")${v.t("action.add")}</a>
+      @endif
+    </div>
+  </header>
+  <div id="items" data-live>
+    @if(items.rows().isEmpty())
+      <p class="empty">${v.t(c.items().isEmpty() ? "items.none" : "items.noMatch")}</p>
+    @else
+      <table class="cards">
+        <thead><tr>
+          <th>${v.t("field.name")}</th>
+          <th class="meter">${v.t("stock.taken")}</th>
+          <th class="n">${v.t("stock.available")}</th>
+          <th class="n">${v.t("stock.held")}</th>
+          <th class="n">${v.t(draw ? "stock.awarded" : "stock.sold")}</th>
+          <th class="n">${v.t("field.stock")}</th>
+          @if(draw)
+            <th class="n">${v.t("odds.set")}</th>
+            <th class="n">${v.t("odds.seen")}</th>
+          @endif
+          <td></td>
+        </tr></thead>
+        <tbody>
+          @for(Item item : items.rows())
+            <tr id="item-${item.id()}">
+              <th scope="row">
+                ${Show.name(item)}
+                @if(item.id().equals(c.settings().fallback()))<span class="tag">${v.t("field.fallback")}</span>@endif
+                @if(item.available() == 0)<span class="tag">${v.t("outcome.sold_out")}</span>@endif
+                <small><code>${item.id()}</code>@if(item.spec().userLimit() != null) · ${v.t("items.limit", item.spec().userLimit())}@endif</small>
+              </th>
+              <td class="meter">@template.bar(v = v, stock = Stock.of(item))</td>
+              <td class="n available" data-label="${v.t("stock.available")}">${Show.number(item.available())}</td>
+              <td class="n" data-label="${v.t("stock.held")}">${Show.number(item.held())}</td>
+              <td class="n" data-label="${v.t(draw ? "stock.awarded" : "stock.sold")}">${Show.number(item.sold())}</td>
+              <td class="n" data-label="${v.t("field.stock")}">${Show.number(item.stock())}</td>
+              @if(draw)
+                <td class="n odds-set" data-label="${v.t("odds.set")}">${Show.percent(odds.set(c, item))}</td>
+                <td class="n odds-seen" data-label="${v.t("odds.seen")}">${Show.percent(item.claims(), c.draws())}</td>
+              @endif
+              <td class="links">
+                @if(editable)
+                  <a class="adjust" href="${Links.item(c.id(), item.id())}/stock">${v.t("action.adjust")}</a>
+                  <a class="edit" href="${Links.item(c.id(), item.id())}/edit">${v.t("action.edit")}</a>
+                @endif
+              </td>
+            </tr>
+          @endfor
+          @if(draw)
+            <tr id="no-prize">
+              <th scope="row" colspan="6">${v.t("odds.nothing")}</th>
+              <td class="n odds-set" data-label="${v.t("odds.set")}">${Show.percent(odds.ofNothing(c))}</td>
+              <td class="n odds-seen" data-label="${v.t("odds.seen")}">${Show.percent(odds.losses(), c.draws())}</td>
+              <td></td>
+            </tr>
+          @endif
+        </tbody>
+      </table>
+    @endif
+    @if(items.pages() > 1)
+      !{String found = Links.with(base, "q", v.query().optional("q"));}
+      <nav class="pager" aria-label="${v.t("pager")}">
+        <span class="muted">${v.t("pager.of", items.page(), items.pages())}</span>
+        @if(items.page() > 1)
+          <a class="button" rel="prev" href="${Links.with(found, "page", "" + (items.page() - 1))}">${v.t("pager.previous")}</a>
+        @endif
+        @if(items.page() < items.pages())
+          <a class="button" rel="next" href="${Links.with(found, "page", "" + (items.page() + 1))}">${v.t("pager.next")}</a>
+        @endif
+      </nav>
+    @endif
+  </div>
+  @if(draw)
+    <p class="foot">${v.t("odds.about")}</p>
+  @endif
+</section>

@@ -1,0 +1,42 @@
+@import gg.jte.Content
+@import java.util.List
+@param Visit v
+@param String title
+@param String section
+@param Content content
+@param int refreshMillis = 0
+@param boolean charts = false
+@template.document(v = v, title = title, charts = charts, body = @`
+  <a class="skip" href="#main">${v.t("nav.skip")}</a>
+  <aside class="side">
+    <a class="brand" href="/"><img src="${Assets.link("icon.svg")}" alt="" width="28" height="28">Doorbuster</a>
+    @if(v.session != null)
+      <nav aria-label="${v.t("nav.main")}">
+        @for(String name : List.of("campaigns", "users", "limits", "system"))
+          <a href="${name.equals("campaigns") ? "/" : "/console/" + name}" aria-current="${name.equals(section) ? "page" : null}">@template.icon(name = name)${v.t("nav." + name)}</a>
+        @endfor
+      </nav>
+    @endif
+  </aside>
+  <main id="main" tabindex="-1" data-refresh-millis="${refreshMillis}">
+    <p id="offline" class="notice bad" role="alert" hidden>${v.t("banner.offline")}</p>
+    @if(v.session != null)
+      @template.banner(v = v)
+    @endif
+    ${content}
+    @if(v.done() != null)
+      <p id="done" class="toast" role="status">@template.icon(name = "check")${v.done()}</p>
+    @endif
+  </main>
+  <footer class="account">
+    @if(v.session != null)
+      @template.health(v = v)
+      <form class="who" method="post" action="/console/sign-out">
+        @template.csrf(v = v)
+        <span>${v.session.actor() == null ? "" : v.session.actor() + " · "}${v.t(v.admin() ? "role.admin" : "role.viewer")}</span>
+        <button class="link">${v.t("nav.signOut")}</button>
+      </form>
+    @endif
+    @template.preferences(v = v)
+  </footer>
+`)

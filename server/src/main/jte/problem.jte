@@ -1,0 +1,9 @@
+@param Problem problem
+@if(problem != null)
+  <p class="notice bad problem" role="alert" tabindex="-1">
+    <strong>${problem.headline()}</strong>
+    @if(problem.detail() != null)
+      <span lang="en">${problem.detail()}</span>
+    @endif
+  </p>
+@endif

@@ -1,0 +1,3 @@
+@param Visit v
+@template.banner(v = v)
+@template.health(v = v)

@@ -1,0 +1,50 @@
+@import dev.doorbuster.Backlog
+@import java.util.List
+@param Visit v
+@param List<Backlog> backlogs = null
+@template.layout(v = v, title = v.t("nav.system"), section = "system", refreshMillis = 2_000, content = @`
+  <header class="head"><div><h1>${v.t("nav.system")}</h1><p class="muted">${v.t("system.about")}</p></div></header>
+  <div id="parts" class="parts" data-live>
+    <div class="grid">
+      <section class="card">
+        !{String ledger = v.status.ledgerUp() ? "up" : "down";}
+        <header><h2>${v.t("system.ledger")}</h2><span id="ledger" class="state ${ledger}">${v.t("health." + ledger)}</span></header>
+        <dl class="pairs">
+          <div><dt>${v.t("system.dialect")}</dt><dd><code>${v.status.dialect()}</code></dd></div>
+          <div><dt>${v.t("system.waiting")}</dt><dd>${Show.number(v.status.waiting())}</dd></div>
+        </dl>
+        <p class="foot">${v.t("system.ledger.about")}</p>
+      </section>
+      <section class="card">
+        <header><h2>Redis</h2><span id="redis" class="state ${Show.word(v.status.redis())}">${v.label("health", v.status.redis())}</span></header>
+        <p class="foot">${v.label("system.redis", v.status.redis())}</p>
+      </section>
+    </div>
+    <section id="delivery" class="card">
+      <header><div><h2>${v.t("delivery")}</h2><p class="muted">${v.t("delivery.about")}</p></div></header>
+      @if(backlogs == null || backlogs.isEmpty())
+        <p class="empty">${v.t(backlogs == null ? "delivery.unknown" : "delivery.none")}</p>
+      @else
+        <table class="cards">
+          <thead><tr><th>${v.t("field.name")}</th><th>${v.t("claim.state")}</th><th class="n">${v.t("delivery.events")}</th><th class="n">${v.t("delivery.age")}</th><th>${v.t("delivery.campaign")}</th><td></td></tr></thead>
+          <tbody>
+            @for(Backlog backlog : backlogs)
+              <tr>
+                <th scope="row">${backlog.subscription()}</th>
+                <td data-label="${v.t("claim.state")}">
+                  @if(!backlog.attended())<span class="state down">${v.t("delivery.unattended")}</span>
+                  @elseif(backlog.age().compareTo(SystemPages.LATE) > 0)<span class="state paused">${v.t("delivery.late")}</span>
+                  @else<span class="state up">${v.t("delivery.fine")}</span>@endif
+                </td>
+                <td class="n lag" data-label="${v.t("delivery.events")}">${Show.number(backlog.events())}</td>
+                <td class="n" data-label="${v.t("delivery.age")}">${backlog.events() == 0 ? Show.NOTHING : Show.countdown(backlog.age(), v.t("countdown.days"))}</td>
+                <td data-label="${v.t("delivery.campaign")}">@if(backlog.campaign() == null)${Show.NOTHING}@else<a href="${Links.campaign(backlog.campaign())}">${backlog.campaign()}</a>@endif</td>
+                <td class="links">@if(v.admin() && !backlog.attended())<a href="/console/subscriptions/${backlog.subscription()}/remove">${v.t("action.delete")}</a>@endif</td>
+              </tr>
+            @endfor
+          </tbody>
+        </table>
+      @endif
+    </section>
+  </div>
+`)

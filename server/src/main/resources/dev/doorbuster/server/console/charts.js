@@ -1,0 +1,138 @@
+// Draws a campaign's last minutes: grants from the ledger, refusals and latency from this node.
+
+const SECONDS_SHOWN = 90;
+// The newest seconds are read again, since commits for them may still be arriving.
+const SECONDS_REREAD = 5;
+const COLOURS = {
+  grants: "#6663f5", p50: "#14a89a", p99: "#6663f5",
+  sold_out: "#ef5466", user_limit: "#f5a623", rate_limited: "#2f9bf0", no_chances: "#b45cf0",
+  not_started: "#14a89a", paused: "#8792ab", ended: "#a1785a", unavailable: "#d6336c",
+};
+const OTHER_COLOUR = "#7a9a2e";
+
+const { series: address, zone, labels: labelsJson } = document.getElementById("charts").dataset;
+const labels = JSON.parse(labelsJson);
+const compact = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
+const clock = clockIn(zone);
+
+function clockIn(timeZone) {
+  const options = { timeStyle: "medium", hourCycle: "h23" };
+  try {
+    return new Intl.DateTimeFormat("en-GB", { ...options, timeZone });
+  } catch {
+    // Java knows zones that browsers do not, such as UTC+08:00. The axis then names the zone it uses.
+    return new Intl.DateTimeFormat("en-GB", { ...options, timeStyle: "long", timeZone: "UTC" });
+  }
+}
+
+function element(name, text = "") {
+  return Object.assign(document.createElement(name), { textContent: text });
+}
+
+class Chart {
+  constructor(name) {
+    this.figure = document.getElementById(`chart-${name}`);
+    this.box = this.figure.querySelector(".plot");
+    this.legend = this.figure.querySelector(".legend");
+    new ResizeObserver(() => this.plot?.setSize(this.size())).observe(this.box);
+  }
+
+  size() {
+    return { width: this.box.clientWidth, height: this.box.clientHeight };
+  }
+
+  /** Shows lines, a map from a name to its value at each of the times, up to the given second. */
+  show(end, times, lines) {
+    this.end = end;
+    const names = Object.keys(lines);
+    if (!this.plot || String(names) !== String(this.names)) {
+      this.names = names;
+      this.plot?.destroy();
+      this.plot = new uPlot(this.options(), [[], ...names.map(() => [])], this.box);
+    }
+    this.plot.setData([times, ...Object.values(lines)]);
+    this.writeLegend(this.plot);
+    this.figure.dataset.peak = Math.max(0, ...Object.values(lines).flat());
+  }
+
+  options() {
+    const axis = {
+      stroke: () => getComputedStyle(this.legend).color,
+      font: `11px ${getComputedStyle(this.legend).fontFamily}`,
+      ticks: { show: false },
+    };
+    const grid = { stroke: () => getComputedStyle(this.figure).borderTopColor, width: 1 };
+    const line = (name) => {
+      const stroke = COLOURS[name] ?? OTHER_COLOUR;
+      return { stroke, fill: `${stroke}1c`, width: 2, points: { show: false } };
+    };
+    return {
+      ...this.size(),
+      padding: [8, 10, 0, 0],
+      legend: { show: false },
+      cursor: { y: false, drag: { x: false } },
+      hooks: { setCursor: [(plot) => this.writeLegend(plot)] },
+      scales: {
+        x: { time: false, range: () => [this.end - SECONDS_SHOWN, this.end] },
+        y: { range: (plot, min, max) => [0, Math.max(4, (max ?? 0) * 1.15)] },
+      },
+      axes: [
+        {
+          ...axis, size: 24, space: 70, incrs: [15, 30, 60], grid: { show: false },
+          // A label at the very edge would be cut in half.
+          values: (plot, seconds) => seconds.map((s) => (this.end - s < 5 ? "" : clock.format(s * 1000))),
+        },
+        { ...axis, size: 42, space: 28, grid, values: (plot, values) => values.map(compact.format) },
+      ],
+      series: [{}, ...this.names.map(line)],
+    };
+  }
+
+  /** Gives each line's value under the pointer, or else its newest. */
+  writeLegend(plot) {
+    const entries = this.names.map((name, i) => {
+      const value = plot.data[i + 1].at(plot.cursor.idx ?? -1);
+      const [entry, swatch] = [element("li", labels[name] ?? name), element("i")];
+      swatch.style.background = COLOURS[name] ?? OTHER_COLOUR;
+      entry.prepend(swatch);
+      entry.append(element("b", value == null ? "—" : compact.format(value)));
+      return entry;
+    });
+    this.legend.replaceChildren(...(entries.length ? entries : [element("li", labels.none)]));
+  }
+}
+
+const charts = { grants: new Chart("grants"), refusals: new Chart("refusals"), latency: new Chart("latency") };
+let grants = new Map();
+let readAt = -Infinity;
+
+async function update() {
+  const startedAt = performance.now();
+  const seconds = Math.min(SECONDS_SHOWN, Math.ceil((startedAt - readAt) / 1000)) + SECONDS_REREAD;
+  const response = await fetch(`${address}?seconds=${seconds}`, { signal: AbortSignal.timeout(15_000) });
+  const { ledgerNow, nodeNow, grants: counts, node } = await response.json();
+  readAt = startedAt;
+
+  // The current second is left out: half counted, it would look like a drop.
+  const times = Array.from({ length: SECONDS_SHOWN + 1 }, (_, i) => ledgerNow - 1 - SECONDS_SHOWN + i);
+  const known = new Map([...grants, ...counts]);
+  grants = new Map(times.map((second) => [second, known.get(second) ?? 0]));
+  charts.grants.show(ledgerNow - 1, times, { grants: [...grants.values()] });
+
+  const samples = node.filter((sample) => sample.at >= nodeNow - SECONDS_SHOWN - 2);
+  const sampled = samples.map((sample) => sample.at);
+  const reasons = [...new Set(samples.flatMap((sample) => Object.keys(sample.refused)))].sort();
+  const refusals = reasons.map((reason) => [reason, samples.map((sample) => sample.refused[reason] ?? 0)]);
+  const end = sampled.at(-1) ?? nodeNow;
+  charts.refusals.show(end, sampled, Object.fromEntries(refusals));
+  charts.latency.show(end, sampled, {
+    p50: samples.map((sample) => sample.p50 ?? null),
+    p99: samples.map((sample) => sample.p99 ?? null),
+  });
+}
+
+for (;;) {
+  // A failure needs no word here: the page's own refresh reports it.
+  if (!document.hidden) await update().catch(() => {});
+  await new Promise((wake) => setTimeout(wake, 1000));
+}

@@ -1,0 +1,82 @@
+package dev.doorbuster.server.console;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.sun.net.httpserver.HttpServer;
+import dev.doorbuster.ClaimRequest;
+import dev.doorbuster.Sale;
+import dev.doorbuster.Settings;
+import dev.doorbuster.testkit.Await;
+import dev.doorbuster.testkit.Database;
+import dev.doorbuster.testkit.FaultProxy;
+import dev.doorbuster.testkit.RedisServer;
+import dev.doorbuster.testkit.TestDatabase;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.util.Base64;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
+/** What the console shows while a part is down. */
+@Tag("slow")
+class DegradedTest {
+  @Test
+  void anOpenPageReportsRedisTheLedgerAndTheNodeItself() {
+    try (FaultProxy toRedis = FaultProxy.start();
+        FaultProxy toLedger = FaultProxy.start();
+        TestDatabase ledger = Database.MARIADB.fresh();
+        Site site =
+            new Site(
+                ledger
+                    .through(toLedger)
+                    .flags("--redis", RedisServer.shared().uriThrough(toRedis)));
+        Browser browser = new Browser()) {
+      site.sale("s", Settings.sale());
+      browser.driver.get(site.node.consoleLink());
+      browser.driver.get(site.url + "/console/campaigns/s");
+      browser.reads("#banner", "");
+
+      toRedis.refuse();
+      browser.sees("#banner", "Redis is not answering");
+      toLedger.refuse();
+      browser.sees("#banner", "The ledger is not answering");
+      assertThat(site.signIn(Site.VIEWER).get("/console/system").text("#ledger, #redis"))
+          .isEqualTo("Down Down");
+
+      toRedis.heal();
+      toLedger.heal();
+      browser.reads("#banner", "");
+      browser.find("#offline[hidden]");
+      site.close();
+      browser.find("#offline:not([hidden])");
+    }
+  }
+
+  @Test
+  void theSystemPageShowsAWebhooksLag() throws IOException {
+    AtomicInteger status = new AtomicInteger(503);
+    HttpServer receiver = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
+    receiver.createContext(
+        "/",
+        exchange -> {
+          exchange.getRequestBody().readAllBytes();
+          exchange.sendResponseHeaders(status.get(), -1);
+          exchange.close();
+        });
+    receiver.start();
+    String url = "http://127.0.0.1:" + receiver.getAddress().getPort() + "/";
+    String secret = "whsec_" + Base64.getEncoder().encodeToString(new byte[32]);
+    try (Site site = new Site("--webhook-url", url, "--webhook-secret", secret)) {
+      Sale sale = site.sale("s", Settings.sale());
+      sale.claim(ClaimRequest.of("u", "a", "k"));
+      String events = Long.toString(sale.get().version());
+      Visitor viewer = site.signIn(Site.VIEWER);
+      Await.until("the lag", () -> viewer.get("/console/system").text(".lag").equals(events));
+      status.set(204);
+      Await.until("no lag", () -> viewer.get("/console/system").text(".lag").equals("0"));
+    } finally {
+      receiver.stop(0);
+    }
+  }
+}
