@@ -8,6 +8,8 @@ local TOTAL_WRAP = 2 ^ 40
 local function log_entry(key, index)
   local entry = redis.pcall('LINDEX', key, index)
   if type(entry) == 'string' and #entry == 17 then return unpack_struct('>I7I5I5', entry) end
+  -- Any other error, such as a barred command, must not pass for an empty log.
+  if type(entry) == 'table' and not string.find(entry.err, 'WRONGTYPE') then error(entry) end
   return nil, entry
 end
 

@@ -31,6 +31,7 @@ final class Batch {
   private final List<String> subjects = new ArrayList<>();
   private final List<Run> runs = new ArrayList<>();
   private final Map<String, Run> lastRuns = new HashMap<>();
+  private final long openedAtNanos = System.nanoTime();
   private int calls;
 
   Batch(int ruleCount) {
@@ -58,6 +59,10 @@ final class Batch {
 
   boolean full() {
     return calls >= CALLS_MAX || (runs.size() + 1) * ruleCount > READINGS_MAX;
+  }
+
+  long ageNanos() {
+    return System.nanoTime() - openedAtNanos;
   }
 
   int calls() {

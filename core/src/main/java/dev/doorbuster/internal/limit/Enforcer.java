@@ -12,6 +12,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Answers calls under one version of a policy: from memory, from Redis, or without it. */
@@ -138,9 +139,18 @@ final class Enforcer implements RedisCounters.Listener {
 
   @Override
   public void failed(Batch.Run run) {
+    answerEach(run, call -> decideWithoutRedis(call.key, call.cost, call.spends));
+  }
+
+  @Override
+  public void dropped(Batch.Run run) {
+    answerEach(run, call -> shed(call.spends));
+  }
+
+  private static void answerEach(Batch.Run run, Function<Call, Verdict> decide) {
     for (Call call : run.calls()) {
       try {
-        call.answerLater(decideWithoutRedis(call.key, call.cost, call.spends));
+        call.answerLater(decide.apply(call));
       } catch (DoorbusterException e) {
         call.failLater(e);
       }

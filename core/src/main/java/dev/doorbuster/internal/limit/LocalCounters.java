@@ -15,7 +15,8 @@ import java.util.stream.Stream;
  * are forgotten, so a flood of new keys does not free the busy ones. Thread-safe.
  */
 public final class LocalCounters {
-  private static final long HEAP_BYTES_MAX = 48L << 20;
+  private static final long HEAP_BYTES_MAX =
+      Math.min(Runtime.getRuntime().maxMemory() / 8, 256L << 20);
   private static final int ENTRY_BYTES = 208;
   private static final int LOCKS = 256;
   private static final List<String> NO_PREFIX = List.of("");
@@ -31,12 +32,16 @@ public final class LocalCounters {
   }
 
   LocalCounters(LongSupplier nanoTime) {
+    this(nanoTime, HEAP_BYTES_MAX);
+  }
+
+  LocalCounters(LongSupplier nanoTime, long heapBytesMax) {
     this.nanoTime = nanoTime;
     this.entries =
         Caffeine.newBuilder()
             .ticker(nanoTime::getAsLong)
             .executor(Runnable::run)
-            .maximumWeight(HEAP_BYTES_MAX)
+            .maximumWeight(heapBytesMax)
             .weigher(
                 (String key, Entry entry) ->
                     ENTRY_BYTES + 2 * key.length() + entry.counter().extraBytes())

@@ -9,6 +9,7 @@ import io.micrometer.core.instrument.DistributionSummary;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** One version of a policy's counters in Redis: a lane of batches for each hash tag. */
@@ -16,11 +17,18 @@ final class RedisCounters {
   static final Script BATCH = Script.load("limit-batch");
   private static final Script RESET = Script.load("limit-reset");
 
+  /** A Redis that is slow, yet never times out, must not keep a long queue waiting. */
+  private static final long QUEUE_NANOS_MAX = TimeUnit.SECONDS.toNanos(3);
+
   /** Is told, on an I/O thread, what became of each run of calls. */
   interface Listener {
     void decided(Batch.Run run, List<Reading> readings);
 
+    /** Redis gave no answer, and may have counted the calls. */
     void failed(Batch.Run run);
+
+    /** The calls waited too long, and were never sent. */
+    void dropped(Batch.Run run);
   }
 
   /**
@@ -73,6 +81,11 @@ final class RedisCounters {
   }
 
   private CompletableFuture<?> send(Batch batch, List<byte[]> prefixes) {
+    if (batch.ageNanos() > QUEUE_NANOS_MAX && shared.link().up()) {
+      batch.runs().forEach(listener::dropped);
+      shared.waiting().addAndGet(-batch.calls());
+      return CompletableFuture.completedFuture(null);
+    }
     shared.batchSizes().record(batch.calls());
     return shared
         .link()

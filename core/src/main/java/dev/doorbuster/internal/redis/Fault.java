@@ -13,7 +13,7 @@ enum Fault {
   OUTAGE,
   /** The slot is migrating; other slots work. */
   MIGRATION,
-  /** Redis ran the script, and the script failed. */
+  /** This script failed, or uses a command that is barred; others may work. */
   SCRIPT;
 
   private static final int CAUSES_MAX = 32;
@@ -23,8 +23,7 @@ enum Fault {
   // Not anchored: Redis 6.2 wraps an error raised inside a script in text of its own.
   private static final Pattern OUTAGE_REPLY =
       Pattern.compile(
-          "\\b(OOM|READONLY|LOADING|BUSY|MISCONF|MASTERDOWN|CLUSTERDOWN|NOREPLICAS|NOPERM|MOVED"
-              + "|ACL failure|user executing the script|unknown command)\\b");
+          "\\b(OOM|READONLY|LOADING|BUSY|MISCONF|MASTERDOWN|CLUSTERDOWN|NOREPLICAS|MOVED)\\b");
 
   static Fault of(Throwable failure) {
     Fault fault = OUTAGE;

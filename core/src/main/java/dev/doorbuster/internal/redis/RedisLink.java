@@ -158,9 +158,14 @@ public final class RedisLink implements AutoCloseable {
   private void keep() {
     try {
       while (!closed) {
+        boolean wasDown = outageLogged;
         boolean usable = probe();
         if (wakeUp.tryAcquire(usable ? HEARTBEAT_MILLIS : RETRY_MILLIS, MILLISECONDS)) {
           logOutage();
+          if (wasDown) {
+            // A Redis that is nearly full passes the probe and fails the next call, endlessly.
+            Thread.sleep(RETRY_MILLIS);
+          }
         }
       }
     } catch (InterruptedException e) {
