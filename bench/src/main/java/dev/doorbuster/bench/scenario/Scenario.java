@@ -21,7 +21,10 @@ public record Scenario(String name, String title, double seconds, Body body) {
         new Scenario("rush", "1,000,000 buyers for 10,000 units", 3, Rush::run),
         new Scenario("fleet", "100,000 buyers for 100 units, on 20 engines", 3, Fleet::run),
         new Scenario("growth", "A large ledger, many items, campaigns and nodes", 2, Growth::run),
-        new Scenario("draws", "Prize draws", 2, Draws::run));
+        new Scenario("draws", "Prize draws", 2, Draws::run),
+        new Scenario("limiter", "Rate limits on 10,000 keys", 1.5, Throttles::manyKeys),
+        new Scenario("limiter-hot", "A rate limit on one key", 3, Throttles::oneKey),
+        new Scenario("limiter-memory", "Memory for each rate-limited key", 1, LimiterMemory::run));
   }
 
   public static Optional<Scenario> named(String name) {

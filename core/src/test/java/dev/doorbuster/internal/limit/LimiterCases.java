@@ -108,7 +108,10 @@ abstract class LimiterCases {
 
   @ParameterizedTest
   @CsvSource({
-    "FIXED_WINDOW, 50000", "SLIDING_WINDOW, 70000", "SLIDING_LOG, 50000", "TOKEN_BUCKET, 10000"
+    "FIXED_WINDOW, 50000",
+    "SLIDING_WINDOW, 70000",
+    "SLIDING_LOG, 50000",
+    "TOKEN_BUCKET, 10000"
   })
   void whoWaitsAsToldIsAllowedAndNoSooner(Algorithm algorithm, long waitMillis) {
     put(Rule.of(algorithm, 3, ofMinutes(1)));

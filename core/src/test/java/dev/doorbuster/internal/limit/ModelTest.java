@@ -32,7 +32,9 @@ class ModelTest {
 
   private static final int STEPS = 25;
   private static final long DAY_MILLIS = Duration.ofDays(1).toMillis();
-  private static final long[] LIMITS = {1, 2, 3, 7, 20, 100, 999_983, 1_000_000, 1_000_000_000_000L};
+  private static final long[] LIMITS = {
+    1, 2, 3, 7, 20, 100, 999_983, 1_000_000, 1_000_000_000_000L
+  };
   private static final long[] WINDOW_MILLIS = {
     1, 7, 1000, 60_000, 3_600_001, 30 * DAY_MILLIS, 366 * DAY_MILLIS
   };

@@ -93,7 +93,8 @@ class TopologyTest {
     }
   }
 
-  private static void assertCutConnectionsSpendNothingTwice(RedisCluster cluster, RateLimits limits) {
+  private static void assertCutConnectionsSpendNothingTwice(
+      RedisCluster cluster, RateLimits limits) {
     limits.put(Policy.of("wide", Rule.of(Algorithm.FIXED_WINDOW, 100, ofDays(1))));
     Limiter limiter = limits.limiter("wide");
     crowd(limiter, "warm");
@@ -111,7 +112,8 @@ class TopologyTest {
 
   private static RateLimits open(String uri) {
     RateLimits limits = RateLimits.builder().redis(uri).build();
-    List<Rule> rules = Stream.of(Algorithm.values()).map(a -> Rule.of(a, LIMIT, ofDays(1))).toList();
+    List<Rule> rules =
+        Stream.of(Algorithm.values()).map(a -> Rule.of(a, LIMIT, ofDays(1))).toList();
     limits.put(Policy.builder("p").rules(rules).build());
     return limits;
   }

@@ -40,7 +40,8 @@ class TwoProcessesTest {
       try (BufferedReader answers = other.inputReader(UTF_8)) {
         long startedAt = System.currentTimeMillis();
         tell(other, "clock");
-        assertThat(next(answers)).isBetween(startedAt + 60_000, System.currentTimeMillis() + 60_000);
+        assertThat(next(answers))
+            .isBetween(startedAt + 60_000, System.currentTimeMillis() + 60_000);
 
         for (Algorithm algorithm : Algorithm.values()) {
           tell(other, algorithm.name());
@@ -58,7 +59,8 @@ class TwoProcessesTest {
     try (RateLimits limits = open(args[0]);
         BufferedReader in = new BufferedReader(new InputStreamReader(System.in, UTF_8))) {
       for (String line = in.readLine(); line != null; line = in.readLine()) {
-        long answer = line.equals("clock") ? System.currentTimeMillis() : crowd(limits.limiter(line));
+        long answer =
+            line.equals("clock") ? System.currentTimeMillis() : crowd(limits.limiter(line));
         System.out.println(ANSWER + answer);
       }
     }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.doorbuster.DoorbusterException;
 import dev.doorbuster.internal.async.Threads;
+import dev.doorbuster.rig.Logs;
 import dev.doorbuster.testkit.Await;
 import dev.doorbuster.testkit.FaultProxy;
 import dev.doorbuster.testkit.RedisServer;
@@ -15,6 +16,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -57,6 +60,7 @@ class RedisLinkTest {
   }
 
   @Tag("slow")
+  @Execution(ExecutionMode.CONCURRENT)
   @ParameterizedTest
   @CsvSource({
     "DEFAULT, DOWN",
@@ -68,7 +72,7 @@ class RedisLinkTest {
   })
   void anOutageIsLoggedOnceEachWayAndEndsByItself(Flavor flavor, Outage outage) {
     try (RedisServer redis = RedisServer.start(flavor);
-        LinkLog log = new LinkLog(redis.address());
+        Logs log = new Logs();
         RedisLink link = RedisLink.open(redis.uri() + PATIENT)) {
       assertThat(count(link)).isEqualTo(1);
 
@@ -81,21 +85,22 @@ class RedisLinkTest {
       }
       outage.end.accept(redis);
 
-      assertBack(link, log, outage);
+      assertBack(link, redis, log, outage);
     }
   }
 
   @Tag("slow")
+  @Execution(ExecutionMode.CONCURRENT)
   @ParameterizedTest
   @EnumSource
   void anOutageAtStartUpIsNoError(Outage outage) {
     try (RedisServer redis = RedisServer.start();
-        LinkLog log = new LinkLog(redis.address())) {
+        Logs log = new Logs()) {
       outage.begin.accept(redis);
       try (RedisLink link = RedisLink.open(redis.uri() + PATIENT)) {
         assertThat(link.up()).isFalse();
         outage.end.accept(redis);
-        assertBack(link, log, outage);
+        assertBack(link, redis, log, outage);
       }
     }
   }
@@ -111,6 +116,7 @@ class RedisLinkTest {
   }
 
   @Tag("slow")
+  @Execution(ExecutionMode.CONCURRENT)
   @Test
   void aCallThatTimedOutIsNeverSentAgain() {
     try (RedisServer redis = RedisServer.start();
@@ -128,14 +134,14 @@ class RedisLinkTest {
   @Test
   void aScriptThatFailsIsLoggedOnceAndIsNoOutage() {
     Script broken = Script.of("broken", "return redis.call('NO-SUCH-COMMAND')");
-    try (LinkLog log = new LinkLog("Script broken failed");
+    try (Logs log = new Logs();
         RedisLink link = RedisLink.open(RedisServer.shared().uri() + "?timeout=60s")) {
       for (int i = 0; i < 3; i++) {
         assertThatThrownBy(() -> Threads.await(link.eval(broken, new byte[0][], new byte[0][])))
             .isInstanceOf(DoorbusterException.class);
         assertThat(link.up()).isTrue();
       }
-      assertThat(log.lines()).hasSize(1);
+      assertThat(log.containing("Script broken failed")).hasSize(1);
     }
   }
 
@@ -151,11 +157,11 @@ class RedisLinkTest {
     }
   }
 
-  private static void assertBack(RedisLink link, LinkLog log, Outage outage) {
+  private static void assertBack(RedisLink link, RedisServer redis, Logs log, Outage outage) {
     Await.until("the link to be back", BACK_WITHIN, link::up);
     assertThat(count(link)).isPositive();
-    Await.until(() -> log.lines().size() >= 2);
-    assertThat(log.lines())
+    Await.until(() -> log.containing(redis.address()).size() >= 2);
+    assertThat(log.containing(redis.address()))
         .satisfiesExactly(
             line -> assertThat(line).startsWith("WARN").contains("is down", outage.reason),
             line -> assertThat(line).startsWith("INFO").endsWith("is back"));

@@ -1,0 +1,20 @@
+package dev.doorbuster.bench.peer;
+
+import java.util.concurrent.CompletionStage;
+
+/**
+ * A rate limiter under one rule, on keys that are known by number and made in advance.
+ *
+ * @param <T> its own kind of answer, so that no contender pays for a conversion
+ */
+public interface Throttle<T> {
+  /** Readies the keys in an empty Redis. */
+  default void prepare() {}
+
+  CompletionStage<T> acquire(int key);
+
+  boolean allowed(T answer);
+
+  /** Returns what Redis says is left of the key's limit. */
+  long remaining(int key);
+}

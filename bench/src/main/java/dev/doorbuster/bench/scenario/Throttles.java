@@ -1,0 +1,195 @@
+package dev.doorbuster.bench.scenario;
+
+import dev.doorbuster.bench.measure.Contender;
+import dev.doorbuster.bench.measure.Load;
+import dev.doorbuster.bench.measure.Report;
+import dev.doorbuster.bench.measure.Trial;
+import dev.doorbuster.bench.peer.Bucket4jThrottle;
+import dev.doorbuster.bench.peer.Connections;
+import dev.doorbuster.bench.peer.RedissonThrottle;
+import dev.doorbuster.bench.peer.Throttle;
+import dev.doorbuster.bench.peer.WindowScript;
+import dev.doorbuster.bench.stage.Stage;
+import dev.doorbuster.limit.Algorithm;
+import dev.doorbuster.limit.Decision;
+import dev.doorbuster.limit.Limiter;
+import dev.doorbuster.limit.Policy;
+import dev.doorbuster.limit.RateLimits;
+import dev.doorbuster.limit.Rule;
+import dev.doorbuster.limit.WhenRedisDown;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+
+/**
+ * The scenarios {@code limiter} and {@code limiter-hot}. Keys are called in turn, so that with many
+ * of them Doorbuster has no calls to fold together, and Bucket4j none that conflict.
+ */
+final class Throttles {
+  /** Long, so that what was spent in a trial is still counted when it is checked. */
+  static final Duration WINDOW = Duration.ofDays(1);
+
+  private static final int IN_FLIGHT = 1024;
+  private static final int KEYS_CHECKED = 20;
+  private static final long CALLS_PER_SECOND_MAX = 50_000_000;
+
+  private final Stage stage;
+  private final List<String> keys;
+  private final long limit;
+
+  private Throttles(Stage stage, int keyCount) {
+    this.stage = stage;
+    this.keys = keys(keyCount);
+    long seconds = stage.plan().roundTime().toSeconds() + 1;
+    this.limit = Math.max(10_000, seconds * CALLS_PER_SECOND_MAX / keyCount);
+  }
+
+  static void manyKeys(Stage stage) throws Exception {
+    Throttles on = new Throttles(stage, stage.plan().scaled(10_000));
+    stage
+        .contest()
+        .run(
+            on.ours(Algorithm.FIXED_WINDOW),
+            on.script(),
+            on.ours(Algorithm.TOKEN_BUCKET),
+            on.bucket4j(false),
+            on.ours(Algorithm.SLIDING_LOG),
+            on.redisson(),
+            on.ours(Algorithm.SLIDING_WINDOW));
+    on.target("fixed_window", "script", 4);
+    on.target("token_bucket", "bucket4j", 8);
+    on.target("sliding_log", "redisson", 8);
+  }
+
+  static void oneKey(Stage stage) throws Exception {
+    Throttles on = new Throttles(stage, 1);
+    stage.contest().run(on.ours(Algorithm.TOKEN_BUCKET), on.bucket4j(true));
+    on.target("token_bucket", "bucket4j", 1);
+  }
+
+  static List<String> keys(int count) {
+    return IntStream.range(0, count).mapToObj(i -> "user-" + (1_000_000 + i)).toList();
+  }
+
+  static String name(Algorithm algorithm) {
+    return algorithm.name().toLowerCase(Locale.ROOT);
+  }
+
+  private void target(String ours, String peer, double times) {
+    Report report = stage.report();
+    report.atLeast(ours + " / " + peer, report.rate(ours) / report.rate(peer), times);
+  }
+
+  private Contender ours(Algorithm algorithm) {
+    return Contender.of(
+        name(algorithm),
+        "defaults",
+        trials(algorithm == Algorithm.TOKEN_BUCKET, () -> ours(stage, algorithm, keys, limit)));
+  }
+
+  /** Denies without Redis, so that no answer from this JVM's own counters is counted. */
+  static Throttle<Decision> ours(Stage stage, Algorithm algorithm, List<String> keys, long limit) {
+    RateLimits limits = stage.own(RateLimits.builder().redis(stage.redis().uri()).build());
+    Rule rule = Rule.of(algorithm, limit, WINDOW);
+    limits.put(Policy.builder("api").rule(rule).whenRedisDown(WhenRedisDown.DENY).build());
+    Limiter limiter = limits.limiter("api");
+    return new Throttle<>() {
+      @Override
+      public CompletionStage<Decision> acquire(int key) {
+        return limiter.acquireAsync(keys.get(key));
+      }
+
+      @Override
+      public boolean allowed(Decision decision) {
+        return decision.allowed();
+      }
+
+      @Override
+      public long remaining(int key) {
+        return limiter.peek(keys.get(key)).remaining();
+      }
+    };
+  }
+
+  private Contender script() {
+    return onLettuce("script", false, links -> new WindowScript(links, keys, limit, WINDOW));
+  }
+
+  private Contender bucket4j(boolean batching) {
+    return onLettuce(
+        "bucket4j", true, links -> new Bucket4jThrottle(links, keys, limit, WINDOW, batching));
+  }
+
+  private Contender onLettuce(
+      String name, boolean refills, Function<Connections, Throttle<?>> peer) {
+    Map<String, Trial.Setup> settings = new LinkedHashMap<>();
+    for (int count : keys.size() == 1 ? List.of(1) : List.of(1, 4)) {
+      for (boolean joined : List.of(false, true)) {
+        settings.put(
+            count
+                + (count == 1 ? " connection" : " connections")
+                + (joined ? ", joined writes" : ""),
+            trials(
+                refills,
+                () -> peer.apply(stage.own(new Connections(stage.redis().uri(), count, joined)))));
+      }
+    }
+    return new Contender(name, settings, true);
+  }
+
+  private Contender redisson() {
+    Map<String, Trial.Setup> settings = new LinkedHashMap<>();
+    for (int[] setting : new int[][] {{16, 1}, {64, 2}, {256, 2}}) {
+      settings.put(
+          setting[0] + " connections, " + setting[1] + " I/O threads",
+          trials(
+              false,
+              () ->
+                  stage.own(
+                      new RedissonThrottle(
+                          stage.redis().uri(), setting[0], setting[1], keys, limit, WINDOW))));
+    }
+    return new Contender("redisson", settings, true);
+  }
+
+  /** Makes the throttle at its first trial, so that one left out by --only costs nothing. */
+  private Trial.Setup trials(boolean refills, Supplier<Throttle<?>> maker) {
+    Map<String, Throttle<?>> made = new HashMap<>();
+    return pace -> trial(made.computeIfAbsent("", unused -> maker.get()), refills);
+  }
+
+  private <T> Trial trial(Throttle<T> throttle, boolean refills) {
+    stage.redis().command("FLUSHALL");
+    throttle.prepare();
+    int keyCount = keys.size();
+    AtomicLong calls = new AtomicLong();
+    long startNanos = System.nanoTime();
+    Load load =
+        Load.async(
+            IN_FLIGHT,
+            () -> throttle.acquire((int) (calls.getAndIncrement() % keyCount)),
+            throttle::allowed);
+    return Trial.of(load)
+        .checked(
+            sample -> {
+              for (int key = 0; key < keyCount; key += Math.max(1, keyCount / KEYS_CHECKED)) {
+                long made = (calls.get() + keyCount - 1 - key) / keyCount;
+                long counted = limit - throttle.remaining(key);
+                double share = (double) (System.nanoTime() - startNanos) / WINDOW.toNanos();
+                long refilled = refills ? (long) Math.ceil(limit * share) : 0;
+                if (counted > made || counted < made - refilled - sample.unexpected()) {
+                  throw new IllegalStateException(
+                      keys.get(key) + " was called " + made + " times, and counted " + counted);
+                }
+              }
+            });
+  }
+}
