@@ -3,18 +3,20 @@
 -- Times are whole microseconds. Every number stays below 2^53, so all arithmetic is exact.
 -- Each algorithm is one function:
 --
---   take(key, stored, rule, now, cost, calls) -> allowed, remaining, reset, wait
+--   take(key, stored, rule, now, cost, calls, hurried) -> allowed, remaining, reset, wait
 --
 --   stored     what GET says of the key, or false
 --   calls      how many calls of this cost to try; 0 looks and writes nothing
+--   hurried    whether an allowed call may trust that its key still has its expiry
 --   allowed    how many of them were allowed, and spent
 --   remaining  units left afterwards
 --   reset      time until the whole limit is free again
 --   wait       time until one more call of this cost would pass; 0 if it would now
 --
--- A counter is a string that starts with its algorithm's tag; a log is a list. Anything else under
--- the key counts as nothing and is overwritten. Every take sets the key's expiry from its state,
--- refused or not, which repairs a lost expiry and never extends a window.
+-- A counter is a string that starts with its algorithm's tag and the millisecond that it is kept
+-- until; a log is a list. Anything else under the key counts as nothing and is overwritten.
+-- A take sets the key's expiry from its state, refused or not, which repairs a lost expiry and never
+-- extends a window. That doubles the cost of a call, so a hurried take overwrites in place.
 
 local call, pack, unpack_struct, format = redis.call, struct.pack, struct.unpack, string.format
 
@@ -35,6 +37,7 @@ local function mul_div(a, b, c)
     return (product - rest) / c, rest
   end
   -- Long multiplication by the bits of b, with both sides kept as (quotient, remainder).
+  if a < b then a, b = b, a end
   local quotient, rest = 0, 0
   local a_rest = a % c
   local a_quotient = (a - a_rest) / c
@@ -55,18 +58,18 @@ local function fitting(calls, cost, room)
   return (room - room % cost) / cost
 end
 
--- The last millisecond in which a key is needed, as text. Formatting is slow and keys share it.
+-- The last millisecond in which a key is needed, and its text. Formatting is slow and keys share it.
 local expiry_texts = {}
 local function expiry(now, reset)
   -- Redis deletes at once a key that is set to expire in the current millisecond.
   local at = now + (reset < 1000 and 1000 or reset)
-  at = at - at % 1000
+  at = (at - at % 1000) / 1000
   local text = expiry_texts[at]
   if not text then
-    text = format('%d', at / 1000)
+    text = format('%d', at)
     expiry_texts[at] = text
   end
-  return text
+  return at, text
 end
 
 --@include limit-fixed-window.lua

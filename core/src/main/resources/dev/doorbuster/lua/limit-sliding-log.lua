@@ -60,7 +60,10 @@ local function sliding_log(key, _, rule, now, cost, calls)
   end
 
   local reset = used > 0 and newest + window - now or 0
-  if calls > 0 then call('PEXPIREAT', key, expiry(now, reset)) end
+  if calls > 0 then
+    local _, text = expiry(now, reset)
+    call('PEXPIREAT', key, text)
+  end
   local wait = 0
   if room < cost then
     local _, at = log_search(key, first, cutoff, total, limit - cost)

@@ -1,13 +1,14 @@
 -- Two counters, the older weighted by how much of it the window still covers. See limit-rule.lua.
--- State  tag 2, the current window's start, units used in it, units used in the one before
+-- State  tag 2, kept until, the current window's start, units used in it, units used in the one before
 
-local function sliding_window(key, stored, rule, now, cost, calls)
+local function sliding_window(key, stored, rule, now, cost, calls, hurried)
   local limit, window = rule.limit, rule.window
-  local start, current, previous = now, 0, 0
-  if stored and #stored == 18 then
-    local tag, since, newer, older = unpack_struct('>BI7I5I5', stored)
+  local start, current, previous, kept = now, 0, 0, 0
+  if stored and #stored == 24 then
+    local tag, kept_until, since, newer, older = unpack_struct('>BI6I7I5I5', stored)
     if tag == 2 and now - since < window then
-      start, current, previous = since < now and since or now, newer, older
+      current, previous = newer, older
+      if since <= now then start, kept = since, kept_until end
     elseif tag == 2 and now - since < 2 * window and newer > 0 then
       start, previous = since + window, newer
     end
@@ -27,8 +28,11 @@ local function sliding_window(key, stored, rule, now, cost, calls)
   elseif room < cost then
     wait = left - mul_div(limit - current - cost, window, previous)
   end
-  if calls > 0 then
-    call('SET', key, pack('>BI7I5I5', 2, start, current, previous), 'PXAT', expiry(now, reset))
+  if hurried and allowed > 0 and now + reset < kept * 1000 + 1000 then
+    call('SETRANGE', key, '14', pack('>I5', current))
+  elseif calls > 0 then
+    local at, text = expiry(now, reset)
+    call('SET', key, pack('>BI6I7I5I5', 2, at, start, current, previous), 'PXAT', text)
   end
   return allowed, room, reset, wait
 end

@@ -1,12 +1,14 @@
 package dev.doorbuster.internal.limit;
 
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiConsumer;
 
 /** Calls under one policy that go to Redis together, in the format of limit-batch.lua. */
 final class Batch {
@@ -34,6 +36,9 @@ final class Batch {
   private final long openedAtNanos = System.nanoTime();
   private int calls;
 
+  /** Whether every key has one call, of cost 1. */
+  private boolean plain = true;
+
   Batch(int ruleCount) {
     this.ruleCount = ruleCount;
   }
@@ -41,6 +46,7 @@ final class Batch {
   void add(Call call) {
     calls++;
     Run run = lastRuns.get(call.key);
+    plain &= run == null && call.cost == 1 && call.spends;
     if (run == null) {
       subjects.add(call.key);
       run = startRun(call.key, subjects.size() - 1);
@@ -93,27 +99,37 @@ final class Batch {
   }
 
   byte[][] args(List<byte[]> ruleArgs) {
-    ByteBuffer packed = ByteBuffer.allocate(runs.size() * 3 * Integer.BYTES);
-    for (Run run : runs) {
-      packed.putInt(run.subject() * ruleCount + 1).putInt(run.first().cost).putInt(run.tries());
-    }
     List<byte[]> args = new ArrayList<>(ruleArgs.size() + 1);
-    args.add(packed.array());
+    args.add(plain ? new byte[0] : packedRuns());
     args.addAll(ruleArgs);
     return args.toArray(new byte[0][]);
   }
 
-  /** Reads the next run's part of the reply. */
-  List<Reading> readings(ByteBuffer reply) {
-    List<Reading> readings = new ArrayList<>(ruleCount);
-    for (int r = 0; r < ruleCount; r++) {
-      readings.add(
-          new Reading(
-              (int) reply.getDouble(),
-              (long) reply.getDouble(),
-              (long) reply.getDouble(),
-              (long) reply.getDouble()));
+  private byte[] packedRuns() {
+    ByteBuffer packed = ByteBuffer.allocate(runs.size() * 3 * Integer.BYTES);
+    for (Run run : runs) {
+      packed.putInt(run.subject() * ruleCount + 1).putInt(run.first().cost).putInt(run.tries());
     }
-    return readings;
+    return packed.array();
+  }
+
+  /** Tells the listener each run's part of the reply, in order. */
+  void read(byte[] reply, BiConsumer<Run, List<Reading>> listener) {
+    ByteBuffer numbers = ByteBuffer.wrap(reply).order(ByteOrder.LITTLE_ENDIAN);
+    for (Run run : runs) {
+      List<Reading> readings = new ArrayList<>(ruleCount);
+      for (int r = 0; r < ruleCount; r++) {
+        long first = next(numbers);
+        readings.add(
+            first >= 0
+                ? new Reading(run.tries(), first, next(numbers), 0)
+                : new Reading((int) (-1 - first), next(numbers), next(numbers), next(numbers)));
+      }
+      listener.accept(run, readings);
+    }
+  }
+
+  private static long next(ByteBuffer numbers) {
+    return (long) numbers.getDouble();
   }
 }

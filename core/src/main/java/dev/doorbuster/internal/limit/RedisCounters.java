@@ -6,7 +6,6 @@ import dev.doorbuster.internal.redis.RedisLink;
 import dev.doorbuster.internal.redis.Script;
 import dev.doorbuster.limit.Policy;
 import io.micrometer.core.instrument.DistributionSummary;
-import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -94,8 +93,7 @@ final class RedisCounters {
             (reply, failure) -> {
               shared.waiting().addAndGet(-batch.calls());
               if (failure == null) {
-                ByteBuffer readings = ByteBuffer.wrap(reply);
-                batch.runs().forEach(run -> listener.decided(run, batch.readings(readings)));
+                batch.read(reply, listener::decided);
               } else {
                 batch.runs().forEach(listener::failed);
               }

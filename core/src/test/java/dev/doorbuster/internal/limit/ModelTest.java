@@ -10,7 +10,6 @@ import dev.doorbuster.limit.Rule;
 import dev.doorbuster.testkit.RedisConnection;
 import dev.doorbuster.testkit.RedisServer;
 import dev.doorbuster.testkit.RedisServer.Flavor;
-import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -176,15 +175,15 @@ class ModelTest {
       byte[][] keys =
           Batch.keys(prefixes.stream().map(p -> p.getBytes(US_ASCII)).toList(), batch.subjects());
       byte[][] args = batch.args(rules.stream().flatMap(r -> RuleArgs.of(r).stream()).toList());
-      ByteBuffer reply = ByteBuffer.wrap(link.eval(script, keys, args).join());
       List<List<Reading>> answers = new ArrayList<>();
-      for (Batch.Run run : batch.runs()) {
-        List<Reading> lua = batch.readings(reply);
-        assertThat(local.take(prefixes, run.first().key, rules, run.first().cost, run.tries()))
-            .as("Java against Lua under %s", rules)
-            .isEqualTo(lua);
-        answers.add(lua);
-      }
+      batch.read(
+          link.eval(script, keys, args).join(),
+          (run, lua) -> {
+            assertThat(local.take(prefixes, run.first().key, rules, run.first().cost, run.tries()))
+                .as("Java against Lua under %s", rules)
+                .isEqualTo(lua);
+            answers.add(lua);
+          });
       return answers;
     }
   }
