@@ -9,12 +9,14 @@ import dev.doorbuster.DrawRequest;
 import dev.doorbuster.DrawResult;
 import dev.doorbuster.Drawn;
 import dev.doorbuster.Lottery;
+import dev.doorbuster.Proof;
 import dev.doorbuster.Query;
 import dev.doorbuster.Refused;
 import dev.doorbuster.server.http.Access;
 import dev.doorbuster.server.http.Answer;
 import dev.doorbuster.server.http.Api;
 import dev.doorbuster.server.http.Call;
+import dev.doorbuster.server.http.Download;
 import dev.doorbuster.server.http.Params;
 import dev.doorbuster.server.json.Fields;
 import dev.doorbuster.server.json.Records;
@@ -40,6 +42,7 @@ public final class DrawRoutes {
     api.blocking(GET, DRAWS, Access.VIEWER, this::list);
     api.blocking(POST, CHANCES, Access.APP, this::give);
     api.blocking(GET, CHANCES, Access.VIEWER, this::chances);
+    api.download(CampaignRoutes.CAMPAIGN + "/proof", Access.ADMIN, this::proof);
   }
 
   private CompletionStage<DrawResult> draw(Call call) {
@@ -79,6 +82,12 @@ public final class DrawRoutes {
       throw DoorbusterException.invalid("user", "is missing from the query");
     }
     return Answer.json(200, lottery(call).chances(user), Records::chances);
+  }
+
+  private Download.File proof(Call call) {
+    Lottery lottery = lottery(call);
+    return new Download.File(
+        Proof.CONTENT_TYPE, lottery.id() + "-proof.jsonl", lottery::writeProof);
   }
 
   private Lottery lottery(Call call) {

@@ -56,9 +56,11 @@ public final class Cli {
     CommandLine cli =
         new CommandLine(new Cli())
             .addSubcommand(new ServeCommand(terminal))
+            .addSubcommand(new DemoCommand(terminal))
             .addSubcommand(new AuditCommand(terminal))
             .addSubcommand(new ImportCommand(terminal))
             .addSubcommand(new ExportCommand(terminal))
+            .addSubcommand(new VerifyCommand(terminal))
             .addSubcommand(new SchemaCommand(terminal))
             .setOut(terminal.out)
             .setErr(terminal.err)
@@ -66,7 +68,6 @@ public final class Cli {
             .setExpandAtFiles(false)
             .setInterpolateVariables(false)
             .setOverwrittenOptionsAllowed(true)
-            .setCaseInsensitiveEnumValuesAllowed(true)
             .setDefaultValueProvider(argument -> variable(argument, environment))
             .setParameterExceptionHandler((e, given) -> misuse(e, terminal))
             .setExecutionExceptionHandler((e, command, parsed) -> failure(e, terminal));
@@ -85,7 +86,8 @@ public final class Cli {
                     .sortOptions(false)
                     .abbreviateSynopsis(true)
                     .longOptionsMaxWidth(28)
-                    .width(100));
+                    .adjustLineBreaksForWideCJKCharacters(false)
+                    .width(120));
     if (args.length == 0) {
       cli.usage(terminal.err);
       return BAD_INPUT;

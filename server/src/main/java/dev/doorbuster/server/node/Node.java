@@ -7,6 +7,7 @@ import dev.doorbuster.server.api.ClaimRoutes;
 import dev.doorbuster.server.api.DrawRoutes;
 import dev.doorbuster.server.api.ItemRoutes;
 import dev.doorbuster.server.api.NodeRoutes;
+import dev.doorbuster.server.api.SubscriptionRoutes;
 import dev.doorbuster.server.console.Console;
 import dev.doorbuster.server.http.Api;
 import dev.doorbuster.server.http.Listener;
@@ -88,6 +89,7 @@ public final class Node implements AutoCloseable {
     new DrawRoutes(doorbuster).addTo(api);
     new CampaignRoutes(doorbuster).addTo(api);
     new ItemRoutes(doorbuster).addTo(api);
+    new SubscriptionRoutes(doorbuster).addTo(api);
     new NodeRoutes(doorbuster, metrics.registry()).addTo(api);
   }
 

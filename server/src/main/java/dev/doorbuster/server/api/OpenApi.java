@@ -1,0 +1,27 @@
+package dev.doorbuster.server.api;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
+import dev.doorbuster.server.http.Answer;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+
+/**
+ * The API's description. It is kept as YAML, for people, and turned into JSON when first asked for.
+ */
+final class OpenApi {
+  static final Answer DOCUMENT = load();
+
+  private OpenApi() {}
+
+  private static Answer load() {
+    try (InputStream yaml = requireNonNull(OpenApi.class.getResourceAsStream("openapi.yaml"))) {
+      return Answer.json(new YAMLMapper().readTree(yaml).toPrettyString().getBytes(UTF_8));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

@@ -1,0 +1,48 @@
+package dev.doorbuster.server.api;
+
+import static io.vertx.core.http.HttpMethod.DELETE;
+import static io.vertx.core.http.HttpMethod.GET;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import dev.doorbuster.Backlog;
+import dev.doorbuster.Doorbuster;
+import dev.doorbuster.server.http.Access;
+import dev.doorbuster.server.http.Answer;
+import dev.doorbuster.server.http.Api;
+import dev.doorbuster.server.http.Call;
+import dev.doorbuster.server.json.Json;
+import java.io.IOException;
+import java.util.List;
+
+/** The subscriptions to events, the webhook's among them. */
+public final class SubscriptionRoutes {
+  private final Doorbuster doorbuster;
+
+  public SubscriptionRoutes(Doorbuster doorbuster) {
+    this.doorbuster = doorbuster;
+  }
+
+  public void addTo(Api api) {
+    api.blocking(GET, "/v1/subscriptions", Access.VIEWER, call -> list());
+    api.blocking(DELETE, "/v1/subscriptions/{name}", Access.ADMIN, this::remove);
+  }
+
+  private Answer list() {
+    List<Backlog> backlogs = doorbuster.subscriptions();
+    return Answer.json(
+        200, json -> Json.array(json, "subscriptions", backlogs, SubscriptionRoutes::write));
+  }
+
+  private Answer remove(Call call) {
+    doorbuster.removeSubscription(call.param("name"));
+    return Answer.noContent();
+  }
+
+  private static void write(JsonGenerator json, Backlog backlog) throws IOException {
+    json.writeStringField("name", backlog.name());
+    json.writeBooleanField("attended", backlog.attended());
+    json.writeNumberField("events", backlog.events());
+    json.writeNumberField("ageMs", backlog.age().toMillis());
+    json.writeStringField("campaign", backlog.campaign());
+  }
+}

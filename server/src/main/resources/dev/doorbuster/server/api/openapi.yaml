@@ -1,0 +1,1503 @@
+openapi: 3.1.0
+info:
+  title: Doorbuster
+  version: 0.1.0
+  summary: Flash sales, prize draws and rate limits that never oversell.
+  description: |
+    The shop's back end calls this API and vouches for `user`; buyers' browsers never call it.
+    Unknown and duplicate fields in a request are refused. Answers may gain fields, codes and
+    event types, and clients must tolerate those.
+
+    Each operation's `x-role` names the least token that it needs: `viewer`, `app` or `admin`.
+  license: {name: Apache-2.0, identifier: Apache-2.0}
+servers:
+  - url: /
+security:
+  - token: []
+tags:
+  - {name: campaigns, description: 'Sales and draws, their items and their stock'}
+  - {name: claims, description: Units granted to users}
+  - {name: draws, description: 'Spins, chances and the proof'}
+  - {name: events, description: The feed of changes and its subscriptions}
+  - {name: limits, description: Rate limits}
+  - {name: node, description: Health and metrics}
+
+paths:
+  /v1/campaigns:
+    get:
+      operationId: listCampaigns
+      tags: [campaigns]
+      summary: List campaigns by id
+      x-role: viewer
+      parameters:
+        - {$ref: '#/components/parameters/After'}
+        - {$ref: '#/components/parameters/Limit'}
+      responses:
+        '200':
+          description: A page
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/CampaignPage'}}
+        '400': {$ref: '#/components/responses/Invalid'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+        default: {$ref: '#/components/responses/Other'}
+  /v1/campaigns/{id}:
+    parameters:
+      - {$ref: '#/components/parameters/CampaignId'}
+    put:
+      operationId: createCampaign
+      tags: [campaigns]
+      summary: Create a campaign
+      x-role: admin
+      requestBody:
+        required: true
+        content:
+          application/json: {schema: {$ref: '#/components/schemas/NewCampaign'}}
+      responses:
+        '200':
+          description: A repeat of the original request
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Campaign'}}
+        '201':
+          description: Created
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Campaign'}}
+        '400': {$ref: '#/components/responses/Invalid'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '409':
+          $ref: '#/components/responses/Conflict'
+          description: '`already_exists`'
+        '410': {$ref: '#/components/responses/Gone'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+        default: {$ref: '#/components/responses/Other'}
+    get:
+      operationId: getCampaign
+      tags: [campaigns]
+      summary: Read a campaign, fresh from the ledger
+      x-role: viewer
+      responses:
+        '200':
+          description: The campaign
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Campaign'}}
+        '400': {$ref: '#/components/responses/Invalid'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '410': {$ref: '#/components/responses/Gone'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+        default: {$ref: '#/components/responses/Other'}
+    patch:
+      operationId: editCampaign
+      tags: [campaigns]
+      summary: Edit settings
+      description: >-
+        A merge patch, in which null clears a setting. Counts are never touched.
+      x-role: admin
+      requestBody:
+        required: true
+        content:
+          application/merge-patch+json: {schema: {$ref: '#/components/schemas/CampaignPatch'}}
+          application/json: {schema: {$ref: '#/components/schemas/CampaignPatch'}}
+      responses:
+        '200':
+          description: The campaign
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Campaign'}}
+        '400': {$ref: '#/components/responses/Invalid'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409':
+          $ref: '#/components/responses/Conflict'
+          description: '`stale`, `ended`, `odds_fixed`'
+        '410': {$ref: '#/components/responses/Gone'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+        default: {$ref: '#/components/responses/Other'}
+    delete:
+      operationId: deleteCampaign
+      tags: [campaigns]
+      summary: Erase an ended campaign
+      x-role: admin
+      responses:
+        '204':
+          description: Erased; its id answers 410 from now on
+        '400': {$ref: '#/components/responses/Invalid'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409':
+          $ref: '#/components/responses/Conflict'
+          description: '`not_ended`, `in_use`'
+        '410': {$ref: '#/components/responses/Gone'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+        default: {$ref: '#/components/responses/Other'}
+  /v1/campaigns/{id}/availability:
+    parameters:
+      - {$ref: '#/components/parameters/CampaignId'}
+    get:
+      operationId: getAvailability
+      tags: [campaigns]
+      summary: Read state and counts for a storefront
+      x-role: viewer
+      responses:
+        '200':
+          description: At most a second old
+          headers:
+            Cache-Control: {$ref: '#/components/headers/Cache-Control'}
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Availability'}}
+        '400': {$ref: '#/components/responses/Invalid'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '410': {$ref: '#/components/responses/Gone'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+        default: {$ref: '#/components/responses/Other'}
+  /v1/campaigns/{id}/pause:
+    parameters:
+      - {$ref: '#/components/parameters/CampaignId'}
+    post:
+      operationId: pauseCampaign
+      tags: [campaigns]
+      summary: Pause, so that nothing is granted after the answer
+      x-role: admin
+      requestBody:
+        content:
+          application/json: {schema: {$ref: '#/components/schemas/Note'}}
+      responses:
+        '200':
+          description: The campaign
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Campaign'}}
+        '400': {$ref: '#/components/responses/Invalid'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409':
+          $ref: '#/components/responses/Conflict'
+          description: '`ended`'
+        '410': {$ref: '#/components/responses/Gone'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+        default: {$ref: '#/components/responses/Other'}
+  /v1/campaigns/{id}/resume:
+    parameters:
+      - {$ref: '#/components/parameters/CampaignId'}
+    post:
+      operationId: resumeCampaign
+      tags: [campaigns]
+      summary: Undo a pause
+      x-role: admin
+      requestBody:
+        content:
+          application/json: {schema: {$ref: '#/components/schemas/Note'}}
+      responses:
+        '200':
+          description: The campaign
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Campaign'}}
+        '400': {$ref: '#/components/responses/Invalid'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409':
+          $ref: '#/components/responses/Conflict'
+          description: '`ended`'
+        '410': {$ref: '#/components/responses/Gone'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+        default: {$ref: '#/components/responses/Other'}
+  /v1/campaigns/{id}/end:
+    parameters:
+      - {$ref: '#/components/parameters/CampaignId'}
+    post:
+      operationId: endCampaign
+      tags: [campaigns]
+      summary: End for good
+      x-role: admin
+      requestBody:
+        content:
+          application/json: {schema: {$ref: '#/components/schemas/Note'}}
+      responses:
+        '200':
+          description: The campaign
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Campaign'}}
+        '400': {$ref: '#/components/responses/Invalid'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '410': {$ref: '#/components/responses/Gone'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+        default: {$ref: '#/components/responses/Other'}
+  /v1/campaigns/{id}/items/{item}:
+    parameters:
+      - {$ref: '#/components/parameters/CampaignId'}
+      - {$ref: '#/components/parameters/ItemId'}
+    put:
+      operationId: addItem
+      tags: [campaigns]
+      summary: Add an item
+      x-role: admin
+      requestBody:
+        required: true
+        content:
+          application/json: {schema: {$ref: '#/components/schemas/NewItem'}}
+      responses:
+        '200':
+          description: The same item is there already
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Item'}}
+        '201':
+          description: Added
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Item'}}
+        '400': {$ref: '#/components/responses/Invalid'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409':
+          $ref: '#/components/responses/Conflict'
+          description: '`already_exists`, `ended`, `not_paused`, `odds_fixed`'
+        '410': {$ref: '#/components/responses/Gone'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+        default: {$ref: '#/components/responses/Other'}
+    patch:
+      operationId: editItem
+      tags: [campaigns]
+      summary: Edit an item, but never its stock
+      x-role: admin
+      requestBody:
+        required: true
+        content:
+          application/merge-patch+json: {schema: {$ref: '#/components/schemas/ItemPatch'}}
+          application/json: {schema: {$ref: '#/components/schemas/ItemPatch'}}
+      responses:
+        '200':
+          description: The item
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Item'}}
+        '400': {$ref: '#/components/responses/Invalid'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409':
+          $ref: '#/components/responses/Conflict'
+          description: '`ended`, `odds_fixed`'
+        '410': {$ref: '#/components/responses/Gone'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+        default: {$ref: '#/components/responses/Other'}
+  /v1/campaigns/{id}/items/{item}/adjustments:
+    parameters:
+      - {$ref: '#/components/parameters/CampaignId'}
+      - {$ref: '#/components/parameters/ItemId'}
+    post:
+      operationId: adjustStock
+      tags: [campaigns]
+      summary: Change stock, by a delta or by compare-and-set
+      x-role: admin
+      parameters:
+        - {$ref: '#/components/parameters/IdempotencyKey'}
+      requestBody:
+        required: true
+        content:
+          application/json: {schema: {$ref: '#/components/schemas/NewAdjustment'}}
+      responses:
+        '200':
+          description: A repeat
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Adjustment'}}
+        '201':
+          description: Adjusted
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Adjustment'}}
+        '400': {$ref: '#/components/responses/Invalid'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409':
+          $ref: '#/components/responses/Conflict'
+          description: '`below_committed`, `stock_changed`, `not_paused`, `ended`'
+        '410': {$ref: '#/components/responses/Gone'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '422': {$ref: '#/components/responses/KeyReused'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+        default: {$ref: '#/components/responses/Other'}
+  /v1/campaigns/{id}/items/import:
+    parameters:
+      - {$ref: '#/components/parameters/CampaignId'}
+    post:
+      operationId: importItems
+      tags: [campaigns]
+      summary: Add the items in a spreadsheet, all or none
+      description: >-
+        The body is the file itself, of up to 10 MiB. Its format is told from its content.
+      x-role: admin
+      parameters:
+        - {name: dryRun, in: query, schema: {type: boolean, default: false}}
+        - {name: reason, in: query, schema: {$ref: '#/components/schemas/Reason'}}
+        - {name: actor, in: query, schema: {$ref: '#/components/schemas/Text'}}
+      requestBody:
+        required: true
+        content:
+          text/csv: {}
+          application/vnd.openxmlformats-officedocument.spreadsheetml.sheet: {}
+      responses:
+        '200':
+          description: 'The file''s items'
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Import'}}
+        '400': {$ref: '#/components/responses/Invalid'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409':
+          $ref: '#/components/responses/Conflict'
+          description: '`already_exists`, `ended`, `not_paused`, `odds_fixed`'
+        '410': {$ref: '#/components/responses/Gone'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+        default: {$ref: '#/components/responses/Other'}
+  /v1/campaigns/{id}/audit:
+    parameters:
+      - {$ref: '#/components/parameters/CampaignId'}
+    get:
+      operationId: auditCampaign
+      tags: [campaigns]
+      summary: Recount the ledger from its claims
+      x-role: viewer
+      responses:
+        '200':
+          description: 'The recount, balanced or not'
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Audit'}}
+        '400': {$ref: '#/components/responses/Invalid'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '410': {$ref: '#/components/responses/Gone'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+        default: {$ref: '#/components/responses/Other'}
+  /v1/campaigns/{id}/claims:
+    parameters:
+      - {$ref: '#/components/parameters/CampaignId'}
+    post:
+      operationId: claim
+      tags: [claims]
+      summary: Claim units
+      description: >-
+        The first that applies wins: bad input, a repeat, the state of the campaign, the limit of
+        the user, stock. 429 and 503 decide nothing. The body is at most 4 KiB.
+      x-role: app
+      parameters:
+        - {$ref: '#/components/parameters/IdempotencyKey'}
+      requestBody:
+        required: true
+        content:
+          application/json: {schema: {$ref: '#/components/schemas/NewClaim'}}
+      responses:
+        '200':
+          description: 'A repeat: the claim as it now stands, so read its state'
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Claim'}}
+        '201':
+          description: Granted and committed
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Claim'}}
+        '400': {$ref: '#/components/responses/Invalid'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409':
+          $ref: '#/components/responses/Conflict'
+          description: '`not_started`, `paused`, `ended`, `user_limit`, `sold_out`'
+        '410': {$ref: '#/components/responses/Gone'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '422': {$ref: '#/components/responses/KeyReused'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+        default: {$ref: '#/components/responses/Other'}
+    get:
+      operationId: listClaims
+      tags: [claims]
+      summary: List claims, oldest first
+      x-role: viewer
+      parameters:
+        - {$ref: '#/components/parameters/User'}
+        - {$ref: '#/components/parameters/Key'}
+        - {name: state, in: query, schema: {$ref: '#/components/schemas/ClaimState'}}
+        - {$ref: '#/components/parameters/After'}
+        - {$ref: '#/components/parameters/Limit'}
+      responses:
+        '200':
+          description: A page
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/ClaimPage'}}
+        '400': {$ref: '#/components/responses/Invalid'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '410': {$ref: '#/components/responses/Gone'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+        default: {$ref: '#/components/responses/Other'}
+  /v1/campaigns/{id}/claims/{claim}:
+    parameters:
+      - {$ref: '#/components/parameters/CampaignId'}
+      - {$ref: '#/components/parameters/ClaimId'}
+    get:
+      operationId: getClaim
+      tags: [claims]
+      summary: Read a claim
+      x-role: viewer
+      responses:
+        '200':
+          description: The claim
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Claim'}}
+        '400': {$ref: '#/components/responses/Invalid'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '410': {$ref: '#/components/responses/Gone'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+        default: {$ref: '#/components/responses/Other'}
+  /v1/campaigns/{id}/claims/{claim}/confirm:
+    parameters:
+      - {$ref: '#/components/parameters/CampaignId'}
+      - {$ref: '#/components/parameters/ClaimId'}
+    post:
+      operationId: confirmClaim
+      tags: [claims]
+      summary: Turn a hold into a sale
+      x-role: app
+      requestBody:
+        content:
+          application/json: {schema: {$ref: '#/components/schemas/Confirmation'}}
+      responses:
+        '200':
+          description: 'Confirmed, now or earlier'
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Claim'}}
+        '400': {$ref: '#/components/responses/Invalid'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409':
+          $ref: '#/components/responses/Conflict'
+          description: '`hold_expired`, `claim_cancelled`'
+        '410': {$ref: '#/components/responses/Gone'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+        default: {$ref: '#/components/responses/Other'}
+  /v1/campaigns/{id}/claims/{claim}/cancel:
+    parameters:
+      - {$ref: '#/components/parameters/CampaignId'}
+      - {$ref: '#/components/parameters/ClaimId'}
+    post:
+      operationId: cancelClaim
+      tags: [claims]
+      summary: Give the units back
+      x-role: app
+      requestBody:
+        content:
+          application/json: {schema: {$ref: '#/components/schemas/Cancellation'}}
+      responses:
+        '200':
+          description: 'Cancelled, now or earlier'
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Claim'}}
+        '400': {$ref: '#/components/responses/Invalid'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409':
+          $ref: '#/components/responses/Conflict'
+          description: '`claim_confirmed`'
+        '410': {$ref: '#/components/responses/Gone'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+        default: {$ref: '#/components/responses/Other'}
+  /v1/campaigns/{id}/export:
+    parameters:
+      - {$ref: '#/components/parameters/CampaignId'}
+    get:
+      operationId: exportClaims
+      tags: [claims]
+      summary: Download every claim
+      x-role: admin
+      parameters:
+        - {name: format, in: query, schema: {type: string, enum: [csv, xlsx, jsonl], default: csv}}
+      responses:
+        '200':
+          description: The file. A failure midway cuts the connection.
+          content:
+            text/csv: {}
+            application/vnd.openxmlformats-officedocument.spreadsheetml.sheet: {}
+            application/x-ndjson: {}
+        '400': {$ref: '#/components/responses/Invalid'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '410': {$ref: '#/components/responses/Gone'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+        default: {$ref: '#/components/responses/Other'}
+  /v1/campaigns/{id}/draws:
+    parameters:
+      - {$ref: '#/components/parameters/CampaignId'}
+    post:
+      operationId: draw
+      tags: [draws]
+      summary: Spend a chance
+      x-role: app
+      parameters:
+        - {$ref: '#/components/parameters/IdempotencyKey'}
+      requestBody:
+        required: true
+        content:
+          application/json: {schema: {$ref: '#/components/schemas/NewDraw'}}
+      responses:
+        '200':
+          description: 'A repeat, which spends nothing'
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Draw'}}
+        '201':
+          description: 'Drawn and committed, won or lost'
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Draw'}}
+        '400': {$ref: '#/components/responses/Invalid'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409':
+          $ref: '#/components/responses/Conflict'
+          description: '`not_started`, `paused`, `ended`, `no_chances`'
+        '410': {$ref: '#/components/responses/Gone'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '422': {$ref: '#/components/responses/KeyReused'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+        default: {$ref: '#/components/responses/Other'}
+    get:
+      operationId: listDraws
+      tags: [draws]
+      summary: List draws, oldest first
+      x-role: viewer
+      parameters:
+        - {$ref: '#/components/parameters/User'}
+        - {$ref: '#/components/parameters/Key'}
+        - {$ref: '#/components/parameters/After'}
+        - {$ref: '#/components/parameters/Limit'}
+      responses:
+        '200':
+          description: A page
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/DrawPage'}}
+        '400': {$ref: '#/components/responses/Invalid'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '410': {$ref: '#/components/responses/Gone'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+        default: {$ref: '#/components/responses/Other'}
+  /v1/campaigns/{id}/chances:
+    parameters:
+      - {$ref: '#/components/parameters/CampaignId'}
+    post:
+      operationId: giveChances
+      tags: [draws]
+      summary: Give a user extra chances
+      x-role: app
+      parameters:
+        - {$ref: '#/components/parameters/IdempotencyKey'}
+      requestBody:
+        required: true
+        content:
+          application/json: {schema: {$ref: '#/components/schemas/NewGift'}}
+      responses:
+        '200':
+          description: A repeat
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Gift'}}
+        '201':
+          description: Given
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Gift'}}
+        '400': {$ref: '#/components/responses/Invalid'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409':
+          $ref: '#/components/responses/Conflict'
+          description: '`ended`'
+        '410': {$ref: '#/components/responses/Gone'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '422': {$ref: '#/components/responses/KeyReused'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+        default: {$ref: '#/components/responses/Other'}
+    get:
+      operationId: getChances
+      tags: [draws]
+      summary: Read how often a user can still draw
+      x-role: viewer
+      parameters:
+        - {name: user, in: query, required: true, schema: {$ref: '#/components/schemas/Text'}}
+      responses:
+        '200':
+          description: The chances
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Chances'}}
+        '400': {$ref: '#/components/responses/Invalid'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '410': {$ref: '#/components/responses/Gone'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+        default: {$ref: '#/components/responses/Other'}
+  /v1/campaigns/{id}/proof:
+    parameters:
+      - {$ref: '#/components/parameters/CampaignId'}
+    get:
+      operationId: getProof
+      tags: [draws]
+      summary: Download the proof of an ended draw
+      x-role: admin
+      responses:
+        '200':
+          description: 'JSON Lines, for `doorbuster verify`'
+          content:
+            application/x-ndjson: {}
+        '400': {$ref: '#/components/responses/Invalid'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409':
+          $ref: '#/components/responses/Conflict'
+          description: '`not_ended`'
+        '410': {$ref: '#/components/responses/Gone'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+        default: {$ref: '#/components/responses/Other'}
+  /v1/campaigns/{id}/events:
+    parameters:
+      - {$ref: '#/components/parameters/CampaignId'}
+    get:
+      operationId: listEvents
+      tags: [events]
+      summary: Read the changes after a sequence number
+      x-role: viewer
+      parameters:
+        - {name: after, in: query, schema: {type: integer, format: int64, minimum: 0, default: 0}}
+        - {$ref: '#/components/parameters/Limit'}
+      responses:
+        '200':
+          description: In order and without gaps
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Events'}}
+        '400': {$ref: '#/components/responses/Invalid'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '410': {$ref: '#/components/responses/Gone'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+        default: {$ref: '#/components/responses/Other'}
+  /v1/subscriptions:
+    get:
+      operationId: listSubscriptions
+      tags: [events]
+      summary: List subscriptions, with how far each is behind
+      x-role: viewer
+      responses:
+        '200':
+          description: All of them
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Subscriptions'}}
+        '400': {$ref: '#/components/responses/Invalid'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+        default: {$ref: '#/components/responses/Other'}
+  /v1/subscriptions/{name}:
+    parameters:
+      - {$ref: '#/components/parameters/SubscriptionName'}
+    delete:
+      operationId: removeSubscription
+      tags: [events]
+      summary: Forget a subscription that no node delivers
+      x-role: admin
+      responses:
+        '204':
+          description: Forgotten
+        '400': {$ref: '#/components/responses/Invalid'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409':
+          $ref: '#/components/responses/Conflict'
+          description: '`in_use`'
+        '503': {$ref: '#/components/responses/Unavailable'}
+        default: {$ref: '#/components/responses/Other'}
+  /v1/limits:
+    get:
+      operationId: listPolicies
+      tags: [limits]
+      summary: List policies
+      x-role: viewer
+      responses:
+        '200':
+          description: The policies
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Policies'}}
+        '400': {$ref: '#/components/responses/Invalid'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+        default: {$ref: '#/components/responses/Other'}
+  /v1/limits/{policy}:
+    parameters:
+      - {$ref: '#/components/parameters/PolicyId'}
+    put:
+      operationId: putPolicy
+      tags: [limits]
+      summary: Create or replace a policy
+      x-role: admin
+      requestBody:
+        required: true
+        content:
+          application/json: {schema: {$ref: '#/components/schemas/NewPolicy'}}
+      responses:
+        '200':
+          description: Replaced
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Policy'}}
+        '201':
+          description: Created
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Policy'}}
+        '400': {$ref: '#/components/responses/Invalid'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+        default: {$ref: '#/components/responses/Other'}
+    get:
+      operationId: getPolicy
+      tags: [limits]
+      summary: Read a policy
+      x-role: viewer
+      responses:
+        '200':
+          description: The policy
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Policy'}}
+        '400': {$ref: '#/components/responses/Invalid'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+        default: {$ref: '#/components/responses/Other'}
+    delete:
+      operationId: deletePolicy
+      tags: [limits]
+      summary: Delete a policy
+      x-role: admin
+      responses:
+        '204':
+          description: Deleted
+        '400': {$ref: '#/components/responses/Invalid'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+        default: {$ref: '#/components/responses/Other'}
+  /v1/limits/{policy}/acquire:
+    parameters:
+      - {$ref: '#/components/parameters/PolicyId'}
+    post:
+      operationId: acquire
+      tags: [limits]
+      summary: Spend from every rule, or from none
+      x-role: app
+      requestBody:
+        required: true
+        content:
+          application/json: {schema: {$ref: '#/components/schemas/Acquisition'}}
+      responses:
+        '200':
+          description: Allowed
+          headers:
+            X-RateLimit-Limit: {$ref: '#/components/headers/X-RateLimit-Limit'}
+            X-RateLimit-Remaining: {$ref: '#/components/headers/X-RateLimit-Remaining'}
+            X-RateLimit-Reset: {$ref: '#/components/headers/X-RateLimit-Reset'}
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Decision'}}
+        '400': {$ref: '#/components/responses/Invalid'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '429':
+          description: '`rate_limited`, with the refusing `rule`'
+          headers:
+            X-RateLimit-Limit: {$ref: '#/components/headers/X-RateLimit-Limit'}
+            X-RateLimit-Remaining: {$ref: '#/components/headers/X-RateLimit-Remaining'}
+            X-RateLimit-Reset: {$ref: '#/components/headers/X-RateLimit-Reset'}
+            Retry-After: {$ref: '#/components/headers/Retry-After'}
+          content:
+            application/problem+json: {schema: {$ref: '#/components/schemas/Problem'}}
+        '503': {$ref: '#/components/responses/Unavailable'}
+        default: {$ref: '#/components/responses/Other'}
+  /v1/limits/{policy}/keys/{key}:
+    parameters:
+      - {$ref: '#/components/parameters/PolicyId'}
+      - {$ref: '#/components/parameters/LimitKey'}
+    get:
+      operationId: peekKey
+      tags: [limits]
+      summary: Look at a key without spending
+      x-role: viewer
+      responses:
+        '200':
+          description: What a call would find
+          headers:
+            X-RateLimit-Limit: {$ref: '#/components/headers/X-RateLimit-Limit'}
+            X-RateLimit-Remaining: {$ref: '#/components/headers/X-RateLimit-Remaining'}
+            X-RateLimit-Reset: {$ref: '#/components/headers/X-RateLimit-Reset'}
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Decision'}}
+        '400': {$ref: '#/components/responses/Invalid'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+        default: {$ref: '#/components/responses/Other'}
+    delete:
+      operationId: resetKey
+      tags: [limits]
+      summary: Reset a key
+      x-role: app
+      responses:
+        '204':
+          description: Reset
+        '400': {$ref: '#/components/responses/Invalid'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+        default: {$ref: '#/components/responses/Other'}
+  /healthz:
+    get:
+      operationId: health
+      tags: [node]
+      summary: Tell that the process is up
+      security: []
+      responses:
+        '200':
+          description: It is
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Health'}}
+        default: {$ref: '#/components/responses/Other'}
+  /readyz:
+    get:
+      operationId: readiness
+      tags: [node]
+      summary: Tell whether the ledger answers
+      security: []
+      responses:
+        '200':
+          description: 'It does, whatever the state of Redis'
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Readiness'}}
+        '503': {$ref: '#/components/responses/Unavailable'}
+        default: {$ref: '#/components/responses/Other'}
+  /metrics:
+    get:
+      operationId: metrics
+      tags: [node]
+      summary: Read the metrics
+      x-role: viewer
+      responses:
+        '200':
+          description: The Prometheus text format
+          content:
+            text/plain: {}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+        default: {$ref: '#/components/responses/Other'}
+  /openapi.json:
+    get:
+      operationId: openApi
+      tags: [node]
+      summary: Read this document
+      security: []
+      responses:
+        '200':
+          description: OpenAPI 3.1
+          content:
+            application/json: {schema: {type: object}}
+        default: {$ref: '#/components/responses/Other'}
+
+webhooks:
+  events:
+    post:
+      operationId: receiveEvents
+      tags: [events]
+      summary: Events of one campaign, in order and at least once
+      description: Sent to `--webhook-url`, and signed as Standard Webhooks prescribes.
+      security: []
+      parameters:
+        - {name: webhook-id, in: header, required: true, schema: {type: string}}
+        - {name: webhook-timestamp, in: header, required: true, schema: {type: string}}
+        - {name: webhook-signature, in: header, required: true, schema: {type: string}}
+      requestBody:
+        required: true
+        content:
+          application/json: {schema: {$ref: '#/components/schemas/Events'}}
+      responses:
+        2XX: {description: Received. Any other answer makes the node send them again.}
+
+components:
+  securitySchemes:
+    token: {type: http, scheme: bearer}
+
+  parameters:
+    CampaignId: {name: id, in: path, required: true, schema: {$ref: '#/components/schemas/Id'}}
+    ItemId: {name: item, in: path, required: true, schema: {$ref: '#/components/schemas/Id'}}
+    ClaimId: {name: claim, in: path, required: true, schema: {type: string}}
+    PolicyId: {name: policy, in: path, required: true, schema: {$ref: '#/components/schemas/Id'}}
+    LimitKey: {name: key, in: path, required: true, schema: {$ref: '#/components/schemas/Text'}}
+    SubscriptionName: {name: name, in: path, required: true, schema: {$ref: '#/components/schemas/Id'}}
+    User: {name: user, in: query, schema: {$ref: '#/components/schemas/Text'}}
+    Key: {name: key, in: query, description: An idempotency key. It needs `user`., schema: {type: string}}
+    After: {name: after, in: query, description: The `next` of the page before., schema: {type: string}}
+    Limit: {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 1000, default: 100}}
+    IdempotencyKey:
+      name: Idempotency-Key
+      in: header
+      required: true
+      description: >-
+        1 to 128 printable ASCII characters, quoted or bare. Its scope is the operation, the
+        campaign and the user, and it lasts as long as the campaign. Refusals are not remembered.
+      schema: {type: string, minLength: 1}
+
+  headers:
+    Cache-Control: {required: true, schema: {type: string, const: max-age=1}}
+    Retry-After: {description: 'Seconds, rounded up', required: true, schema: {type: integer}}
+    X-RateLimit-Limit: {description: Of the tightest rule, schema: {type: integer}}
+    X-RateLimit-Remaining: {description: Of the tightest rule, schema: {type: integer}}
+    X-RateLimit-Reset: {description: Seconds from now, schema: {type: integer}}
+
+  responses:
+    Invalid:
+      description: '`invalid`'
+      content:
+        application/problem+json: {schema: {$ref: '#/components/schemas/Problem'}}
+    Unauthorized:
+      description: '`unauthorized`'
+      content:
+        application/problem+json: {schema: {$ref: '#/components/schemas/Problem'}}
+    Forbidden:
+      description: '`forbidden`'
+      content:
+        application/problem+json: {schema: {$ref: '#/components/schemas/Problem'}}
+    NotFound:
+      description: '`not_found`'
+      content:
+        application/problem+json: {schema: {$ref: '#/components/schemas/Problem'}}
+    Conflict:
+      description: The present state rules it out.
+      content:
+        application/problem+json: {schema: {$ref: '#/components/schemas/Problem'}}
+    Gone:
+      description: '`gone`, since the campaign was deleted'
+      content:
+        application/problem+json: {schema: {$ref: '#/components/schemas/Problem'}}
+    TooLarge:
+      description: '`too_large`'
+      content:
+        application/problem+json: {schema: {$ref: '#/components/schemas/Problem'}}
+    KeyReused:
+      description: '`key_reused`, the same key with another request'
+      content:
+        application/problem+json: {schema: {$ref: '#/components/schemas/Problem'}}
+    RateLimited:
+      description: '`rate_limited`, with `retryAfterMs`'
+      headers:
+        Retry-After: {$ref: '#/components/headers/Retry-After'}
+      content:
+        application/problem+json: {schema: {$ref: '#/components/schemas/Problem'}}
+    Unavailable:
+      description: '`unavailable` took nothing. After `outcome_unknown`, repeat with the same key.'
+      headers:
+        Retry-After: {$ref: '#/components/headers/Retry-After'}
+      content:
+        application/problem+json: {schema: {$ref: '#/components/schemas/Problem'}}
+    Other:
+      description: '`method_not_allowed`, `timeout`, `too_large` for the headers, or `internal`'
+      content:
+        application/problem+json: {schema: {$ref: '#/components/schemas/Problem'}}
+
+  schemas:
+    Id: {type: string, pattern: '^[A-Za-z0-9][A-Za-z0-9._-]{0,63}$'}
+    Text:
+      description: 1 to 128 bytes of UTF-8, with no control character and no space at either end.
+      type: string
+      minLength: 1
+      maxLength: 128
+    TextOrInteger:
+      description: Like Text, and an integer stands for its digits.
+      type: [string, integer]
+      minLength: 1
+      maxLength: 128
+    Name: {type: string, maxLength: 200}
+    Reason: {type: string, maxLength: 500}
+    Count: {type: integer, format: int64, minimum: 0}
+    Stock:
+      description: The total ever put on sale. Sales do not change it.
+      type: integer
+      format: int64
+      minimum: 0
+      maximum: 1000000000000
+    Quantity: {type: integer, minimum: 1, maximum: 1000000}
+    UserLimit:
+      description: Units that one user can hold or have bought. Absent means unlimited.
+      type: integer
+      format: int64
+      minimum: 1
+    Probability: {description: 'Exact, with up to nine places.', type: number, minimum: 0, maximum: 1}
+    Duration: {description: '500ms, 1s, 15m, 2h, 1d, or ISO 8601.', type: string}
+    LocalTime:
+      description: RFC 3339. Without an offset it is read in the time zone of the campaign.
+      type: string
+    Time: {type: string, format: date-time}
+    TimeOrNull: {type: [string, 'null'], format: date-time}
+    Next: {description: 'The cursor for `after`, or null at the end.', type: [string, 'null']}
+    Kind: {type: string, enum: [sale, draw]}
+    StockEdits: {type: string, enum: [live, paused_only]}
+    CampaignState: {type: string, enum: [scheduled, open, paused, ended]}
+    ClaimState: {type: string, enum: [held, confirmed, expired, cancelled]}
+    WhenRedisDown: {type: string, enum: [local, allow, deny]}
+
+    Note:
+      type: object
+      additionalProperties: false
+      properties:
+        reason: {$ref: '#/components/schemas/Reason'}
+        actor: {$ref: '#/components/schemas/TextOrInteger'}
+
+    Rule:
+      type: object
+      required: [limit, window]
+      properties:
+        name: {$ref: '#/components/schemas/Id'}
+        algorithm: {type: string, enum: [fixed_window, sliding_window, sliding_log, token_bucket], default: fixed_window}
+        limit: {type: integer, minimum: 1, maximum: 1000000000}
+        window: {$ref: '#/components/schemas/Duration'}
+        burst: {description: For token_bucket. Absent means `limit`., type: integer, minimum: 1}
+
+    ChanceLimits:
+      type: object
+      properties:
+        total: {description: 0 means given chances only., type: integer, minimum: 0}
+        perDay: {type: integer, minimum: 1}
+
+    NewCampaign:
+      type: object
+      additionalProperties: false
+      properties:
+        kind: {$ref: '#/components/schemas/Kind'}
+        name: {$ref: '#/components/schemas/Name'}
+        timeZone: {type: string, default: UTC}
+        startsAt: {$ref: '#/components/schemas/LocalTime'}
+        endsAt: {$ref: '#/components/schemas/LocalTime'}
+        userLimit: {$ref: '#/components/schemas/UserLimit'}
+        hold: {$ref: '#/components/schemas/Duration'}
+        rateLimit: {$ref: '#/components/schemas/Rule'}
+        stockEdits: {$ref: '#/components/schemas/StockEdits'}
+        chances: {$ref: '#/components/schemas/ChanceLimits'}
+        fallback: {$ref: '#/components/schemas/Id'}
+        items: {type: array, maxItems: 10000, items: {$ref: '#/components/schemas/ItemDefinition'}}
+        reason: {$ref: '#/components/schemas/Reason'}
+        actor: {$ref: '#/components/schemas/TextOrInteger'}
+      examples:
+        - {userLimit: 2, hold: 15m, items: [{id: black, stock: 100}]}
+
+    CampaignPatch:
+      type: object
+      additionalProperties: false
+      properties:
+        revision: {description: 'If this is not the current one, the answer is `stale`.', type: integer}
+        kind: {$ref: '#/components/schemas/Kind'}
+        name: {anyOf: [{$ref: '#/components/schemas/Name'}, {type: 'null'}]}
+        timeZone: {type: [string, 'null']}
+        startsAt: {anyOf: [{$ref: '#/components/schemas/LocalTime'}, {type: 'null'}]}
+        endsAt: {anyOf: [{$ref: '#/components/schemas/LocalTime'}, {type: 'null'}]}
+        userLimit: {anyOf: [{$ref: '#/components/schemas/UserLimit'}, {type: 'null'}]}
+        hold: {anyOf: [{$ref: '#/components/schemas/Duration'}, {type: 'null'}]}
+        rateLimit: {description: A merge patch of a Rule., type: [object, 'null']}
+        stockEdits: {anyOf: [{$ref: '#/components/schemas/StockEdits'}, {type: 'null'}]}
+        chances: {description: A merge patch of ChanceLimits., type: [object, 'null']}
+        fallback: {anyOf: [{$ref: '#/components/schemas/Id'}, {type: 'null'}]}
+        reason: {$ref: '#/components/schemas/Reason'}
+        actor: {$ref: '#/components/schemas/TextOrInteger'}
+
+    Campaign:
+      description: A setting that is not set is left out.
+      type: object
+      required: [id, kind, timeZone, stockEdits, revision, state, createdAt, items]
+      properties:
+        id: {$ref: '#/components/schemas/Id'}
+        kind: {$ref: '#/components/schemas/Kind'}
+        name: {$ref: '#/components/schemas/Name'}
+        timeZone: {type: string, default: UTC}
+        startsAt: {$ref: '#/components/schemas/Time'}
+        endsAt: {$ref: '#/components/schemas/Time'}
+        userLimit: {$ref: '#/components/schemas/UserLimit'}
+        hold: {$ref: '#/components/schemas/Duration'}
+        rateLimit: {$ref: '#/components/schemas/Rule'}
+        stockEdits: {$ref: '#/components/schemas/StockEdits'}
+        chances: {$ref: '#/components/schemas/ChanceLimits'}
+        fallback: {$ref: '#/components/schemas/Id'}
+        revision: {description: Raised by edits and not by sales., type: integer}
+        state: {$ref: '#/components/schemas/CampaignState'}
+        createdAt: {$ref: '#/components/schemas/Time'}
+        commitment: {description: The SHA-256 of the seed of a draw., type: string, pattern: '^[0-9a-f]{64}$'}
+        seed: {description: Only once the draw has ended., type: string, pattern: '^[0-9a-f]{64}$'}
+        items: {type: array, items: {$ref: '#/components/schemas/Item'}}
+
+    CampaignPage:
+      type: object
+      required: [campaigns, next]
+      properties:
+        campaigns: {type: array, items: {$ref: '#/components/schemas/Campaign'}}
+        next: {$ref: '#/components/schemas/Next'}
+
+    Availability:
+      type: object
+      required: [state, startsAt, endsAt, now, items]
+      properties:
+        state: {$ref: '#/components/schemas/CampaignState'}
+        startsAt: {$ref: '#/components/schemas/TimeOrNull'}
+        endsAt: {$ref: '#/components/schemas/TimeOrNull'}
+        now: {$ref: '#/components/schemas/Time'}
+        items: {type: array, items: {$ref: '#/components/schemas/Item'}}
+
+    ItemDefinition:
+      type: object
+      required: [id, stock]
+      additionalProperties: false
+      properties:
+        id: {$ref: '#/components/schemas/Id'}
+        name: {$ref: '#/components/schemas/Name'}
+        stock: {$ref: '#/components/schemas/Stock'}
+        userLimit: {$ref: '#/components/schemas/UserLimit'}
+        probability: {$ref: '#/components/schemas/Probability'}
+
+    NewItem:
+      type: object
+      required: [stock]
+      additionalProperties: false
+      properties:
+        id: {$ref: '#/components/schemas/Id'}
+        name: {$ref: '#/components/schemas/Name'}
+        stock: {$ref: '#/components/schemas/Stock'}
+        userLimit: {$ref: '#/components/schemas/UserLimit'}
+        probability: {$ref: '#/components/schemas/Probability'}
+        reason: {$ref: '#/components/schemas/Reason'}
+        actor: {$ref: '#/components/schemas/TextOrInteger'}
+
+    ItemPatch:
+      type: object
+      additionalProperties: false
+      properties:
+        name: {anyOf: [{$ref: '#/components/schemas/Name'}, {type: 'null'}]}
+        userLimit: {anyOf: [{$ref: '#/components/schemas/UserLimit'}, {type: 'null'}]}
+        probability: {anyOf: [{$ref: '#/components/schemas/Probability'}, {type: 'null'}]}
+        reason: {$ref: '#/components/schemas/Reason'}
+        actor: {$ref: '#/components/schemas/TextOrInteger'}
+
+    Item:
+      type: object
+      required: [id, stock, available, held, sold]
+      properties:
+        id: {$ref: '#/components/schemas/Id'}
+        name: {$ref: '#/components/schemas/Name'}
+        stock: {$ref: '#/components/schemas/Stock'}
+        userLimit: {$ref: '#/components/schemas/UserLimit'}
+        probability: {$ref: '#/components/schemas/Probability'}
+        available: {type: integer, format: int64}
+        held: {$ref: '#/components/schemas/Count'}
+        sold: {$ref: '#/components/schemas/Count'}
+
+    NewAdjustment:
+      type: object
+      additionalProperties: false
+      properties:
+        delta: {type: integer, format: int64}
+        stock: {$ref: '#/components/schemas/Stock'}
+        expectedStock: {$ref: '#/components/schemas/Stock'}
+        reason: {$ref: '#/components/schemas/Reason'}
+        actor: {$ref: '#/components/schemas/TextOrInteger'}
+      oneOf:
+        - required: [delta]
+        - required: [stock, expectedStock]
+
+    Adjustment:
+      description: 'The change, and the item as it now stands.'
+      type: object
+      required: [item, delta, id, stock, available, held, sold]
+      properties:
+        item: {$ref: '#/components/schemas/Id'}
+        delta: {type: integer, format: int64}
+        id: {$ref: '#/components/schemas/Id'}
+        name: {$ref: '#/components/schemas/Name'}
+        stock: {$ref: '#/components/schemas/Stock'}
+        userLimit: {$ref: '#/components/schemas/UserLimit'}
+        probability: {$ref: '#/components/schemas/Probability'}
+        available: {type: integer, format: int64}
+        held: {$ref: '#/components/schemas/Count'}
+        sold: {$ref: '#/components/schemas/Count'}
+
+    Import:
+      type: object
+      required: [items, dryRun, ignoredColumns]
+      properties:
+        items: {description: Without counts in a dry run., type: array, items: {anyOf: [{$ref: '#/components/schemas/Item'}, {$ref: '#/components/schemas/ItemDefinition'}]}}
+        dryRun: {type: boolean}
+        ignoredColumns: {type: array, items: {type: string}}
+
+    Audit:
+      type: object
+      required: [balanced, items, violations]
+      properties:
+        balanced: {type: boolean}
+        items: {type: array, items: {$ref: '#/components/schemas/Item'}}
+        violations: {type: array, items: {type: string}}
+
+    NewClaim:
+      type: object
+      required: [user, item]
+      additionalProperties: false
+      properties:
+        user: {$ref: '#/components/schemas/TextOrInteger'}
+        item: {$ref: '#/components/schemas/Id'}
+        quantity: {$ref: '#/components/schemas/Quantity'}
+        reference: {$ref: '#/components/schemas/TextOrInteger'}
+      examples:
+        - {user: '8888', item: black, quantity: 1, reference: order-17}
+
+    Claim:
+      type: object
+      required: [id, campaign, user, key, reference, item, quantity, state, createdAt, expiresAt, confirmedAt, cancelledAt]
+      properties:
+        id: {type: string}
+        campaign: {$ref: '#/components/schemas/Id'}
+        user: {$ref: '#/components/schemas/Text'}
+        key: {type: string}
+        reference: {anyOf: [{$ref: '#/components/schemas/Text'}, {type: 'null'}]}
+        item: {$ref: '#/components/schemas/Id'}
+        quantity: {$ref: '#/components/schemas/Quantity'}
+        state: {$ref: '#/components/schemas/ClaimState'}
+        createdAt: {$ref: '#/components/schemas/Time'}
+        expiresAt: {$ref: '#/components/schemas/TimeOrNull'}
+        confirmedAt: {$ref: '#/components/schemas/TimeOrNull'}
+        cancelledAt: {$ref: '#/components/schemas/TimeOrNull'}
+
+    ClaimPage:
+      type: object
+      required: [claims, next]
+      properties:
+        claims: {type: array, items: {$ref: '#/components/schemas/Claim'}}
+        next: {$ref: '#/components/schemas/Next'}
+
+    Confirmation:
+      type: object
+      additionalProperties: false
+      properties:
+        ifAvailable: {description: Also confirms an expired hold if stock and limits allow., type: boolean}
+        reason: {$ref: '#/components/schemas/Reason'}
+        actor: {$ref: '#/components/schemas/TextOrInteger'}
+
+    Cancellation:
+      type: object
+      additionalProperties: false
+      properties:
+        refund: {description: Also cancels a confirmed claim., type: boolean}
+        reason: {$ref: '#/components/schemas/Reason'}
+        actor: {$ref: '#/components/schemas/TextOrInteger'}
+
+    NewDraw:
+      type: object
+      required: [user]
+      additionalProperties: false
+      properties:
+        user: {$ref: '#/components/schemas/TextOrInteger'}
+
+    Draw:
+      type: object
+      required: [user, key, number, roll, prize, claim, chancesLeft, createdAt]
+      properties:
+        user: {$ref: '#/components/schemas/Text'}
+        key: {type: string}
+        number: {$ref: '#/components/schemas/Count'}
+        roll: {type: integer, minimum: 0, maximum: 999999999}
+        prize: {anyOf: [{$ref: '#/components/schemas/Id'}, {type: 'null'}]}
+        claim: {anyOf: [{$ref: '#/components/schemas/Claim'}, {type: 'null'}]}
+        chancesLeft: {anyOf: [{$ref: '#/components/schemas/Count'}, {type: 'null'}]}
+        createdAt: {$ref: '#/components/schemas/Time'}
+
+    DrawPage:
+      type: object
+      required: [draws, next]
+      properties:
+        draws: {type: array, items: {$ref: '#/components/schemas/Draw'}}
+        next: {$ref: '#/components/schemas/Next'}
+
+    NewGift:
+      type: object
+      required: [user, count]
+      additionalProperties: false
+      properties:
+        user: {$ref: '#/components/schemas/TextOrInteger'}
+        count: {$ref: '#/components/schemas/Quantity'}
+        reason: {$ref: '#/components/schemas/Reason'}
+        actor: {$ref: '#/components/schemas/TextOrInteger'}
+
+    Gift:
+      type: object
+      required: [user, key, count, createdAt]
+      properties:
+        user: {$ref: '#/components/schemas/Text'}
+        key: {type: string}
+        count: {$ref: '#/components/schemas/Quantity'}
+        createdAt: {$ref: '#/components/schemas/Time'}
+
+    Chances:
+      description: '`left` is null if unlimited, and `resetsAt` if there is no daily limit.'
+      type: object
+      required: [left, resetsAt]
+      properties:
+        left: {anyOf: [{$ref: '#/components/schemas/Count'}, {type: 'null'}]}
+        resetsAt: {$ref: '#/components/schemas/TimeOrNull'}
+
+    Event:
+      type: object
+      required: [campaign, seq, type, at, role, actor, reason, data]
+      properties:
+        campaign: {$ref: '#/components/schemas/Id'}
+        seq: {$ref: '#/components/schemas/Count'}
+        type: {$ref: '#/components/schemas/EventType'}
+        at: {$ref: '#/components/schemas/Time'}
+        role: {type: string, enum: [admin, app, system]}
+        actor: {anyOf: [{$ref: '#/components/schemas/Text'}, {type: 'null'}]}
+        reason: {anyOf: [{$ref: '#/components/schemas/Reason'}, {type: 'null'}]}
+        data: {$ref: '#/components/schemas/EventData'}
+    EventType:
+      type: string
+      examples: [campaign.created, campaign.edited, campaign.paused, campaign.resumed, campaign.ended,
+        item.added, item.edited, item.adjusted, claim.held, claim.confirmed, claim.confirmed_late,
+        claim.cancelled, claim.refunded, claim.expired, draw.made, chances.given]
+    EventData:
+      description: The record as the change left it.
+      anyOf:
+        - {$ref: '#/components/schemas/Campaign'}
+        - {$ref: '#/components/schemas/Item'}
+        - {$ref: '#/components/schemas/Adjustment'}
+        - {$ref: '#/components/schemas/Claim'}
+        - {$ref: '#/components/schemas/Draw'}
+        - {$ref: '#/components/schemas/Gift'}
+
+    Events:
+      type: object
+      required: [events]
+      properties:
+        events: {type: array, items: {$ref: '#/components/schemas/Event'}}
+
+    Subscription:
+      type: object
+      required: [name, attended, events, ageMs, campaign]
+      properties:
+        name: {$ref: '#/components/schemas/Id'}
+        attended: {description: Whether a node is delivering it., type: boolean}
+        events: {description: Not delivered yet., type: integer}
+        ageMs: {description: Of the oldest of those., type: integer}
+        campaign: {anyOf: [{$ref: '#/components/schemas/Id'}, {type: 'null'}]}
+
+    Subscriptions:
+      type: object
+      required: [subscriptions]
+      properties:
+        subscriptions: {type: array, items: {$ref: '#/components/schemas/Subscription'}}
+
+    NewPolicy:
+      type: object
+      required: [rules]
+      additionalProperties: false
+      properties:
+        rules: {type: array, items: {$ref: '#/components/schemas/Rule'}}
+        whenRedisDown: {$ref: '#/components/schemas/WhenRedisDown'}
+        shadow: {description: Counts and never refuses., type: boolean}
+        reason: {$ref: '#/components/schemas/Reason'}
+        actor: {$ref: '#/components/schemas/TextOrInteger'}
+
+    Policy:
+      type: object
+      required: [id, rules, whenRedisDown, shadow]
+      properties:
+        id: {$ref: '#/components/schemas/Id'}
+        rules: {type: array, items: {$ref: '#/components/schemas/Rule'}}
+        whenRedisDown: {$ref: '#/components/schemas/WhenRedisDown'}
+        shadow: {description: Counts and never refuses., type: boolean}
+
+    Policies:
+      type: object
+      required: [policies]
+      properties:
+        policies: {type: array, items: {$ref: '#/components/schemas/Policy'}}
+
+    Acquisition:
+      type: object
+      required: [key]
+      additionalProperties: false
+      properties:
+        key: {$ref: '#/components/schemas/TextOrInteger'}
+        cost: {$ref: '#/components/schemas/Quantity'}
+
+    Decision:
+      type: object
+      required: [allowed, remaining, resetAfterMs, degraded]
+      properties:
+        allowed: {type: boolean}
+        remaining: {$ref: '#/components/schemas/Count'}
+        resetAfterMs: {$ref: '#/components/schemas/Count'}
+        degraded: {description: Whether it was decided without Redis., type: boolean}
+
+    Health:
+      type: object
+      required: [status]
+      properties:
+        status: {type: string, const: up}
+
+    Readiness:
+      type: object
+      required: [ledger, redis]
+      properties:
+        ledger: {type: string, const: up}
+        redis: {type: string, enum: [none, up, down]}
+
+    Problem:
+      description: RFC 9457.
+      type: object
+      required: [title, status, code, detail]
+      properties:
+        title: {type: string}
+        status: {type: integer}
+        code: {$ref: '#/components/schemas/Code'}
+        detail: {description: 'The cause, for people.', type: string}
+        field: {description: With `invalid`., type: string}
+        available: {description: With `sold_out`., type: integer}
+        held: {description: With `sold_out`. These may yet come back., type: integer}
+        retryAfterMs: {description: With `rate_limited`., type: integer}
+        rule: {description: With `rate_limited` from a policy., type: string}
+        claim: {$ref: '#/components/schemas/Claim'}
+        ledger: {description: From /readyz., type: string}
+        redis: {description: From /readyz., type: string}
+    Code:
+      type: string
+      examples: [invalid, unauthorized, forbidden, not_found, method_not_allowed, timeout, gone,
+        too_large, already_exists, stale, not_started, paused, ended, user_limit, no_chances, sold_out,
+        hold_expired, claim_cancelled, claim_confirmed, below_committed, stock_changed, not_paused,
+        not_ended, in_use, odds_fixed, key_reused, rate_limited, internal, unavailable, outcome_unknown]
