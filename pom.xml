@@ -32,6 +32,8 @@
     <errorprone.options>-XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/.*</errorprone.options>
 
     <assertj.version>3.27.7</assertj.version>
+    <boot3.version>3.5.16</boot3.version>
+    <boot4.version>4.2.0</boot4.version>
     <hikari.version>7.1.0</hikari.version>
     <jackson.version>2.23.0</jackson.version>
     <jqwik.version>1.9.3</jqwik.version>
@@ -123,6 +125,20 @@
   </build>
 
   <profiles>
+    <!-- On unless -DserverOnly is given, which spares a first run the download of Spring's poms. -->
+    <profile>
+      <id>spring</id>
+      <activation>
+        <property>
+          <name>!serverOnly</name>
+        </property>
+      </activation>
+      <modules>
+        <module>spring-boot-starter</module>
+        <module>spring-boot-starter/boot4</module>
+        <module>examples/shop</module>
+      </modules>
+    </profile>
     <!-- Formatter, linter and null checker. A profile, so that a first run does not wait for them. -->
     <profile>
       <id>checks</id>
@@ -179,6 +195,43 @@
                     <arg>-Xplugin:ErrorProne ${errorprone.options} -Xep:NullAway:OFF</arg>
                   </compilerArgs>
                 </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <!-- What a release ships: sources and Javadoc here, and the archive in server/pom.xml. -->
+    <profile>
+      <id>packages</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.4.0</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.12.0</version>
+            <configuration>
+              <skippedModules>doorbuster-testkit,doorbuster-server,doorbuster-bench,doorbuster-example-shop</skippedModules>
+              <excludePackageNames>dev.doorbuster.internal,dev.doorbuster.internal.*</excludePackageNames>
+              <doclint>all,-missing</doclint>
+              <detectOfflineLinks>false</detectOfflineLinks>
+              <quiet>true</quiet>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
               </execution>
             </executions>
           </plugin>

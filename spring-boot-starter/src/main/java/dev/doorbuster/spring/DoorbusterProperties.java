@@ -1,0 +1,104 @@
+package dev.doorbuster.spring;
+
+import dev.doorbuster.DoorbusterException;
+import dev.doorbuster.limit.Algorithm;
+import dev.doorbuster.limit.Policy;
+import dev.doorbuster.limit.Rule;
+import dev.doorbuster.limit.WhenRedisDown;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.boot.context.properties.bind.DefaultValue;
+import org.springframework.boot.convert.DurationUnit;
+
+/**
+ * The settings under {@code doorbuster}. A misspelt one stops the start.
+ *
+ * @param namespace Keeps rate-limit counters apart from those of other applications on the same
+ *     Redis. Used only without a ledger, since a ledger has an id of its own.
+ * @param limits Rate-limit policies by id, put at every start.
+ */
+@ConfigurationProperties(prefix = "doorbuster", ignoreUnknownFields = false)
+record DoorbusterProperties(
+    @DefaultValue Ledger ledger,
+    @DefaultValue Redis redis,
+    @DefaultValue("limit") String namespace,
+    @DefaultValue Map<String, Limit> limits) {
+
+  /**
+   * The SQL side.
+   *
+   * @param enabled Whether to make a Doorbuster bean when there is a DataSource. Without one, rate
+   *     limits still work and no table is made.
+   * @param threads How many campaigns can commit at once.
+   * @param queueMax How many calls may wait on one campaign.
+   * @param poolSize Size of Doorbuster's own copy of the application's HikariCP pool. 0 shares the
+   *     application's pool.
+   */
+  record Ledger(
+      @DefaultValue("true") boolean enabled,
+      @DefaultValue("4") int threads,
+      @DefaultValue("65536") int queueMax,
+      @DefaultValue("10") int poolSize) {}
+
+  /**
+   * The Redis side.
+   *
+   * @param enabled Whether to use Redis when one is configured.
+   * @param uri Redis to use in place of the one under spring.data.redis.
+   */
+  record Redis(@DefaultValue("true") boolean enabled, @Nullable String uri) {}
+
+  /**
+   * One policy.
+   *
+   * @param rules Rules that a call must pass together.
+   * @param whenRedisDown What to do with calls while Redis is down.
+   * @param shadow Whether to refuse nothing, and only count what would have been refused.
+   */
+  record Limit(
+      @DefaultValue List<LimitRule> rules,
+      @DefaultValue("local") WhenRedisDown whenRedisDown,
+      boolean shadow) {
+
+    Policy toPolicy(String id) {
+      try {
+        return Policy.builder(id)
+            .rules(rules.stream().map(LimitRule::toRule).toList())
+            .whenRedisDown(whenRedisDown)
+            .shadow(shadow)
+            .build();
+      } catch (DoorbusterException e) {
+        throw DoorbusterException.invalid("doorbuster.limits." + id + ":", e.getMessage());
+      }
+    }
+  }
+
+  /**
+   * One rule.
+   *
+   * @param name Identifies the rule's counters across edits. Defaults to its position.
+   * @param algorithm How the rule counts.
+   * @param limit How much is allowed in a window.
+   * @param window Length of the window. A bare number is in seconds.
+   * @param burst How much a token bucket allows at once. Defaults to the limit.
+   */
+  record LimitRule(
+      @Nullable String name,
+      @DefaultValue("fixed-window") Algorithm algorithm,
+      @Nullable Long limit,
+      @DurationUnit(ChronoUnit.SECONDS) @Nullable Duration window,
+      @Nullable Long burst) {
+
+    Rule toRule() {
+      if (limit == null || window == null) {
+        throw DoorbusterException.invalid(limit == null ? "limit" : "window", "is missing");
+      }
+      Rule rule = Rule.of(algorithm, limit, window).withBurst(burst == null ? limit : burst);
+      return name == null ? rule : rule.named(name);
+    }
+  }
+}

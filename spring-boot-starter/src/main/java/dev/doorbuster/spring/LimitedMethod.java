@@ -1,0 +1,147 @@
+package dev.doorbuster.spring;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.doorbuster.DoorbusterException;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.HashMap;
+import java.util.HexFormat;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import org.springframework.core.DefaultParameterNameDiscoverer;
+import org.springframework.core.annotation.AnnotatedElementUtils;
+import org.springframework.expression.BeanResolver;
+import org.springframework.expression.ParseException;
+import org.springframework.expression.spel.SpelNode;
+import org.springframework.expression.spel.ast.VariableReference;
+import org.springframework.expression.spel.standard.SpelExpression;
+import org.springframework.expression.spel.standard.SpelExpressionParser;
+import org.springframework.expression.spel.support.StandardEvaluationContext;
+import org.springframework.util.ClassUtils;
+
+/** A method's {@link RateLimited}, checked and ready to give each call its key. */
+final class LimitedMethod {
+  private static final String SHARED_KEY = "*";
+  private static final int KEY_BYTES_MAX = 128;
+
+  private final Method method;
+  private final RateLimited annotation;
+  private final @Nullable SpelExpression key;
+  private final Map<String, Integer> parameters = new HashMap<>();
+
+  // Each call's context borrows this one's accessors, and so their caches.
+  private final StandardEvaluationContext template = new StandardEvaluationContext();
+
+  /** Throws if the annotation could not work as written. */
+  LimitedMethod(Method method, BeanResolver beans) {
+    this.method = method;
+    this.annotation = Objects.requireNonNull(annotationOf(method));
+    if ((method.getModifiers() & (Modifier.PRIVATE | Modifier.STATIC | Modifier.FINAL)) != 0) {
+      throw invalid("cannot work on a private, static or final method");
+    }
+    if (annotation.cost() < 1) {
+      throw invalid("has cost " + annotation.cost() + "; the least is 1");
+    }
+    try {
+      key = annotation.key().isBlank() ? null : new SpelExpressionParser().parseRaw(annotation.key());
+    } catch (ParseException e) {
+      throw invalid("has a key that cannot be read: " + e.getMessage());
+    }
+    if (key != null) {
+      findParameters(key.getAST());
+    }
+    template.setBeanResolver(beans);
+    // Made on first use, and without a lock: so make them now.
+    template.applyDelegatesTo(new StandardEvaluationContext());
+  }
+
+  static @Nullable RateLimited annotationOf(Method method) {
+    return AnnotatedElementUtils.findMergedAnnotation(method, RateLimited.class);
+  }
+
+  String policy() {
+    return annotation.policy();
+  }
+
+  int cost() {
+    return annotation.cost();
+  }
+
+  String key(@Nullable Object[] arguments) {
+    if (key == null) {
+      return SHARED_KEY;
+    }
+    StandardEvaluationContext context = new StandardEvaluationContext();
+    template.applyDelegatesTo(context);
+    parameters.forEach((name, index) -> context.setVariable(name, arguments[index]));
+    String text = Objects.toString(key.getValue(context), "");
+    if (text.isEmpty()) {
+      return SHARED_KEY;
+    }
+    // Keys come from callers. One that the limiter would reject is still counted, by its digest.
+    return isPlain(text) ? text : digest(text);
+  }
+
+  /** A misspelt name would be null, and so put every caller on one count. */
+  private void findParameters(SpelNode node) {
+    if (node instanceof VariableReference) {
+      String name = node.toStringAST().substring(1);
+      if (!name.equals("this") && !name.equals("root")) {
+        parameters.put(name, indexOf(name));
+      }
+    }
+    for (int i = 0; i < node.getChildCount(); i++) {
+      findParameters(node.getChild(i));
+    }
+  }
+
+  private int indexOf(String name) {
+    String[] names = new DefaultParameterNameDiscoverer().getParameterNames(method);
+    for (int i = 0; i < method.getParameterCount(); i++) {
+      if (names != null && name.equals(names[i])) {
+        return i;
+      }
+    }
+    if (name.matches("[pa]\\d{1,3}")
+        && Integer.parseInt(name.substring(1)) < method.getParameterCount()) {
+      return Integer.parseInt(name.substring(1));
+    }
+    throw invalid(
+        "has #%s in its key, which is not a parameter%s"
+            .formatted(name, names == null ? ": compile with -parameters, or write #p0" : ""));
+  }
+
+  private static boolean isPlain(String text) {
+    return text.getBytes(UTF_8).length <= KEY_BYTES_MAX
+        && !isSpace(text.charAt(0))
+        && !isSpace(text.charAt(text.length() - 1))
+        && text.codePoints()
+            .noneMatch(c -> Character.isISOControl(c) || Character.getType(c) == Character.SURROGATE);
+  }
+
+  private static boolean isSpace(char c) {
+    return Character.isWhitespace(c) || Character.isSpaceChar(c);
+  }
+
+  private static String digest(String text) {
+    try {
+      return HexFormat.of()
+          .formatHex(MessageDigest.getInstance("SHA-256").digest(text.getBytes(UTF_8)));
+    } catch (NoSuchAlgorithmException e) {
+      throw new AssertionError("every JVM has SHA-256", e);
+    }
+  }
+
+  private DoorbusterException invalid(String problem) {
+    return DoorbusterException.invalid(toString(), problem);
+  }
+
+  @Override
+  public String toString() {
+    return "@RateLimited on " + ClassUtils.getQualifiedMethodName(method);
+  }
+}

@@ -1,0 +1,77 @@
+package dev.doorbuster.spring;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.doorbuster.testkit.Database;
+import dev.doorbuster.testkit.ManualPage;
+import dev.doorbuster.testkit.RedisServer;
+import dev.doorbuster.testkit.TestDatabase;
+import java.net.URLClassLoader;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.springframework.boot.builder.SpringApplicationBuilder;
+import org.springframework.boot.env.YamlPropertySourceLoader;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.core.io.ByteArrayResource;
+import org.springframework.core.io.DefaultResourceLoader;
+
+/** Runs the manual's Spring samples as they are printed. */
+@Tag("slow")
+class ManualTest {
+  private static final String IMPORTS =
+      """
+      import dev.doorbuster.*;
+      import dev.doorbuster.spring.*;
+      import java.util.*;
+      import org.springframework.http.*;
+      import org.springframework.jdbc.core.*;
+      import org.springframework.stereotype.*;
+      import org.springframework.web.bind.annotation.*;
+      """;
+
+  @Test
+  void theQuickStartSellsTwoMugs() throws Exception {
+    ManualPage page = ManualPage.read("docs/quick-start.md").section("Spring Boot");
+    try (TestDatabase database = Database.SQLITE.fresh();
+        URLClassLoader samples = ManualPage.compile(page.blocks("java"));
+        ConfigurableApplicationContext app =
+            configured(page, samples, "MugController").properties(Apps.using(database)).run()) {
+      assertThat(Apps.call(app, "POST", "/mugs?user=ana&order=1").statusCode()).isEqualTo(200);
+      assertThat(Apps.call(app, "POST", "/mugs?user=bo&order=2").statusCode()).isEqualTo(200);
+      assertThat(Apps.call(app, "POST", "/mugs?user=cai&order=3").body()).isEqualTo("sold_out");
+      for (int call = 2; call <= 5; call++) {
+        assertThat(Apps.call(app, "POST", "/mugs?user=cai&order=3").statusCode()).isEqualTo(409);
+      }
+      assertThat(Apps.call(app, "POST", "/mugs?user=cai&order=3").statusCode()).isEqualTo(429);
+    }
+  }
+
+  @Test
+  void theSpringPageCompilesAndItsLoginIsLimited() throws Exception {
+    ManualPage page = ManualPage.read("docs/spring-boot.md");
+    List<String> sources = page.blocks("java").stream().map(code -> IMPORTS + code).toList();
+    try (URLClassLoader samples = ManualPage.compile(sources);
+        ConfigurableApplicationContext app =
+            configured(page, samples, "LoginController")
+                .properties(Apps.withoutDataSource())
+                .properties(Map.of("doorbuster.redis.uri", RedisServer.shared().uri()))
+                .run()) {
+      for (int call = 1; call <= 5; call++) {
+        assertThat(Apps.call(app, "POST", "/login?user=ana").statusCode()).isEqualTo(200);
+      }
+      assertThat(Apps.call(app, "POST", "/login?user=ana").statusCode()).isEqualTo(429);
+    }
+  }
+
+  private static SpringApplicationBuilder configured(
+      ManualPage page, ClassLoader samples, String controller) throws Exception {
+    byte[] yaml = String.join("---\n", page.blocks("yaml")).getBytes(UTF_8);
+    var properties = new YamlPropertySourceLoader().load("manual", new ByteArrayResource(yaml));
+    return Apps.whole(samples.loadClass(controller))
+        .resourceLoader(new DefaultResourceLoader(samples))
+        .initializers(app -> properties.forEach(app.getEnvironment().getPropertySources()::addLast));
+  }
+}
