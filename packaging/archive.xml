@@ -15,10 +15,6 @@
       <source>../packaging/archive/NOTICE</source>
     </file>
     <file>
-      <source>../packaging/archive/LGPL-2.1.txt</source>
-      <outputDirectory>licenses</outputDirectory>
-    </file>
-    <file>
       <source>target/generated-sources/license/THIRD-PARTY.txt</source>
       <outputDirectory>licenses</outputDirectory>
     </file>
@@ -29,7 +25,7 @@
       <outputDirectory>.</outputDirectory>
       <includes>
         <include>LICENSE</include>
-        <include>README*.md</include>
+        <include>*.md</include>
         <include>docs/**</include>
         <include>monitoring/**</include>
       </includes>

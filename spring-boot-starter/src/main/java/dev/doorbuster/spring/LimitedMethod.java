@@ -47,7 +47,8 @@ final class LimitedMethod {
       throw invalid("has cost " + annotation.cost() + "; the least is 1");
     }
     try {
-      key = annotation.key().isBlank() ? null : new SpelExpressionParser().parseRaw(annotation.key());
+      key =
+          annotation.key().isBlank() ? null : new SpelExpressionParser().parseRaw(annotation.key());
     } catch (ParseException e) {
       throw invalid("has a key that cannot be read: " + e.getMessage());
     }
@@ -120,7 +121,8 @@ final class LimitedMethod {
         && !isSpace(text.charAt(0))
         && !isSpace(text.charAt(text.length() - 1))
         && text.codePoints()
-            .noneMatch(c -> Character.isISOControl(c) || Character.getType(c) == Character.SURROGATE);
+            .noneMatch(
+                c -> Character.isISOControl(c) || Character.getType(c) == Character.SURROGATE);
   }
 
   private static boolean isSpace(char c) {

@@ -58,7 +58,9 @@ final class Apps {
 
   static String withoutDataSource() {
     return "spring.autoconfigure.exclude=org.springframework.boot."
-        + (SpringBootVersion.getVersion().startsWith("3.") ? "autoconfigure.jdbc" : "jdbc.autoconfigure")
+        + (SpringBootVersion.getVersion().startsWith("3.")
+            ? "autoconfigure.jdbc"
+            : "jdbc.autoconfigure")
         + ".DataSourceAutoConfiguration";
   }
 

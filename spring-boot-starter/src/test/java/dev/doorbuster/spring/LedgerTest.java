@@ -149,10 +149,15 @@ class LedgerTest {
               .withBean("orders", DataSource.class, () -> orders.dataSource(1))
               .withBean("reports", DataSource.class, () -> orders.dataSource(1));
       several.run(
-          app -> assertThat(Apps.messages(app.getStartupFailure())).contains("@DoorbusterDataSource"));
+          app ->
+              assertThat(Apps.messages(app.getStartupFailure())).contains("@DoorbusterDataSource"));
       several
           .withPropertyValues("doorbuster.ledger.enabled=false")
-          .run(app -> assertThat(app).doesNotHaveBean(Doorbuster.class).hasSingleBean(RateLimits.class));
+          .run(
+              app ->
+                  assertThat(app)
+                      .doesNotHaveBean(Doorbuster.class)
+                      .hasSingleBean(RateLimits.class));
       several
           .withBean(TestDatabase.class, () -> ledger)
           .withUserConfiguration(Marked.class)

@@ -72,6 +72,7 @@ class ManualTest {
     var properties = new YamlPropertySourceLoader().load("manual", new ByteArrayResource(yaml));
     return Apps.whole(samples.loadClass(controller))
         .resourceLoader(new DefaultResourceLoader(samples))
-        .initializers(app -> properties.forEach(app.getEnvironment().getPropertySources()::addLast));
+        .initializers(
+            app -> properties.forEach(app.getEnvironment().getPropertySources()::addLast));
   }
 }

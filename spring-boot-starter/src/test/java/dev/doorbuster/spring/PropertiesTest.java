@@ -130,15 +130,14 @@ class PropertiesTest {
       metadata.append(file.getContentAsString(UTF_8));
     }
     List<String> described =
-        Pattern.compile("\"name\": \"([^\"]*doorbuster[^\"]*)\",\\s+\"type\": .*\\s+\"description\"")
+        Pattern.compile(
+                "\"name\": \"([^\"]*doorbuster[^\"]*)\",\\s+\"type\": .*\\s+\"description\"")
             .matcher(metadata)
             .results()
             .map(property -> property.group(1))
             .toList();
     String manual = ManualPage.read("docs/spring-boot.md").prose();
-    assertThat(described)
-        .hasSize(9)
-        .allSatisfy(name -> assertThat(manual).contains("`" + name));
+    assertThat(described).hasSize(9).allSatisfy(name -> assertThat(manual).contains("`" + name));
   }
 
   private static String uriOf(String springProperties, String... own) {

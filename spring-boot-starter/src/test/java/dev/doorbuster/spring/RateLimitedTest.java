@@ -177,7 +177,8 @@ class RateLimitedTest {
 
   static Stream<Arguments> mistakes() {
     return Stream.of(
-        Arguments.of(Misspelt.class, "Misspelt.serve has #usr in its key, which is not a parameter"),
+        Arguments.of(
+            Misspelt.class, "Misspelt.serve has #usr in its key, which is not a parameter"),
         Arguments.of(Unreadable.class, "Unreadable.serve has a key that cannot be read"),
         Arguments.of(Final.class, "Final.serve cannot work on a private, static or final method"),
         Arguments.of(Free.class, "Free.serve has cost 0"));

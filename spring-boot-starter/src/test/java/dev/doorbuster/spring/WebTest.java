@@ -65,7 +65,8 @@ class WebTest {
       HttpResponse<String> refused = Apps.call(app, "POST", path + "a");
       assertThat(refused.statusCode()).isEqualTo(429);
       assertThat(refused.headers().firstValue("Content-Type")).hasValue("application/problem+json");
-      assertThat(refused.headers().firstValueAsLong("Retry-After").orElse(0)).isBetween(3400L, 3600L);
+      assertThat(refused.headers().firstValueAsLong("Retry-After").orElse(0))
+          .isBetween(3400L, 3600L);
       assertThat(refused.headers().firstValue("X-RateLimit-Remaining")).hasValue("0");
       assertThat(refused.body()).contains("\"code\":\"rate_limited\"", "\"retryAfterMs\":");
       assertThat(Apps.call(app, "POST", path + "b").statusCode()).isEqualTo(200);

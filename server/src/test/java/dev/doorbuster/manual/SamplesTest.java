@@ -1,0 +1,102 @@
+package dev.doorbuster.manual;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.doorbuster.testkit.Database;
+import dev.doorbuster.testkit.ManualPage;
+import dev.doorbuster.testkit.NodeProcess;
+import dev.doorbuster.testkit.Programs;
+import dev.doorbuster.testkit.RedisCluster;
+import dev.doorbuster.testkit.RedisServer;
+import dev.doorbuster.testkit.TestDatabase;
+import java.net.URLClassLoader;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import javax.sql.DataSource;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
+/**
+ * Runs the manual's samples as they are printed. The starter's tests run the Spring ones, and
+ * scripts/test-packages builds the quick start's program.
+ */
+@Tag("slow")
+class SamplesTest {
+  private static final String PROGRAM =
+      """
+      import dev.doorbuster.*;
+      import dev.doorbuster.limit.*;
+      import java.math.*;
+      import java.time.*;
+      import java.util.*;
+      import java.util.concurrent.*;
+      import java.util.function.*;
+
+      public class Page {
+        public static void run(javax.sql.DataSource dataSource, String redisUri, Consumer<Object> out) {
+          %s
+        }
+      }
+      """;
+
+  @Test
+  void theLibraryPagePrintsWhatItsCommentsSay() throws Exception {
+    String code = String.join("\n", ManualPage.read("docs/java-library.md").blocks("java"));
+    List<String> said =
+        Pattern.compile("println.*; // (.*)").matcher(code).results().map(m -> m.group(1)).toList();
+    String program = PROGRAM.formatted(code.replace("System.out.println", "out.accept"));
+    List<String> printed = new ArrayList<>();
+    Consumer<Object> out = value -> printed.add(String.valueOf(value));
+    try (TestDatabase database = Database.SQLITE.fresh();
+        URLClassLoader samples = ManualPage.compile(List.of(program))) {
+      samples
+          .loadClass("Page")
+          .getMethod("run", DataSource.class, String.class, Consumer.class)
+          .invoke(null, database.dataSource(), RedisServer.shared().uri(), out);
+    }
+    assertThat(printed).isNotEmpty().isEqualTo(said);
+  }
+
+  @Test
+  void theQuickStartsCurlSessionIsTrue() throws Exception {
+    try (NodeProcess node = NodeProcess.start()) {
+      Terminal.replay(shellFor(node), ManualPage.read("docs/quick-start.md").blocks("console"));
+    }
+  }
+
+  @Test
+  void theRedisWalkIsTrue() throws Exception {
+    ManualPage page = ManualPage.read("docs/from-a-redis-counter.md");
+    try (RedisServer redis = RedisServer.start();
+        RedisCluster cluster = RedisCluster.start();
+        // The longest time-out, so that a busy machine is not taken for an outage.
+        NodeProcess node = NodeProcess.start("--redis", redis.uri() + "?timeout=60s")) {
+      StringBuilder setup = new StringBuilder(shellFor(node));
+      setup.append("CLUSTER_PORT=%d\n".formatted(cluster.primaries().get(0).port()));
+      setup.append(
+          "redis-cli() { '%s' --no-raw -p %d \"$@\"; }\n"
+              .formatted(Programs.find("redis").resolve("redis-cli"), redis.port()));
+      for (String script : page.blocks("lua")) {
+        String file = script.substring("-- ".length(), script.indexOf(':'));
+        setup.append("cat >%s <<'END'\n%sEND\n".formatted(file, script));
+      }
+      Terminal.replay(setup.toString(), page.blocks("console"));
+    }
+  }
+
+  @Test
+  void theChinesePagesShowTheSameSamples() {
+    ManualPage english = ManualPage.read("docs/from-a-redis-counter.md");
+    ManualPage chinese = ManualPage.read("docs/from-a-redis-counter.zh-CN.md");
+    assertThat(chinese.blocks("console")).isEqualTo(english.blocks("console"));
+    assertThat(chinese.blocks("lua")).isEqualTo(english.blocks("lua"));
+    assertThat(ManualPage.read("docs/quick-start.md").text().replaceAll("\\s+", ""))
+        .contains(ManualPage.read("README.zh-CN.md").blocks("java").get(0).replaceAll("\\s+", ""));
+  }
+
+  private static String shellFor(NodeProcess node) {
+    return "export no_proxy='*'\nURL=%s\nTOKEN=%s\n".formatted(node.url(), NodeProcess.ADMIN_TOKEN);
+  }
+}
