@@ -1,0 +1,107 @@
+package dev.doorbuster.model;
+
+import dev.doorbuster.Chances;
+import dev.doorbuster.Gift;
+import dev.doorbuster.ItemSpec;
+import dev.doorbuster.Kind;
+import dev.doorbuster.Note;
+import dev.doorbuster.Settings;
+import dev.doorbuster.internal.model.Snapshot;
+import dev.doorbuster.internal.model.Seed;
+import dev.doorbuster.internal.rules.Account;
+import dev.doorbuster.internal.rules.Book;
+import dev.doorbuster.internal.rules.CampaignRules;
+import dev.doorbuster.internal.rules.Change;
+import dev.doorbuster.internal.rules.Command;
+import dev.doorbuster.internal.rules.DrawRules;
+import dev.doorbuster.internal.rules.Entry;
+import dev.doorbuster.internal.rules.Totals;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import static org.assertj.core.api.Assertions.assertThat;
+
+/** Runs the rules a batch at a time on a clock that the test sets, and keeps what they write. */
+final class MemoryLedger {
+  static final String SEED = "000102030405060708090a0b0c0d0e0f101112131415161718191a1b1c1d1e1f";
+
+  private final Map<Long, Entry> rows = new TreeMap<>();
+  private final Map<String, Totals> totals = new HashMap<>();
+  private final Map<String, Map<Integer, Long>> itemUnits = new HashMap<>();
+  private final List<Change> keyed = new ArrayList<>();
+  private Snapshot snapshot;
+  private Instant now;
+
+  MemoryLedger(Settings settings, List<ItemSpec> items, Instant now) {
+    this.now = now;
+    this.snapshot = created(settings, items, now);
+  }
+
+  static Snapshot created(Settings settings, List<ItemSpec> items, Instant now) {
+    Seed seed = settings.kind() == Kind.DRAW ? Seed.ofHex(SEED) : null;
+    return CampaignRules.create(1, "test", settings, seed, items, Note.none(), now.toEpochMilli()).after();
+  }
+
+  Snapshot snapshot() {
+    return snapshot;
+  }
+
+  MemoryLedger at(Instant time) {
+    now = time;
+    return this;
+  }
+
+  Object decide(Command command) {
+    Book book = open();
+    Object answer = book.decide(command);
+    commit(book);
+    return answer;
+  }
+
+  Chances chances(String user) {
+    return DrawRules.chances(open(), user);
+  }
+
+  /** Begins a batch with everything read. */
+  Book open() {
+    Book book = new Book(snapshot, now.toEpochMilli());
+    totals.forEach(book::know);
+    itemUnits.forEach((user, units) -> units.forEach(book.account(user)::know));
+    rows.values().forEach(book::know);
+    for (Change change : keyed) {
+      book.know(change.data() instanceof Gift gift ? gift.user() : "", change.key(), change.data());
+    }
+    book.passTime();
+    return book;
+  }
+
+  /** Keeps a batch's changes, checking that they take the next sequence numbers without a gap. */
+  void commit(Book book) {
+    List<Long> numbers = new ArrayList<>();
+    for (Entry row : book.made()) {
+      numbers.add(row.seq());
+      if (row.draw() != null && row.claim() != null) numbers.add(row.seq() + 1);
+    }
+    book.changes().forEach(change -> numbers.add(change.seq()));
+    Collections.sort(numbers);
+    assertThat(numbers).isEqualTo(LongStream.rangeClosed(snapshot.version() + 1, book.after().version()).boxed().toList());
+
+    Stream.concat(book.read().stream(), book.made().stream())
+        .forEach(e -> rows.put(e.seq(), Entry.read(e.seq(), e.user(), e.key(), e.role(), e.createdAt(), e.draw(), e.claim())));
+    for (Account account : book.accounts()) {
+      if (account.needsWriting()) {
+        totals.put(account.user(), account.totals());
+        Map<Integer, Long> units = itemUnits.computeIfAbsent(account.user(), user -> new HashMap<>());
+        account.moreItemUnits().forEach((item, more) -> units.merge(item, more, Long::sum));
+      }
+    }
+    book.changes().stream().filter(change -> change.key() != null).forEach(keyed::add);
+    snapshot = book.after();
+  }
+}
