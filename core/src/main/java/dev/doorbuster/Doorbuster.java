@@ -2,9 +2,11 @@ package dev.doorbuster;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.doorbuster.internal.engine.Engine;
 import dev.doorbuster.internal.model.Inputs;
 import dev.doorbuster.internal.sql.Dialect;
 import dev.doorbuster.internal.sql.Migrations;
+import dev.doorbuster.limit.RateLimits;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.List;
 import java.util.concurrent.Executor;
@@ -51,27 +53,24 @@ public interface Doorbuster extends AutoCloseable {
   /** Lists the campaigns whose id or name contains the text, in either case. */
   Page<Campaign> campaigns(String containing, Query query);
 
+  /** Returns the rate limits whose policies this ledger keeps for all its nodes. */
+  RateLimits limits();
+
   /**
    * Delivers every campaign's events to the handler: in order for each campaign, and at least once.
    * The ledger keeps the place under the name; a new name starts from each campaign's first event.
    * Of the nodes that subscribe under one name, one delivers at a time.
    */
-  default Subscription subscribe(String name, EventHandler handler) {
-    throw new UnsupportedOperationException();
-  }
+  Subscription subscribe(String name, EventHandler handler);
 
   /** Lists the ledger's subscriptions by name, with how far each is behind. */
-  default List<Backlog> subscriptions() {
-    throw new UnsupportedOperationException();
-  }
+  List<Backlog> subscriptions();
 
   /**
    * Forgets a subscription and its place, so that it keeps no campaign from being deleted. Throws
    * {@code not_found} if there is none, and {@code in_use} while a node is delivering it.
    */
-  default void removeSubscription(String name) {
-    throw new UnsupportedOperationException();
-  }
+  void removeSubscription(String name);
 
   /** Returns the state of the ledger and of Redis as this node last saw them, with no I/O. */
   Status status();
@@ -132,7 +131,12 @@ public interface Doorbuster extends AutoCloseable {
 
     /** Connects, brings the tables up to date, and starts the node. */
     public Doorbuster build() {
-      throw new UnsupportedOperationException();
+      if (ledger == null) {
+        throw DoorbusterException.invalid("ledger", "is required: give the builder a DataSource");
+      }
+      return Engine.start(
+          new Engine.Options(
+              ledger, redis, meterRegistry, callbackExecutor, ledgerThreads, queueMax));
     }
   }
 }

@@ -7,6 +7,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import dev.doorbuster.Code;
 import dev.doorbuster.DoorbusterException;
 import dev.doorbuster.internal.async.Threads;
+import dev.doorbuster.internal.model.Errors;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
@@ -33,6 +34,10 @@ public final class Database implements AutoCloseable {
   /** Leaves a second of the five within which every request is answered. */
   public static final long DEADLINE_NANOS = MILLISECONDS.toNanos(4000);
 
+  /** After a cut, a pool can hand out this many dead connections before it notices. */
+  public static final int RECONNECTS_MAX = 16;
+
+  private static final long UP_NANOS = SECONDS.toNanos(2);
   private static final Logger LOG = LoggerFactory.getLogger(Database.class);
   private static final int THREADS = 4;
   private static final int WAITING_MAX = 1024;
@@ -57,7 +62,9 @@ public final class Database implements AutoCloseable {
           new ArrayBlockingQueue<>(WAITING_MAX),
           Threads.named("sql"));
 
-  /** What to do with a connection. */
+  private volatile long heardNanos = System.nanoTime();
+
+  /** What to do with a connection. It may be run again on another. */
   public interface Work<T> {
     T run(Session session) throws SQLException;
   }
@@ -131,12 +138,40 @@ public final class Database implements AutoCloseable {
   }
 
   private <T> T readHere(Work<T> work, int timeoutMillis) {
-    try (Session session = Session.borrow(source, dialect, writer, timeoutMillis, false)) {
-      session.beginSnapshot();
-      return work.run(session);
-    } catch (SQLException e) {
-      throw unavailable(e);
+    if (threads.isShutdown()) {
+      throw Errors.closed();
     }
+    long started = System.nanoTime();
+    for (int attempt = 1; ; attempt++) {
+      try (Session session = Session.borrow(source, dialect, writer, timeoutMillis, false)) {
+        session.beginSnapshot();
+        T result = work.run(session);
+        heard();
+        return result;
+      } catch (SQLException e) {
+        if (!brokenConnection(e)
+            || attempt > RECONNECTS_MAX
+            || System.nanoTime() - started > UP_NANOS) {
+          throw unavailable(e);
+        }
+      }
+    }
+  }
+
+  /** Notes that the database has just answered. */
+  public void heard() {
+    heardNanos = System.nanoTime();
+  }
+
+  public boolean up() {
+    return System.nanoTime() - heardNanos < UP_NANOS;
+  }
+
+  /** Tells whether another connection might do better. */
+  public static boolean brokenConnection(Exception e) {
+    String state = e instanceof SQLException sql ? String.valueOf(sql.getSQLState()) : "";
+    // A pool that has closed a broken connection gives no state.
+    return state.startsWith("08") || state.startsWith("57P") || state.equals("null");
   }
 
   /** Like {@link #readHere(Work)}, for queries that take as long as a campaign is large. */
@@ -151,29 +186,38 @@ public final class Database implements AutoCloseable {
    */
   public <T> T write(Work<T> work) {
     AtomicReference<Progress> progress = new AtomicReference<>(Progress.WORKING);
-    return within(() -> writeHere(work, progress), progress);
+    return within(() -> writeHere(work, progress, false), progress);
   }
 
-  private <T> T writeHere(Work<T> work, AtomicReference<Progress> progress) {
+  /** Like {@link #write}, for work that finds its own result, and so can follow a lost commit. */
+  public <T> T writeIdempotently(Work<T> work) {
+    AtomicReference<Progress> progress = new AtomicReference<>(Progress.WORKING);
+    return within(() -> writeHere(work, progress, true), progress);
+  }
+
+  private <T> T writeHere(Work<T> work, AtomicReference<Progress> progress, boolean idempotent) {
     int rejections = 0;
+    int reconnects = 0;
+    long started = System.nanoTime();
     while (true) {
       try (Session session = writeSession()) {
         session.begin();
         T result = work.run(session);
-        if (!progress.compareAndSet(Progress.WORKING, Progress.COMMITTING)) {
-          throw late();
+        progress.compareAndSet(Progress.WORKING, Progress.COMMITTING);
+        if (progress.get() == Progress.ABANDONED || System.nanoTime() - started > DEADLINE_NANOS) {
+          throw progress.get() == Progress.ABANDONED ? late() : outcomeUnknown("no reply in time");
         }
         session.commit();
         return result;
       } catch (SQLException e) {
-        if (progress.get() == Progress.COMMITTING) {
-          throw outcomeUnknown(describe(e));
-        }
+        boolean sent = progress.get() == Progress.COMMITTING;
         Failure failure = dialect.classify(e);
-        if (failure == Failure.OUTAGE
+        if ((sent && !idempotent)
+            || (failure == Failure.OUTAGE
+                && (!brokenConnection(e) || ++reconnects > RECONNECTS_MAX))
             || (failure == Failure.REJECTED && ++rejections > 2)
-            || progress.get() == Progress.ABANDONED) {
-          throw unavailable(e);
+            || System.nanoTime() - started > DEADLINE_NANOS) {
+          throw sent ? outcomeUnknown(describe(e)) : unavailable(e);
         }
       }
     }

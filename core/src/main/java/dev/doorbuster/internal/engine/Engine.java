@@ -1,0 +1,265 @@
+package dev.doorbuster.internal.engine;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import dev.doorbuster.Backlog;
+import dev.doorbuster.Campaign;
+import dev.doorbuster.CampaignHandle;
+import dev.doorbuster.Doorbuster;
+import dev.doorbuster.EventHandler;
+import dev.doorbuster.ItemSpec;
+import dev.doorbuster.Lottery;
+import dev.doorbuster.Note;
+import dev.doorbuster.Page;
+import dev.doorbuster.Query;
+import dev.doorbuster.Sale;
+import dev.doorbuster.Saved;
+import dev.doorbuster.Settings;
+import dev.doorbuster.Status;
+import dev.doorbuster.Subscription;
+import dev.doorbuster.internal.async.Callbacks;
+import dev.doorbuster.internal.async.Threads;
+import dev.doorbuster.internal.call.Stage;
+import dev.doorbuster.internal.delivery.Subscriptions;
+import dev.doorbuster.internal.gate.Gates;
+import dev.doorbuster.internal.ledger.Crew;
+import dev.doorbuster.internal.limit.Limits;
+import dev.doorbuster.internal.limit.LocalCounters;
+import dev.doorbuster.internal.limit.RefusedKeys;
+import dev.doorbuster.internal.model.Inputs;
+import dev.doorbuster.internal.model.Picture;
+import dev.doorbuster.internal.model.Records;
+import dev.doorbuster.internal.redis.RedisLink;
+import dev.doorbuster.internal.sql.Database;
+import dev.doorbuster.internal.store.CampaignTable;
+import dev.doorbuster.internal.store.Creation;
+import dev.doorbuster.limit.RateLimits;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.composite.CompositeMeterRegistry;
+import java.util.List;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.atomic.AtomicLong;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A running node: its threads and connections, from start to close. */
+public final class Engine implements Doorbuster {
+  private static final Logger LOG = LoggerFactory.getLogger(Engine.class);
+  private static final int LOADER_THREADS = 2;
+  private static final long WATCH_MILLIS = 50;
+
+  /** What {@link Doorbuster.Builder} collected. */
+  public record Options(
+      DataSource ledger,
+      @Nullable String redis,
+      @Nullable MeterRegistry meterRegistry,
+      @Nullable Executor callbackExecutor,
+      int ledgerThreads,
+      int queueMax) {}
+
+  private final Database database;
+  private final @Nullable RedisLink link;
+  private final ScheduledThreadPoolExecutor timer = threads("timer", 1);
+  private final ScheduledThreadPoolExecutor loaders = threads("view", LOADER_THREADS);
+  private final ScheduledThreadPoolExecutor polls = threads("poll", 1);
+  private final Callbacks ownCallbacks = new Callbacks();
+  private final Executor callbacks;
+  private final Meters meters;
+  private final Crew crew;
+  private final Desks desks;
+  private final Limits localLimits;
+  private final SharedLimits limits;
+  private final Subscriptions subscriptions;
+
+  private Engine(Options options, Database database, @Nullable RedisLink link) {
+    MeterRegistry registry =
+        requireNonNullElse(options.meterRegistry, new CompositeMeterRegistry());
+    this.database = database;
+    this.link = link;
+    this.callbacks = requireNonNullElse(options.callbackExecutor, ownCallbacks);
+    this.meters = new Meters(registry);
+    this.crew = Crew.start(database, options.ledgerThreads, meters.batchSizes(Stage.LEDGER));
+    Gates gates =
+        new Gates(
+            link,
+            database.ledgerId(),
+            timer,
+            meters.batchSizes(Stage.GATE),
+            new LocalCounters(),
+            new RefusedKeys());
+    AtomicLong filterBudgetBytes = new AtomicLong(Runtime.getRuntime().maxMemory() / 3);
+    this.desks =
+        new Desks(
+            new Parts(
+                database,
+                crew,
+                gates,
+                loaders,
+                ownCallbacks,
+                meters,
+                filterBudgetBytes,
+                options.queueMax));
+    this.localLimits = Limits.sharing(link, database.ledgerId(), registry);
+    this.limits = new SharedLimits(database, localLimits);
+    this.subscriptions =
+        new Subscriptions(
+            database, (id, after, limit) -> campaign(id).events(after, limit), registry);
+  }
+
+  public static Doorbuster start(Options options) {
+    RedisLink link = options.redis == null ? null : RedisLink.open(options.redis);
+    Engine engine;
+    try {
+      engine = new Engine(options, Database.open(options.ledger), link);
+    } catch (RuntimeException e) {
+      if (link != null) {
+        link.close();
+      }
+      throw e;
+    }
+    try {
+      engine.limits.refresh();
+    } catch (RuntimeException e) {
+      engine.close();
+      throw e;
+    }
+    engine.meters.watch(engine::status, engine.desks.all());
+    var unusedWatch =
+        engine.timer.scheduleWithFixedDelay(
+            engine::watch, WATCH_MILLIS, WATCH_MILLIS, MILLISECONDS);
+    Poller poller = new Poller(engine.database, engine.desks, engine.limits);
+    var unusedPoll =
+        engine.polls.scheduleWithFixedDelay(
+            () -> survive(poller), 0, Poller.PERIOD_MILLIS, MILLISECONDS);
+    return engine;
+  }
+
+  /** Work that arrives after the close is dropped: by then, nobody waits for it. */
+  private static ScheduledThreadPoolExecutor threads(String job, int count) {
+    return new ScheduledThreadPoolExecutor(
+        count, Threads.named(job), new ScheduledThreadPoolExecutor.DiscardPolicy());
+  }
+
+  private void watch() {
+    survive(desks::watch);
+  }
+
+  /** A periodic task that throws is never run again. */
+  private static void survive(Runnable task) {
+    try {
+      task.run();
+    } catch (RuntimeException | Error e) {
+      LOG.error("A round of background work failed", e);
+    }
+  }
+
+  @Override
+  public Saved<Campaign> create(String id, Settings settings, List<ItemSpec> items, Note note) {
+    Creation creation =
+        new Creation(Inputs.id("campaign", id), settings, List.copyOf(items), requireNonNull(note));
+    Picture made = database.writeIdempotently(creation).orElse(null);
+    if (made == null) {
+      return new Records.SavedRecord<>(campaign(id).get(), true);
+    }
+    desks.created(made);
+    return new Records.SavedRecord<>(made.snapshot().campaign(made.clock()), false);
+  }
+
+  @Override
+  public CampaignHandle campaign(String id) {
+    return sale(id);
+  }
+
+  @Override
+  public Sale sale(String id) {
+    return new Handle(id, desks, callbacks);
+  }
+
+  @Override
+  public Lottery lottery(String id) {
+    return new Handle(id, desks, callbacks);
+  }
+
+  @Override
+  public Page<Campaign> campaigns(Query query) {
+    return campaigns("", query);
+  }
+
+  @Override
+  public Page<Campaign> campaigns(String containing, Query query) {
+    if (containing.length() > 2 * Inputs.NAME_CHARS_MAX
+        || containing.chars().anyMatch(Character::isISOControl)) {
+      return new Records.PageRecord<>(List.of(), null);
+    }
+    return database.read(session -> CampaignTable.page(session, containing, query));
+  }
+
+  @Override
+  public RateLimits limits() {
+    return limits;
+  }
+
+  @Override
+  public Subscription subscribe(String name, EventHandler handler) {
+    return subscriptions.subscribe(name, handler);
+  }
+
+  @Override
+  public List<Backlog> subscriptions() {
+    return subscriptions.backlogs();
+  }
+
+  @Override
+  public void removeSubscription(String name) {
+    subscriptions.remove(name);
+  }
+
+  @Override
+  public Status status() {
+    Status.Redis redis =
+        link == null ? Status.Redis.NONE : link.up() ? Status.Redis.UP : Status.Redis.DOWN;
+    return new Records.StatusRecord(
+        database.dialect().name(), !desks.closed() && database.up(), redis, desks.waiting());
+  }
+
+  @Override
+  public synchronized void close() {
+    if (desks.closed()) {
+      return;
+    }
+    desks.drain();
+    subscriptions.close();
+    polls.shutdown();
+    loaders.shutdown();
+    crew.close();
+    timer.shutdownNow();
+    stop(polls);
+    stop(loaders);
+    localLimits.close();
+    if (link != null) {
+      link.close();
+    }
+    database.close();
+    meters.close();
+    ownCallbacks.close();
+  }
+
+  /** Lets a query finish, so that its connection is back in the pool when the close returns. */
+  private static void stop(ExecutorService threads) {
+    try {
+      if (!threads.awaitTermination(1, SECONDS)) {
+        threads.shutdownNow();
+      }
+    } catch (InterruptedException e) {
+      threads.shutdownNow();
+      Thread.currentThread().interrupt();
+    }
+  }
+}

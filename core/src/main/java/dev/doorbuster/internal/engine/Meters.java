@@ -1,0 +1,152 @@
+package dev.doorbuster.internal.engine;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import dev.doorbuster.Code;
+import dev.doorbuster.Item;
+import dev.doorbuster.Status;
+import dev.doorbuster.internal.call.Stage;
+import dev.doorbuster.internal.model.Refusal;
+import dev.doorbuster.internal.view.View;
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.DistributionSummary;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.Meter;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.MultiGauge;
+import io.micrometer.core.instrument.Tags;
+import io.micrometer.core.instrument.Timer;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.atomic.AtomicReferenceArray;
+import java.util.function.Supplier;
+import java.util.function.ToLongFunction;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A node's metrics. No label holds a user, and only so many hold a campaign. */
+final class Meters implements AutoCloseable {
+  private static final int STOCK_CAMPAIGNS_MAX = 100;
+  private static final long[] LATENCY_MILLIS = {
+    1, 2, 5, 10, 25, 50, 100, 250, 500, 1000, 2500, 5000
+  };
+
+  private final MeterRegistry registry;
+  private final List<Meter> gauges = new ArrayList<>();
+  private final AtomicReferenceArray<@Nullable Counter> requests =
+      new AtomicReferenceArray<>(Outcomes.CELLS);
+  private final Timer latency;
+  private final Counter loads;
+  private final MultiGauge stock;
+
+  Meters(MeterRegistry registry) {
+    this.registry = registry;
+    this.latency =
+        Timer.builder("doorbuster.latency")
+            .description("Time to answer the claims and draws that had to wait")
+            .serviceLevelObjectives(
+                LongStream.of(LATENCY_MILLIS).mapToObj(Duration::ofMillis).toArray(Duration[]::new))
+            .register(registry);
+    this.loads =
+        Counter.builder("doorbuster.view.loads")
+            .description("Times that a whole campaign was loaded into the view")
+            .register(registry);
+    this.stock =
+        MultiGauge.builder("doorbuster.stock")
+            .description("Units in the campaigns that this node served last")
+            .register(registry);
+    // A series that is born at its first failure would hide that failure from a rate.
+    for (Code code : List.of(Code.UNAVAILABLE, Code.OUTCOME_UNKNOWN)) {
+      counter(Outcomes.cell(Stage.LEDGER, Refusal.of(code, "")));
+    }
+  }
+
+  DistributionSummary batchSizes(Stage stage) {
+    return DistributionSummary.builder("doorbuster.batch.size")
+        .description("Calls in one script call or transaction")
+        .tag("stage", label(stage))
+        .register(registry);
+  }
+
+  void watch(Supplier<Status> status, Collection<Desk> desks) {
+    gauge(
+        "doorbuster.ledger.up",
+        "1 if the ledger answered in the last two seconds",
+        () -> status.get().ledgerUp() ? 1 : 0);
+    gauge(
+        "doorbuster.degraded",
+        "1 while Redis is configured and down",
+        () -> status.get().redis() == Status.Redis.DOWN ? 1 : 0);
+    gauge("doorbuster.waiting", "Calls waiting for an answer", () -> status.get().waiting());
+    gauge(
+        "doorbuster.ledger.queued",
+        "Calls waiting for a transaction",
+        () -> desks.stream().mapToInt(Desk::queued).sum());
+    gauge("doorbuster.view.campaigns", "Campaigns in this node's view", desks::size);
+  }
+
+  private void gauge(String name, String description, Supplier<Number> value) {
+    gauges.add(Gauge.builder(name, value).description(description).register(registry));
+  }
+
+  void count(int cell) {
+    Counter counter = requests.get(cell);
+    (counter == null ? counter(cell) : counter).increment();
+  }
+
+  private Counter counter(int cell) {
+    Counter counter =
+        Counter.builder("doorbuster.requests")
+            .description("Claims and draws, by outcome and by the last part that worked on them")
+            .tags("outcome", Outcomes.name(cell), "stage", label(Outcomes.stage(cell)))
+            .register(registry);
+    requests.set(cell, counter);
+    return counter;
+  }
+
+  void time(long nanos) {
+    latency.record(nanos, NANOSECONDS);
+  }
+
+  void loaded() {
+    loads.increment();
+  }
+
+  /** Shows the stock of the first of these desks. */
+  void showStock(Stream<Desk> desks) {
+    List<MultiGauge.Row<?>> rows = new ArrayList<>();
+    desks
+        .map(Desk::view)
+        .filter(view -> view.snapshot() != null)
+        .limit(STOCK_CAMPAIGNS_MAX)
+        .forEach(
+            view -> {
+              rows.add(row(view, "available", Item::available));
+              rows.add(row(view, "held", Item::held));
+              rows.add(row(view, "sold", Item::sold));
+            });
+    stock.register(rows);
+  }
+
+  private static MultiGauge.Row<?> row(View view, String state, ToLongFunction<Item> units) {
+    return MultiGauge.Row.of(
+        Tags.of("campaign", view.id(), "state", state),
+        view,
+        seen -> (double) requireNonNull(seen.snapshot()).items().sum(units));
+  }
+
+  private static String label(Stage stage) {
+    return stage.name().toLowerCase(Locale.ROOT);
+  }
+
+  @Override
+  public void close() {
+    showStock(Stream.empty());
+    gauges.forEach(registry::remove);
+  }
+}

@@ -1,0 +1,54 @@
+package dev.doorbuster.internal.engine;
+
+import dev.doorbuster.Code;
+import dev.doorbuster.DoorbusterException;
+import dev.doorbuster.internal.call.Stage;
+import dev.doorbuster.internal.model.Records;
+import dev.doorbuster.internal.model.Refusal;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Numbers the outcomes of claims and draws, so that counting one takes no look-up. */
+final class Outcomes {
+  private static final int GRANTED = 0;
+  private static final int DRAWN = 1;
+  private static final int REPEATED = 2;
+  private static final int FIRST_CODE = 3;
+
+  static final List<String> NAMES =
+      Stream.concat(
+              Stream.of("granted", "drawn", "repeated"),
+              Stream.of(Code.values()).map(Code::wireName))
+          .toList();
+
+  /** One cell for each outcome at each stage. */
+  static final int CELLS = NAMES.size() * Stage.values().length;
+
+  private Outcomes() {}
+
+  static int cell(Stage stage, Object answer) {
+    return stage.ordinal() * NAMES.size() + of(answer);
+  }
+
+  static String name(int cell) {
+    return NAMES.get(cell % NAMES.size());
+  }
+
+  static Stage stage(int cell) {
+    return Stage.values()[cell / NAMES.size()];
+  }
+
+  private static int of(Object answer) {
+    if (answer instanceof Refusal refusal) {
+      return FIRST_CODE + refusal.code().ordinal();
+    }
+    if (answer instanceof Records.GrantedRecord granted) {
+      return granted.repeated() ? REPEATED : GRANTED;
+    }
+    if (answer instanceof Records.DrawnRecord drawn) {
+      return drawn.repeated() ? REPEATED : DRAWN;
+    }
+    return FIRST_CODE
+        + (answer instanceof DoorbusterException e ? e.code() : Code.UNAVAILABLE).ordinal();
+  }
+}

@@ -1,0 +1,128 @@
+package dev.doorbuster.internal.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.doorbuster.DoorbusterException;
+import dev.doorbuster.Traffic;
+import dev.doorbuster.internal.call.Stage;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicLongArray;
+import java.util.concurrent.atomic.AtomicReferenceArray;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
+
+/** Counts one campaign's answers on this node. */
+final class Tally {
+  /** Four buckets for each doubling of microseconds, up to a minute. */
+  private static final int BUCKETS = 104;
+
+  private final AtomicReferenceArray<@Nullable LongAdder> cells =
+      new AtomicReferenceArray<>(Outcomes.CELLS);
+  private final AtomicLongArray latencies = new AtomicLongArray(BUCKETS);
+
+  void count(int cell) {
+    LongAdder count = cells.get(cell);
+    if (count == null) {
+      cells.compareAndSet(cell, null, new LongAdder());
+      count = requireNonNull(cells.get(cell));
+    }
+    count.increment();
+  }
+
+  /** An answer that is counted and not timed was given at once. */
+  void time(long nanos) {
+    long micros = Math.max(4, nanos / 1000);
+    int doublings = 61 - Long.numberOfLeadingZeros(micros);
+    latencies.incrementAndGet(
+        (int) Math.min(BUCKETS - 1, 4L * doublings + (micros >> doublings) - 3));
+  }
+
+  Traffic read() {
+    long[] buckets = IntStream.range(0, BUCKETS).mapToLong(latencies::get).toArray();
+    long[] counts = new long[Outcomes.CELLS];
+    for (int cell = 0; cell < counts.length; cell++) {
+      LongAdder count = cells.get(cell);
+      counts[cell] = count == null ? 0 : count.sum();
+    }
+    buckets[0] = Math.max(0, LongStream.of(counts).sum() - LongStream.of(buckets).sum());
+    return new Reading(counts, buckets);
+  }
+
+  private static final class Reading implements Traffic {
+    private final long[] counts;
+    private final long[] buckets;
+
+    Reading(long[] counts, long[] buckets) {
+      this.counts = counts;
+      this.buckets = buckets;
+    }
+
+    @Override
+    public Map<String, Long> outcomes() {
+      Map<String, Long> outcomes = new TreeMap<>();
+      for (int cell = 0; cell < counts.length; cell++) {
+        if (counts[cell] > 0) {
+          outcomes.merge(Outcomes.name(cell), counts[cell], Long::sum);
+        }
+      }
+      return Collections.unmodifiableMap(outcomes);
+    }
+
+    @Override
+    public long byView() {
+      return by(Stage.VIEW);
+    }
+
+    @Override
+    public long byGate() {
+      return by(Stage.GATE);
+    }
+
+    @Override
+    public long byLedger() {
+      return by(Stage.LEDGER);
+    }
+
+    private long by(Stage stage) {
+      return IntStream.range(0, counts.length)
+          .filter(cell -> Outcomes.stage(cell) == stage)
+          .mapToLong(cell -> counts[cell])
+          .sum();
+    }
+
+    @Override
+    public Duration latency(double quantile) {
+      if (!(quantile >= 0 && quantile <= 1)) {
+        throw DoorbusterException.invalid("quantile", quantile + " is not from 0 to 1");
+      }
+      long rank = Math.max(1, (long) Math.ceil(quantile * (double) LongStream.of(buckets).sum()));
+      for (int bucket = 0; bucket < BUCKETS; bucket++) {
+        rank -= buckets[bucket];
+        if (rank <= 0) {
+          long micros = bucket == 0 ? 4 : (5L + (bucket - 1) % 4) << ((bucket - 1) / 4);
+          return Duration.ofNanos(1000 * micros);
+        }
+      }
+      return Duration.ZERO;
+    }
+
+    @Override
+    public Traffic since(Traffic earlier) {
+      if (!(earlier instanceof Reading before)) {
+        throw DoorbusterException.invalid("earlier", "is not a reading from Doorbuster");
+      }
+      return new Reading(minus(counts, before.counts), minus(buckets, before.buckets));
+    }
+
+    private static long[] minus(long[] later, long[] earlier) {
+      return IntStream.range(0, later.length)
+          .mapToLong(i -> Math.max(0, later[i] - earlier[i]))
+          .toArray();
+    }
+  }
+}

@@ -1,0 +1,17 @@
+package dev.doorbuster.internal.gate;
+
+import dev.doorbuster.internal.limit.LocalCounters;
+import dev.doorbuster.internal.limit.RefusedKeys;
+import dev.doorbuster.internal.redis.RedisLink;
+import io.micrometer.core.instrument.DistributionSummary;
+import java.util.concurrent.ScheduledExecutorService;
+import org.jspecify.annotations.Nullable;
+
+/** What the gates of one node share. */
+public record Gates(
+    @Nullable RedisLink link,
+    String ledgerId,
+    ScheduledExecutorService timer,
+    DistributionSummary batchSizes,
+    LocalCounters localCounters,
+    RefusedKeys refusedKeys) {}

@@ -1,0 +1,108 @@
+package dev.doorbuster.internal.ledger;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import dev.doorbuster.internal.async.Threads;
+import dev.doorbuster.internal.sql.Database;
+import io.micrometer.core.instrument.DistributionSummary;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.Iterator;
+import java.util.List;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The threads that commit batches. Lanes are served in turn, a batch each. The worker that went
+ * idle last is woken first, since it may still have a connection.
+ */
+public final class Crew implements AutoCloseable {
+  private static final long CLOSE_WAIT_MILLIS = 3000;
+
+  private final Deque<Lane> ready = new ArrayDeque<>();
+  private final Deque<Thread> idle = new ArrayDeque<>();
+  private final List<Thread> threads = new ArrayList<>();
+
+  /** Lanes whose lock is stuck may keep only so many workers waiting. */
+  private final int stuckMax;
+
+  private int stuckServed;
+  private volatile boolean closed;
+
+  private Crew(int workers) {
+    this.stuckMax = Math.max(1, workers / 2);
+  }
+
+  public static Crew start(Database database, int workers, DistributionSummary batchSizes) {
+    int count = database.dialect().oneWriter() ? 1 : workers;
+    Crew crew = new Crew(count);
+    var factory = Threads.named("ledger");
+    for (int i = 0; i < count; i++) {
+      crew.threads.add(factory.newThread(new Worker(crew, database, batchSizes)));
+    }
+    crew.threads.forEach(Thread::start);
+    return crew;
+  }
+
+  void offer(Lane lane) {
+    Thread worker;
+    synchronized (this) {
+      ready.addLast(lane);
+      worker = idle.pollFirst();
+    }
+    LockSupport.unpark(worker);
+  }
+
+  /** Hands a lane back after a turn. Its worker looks for the next at once, so none is woken. */
+  synchronized void served(Lane lane, boolean wasStuck) {
+    stuckServed -= wasStuck ? 1 : 0;
+    if (lane.endTurn()) {
+      ready.addLast(lane);
+    }
+  }
+
+  /** Returns the next lane, or null after entering the calling worker as idle. */
+  @Nullable Lane next() {
+    Lane found = null;
+    Thread helper = null;
+    synchronized (this) {
+      idle.remove(Thread.currentThread());
+      for (Iterator<Lane> lanes = ready.iterator(); found == null && lanes.hasNext(); ) {
+        Lane lane = lanes.next();
+        if (!lane.stuck || stuckServed < stuckMax) {
+          lanes.remove();
+          stuckServed += lane.stuck ? 1 : 0;
+          found = lane;
+        }
+      }
+      if (found == null) {
+        idle.addFirst(Thread.currentThread());
+      } else if (!ready.isEmpty()) {
+        helper = idle.pollFirst();
+      }
+    }
+    LockSupport.unpark(helper);
+    return found;
+  }
+
+  boolean closed() {
+    return closed;
+  }
+
+  @Override
+  public void close() {
+    closed = true;
+    threads.forEach(LockSupport::unpark);
+    long until = System.nanoTime() + MILLISECONDS.toNanos(CLOSE_WAIT_MILLIS);
+    try {
+      for (Thread thread : threads) {
+        NANOSECONDS.timedJoin(thread, until - System.nanoTime());
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+    threads.forEach(Thread::interrupt);
+  }
+}

@@ -1,0 +1,207 @@
+package dev.doorbuster.internal.store;
+
+import dev.doorbuster.Audit;
+import dev.doorbuster.Item;
+import dev.doorbuster.Kind;
+import dev.doorbuster.internal.model.Inputs;
+import dev.doorbuster.internal.model.Records;
+import dev.doorbuster.internal.model.Snapshot;
+import dev.doorbuster.internal.model.Stock;
+import dev.doorbuster.internal.sql.Row;
+import dev.doorbuster.internal.sql.Session;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** Recounts a campaign from its claims, in one snapshot, and holds every stored total to that. */
+public final class Auditor {
+  private static final int FINDINGS_MAX = 100;
+  private static final String LIMIT = " LIMIT " + FINDINGS_MAX;
+
+  private record Count(long held, long sold, long claims, long holds, long largest) {
+    static final Count NONE = new Count(0, 0, 0, 0, 0);
+  }
+
+  private final Session session;
+  private final Snapshot campaign;
+  private final Past past;
+  private final String rows;
+  private final Map<Integer, Count> counts = new TreeMap<>();
+  private final List<String> violations = new ArrayList<>();
+
+  private Auditor(Session session, Snapshot campaign) throws SQLException {
+    this.session = session;
+    this.campaign = campaign;
+    this.past = Past.of(session, campaign);
+    this.rows = " WHERE " + session.dialect().campaign(campaign.no());
+  }
+
+  public static Audit audit(Session session, Snapshot campaign) throws SQLException {
+    Auditor auditor = new Auditor(session, campaign);
+    auditor.recount();
+    List<Item> items = auditor.checkItems();
+    auditor.checkSequence();
+    auditor.checkHolds();
+    auditor.checkUsers();
+    auditor.checkUsersItems();
+    return new Records.AuditRecord(items, List.copyOf(auditor.violations));
+  }
+
+  private void recount() throws SQLException {
+    session.query(
+        "SELECT item_no, SUM(CASE WHEN state = 0 THEN quantity END),"
+            + " SUM(CASE WHEN state = 1 THEN quantity END), COUNT(*),"
+            + " COUNT(CASE WHEN state = 0 THEN 1 END), MAX(quantity) FROM doorbuster_claim"
+            + (session.dialect().using(null) + rows + " GROUP BY item_no"),
+        row ->
+            counts.put(
+                (int) row.number(1),
+                new Count(
+                    row.number(2), row.number(3), row.number(4), row.number(5), row.number(6))));
+  }
+
+  private List<Item> checkItems() {
+    List<Item> recounted = new ArrayList<>();
+    List<String> found = new ArrayList<>();
+    for (int no = 1; no <= campaign.items().size(); no++) {
+      Stock stock = campaign.items().get(no);
+      Count count = counts.getOrDefault(no, Count.NONE);
+      recounted.add(new Stock(no, stock.spec(), count.held, count.sold, count.claims));
+      String item = item(no);
+      differ(found, item + ": held", stock.held(), "its claims", count.held);
+      differ(found, item + ": sold", stock.sold(), "its claims", count.sold);
+      differ(found, item + ": the number of claims", stock.claims(), "its rows", count.claims);
+      differ(found, item + ": stock", stock.stock(), "its adjustments", past.stock(stock.id()));
+      if (count.held + count.sold > stock.stock()) {
+        found.add(item + " is oversold: " + (count.held + count.sold) + " of " + stock.stock());
+      }
+      long limit =
+          Math.min(
+              past.userLimit(stock.id()), no == fallbackNo() ? Long.MAX_VALUE : past.userLimit());
+      if (count.largest > limit) {
+        found.add(item + " has a claim for " + count.largest + ", over the limit of " + limit);
+      }
+    }
+    counts.keySet().stream()
+        .filter(no -> no > campaign.items().size())
+        .forEach(no -> found.add(item(no) + " has claims, and no row"));
+    violations.addAll(found.subList(0, Math.min(found.size(), FINDINGS_MAX)));
+    return List.copyOf(recounted);
+  }
+
+  private void checkSequence() throws SQLException {
+    long made = counts.values().stream().mapToLong(Count::claims).sum();
+    long events = made;
+    if (campaign.settings().kind() == Kind.DRAW) {
+      differ(violations, "the number of draws", campaign.draws(), "the rows", made);
+      events += made - counts.getOrDefault(0, Count.NONE).claims;
+    }
+    events += session.number("SELECT COUNT(*) FROM doorbuster_claim_change" + rows);
+    events += session.number("SELECT COUNT(*) FROM doorbuster_change" + rows);
+    differ(violations, "the version", campaign.version(), "the events", events);
+  }
+
+  private void checkHolds() throws SQLException {
+    long listed = session.number("SELECT COUNT(*) FROM doorbuster_hold" + rows);
+    long held = counts.values().stream().mapToLong(Count::holds).sum();
+    differ(violations, "the number of holds due to expire", listed, "the held claims", held);
+    session.query(
+        ("SELECT seq FROM doorbuster_hold h" + rows + " AND (expires_at < " + campaign.nextExpiry())
+            + " OR NOT EXISTS (SELECT 1 FROM doorbuster_claim c WHERE c.campaign_no = h.campaign_no"
+            + (" AND c.seq = h.seq AND c.state = 0 AND c.expires_at = h.expires_at))" + LIMIT),
+        row -> violations.add("claim " + row.number(1) + " is not set to expire at its time"));
+  }
+
+  private void checkUsers() throws SQLException {
+    session.query(
+        ("SELECT g.user_id FROM (SELECT user_id FROM doorbuster_claim" + byKey() + rows)
+            + " GROUP BY user_id HAVING COUNT(*) > 1) g WHERE NOT EXISTS (SELECT 1 FROM doorbuster_user u"
+            + (" WHERE u.campaign_no = " + campaign.no() + " AND u.user_id = g.user_id)" + LIMIT),
+        row -> violations.add(user(row) + " has several claims, and no totals"));
+    session.query(
+        ("SELECT * FROM (SELECT user_id, units, draws, " + units("c.item_no <> " + fallbackNo()))
+            + (" AS counted, (SELECT COUNT(c.draw_no)" + usersClaims() + ") AS drawn")
+            + (" FROM doorbuster_user u" + rows + ") t")
+            + (" WHERE units <> counted OR draws <> drawn OR counted > "
+                + past.userLimit()
+                + LIMIT),
+        row -> {
+          differ(violations, user(row) + ": units", row.number(2), "the claims", row.number(4));
+          differ(violations, user(row) + ": draws", row.number(3), "the rows", row.number(5));
+          if (row.number(4) > past.userLimit()) {
+            violations.add(
+                user(row) + " has " + row.number(4) + ", over the limit of " + past.userLimit());
+          }
+        });
+  }
+
+  private void checkUsersItems() throws SQLException {
+    session.query(
+        ("SELECT * FROM (SELECT user_id, item_no, units, " + units("c.item_no = u.item_no"))
+            + (" AS counted FROM doorbuster_user_item u"
+                + rows
+                + ") t WHERE units <> counted"
+                + LIMIT),
+        row ->
+            differ(
+                violations,
+                user(row) + ": units of " + item(row.number(2)),
+                row.number(3),
+                "the claims",
+                row.number(4)));
+    List<String> found = new ArrayList<>();
+    session.query(
+        "SELECT item_no, MAX(units) FROM doorbuster_user_item" + rows + " GROUP BY item_no",
+        row -> {
+          int no = (int) row.number(1);
+          if (no <= campaign.items().size()
+              && row.number(2) > past.userLimit(campaign.items().get(no).id())) {
+            found.add(item(no) + ": a user has " + row.number(2) + ", over its limit");
+          }
+        });
+    violations.addAll(found.subList(0, Math.min(found.size(), FINDINGS_MAX)));
+  }
+
+  private String units(String ofItems) {
+    return "(SELECT COALESCE(SUM(c.quantity), 0)"
+        + usersClaims()
+        + " AND c.state + 0 < 2 AND "
+        + ofItems
+        + ")";
+  }
+
+  private String usersClaims() {
+    return " FROM doorbuster_claim c"
+        + byKey()
+        + " WHERE c.campaign_no = u.campaign_no AND c.user_id = u.user_id";
+  }
+
+  private String byKey() {
+    return session.dialect().using(ClaimTable.KEY_INDEX);
+  }
+
+  private int fallbackNo() {
+    String fallback = campaign.settings().fallback();
+    Stock stock = fallback == null ? null : campaign.items().find(fallback);
+    return stock == null ? 0 : stock.no();
+  }
+
+  private String item(long no) {
+    return no <= campaign.items().size()
+        ? "item " + Inputs.quote(campaign.items().get((int) no).id())
+        : "item number " + no;
+  }
+
+  private static String user(Row row) throws SQLException {
+    return "user " + Inputs.quote(row.text(1));
+  }
+
+  private static void differ(
+      List<String> found, String what, long stored, String by, long counted) {
+    if (stored != counted) {
+      found.add(what + " is stored as " + stored + ", and " + by + " add up to " + counted);
+    }
+  }
+}

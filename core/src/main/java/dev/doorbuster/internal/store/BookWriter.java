@@ -1,0 +1,49 @@
+package dev.doorbuster.internal.store;
+
+import dev.doorbuster.internal.model.Snapshot;
+import dev.doorbuster.internal.rules.Book;
+import dev.doorbuster.internal.sql.Session;
+import java.sql.SQLException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Writes what the rules changed in a book. */
+public final class BookWriter {
+  private BookWriter() {}
+
+  /** Returns whether there was anything to write. The batch's id marks its first change. */
+  public static boolean write(Session session, Book book, Snapshot after, long batchId)
+      throws SQLException {
+    Snapshot before = book.before();
+    if (after.version() != before.version()) {
+      ClaimTable.insert(session, book, batchId);
+      ClaimTable.update(session, book);
+      ChangeTable.insert(session, book, batchId);
+      UserTable.write(session, book);
+      ItemTable.write(session, book, after.version());
+      Pulse.beat(session, before, book.now());
+    } else if (after.nextExpiry() == before.nextExpiry()) {
+      return false;
+    }
+    CampaignTable.update(session, before, after);
+    return true;
+  }
+
+  static @Nullable Long mark(Book book, long seq, long batchId) {
+    return seq == book.before().version() + 1 ? batchId : null;
+  }
+
+  /** Tells whether the change after a snapshot is this batch's, and not another node's. */
+  public static boolean marked(Session session, Snapshot before, long batchId) throws SQLException {
+    for (String table : List.of("claim", "claim_change", "change")) {
+      long found =
+          session.number(
+              ("SELECT batch_id FROM doorbuster_" + table + " WHERE campaign_no = " + before.no())
+                  + (" AND seq = " + (before.version() + 1)));
+      if (found == batchId) {
+        return true;
+      }
+    }
+    return false;
+  }
+}

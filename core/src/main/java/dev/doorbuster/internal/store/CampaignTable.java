@@ -1,0 +1,268 @@
+package dev.doorbuster.internal.store;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import dev.doorbuster.Campaign;
+import dev.doorbuster.Page;
+import dev.doorbuster.Query;
+import dev.doorbuster.Settings;
+import dev.doorbuster.internal.model.Errors;
+import dev.doorbuster.internal.model.Inputs;
+import dev.doorbuster.internal.model.Items;
+import dev.doorbuster.internal.model.Phase;
+import dev.doorbuster.internal.model.Picture;
+import dev.doorbuster.internal.model.Records;
+import dev.doorbuster.internal.model.Seed;
+import dev.doorbuster.internal.model.Snapshot;
+import dev.doorbuster.internal.sql.Keys;
+import dev.doorbuster.internal.sql.Row;
+import dev.doorbuster.internal.sql.Session;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** The rows of campaigns. A campaign's row is also its lock. */
+public final class CampaignTable {
+  private static final String COLUMNS =
+      "campaign_no, phase, version, revision, draws, changed_at, next_expiry";
+  private static final long CLOCK_SLACK_NANOS = MILLISECONDS.toNanos(5);
+  private static final int PAGE_ITEMS_MAX = 50_000;
+
+  /** The columns that sales change. */
+  public record Head(
+      long no,
+      Phase phase,
+      long version,
+      long revision,
+      long draws,
+      long changedAt,
+      long nextExpiry) {}
+
+  private record Found(Head head, long clock) {}
+
+  private CampaignTable() {}
+
+  /**
+   * Reads a campaign, or only what has changed since an earlier snapshot. Null if there is none.
+   */
+  public static @Nullable Picture read(Session session, String id, @Nullable Snapshot base)
+      throws SQLException {
+    long sent = System.nanoTime();
+    Found found = session.one(select(session) + "id = ?", CampaignTable::found, id);
+    return found == null
+        ? null
+        : new Picture(complete(session, found.head, base), sent, found.clock);
+  }
+
+  /** Like {@link #read}, but throws {@code not_found} or {@code gone}. */
+  public static Picture live(Session session, String id, @Nullable Snapshot base)
+      throws SQLException {
+    Picture picture = read(session, id, base);
+    if (picture == null) {
+      throw Errors.noCampaign(id);
+    }
+    return picture.with(picture.snapshot().live());
+  }
+
+  /** Takes a campaign's lock, and reads what has changed since the snapshot, or all of it. */
+  public static Picture lock(Session session, Snapshot base, boolean all) throws SQLException {
+    long sent = System.nanoTime();
+    Found found =
+        session.one(
+            select(session) + "campaign_no = " + base.no() + session.dialect().forUpdate(),
+            CampaignTable::found);
+    if (found == null) {
+      throw Errors.noCampaign(base.id());
+    }
+    long clock = found.clock;
+    if (System.nanoTime() - sent > CLOCK_SLACK_NANOS) {
+      // That clock was read before the wait for the lock, which may have crossed the end.
+      sent = System.nanoTime();
+      clock = session.now();
+    }
+    return new Picture(complete(session, found.head, all ? null : base), sent, clock);
+  }
+
+  private static String select(Session session) {
+    return "SELECT "
+        + COLUMNS
+        + ", "
+        + session.dialect().clock()
+        + " FROM doorbuster_campaign WHERE ";
+  }
+
+  private static Found found(Row row) throws SQLException {
+    return new Found(head(row), row.number(8));
+  }
+
+  private static Head head(Row row) throws SQLException {
+    return new Head(
+        row.number(1),
+        Phase.values()[(int) row.number(2)],
+        row.number(3),
+        row.number(4),
+        row.number(5),
+        row.number(6),
+        requireNonNullElse(row.numberOrNull(7), Snapshot.NEVER));
+  }
+
+  private static Snapshot complete(Session session, Head head, @Nullable Snapshot earlier)
+      throws SQLException {
+    Snapshot base =
+        earlier != null && earlier.no() == head.no && earlier.version() <= head.version
+            ? earlier
+            : null;
+    Items items;
+    if (head.phase.deleted()) {
+      items = Items.NONE;
+    } else if (base == null) {
+      items = ItemTable.all(session, head.no);
+    } else if (base.version() == head.version) {
+      items = base.items();
+    } else {
+      items = ItemTable.catchUp(session, base, head.version);
+    }
+    if (base != null && base.revision() == head.revision) {
+      return snapshot(head, base.id(), base.settings(), base.seed(), base.createdAt(), items);
+    }
+    return requireNonNull(
+        session.one(
+            "SELECT id, settings, seed, created_at FROM doorbuster_campaign WHERE campaign_no = "
+                + head.no,
+            row -> snapshot(head, row, 1, items)));
+  }
+
+  private static Snapshot snapshot(Head head, Row row, int first, Items items) throws SQLException {
+    String seed = row.textOrNull(first + 2);
+    return snapshot(
+        head,
+        row.text(first),
+        Codec.settings(Codec.parse(row.text(first + 1))),
+        seed == null ? null : Seed.ofHex(seed),
+        row.number(first + 3),
+        items);
+  }
+
+  private static Snapshot snapshot(
+      Head head, String id, Settings settings, @Nullable Seed seed, long createdAt, Items items) {
+    return new Snapshot(
+        head.no,
+        id,
+        settings,
+        seed,
+        createdAt,
+        head.phase,
+        head.revision,
+        head.version,
+        head.draws,
+        head.changedAt,
+        head.nextExpiry,
+        items);
+  }
+
+  public static List<Head> heads(Session session, Collection<Long> numbers) throws SQLException {
+    List<Head> heads = new ArrayList<>();
+    session.queryEach(
+        "SELECT " + COLUMNS + " FROM doorbuster_campaign WHERE",
+        Keys.of("campaign_no", numbers),
+        row -> heads.add(head(row)));
+    return heads;
+  }
+
+  /** Returns the ids of campaigns with work that is due, the longest due first. */
+  public static List<String> due(Session session, long now, int limit) throws SQLException {
+    return session.list(
+        "SELECT id FROM doorbuster_campaign WHERE due_at <= "
+            + now
+            + " ORDER BY due_at LIMIT "
+            + limit,
+        row -> row.text(1));
+  }
+
+  public static Page<Campaign> page(Session session, String containing, Query query)
+      throws SQLException {
+    long now = session.now();
+    String after = query.after() == null ? "" : Inputs.id("after", query.after());
+    List<Snapshot> found =
+        session.list(
+            ("SELECT " + COLUMNS + ", id, settings, seed, created_at FROM doorbuster_campaign")
+                + (" WHERE id > ? AND phase < " + Phase.ERASING.ordinal())
+                + (" AND search LIKE ? ESCAPE '!' ORDER BY id LIMIT " + (query.limit() + 1)),
+            row -> snapshot(head(row), row, 8, Items.NONE),
+            after,
+            "%" + containing.toLowerCase(Locale.ROOT).replaceAll("[!%_]", "!$0") + "%");
+    List<Campaign> page = new ArrayList<>();
+    int items = 0;
+    for (Snapshot snapshot : found) {
+      if (page.size() == query.limit() || items >= PAGE_ITEMS_MAX) {
+        return new Records.PageRecord<>(List.copyOf(page), page.get(page.size() - 1).id());
+      }
+      Campaign campaign = snapshot.with(ItemTable.all(session, snapshot.no())).campaign(now);
+      items += campaign.items().size();
+      page.add(campaign);
+    }
+    return new Records.PageRecord<>(List.copyOf(page), null);
+  }
+
+  /** Inserts a campaign at version 0, and returns its number. */
+  static long insert(
+      Session session,
+      String id,
+      Settings settings,
+      @Nullable Seed seed,
+      String requestHash,
+      long now)
+      throws SQLException {
+    session.update(
+        "INSERT INTO doorbuster_campaign (id, phase, version, revision, draws, created_at,"
+            + " changed_at, request_hash, seed, search, settings) VALUES (?, 0, 0, 1, 0, ?, 0, ?, ?, ?, ?)",
+        id,
+        now,
+        requestHash,
+        seed == null ? null : seed.reveal(),
+        search(id, settings),
+        Codec.json(settings).toString());
+    return session.number("SELECT campaign_no FROM doorbuster_campaign WHERE id = ?", id);
+  }
+
+  static void update(Session session, Snapshot before, Snapshot after) throws SQLException {
+    StringBuilder sql = new StringBuilder("UPDATE doorbuster_campaign SET version = ");
+    sql.append(after.version()).append(", changed_at = ").append(after.changedAt());
+    if (after.draws() != before.draws()) {
+      sql.append(", draws = ").append(after.draws());
+    }
+    if (after.phase() != before.phase()) {
+      sql.append(", phase = ").append(after.phase().ordinal());
+    }
+    if (after.dueAt() != before.dueAt()
+        || after.nextExpiry() != before.nextExpiry()
+        || before.version() == 0) {
+      sql.append(", next_expiry = ").append(time(after.nextExpiry()));
+      sql.append(", due_at = ").append(time(after.dueAt()));
+    }
+    Object[] texts = {};
+    if (after.revision() != before.revision()) {
+      sql.append(", revision = ").append(after.revision()).append(", search = ?, settings = ?");
+      texts =
+          new Object[] {
+            search(after.id(), after.settings()), Codec.json(after.settings()).toString()
+          };
+    }
+    sql.append(" WHERE campaign_no = ").append(before.no());
+    sql.append(" AND version = ").append(before.version());
+    Guards.expect(session.update(sql.toString(), texts), 1, "the campaign");
+  }
+
+  private static String time(long millis) {
+    return millis == Snapshot.NEVER ? "NULL" : Long.toString(millis);
+  }
+
+  private static String search(String id, Settings settings) {
+    return (id + "\n" + requireNonNullElse(settings.name(), "")).toLowerCase(Locale.ROOT);
+  }
+}

@@ -1,0 +1,80 @@
+package dev.doorbuster.internal.store;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.doorbuster.Code;
+import dev.doorbuster.DoorbusterException;
+import dev.doorbuster.ItemSpec;
+import dev.doorbuster.Kind;
+import dev.doorbuster.Note;
+import dev.doorbuster.Settings;
+import dev.doorbuster.internal.model.Errors;
+import dev.doorbuster.internal.model.Inputs;
+import dev.doorbuster.internal.model.Phase;
+import dev.doorbuster.internal.model.Picture;
+import dev.doorbuster.internal.model.Seed;
+import dev.doorbuster.internal.model.Snapshot;
+import dev.doorbuster.internal.rules.Book;
+import dev.doorbuster.internal.rules.CampaignRules;
+import dev.doorbuster.internal.sql.Database;
+import dev.doorbuster.internal.sql.Session;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The transaction that makes a campaign. It can run again, and then finds what it made. */
+public final class Creation implements Database.Work<Optional<Picture>> {
+  private record Existing(long no, Phase phase, String requestHash) {}
+
+  private final String id;
+  private final Settings settings;
+  private final List<ItemSpec> items;
+  private final Note note;
+  private final String requestHash;
+  private @Nullable Picture made;
+
+  public Creation(String id, Settings settings, List<ItemSpec> items, Note note) {
+    CampaignRules.check(settings, items);
+    this.id = id;
+    this.settings = settings;
+    this.items = items;
+    this.note = note;
+    ObjectNode request = Codec.json(settings);
+    ArrayNode specs = request.putArray("items");
+    items.forEach(item -> specs.add(Codec.json(item)));
+    this.requestHash = Seed.sha256(request.toString().getBytes(UTF_8));
+  }
+
+  /** Returns the new campaign, or nothing if an earlier, equal request made it. */
+  @Override
+  public Optional<Picture> run(Session session) throws SQLException {
+    long sent = System.nanoTime();
+    Existing existing =
+        session.one(
+            "SELECT campaign_no, phase, request_hash FROM doorbuster_campaign WHERE id = ?",
+            row -> new Existing(row.number(1), Phase.values()[(int) row.number(2)], row.text(3)),
+            id);
+    if (existing != null) {
+      if (existing.phase.deleted()) {
+        throw Errors.gone(id);
+      }
+      if (!existing.requestHash.equals(requestHash)) {
+        throw new DoorbusterException(
+            Code.ALREADY_EXISTS,
+            "campaign " + Inputs.quote(id) + " already exists, made from a different request");
+      }
+      return Optional.ofNullable(made).filter(ours -> ours.snapshot().no() == existing.no);
+    }
+    long now = session.now();
+    Seed seed = settings.kind() == Kind.DRAW ? Seed.random() : null;
+    long no = CampaignTable.insert(session, id, settings, seed, requestHash, now);
+    Book book = CampaignRules.create(no, id, settings, seed, items, note, now);
+    Snapshot after = book.after();
+    BookWriter.write(session, book, after, 0);
+    made = new Picture(after, sent, now);
+    return Optional.of(made);
+  }
+}

@@ -1,0 +1,59 @@
+package dev.doorbuster.internal.store;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.doorbuster.Settings;
+import dev.doorbuster.internal.model.Phase;
+import dev.doorbuster.internal.model.Snapshot;
+import dev.doorbuster.internal.sql.Session;
+import java.sql.SQLException;
+import java.util.List;
+
+/**
+ * Removes a deleted campaign's rows, a bounded step at a time. Its own row stays, to keep the id.
+ */
+public final class Eraser {
+  private static final int STEP_ROWS_MAX = 5000;
+
+  private record Table(String name, String key) {}
+
+  private static final List<Table> TABLES =
+      List.of(
+          new Table("claim", "seq"),
+          new Table("claim_change", "seq"),
+          new Table("change", "seq"),
+          new Table("hold", "expires_at, seq"),
+          new Table("user_item", "user_id, item_no"),
+          new Table("user", "user_id"),
+          new Table("pulse", "epoch_second"),
+          new Table("cursor", "name"),
+          new Table("item", "item_no"));
+
+  private Eraser() {}
+
+  /** Takes one step under the campaign's lock, and returns the campaign as that leaves it. */
+  public static Snapshot step(Session session, Snapshot campaign) throws SQLException {
+    int left = STEP_ROWS_MAX;
+    for (Table table : TABLES) {
+      left -=
+          session.update(
+              session
+                  .dialect()
+                  .deleteSome(
+                      "doorbuster_" + table.name,
+                      "campaign_no, " + table.key,
+                      campaign.no(),
+                      left));
+      if (left == 0) {
+        return campaign;
+      }
+    }
+    session.update(
+        ("UPDATE doorbuster_campaign SET phase = " + Phase.ERASED.ordinal())
+            + (", next_expiry = NULL, due_at = NULL, seed = NULL, search = ?, settings = ?")
+            + (" WHERE campaign_no = " + campaign.no()),
+        "",
+        Codec.json(Settings.sale().build()).toString());
+    return requireNonNull(CampaignTable.read(session, campaign.id(), null)).snapshot();
+  }
+}

@@ -1,0 +1,71 @@
+package dev.doorbuster.internal.store;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.doorbuster.Adjustment;
+import dev.doorbuster.Campaign;
+import dev.doorbuster.Event;
+import dev.doorbuster.Item;
+import dev.doorbuster.Page;
+import dev.doorbuster.Query;
+import dev.doorbuster.internal.model.EventType;
+import dev.doorbuster.internal.model.Inputs;
+import dev.doorbuster.internal.model.Snapshot;
+import dev.doorbuster.internal.sql.Session;
+import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.Map;
+
+/** What a campaign's history says its stock should be, and the loosest limits it has ever had. */
+final class Past {
+  private static final long UNLIMITED = Long.MAX_VALUE;
+
+  private final Map<String, Long> stocks = new HashMap<>();
+  private final Map<String, Long> itemLimits = new HashMap<>();
+  private long userLimit;
+
+  static Past of(Session session, Snapshot campaign) throws SQLException {
+    Past past = new Past();
+    String next = null;
+    do {
+      Page<Event> page =
+          Events.history(
+              session, campaign, Query.all().withAfter(next).withLimit(Inputs.PAGE_ROWS_MAX));
+      page.items().forEach(past::add);
+      next = page.next();
+    } while (next != null);
+    return past;
+  }
+
+  private void add(Event event) {
+    EventType type = EventType.named(event.type());
+    if (event.data() instanceof Campaign campaign) {
+      userLimit =
+          Math.max(userLimit, requireNonNullElse(campaign.settings().userLimit(), UNLIMITED));
+      if (type == EventType.CAMPAIGN_CREATED) {
+        campaign.items().forEach(item -> add(item, item.stock()));
+      }
+    } else if (event.data() instanceof Item item) {
+      add(item, type == EventType.ITEM_ADDED ? item.stock() : 0);
+    } else if (event.data() instanceof Adjustment adjustment) {
+      add(adjustment.item(), adjustment.delta());
+    }
+  }
+
+  private void add(Item item, long units) {
+    stocks.merge(item.id(), units, Long::sum);
+    itemLimits.merge(item.id(), requireNonNullElse(item.spec().userLimit(), UNLIMITED), Math::max);
+  }
+
+  long stock(String item) {
+    return stocks.getOrDefault(item, 0L);
+  }
+
+  long userLimit() {
+    return userLimit;
+  }
+
+  long userLimit(String item) {
+    return itemLimits.getOrDefault(item, UNLIMITED);
+  }
+}

@@ -1,0 +1,64 @@
+package dev.doorbuster.internal.store;
+
+import dev.doorbuster.GrantCount;
+import dev.doorbuster.Item;
+import dev.doorbuster.internal.model.Picture;
+import dev.doorbuster.internal.model.Records;
+import dev.doorbuster.internal.model.Snapshot;
+import dev.doorbuster.internal.sql.Session;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** Claims by the second, kept so that a chart never has to count rows. */
+public final class Pulse {
+  public static final int SECONDS_MAX = 300;
+
+  private record Beat(long second, long claimsBefore) {}
+
+  private Pulse() {}
+
+  static void beat(Session session, Snapshot before, long now) throws SQLException {
+    long second = now / 1000;
+    long previous = before.changedAt() / 1000;
+    if (second == previous) {
+      return;
+    }
+    session.update(
+        "INSERT INTO doorbuster_pulse (campaign_no, epoch_second, claims_before) VALUES (?, ?, ?)",
+        before.no(),
+        second,
+        before.items().sum(Item::claims));
+    if (previous != 0 && second / SECONDS_MAX != previous / SECONDS_MAX) {
+      session.update(
+          ("DELETE FROM doorbuster_pulse WHERE " + session.dialect().campaign(before.no()))
+              + (" AND epoch_second < " + (second - 2 * SECONDS_MAX)));
+    }
+  }
+
+  /** Counts the last whole seconds, oldest first. */
+  public static List<GrantCount> read(Session session, Picture picture, int seconds)
+      throws SQLException {
+    Snapshot campaign = picture.snapshot();
+    long first = picture.clock() / 1000 - seconds;
+    List<Beat> beats =
+        session.list(
+            "SELECT epoch_second, claims_before FROM doorbuster_pulse WHERE "
+                + session.dialect().campaign(campaign.no())
+                + (" AND epoch_second >= " + first + " ORDER BY epoch_second DESC"),
+            row -> new Beat(row.number(1), row.number(2)));
+    long[] counts = new long[seconds];
+    long claimsAfter = campaign.items().sum(Item::claims);
+    for (Beat beat : beats) {
+      if (beat.second - first < seconds) {
+        counts[(int) (beat.second - first)] = claimsAfter - beat.claimsBefore;
+      }
+      claimsAfter = beat.claimsBefore;
+    }
+    return IntStream.range(0, seconds)
+        .<GrantCount>mapToObj(
+            i -> new Records.GrantCountRecord(Instant.ofEpochSecond(first + i), counts[i]))
+        .toList();
+  }
+}

@@ -1,0 +1,91 @@
+package dev.doorbuster.internal.store;
+
+import dev.doorbuster.internal.rules.Account;
+import dev.doorbuster.internal.rules.Book;
+import dev.doorbuster.internal.rules.Totals;
+import dev.doorbuster.internal.sql.Dialect;
+import dev.doorbuster.internal.sql.Keys;
+import dev.doorbuster.internal.sql.Rows;
+import dev.doorbuster.internal.sql.Session;
+import java.sql.SQLException;
+import java.util.Collection;
+import java.util.List;
+import java.util.StringJoiner;
+import java.util.stream.Stream;
+
+/** The totals of users who have more than one row, or were given chances. */
+final class UserTable {
+  private static final List<String> TOTALS =
+      List.of("units", "draws", "regular_draws", "epoch_day", "day_draws", "given_left");
+
+  private UserTable() {}
+
+  static void read(Session session, Book book, Collection<String> users) throws SQLException {
+    session.queryEach(
+        ("SELECT user_id, " + String.join(", ", TOTALS) + " FROM doorbuster_user WHERE ")
+            + (session.dialect().campaign(book.before().no()) + " AND"),
+        Keys.of("user_id", users),
+        row ->
+            book.know(
+                row.text(1),
+                new Totals(
+                    row.number(2),
+                    row.number(3),
+                    row.number(4),
+                    row.number(5),
+                    row.number(6),
+                    row.number(7))));
+  }
+
+  static void readItemUnits(Session session, Book book, Keys keys) throws SQLException {
+    session.queryEach(
+        "SELECT user_id, item_no, units FROM doorbuster_user_item WHERE "
+            + (session.dialect().campaign(book.before().no()) + " AND"),
+        keys,
+        row -> book.account(row.text(1)).know((int) row.number(2), row.number(3)));
+  }
+
+  static void write(Session session, Book book) throws SQLException {
+    List<Account> accounts = book.accounts().stream().filter(Account::needsWriting).toList();
+    if (accounts.isEmpty()) {
+      return;
+    }
+    long no = book.before().no();
+    Rows users =
+        new Rows(
+            "doorbuster_user",
+            Stream.concat(Stream.of("campaign_no", "user_id"), TOTALS.stream())
+                .toArray(String[]::new));
+    Rows items = new Rows("doorbuster_user_item", "campaign_no", "user_id", "item_no", "units");
+    for (Account account : accounts) {
+      Totals totals = account.totals();
+      if (account.totalsChanged()) {
+        users.add(
+            no,
+            account.user(),
+            totals.units(),
+            totals.draws(),
+            totals.regularDraws(),
+            totals.epochDay(),
+            totals.dayDraws(),
+            totals.givenLeft());
+      }
+      account
+          .moreItemUnits()
+          .forEach(
+              (itemNo, units) -> {
+                if (units != 0) {
+                  items.add(no, account.user(), itemNo, units);
+                }
+              });
+    }
+    Dialect dialect = session.dialect();
+    StringJoiner replace = new StringJoiner(", ", dialect.onDuplicate("campaign_no, user_id"), "");
+    TOTALS.forEach(column -> replace.add(column + " = " + dialect.proposed(column)));
+    session.insert(users, replace.toString());
+    session.insert(
+        items,
+        dialect.onDuplicate("campaign_no, user_id, item_no")
+            + ("units = doorbuster_user_item.units + " + dialect.proposed("units")));
+  }
+}

@@ -1,0 +1,85 @@
+package dev.doorbuster.internal.view;
+
+import dev.doorbuster.internal.model.Errors;
+import dev.doorbuster.internal.model.Picture;
+import dev.doorbuster.internal.model.Snapshot;
+import dev.doorbuster.internal.sql.Database;
+import dev.doorbuster.internal.sql.Session;
+import dev.doorbuster.internal.store.CampaignTable;
+import java.sql.SQLException;
+import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
+/** Brings one view up to date. However many ask, one query runs at a time. */
+public final class Loader {
+  /** A large filter loads a page at a time, so that other campaigns get their turn. */
+  private static final long FILTER_PAGE_CHANGES = 50_000;
+
+  private static final int IDLE = 0;
+  private static final int RUNNING = 1;
+  private static final int ASKED_AGAIN = 2;
+
+  /** Hears of each attempt, on the loader's thread. */
+  public interface Listener {
+    void loaded(boolean whole);
+
+    void failed(long sentNanos, RuntimeException failure);
+  }
+
+  private final View view;
+  private final Database database;
+  private final Executor threads;
+  private final Listener listener;
+  private final AtomicInteger state = new AtomicInteger();
+
+  public Loader(View view, Database database, Executor threads, Listener listener) {
+    this.view = view;
+    this.database = database;
+    this.threads = threads;
+    this.listener = listener;
+  }
+
+  /** Sees to it that a query is sent after this call. */
+  public void refresh() {
+    if (state.get() != ASKED_AGAIN
+        && state.getAndUpdate(s -> s == IDLE ? RUNNING : ASKED_AGAIN) == IDLE) {
+      threads.execute(this::run);
+    }
+  }
+
+  private void run() {
+    state.set(RUNNING);
+    long sent = System.nanoTime();
+    try {
+      Snapshot base = view.snapshot();
+      Picture picture = database.readHere(session -> read(session, base));
+      view.publish(picture);
+      listener.loaded(base == null);
+      if (!picture.snapshot().phase().deleted()
+          && view.filterLag(picture.snapshot().version()) > 0) {
+        refresh();
+      }
+    } catch (RuntimeException e) {
+      listener.failed(sent, e);
+    } finally {
+      if (state.decrementAndGet() != IDLE) {
+        threads.execute(this::run);
+      }
+    }
+  }
+
+  private Picture read(Session session, @Nullable Snapshot base) throws SQLException {
+    Picture picture = CampaignTable.read(session, view.id(), base);
+    if (picture == null) {
+      throw Errors.noCampaign(view.id());
+    }
+    if (base != null) {
+      view.noticeRewind(base, picture);
+    }
+    if (view.filterLag(picture.snapshot().version()) > 0) {
+      view.extendFilter(session, picture.snapshot(), FILTER_PAGE_CHANGES);
+    }
+    return picture;
+  }
+}
