@@ -39,7 +39,7 @@ public final class SubscriptionRoutes {
   }
 
   private static void write(JsonGenerator json, Backlog backlog) throws IOException {
-    json.writeStringField("name", backlog.name());
+    json.writeStringField("name", backlog.subscription());
     json.writeBooleanField("attended", backlog.attended());
     json.writeNumberField("events", backlog.events());
     json.writeNumberField("ageMs", backlog.age().toMillis());

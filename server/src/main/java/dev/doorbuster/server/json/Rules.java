@@ -2,10 +2,12 @@ package dev.doorbuster.server.json;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.doorbuster.limit.Algorithm;
+import dev.doorbuster.limit.Policy;
 import dev.doorbuster.limit.Rule;
+import dev.doorbuster.limit.WhenRedisDown;
 import java.io.IOException;
 
-/** A limiter's rule, as a campaign's {@code rateLimit} and a policy's {@code rules} hold it. */
+/** The limiter's policies and rules. A campaign's {@code rateLimit} is one such rule. */
 public final class Rules {
   private Rules() {}
 
@@ -35,5 +37,26 @@ public final class Rules {
     if (rule.burst() != rule.limit()) {
       json.writeNumberField("burst", rule.burst());
     }
+  }
+
+  /** Reads the policy with this id. The object may repeat the id, so what was read can be put. */
+  public static Policy readPolicy(String id, Fields fields) {
+    fields.only("id", "rules", "whenRedisDown", "shadow", "reason", "actor");
+    String named = fields.text("id");
+    if (named != null && !named.equals(id)) {
+      throw fields.invalid("id", Json.quote(named) + " differs from the path's " + Json.quote(id));
+    }
+    return Policy.builder(id)
+        .rules(fields.objects("rules").stream().map(Rules::read).toList())
+        .whenRedisDown(fields.choice("whenRedisDown", WhenRedisDown.LOCAL))
+        .shadow(fields.flag("shadow"))
+        .build();
+  }
+
+  public static void writePolicy(JsonGenerator json, Policy policy) throws IOException {
+    json.writeStringField("id", policy.id());
+    Json.array(json, "rules", policy.rules(), Rules::write);
+    json.writeStringField("whenRedisDown", Json.word(policy.whenRedisDown()));
+    json.writeBooleanField("shadow", policy.shadow());
   }
 }

@@ -12,7 +12,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Opens the pool for the ledger, with the time-outs and safeguards that drivers leave off. */
 final class LedgerPool {
-  private static final int CONNECTIONS_MIN = 6;
+  /** What the engine can use at once: its four ledger threads, and seven for all else. */
+  private static final int CONNECTIONS_MIN = 11;
+
+  private static final int CONNECTIONS_IDLE = 6;
   private static final int CONNECT_SECONDS = 5;
   private static final int BORROW_MILLIS = 2_000;
   private static final int SQLITE_BUSY_MILLIS = 3_000;
@@ -50,7 +53,7 @@ final class LedgerPool {
     pool.setJdbcUrl(driverUrl);
     pool.setDataSourceProperties(properties);
     pool.setMaximumPoolSize(options.dbConnections);
-    pool.setMinimumIdle(CONNECTIONS_MIN);
+    pool.setMinimumIdle(CONNECTIONS_IDLE);
     pool.setConnectionTimeout(BORROW_MILLIS);
     pool.setValidationTimeout(BORROW_MILLIS / 2);
     if (!url.startsWith("jdbc:sqlite:")) {

@@ -6,6 +6,7 @@ import dev.doorbuster.server.api.CampaignRoutes;
 import dev.doorbuster.server.api.ClaimRoutes;
 import dev.doorbuster.server.api.DrawRoutes;
 import dev.doorbuster.server.api.ItemRoutes;
+import dev.doorbuster.server.api.LimitRoutes;
 import dev.doorbuster.server.api.NodeRoutes;
 import dev.doorbuster.server.api.SubscriptionRoutes;
 import dev.doorbuster.server.console.Console;
@@ -87,6 +88,7 @@ public final class Node implements AutoCloseable {
   private void routes() {
     new ClaimRoutes(doorbuster).addTo(api);
     new DrawRoutes(doorbuster).addTo(api);
+    new LimitRoutes(doorbuster.limits()).addTo(api);
     new CampaignRoutes(doorbuster).addTo(api);
     new ItemRoutes(doorbuster).addTo(api);
     new SubscriptionRoutes(doorbuster).addTo(api);

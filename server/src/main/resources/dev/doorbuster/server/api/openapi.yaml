@@ -976,9 +976,9 @@ components:
   headers:
     Cache-Control: {required: true, schema: {type: string, const: max-age=1}}
     Retry-After: {description: 'Seconds, rounded up', required: true, schema: {type: integer}}
-    X-RateLimit-Limit: {description: Of the tightest rule, schema: {type: integer}}
-    X-RateLimit-Remaining: {description: Of the tightest rule, schema: {type: integer}}
-    X-RateLimit-Reset: {description: Seconds from now, schema: {type: integer}}
+    X-RateLimit-Limit: {description: Of the tightest rule, required: true, schema: {type: integer}}
+    X-RateLimit-Remaining: {description: Of the tightest rule, required: true, schema: {type: integer}}
+    X-RateLimit-Reset: {description: Seconds from now, required: true, schema: {type: integer}}
 
   responses:
     Invalid:
@@ -1084,7 +1084,7 @@ components:
       properties:
         name: {$ref: '#/components/schemas/Id'}
         algorithm: {type: string, enum: [fixed_window, sliding_window, sliding_log, token_bucket], default: fixed_window}
-        limit: {type: integer, minimum: 1, maximum: 1000000000}
+        limit: {type: integer, minimum: 1, format: int64, maximum: 1000000000000}
         window: {$ref: '#/components/schemas/Duration'}
         burst: {description: For token_bucket. Absent means `limit`., type: integer, minimum: 1}
 
@@ -1427,7 +1427,8 @@ components:
       required: [rules]
       additionalProperties: false
       properties:
-        rules: {type: array, items: {$ref: '#/components/schemas/Rule'}}
+        id: {$ref: '#/components/schemas/Id'}
+        rules: {type: array, minItems: 1, maxItems: 16, items: {$ref: '#/components/schemas/Rule'}}
         whenRedisDown: {$ref: '#/components/schemas/WhenRedisDown'}
         shadow: {description: Counts and never refuses., type: boolean}
         reason: {$ref: '#/components/schemas/Reason'}
@@ -1458,9 +1459,11 @@ components:
 
     Decision:
       type: object
-      required: [allowed, remaining, resetAfterMs, degraded]
+      required: [allowed, rule, remaining, resetAfterMs, degraded]
       properties:
         allowed: {type: boolean}
+        rule: {description: The tightest rule. The figures are its own., type: string}
+        shadowRefused: {description: Present if only shadow mode let the call through., type: boolean}
         remaining: {$ref: '#/components/schemas/Count'}
         resetAfterMs: {$ref: '#/components/schemas/Count'}
         degraded: {description: Whether it was decided without Redis., type: boolean}
@@ -1492,6 +1495,10 @@ components:
         held: {description: With `sold_out`. These may yet come back., type: integer}
         retryAfterMs: {description: With `rate_limited`., type: integer}
         rule: {description: With `rate_limited` from a policy., type: string}
+        allowed: {description: With `rule`., type: boolean}
+        remaining: {description: With `rule`., type: integer}
+        resetAfterMs: {description: With `rule`., type: integer}
+        degraded: {description: With `rule`., type: boolean}
         claim: {$ref: '#/components/schemas/Claim'}
         ledger: {description: From /readyz., type: string}
         redis: {description: From /readyz., type: string}

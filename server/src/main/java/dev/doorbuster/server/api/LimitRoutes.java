@@ -1,0 +1,148 @@
+package dev.doorbuster.server.api;
+
+import static io.vertx.core.http.HttpMethod.DELETE;
+import static io.vertx.core.http.HttpMethod.GET;
+import static io.vertx.core.http.HttpMethod.POST;
+import static io.vertx.core.http.HttpMethod.PUT;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import dev.doorbuster.Code;
+import dev.doorbuster.Note;
+import dev.doorbuster.limit.Decision;
+import dev.doorbuster.limit.Limiter;
+import dev.doorbuster.limit.Policy;
+import dev.doorbuster.limit.RateLimits;
+import dev.doorbuster.server.http.Access;
+import dev.doorbuster.server.http.Answer;
+import dev.doorbuster.server.http.Api;
+import dev.doorbuster.server.http.Call;
+import dev.doorbuster.server.http.Problems;
+import dev.doorbuster.server.json.Fields;
+import dev.doorbuster.server.json.Json;
+import dev.doorbuster.server.json.Rules;
+import java.io.IOException;
+import java.util.List;
+import java.util.concurrent.CompletionStage;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Rate-limit policies, and the calls that they limit. */
+public final class LimitRoutes {
+  private static final Logger LOG = LoggerFactory.getLogger(LimitRoutes.class);
+  private static final String POLICY = "/v1/limits/{policy}";
+  private static final List<String> ACQUIRE_FIELDS = List.of("key", "cost");
+
+  private final RateLimits limits;
+
+  public LimitRoutes(RateLimits limits) {
+    this.limits = limits;
+  }
+
+  public void addTo(Api api) {
+    api.async(
+        POST,
+        POLICY + "/acquire",
+        Access.APP,
+        Api.SMALL_BODY,
+        this::acquire,
+        LimitRoutes::acquired);
+    api.blocking(GET, "/v1/limits", Access.VIEWER, call -> list());
+    api.blocking(PUT, POLICY, Access.ADMIN, this::put);
+    api.blocking(GET, POLICY, Access.VIEWER, this::get);
+    api.blocking(DELETE, POLICY, Access.ADMIN, this::delete);
+    api.blocking(
+        GET,
+        POLICY + "/keys/{key}",
+        Access.VIEWER,
+        call -> ok(limiter(call).peek(call.param("key"))));
+    api.blocking(DELETE, POLICY + "/keys/{key}", Access.APP, this::reset);
+  }
+
+  private CompletionStage<Decision> acquire(Call call) {
+    Fields body = call.json().only(ACQUIRE_FIELDS);
+    return limiter(call).acquireAsync(body.user("key"), body.whole("cost", 1));
+  }
+
+  private static Answer acquired(Decision decision) {
+    if (decision.allowed()) {
+      return ok(decision);
+    }
+    return withHeaders(
+        Problems.rateLimited(
+            "the rule " + Json.quote(decision.rule()) + " has too little left for this key",
+            decision.retryAfter(),
+            json -> write(json, decision)),
+        decision);
+  }
+
+  private Answer list() {
+    List<Policy> policies = limits.list();
+    return Answer.json(200, json -> Json.array(json, "policies", policies, Rules::writePolicy));
+  }
+
+  private Answer put(Call call) {
+    Fields body = call.json();
+    Policy policy = Rules.readPolicy(call.param("policy"), body);
+    Note note = body.note(call.role());
+    boolean created = limits.put(policy);
+    // A policy has no event feed, so the log keeps who changed it and why.
+    LOG.info(
+        "Policy set: {}{}{}",
+        policy,
+        note.actor() == null ? "" : " by " + Json.quote(note.actor()),
+        note.reason() == null ? "" : " because " + Json.quote(note.reason()));
+    return Answer.json(created ? 201 : 200, policy, Rules::writePolicy);
+  }
+
+  private Answer get(Call call) {
+    String id = call.param("policy");
+    return limits
+        .get(id)
+        .map(policy -> Answer.json(200, policy, Rules::writePolicy))
+        .orElseGet(() -> missing(id));
+  }
+
+  private Answer delete(Call call) {
+    String id = call.param("policy");
+    if (!limits.delete(id)) {
+      return missing(id);
+    }
+    LOG.info("Policy deleted: {}", id);
+    return Answer.noContent();
+  }
+
+  private Answer reset(Call call) {
+    limiter(call).reset(call.param("key"));
+    return Answer.noContent();
+  }
+
+  private Limiter limiter(Call call) {
+    return limits.limiter(call.param("policy"));
+  }
+
+  private static Answer missing(String id) {
+    return Problems.of(Code.NOT_FOUND, "there is no policy " + Json.quote(id));
+  }
+
+  private static Answer ok(Decision decision) {
+    return withHeaders(Answer.json(200, decision, LimitRoutes::write), decision);
+  }
+
+  private static Answer withHeaders(Answer answer, Decision decision) {
+    return answer
+        .withHeader("X-RateLimit-Reset", (decision.resetAfter().toMillis() + 999) / 1000)
+        .withHeader("X-RateLimit-Remaining", decision.remaining())
+        .withHeader("X-RateLimit-Limit", decision.limit());
+  }
+
+  private static void write(JsonGenerator json, Decision decision) throws IOException {
+    json.writeBooleanField("allowed", decision.allowed());
+    json.writeStringField("rule", decision.rule());
+    json.writeNumberField("remaining", decision.remaining());
+    json.writeNumberField("resetAfterMs", decision.resetAfter().toMillis());
+    json.writeBooleanField("degraded", decision.degraded());
+    if (decision.shadowRefused()) {
+      json.writeBooleanField("shadowRefused", true);
+    }
+  }
+}
