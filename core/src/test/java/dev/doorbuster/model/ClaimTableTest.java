@@ -1,5 +1,12 @@
 package dev.doorbuster.model;
 
+import static dev.doorbuster.Code.ENDED;
+import static dev.doorbuster.Code.PAUSED;
+import static dev.doorbuster.rig.Answers.granted;
+import static dev.doorbuster.rig.Answers.outcome;
+import static dev.doorbuster.rig.Answers.refused;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.doorbuster.CampaignState;
 import dev.doorbuster.Claim;
 import dev.doorbuster.ClaimRequest;
@@ -14,12 +21,6 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static dev.doorbuster.Code.ENDED;
-import static dev.doorbuster.Code.PAUSED;
-import static dev.doorbuster.rig.Answers.granted;
-import static dev.doorbuster.rig.Answers.outcome;
-import static dev.doorbuster.rig.Answers.refused;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** The order of refusals, and the millisecond at which each thing happens. */
 class ClaimTableTest {
@@ -43,13 +44,21 @@ class ClaimTableTest {
     "OPEN,      9, 2, phone,  new, 3, sold_out",
     "OPEN,      4, 3, phone,  new, 3, granted",
   })
-  void theFirstRuleThatAppliesWins(CampaignState state, long limit, long left, String item, String key, int quantity, String expected) {
+  void theFirstRuleThatAppliesWins(
+      CampaignState state,
+      long limit,
+      long left,
+      String item,
+      String key,
+      int quantity,
+      String expected) {
     Settings.Builder settings = Settings.sale().userLimit(limit);
     MemoryLedger ledger = sale(settings, left + 1);
     granted(ledger.decide(buy("ann", "old")));
     ledger.decide(
         switch (state) {
-          case SCHEDULED -> new Command.Edit(1, settings.startsAt(NOON.plusSeconds(1)).build(), Note.none());
+          case SCHEDULED ->
+              new Command.Edit(1, settings.startsAt(NOON.plusSeconds(1)).build(), Note.none());
           case OPEN -> new Command.Tick();
           case PAUSED -> new Command.Pause(Note.none());
           case ENDED -> new Command.End(Note.none());
@@ -61,8 +70,10 @@ class ClaimTableTest {
   @ParameterizedTest
   @CsvSource({"999, not_started", "1000, granted", "1999, granted", "2000, ended"})
   void theStartIsInclusiveAndTheEndExclusive(long millis, String expected) {
-    MemoryLedger ledger = sale(Settings.sale().startsAt(NOON.plusSeconds(1)).endsAt(NOON.plusSeconds(2)), 1);
-    assertThat(outcome(ledger.at(NOON.plusMillis(millis)).decide(buy("ann", "k")))).isEqualTo(expected);
+    MemoryLedger ledger =
+        sale(Settings.sale().startsAt(NOON.plusSeconds(1)).endsAt(NOON.plusSeconds(2)), 1);
+    assertThat(outcome(ledger.at(NOON.plusMillis(millis)).decide(buy("ann", "k"))))
+        .isEqualTo(expected);
   }
 
   @ParameterizedTest
@@ -72,14 +83,17 @@ class ClaimTableTest {
     String claim = granted(ledger.decide(buy("ann", "k"))).id();
     ledger.at(NOON.plusMillis(millis));
     assertThat(outcome(ledger.decide(buy("bob", "k")))).isEqualTo(rival);
-    assertThat(outcome(ledger.decide(new Command.Confirm(ConfirmRequest.of(claim))))).isEqualTo(confirmation);
+    assertThat(outcome(ledger.decide(new Command.Confirm(ConfirmRequest.of(claim)))))
+        .isEqualTo(confirmation);
   }
 
   @Test
   void aClockSetBackNeitherReopensTheSaleNorRunsItsTimesBackwards() {
-    MemoryLedger ledger = sale(Settings.sale().startsAt(NOON.plusSeconds(5)).endsAt(NOON.plusSeconds(10)), 9);
+    MemoryLedger ledger =
+        sale(Settings.sale().startsAt(NOON.plusSeconds(5)).endsAt(NOON.plusSeconds(10)), 9);
     Claim first = granted(ledger.at(NOON.plusSeconds(9)).decide(buy("ann", "k")));
-    assertThat(granted(ledger.at(NOON).decide(buy("bob", "k"))).createdAt()).isEqualTo(first.createdAt());
+    assertThat(granted(ledger.at(NOON).decide(buy("bob", "k"))).createdAt())
+        .isEqualTo(first.createdAt());
     refused(ENDED, ledger.at(NOON.plusSeconds(10)).decide(buy("cy", "k")));
     refused(ENDED, ledger.at(NOON.plusSeconds(9)).decide(buy("cy", "k")));
   }

@@ -1,5 +1,10 @@
 package dev.doorbuster.model;
 
+import static dev.doorbuster.Code.NO_CHANCES;
+import static dev.doorbuster.rig.Answers.drawn;
+import static dev.doorbuster.rig.Answers.refused;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.doorbuster.Chances;
 import dev.doorbuster.DrawRequest;
 import dev.doorbuster.ItemSpec;
@@ -14,10 +19,6 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static dev.doorbuster.Code.NO_CHANCES;
-import static dev.doorbuster.rig.Answers.drawn;
-import static dev.doorbuster.rig.Answers.refused;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Days turn at midnight in the campaign's zone, however long they were. */
 class DailyChancesTest {
@@ -34,11 +35,14 @@ class DailyChancesTest {
   })
   void chancesReturnAtMidnight(ZoneId zone, Instant dawn, int hours) {
     Instant midnight = dawn.plusSeconds(hours * 3_600L);
-    MemoryLedger ledger = wheel(Settings.draw().timeZone(zone).chancesPerDay(1), dawn.minusMillis(1));
+    MemoryLedger ledger =
+        wheel(Settings.draw().timeZone(zone).chancesPerDay(1), dawn.minusMillis(1));
     drawn(ledger.decide(spin("the day before")));
     drawn(ledger.at(dawn).decide(spin("first")));
     refused(NO_CHANCES, ledger.at(midnight.minusMillis(1)).decide(spin("second")));
-    assertThat(ledger.chances("ann")).extracting(Chances::left, Chances::resetsAt).containsExactly(0L, midnight);
+    assertThat(ledger.chances("ann"))
+        .extracting(Chances::left, Chances::resetsAt)
+        .containsExactly(0L, midnight);
     assertThat(ledger.at(midnight).chances("ann").left()).isEqualTo(1);
     drawn(ledger.decide(spin("second")));
   }
@@ -48,9 +52,11 @@ class DailyChancesTest {
     Instant monday = Instant.parse("2030-01-07T12:00:00Z");
     MemoryLedger ledger = wheel(Settings.draw().chancesTotal(3).chancesPerDay(2), monday);
     ledger.decide(new Command.Give("ann", 2, "gift", Note.none()));
-    assertThat(Stream.of("1", "2", "3").map(key -> drawn(ledger.decide(spin(key))).chancesLeft())).containsExactly(3L, 2L, 1L);
+    assertThat(Stream.of("1", "2", "3").map(key -> drawn(ledger.decide(spin(key))).chancesLeft()))
+        .containsExactly(3L, 2L, 1L);
     ledger.at(monday.plus(Duration.ofDays(1)));
-    assertThat(Stream.of("4", "5").map(key -> drawn(ledger.decide(spin(key))).chancesLeft())).containsExactly(1L, 0L);
+    assertThat(Stream.of("4", "5").map(key -> drawn(ledger.decide(spin(key))).chancesLeft()))
+        .containsExactly(1L, 0L);
     refused(NO_CHANCES, ledger.at(monday.plus(Duration.ofDays(2))).decide(spin("6")));
   }
 

@@ -52,7 +52,8 @@ class EngineAgainstModelTest {
   }
 
   private static void play(Doorbuster node, int seed) {
-    Story story = new Story(seed, Kind.values()[seed % 2], null, BLINK, Duration.ofHours(1));
+    Story story =
+        new Story(seed, seed % 2 == 0 ? Kind.SALE : Kind.DRAW, null, BLINK, Duration.ofHours(1));
     // A zone in which it is now about noon, so that the day cannot turn during the story.
     ZoneOffset zone = ZoneOffset.ofHours(12 - Instant.now().atZone(ZoneOffset.UTC).getHour());
     Settings settings = story.settings.toBuilder().timeZone(zone).build();

@@ -1,13 +1,15 @@
 package dev.doorbuster.model;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.doorbuster.Chances;
 import dev.doorbuster.Gift;
 import dev.doorbuster.ItemSpec;
 import dev.doorbuster.Kind;
 import dev.doorbuster.Note;
 import dev.doorbuster.Settings;
-import dev.doorbuster.internal.model.Snapshot;
 import dev.doorbuster.internal.model.Seed;
+import dev.doorbuster.internal.model.Snapshot;
 import dev.doorbuster.internal.rules.Account;
 import dev.doorbuster.internal.rules.Book;
 import dev.doorbuster.internal.rules.CampaignRules;
@@ -25,7 +27,6 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Runs the rules a batch at a time on a clock that the test sets, and keeps what they write. */
 final class MemoryLedger {
@@ -45,7 +46,8 @@ final class MemoryLedger {
 
   static Snapshot created(Settings settings, List<ItemSpec> items, Instant now) {
     Seed seed = settings.kind() == Kind.DRAW ? Seed.ofHex(SEED) : null;
-    return CampaignRules.create(1, "test", settings, seed, items, Note.none(), now.toEpochMilli()).after();
+    return CampaignRules.create(1, "test", settings, seed, items, Note.none(), now.toEpochMilli())
+        .after();
   }
 
   Snapshot snapshot() {
@@ -90,14 +92,24 @@ final class MemoryLedger {
     }
     book.changes().forEach(change -> numbers.add(change.seq()));
     Collections.sort(numbers);
-    assertThat(numbers).isEqualTo(LongStream.rangeClosed(snapshot.version() + 1, book.after().version()).boxed().toList());
+    assertThat(numbers)
+        .isEqualTo(
+            LongStream.rangeClosed(snapshot.version() + 1, book.after().version())
+                .boxed()
+                .toList());
 
     Stream.concat(book.read().stream(), book.made().stream())
-        .forEach(e -> rows.put(e.seq(), Entry.read(e.seq(), e.user(), e.key(), e.role(), e.createdAt(), e.draw(), e.claim())));
+        .forEach(
+            e ->
+                rows.put(
+                    e.seq(),
+                    Entry.read(
+                        e.seq(), e.user(), e.key(), e.role(), e.createdAt(), e.draw(), e.claim())));
     for (Account account : book.accounts()) {
       if (account.needsWriting()) {
         totals.put(account.user(), account.totals());
-        Map<Integer, Long> units = itemUnits.computeIfAbsent(account.user(), user -> new HashMap<>());
+        Map<Integer, Long> units =
+            itemUnits.computeIfAbsent(account.user(), user -> new HashMap<>());
         account.moreItemUnits().forEach((item, more) -> units.merge(item, more, Long::sum));
       }
     }

@@ -1,5 +1,8 @@
 package dev.doorbuster.model;
 
+import static dev.doorbuster.rig.Answers.drawn;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.doorbuster.DrawRequest;
 import dev.doorbuster.Drawn;
 import dev.doorbuster.ItemSpec;
@@ -19,8 +22,6 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static dev.doorbuster.rig.Answers.drawn;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Which roll wins what, and how often. */
 class OddsTest {
@@ -51,7 +52,8 @@ class OddsTest {
     for (String probability : probabilities.split(" ", -1)) {
       prizes.add(prize("p" + prizes.size(), 1, probability));
     }
-    assertThat(MemoryLedger.created(Settings.draw().build(), prizes, NOON).items().ownerOf(roll)).isEqualTo(owner);
+    assertThat(MemoryLedger.created(Settings.draw().build(), prizes, NOON).items().ownerOf(roll))
+        .isEqualTo(owner);
   }
 
   @Test
@@ -59,9 +61,14 @@ class OddsTest {
     int roll = Rolls.byTheManual(HexFormat.of().parseHex(MemoryLedger.SEED), "ann", 1);
     for (int before = roll - 1; before <= roll + 1; before++) {
       List<ItemSpec> prizes =
-          List.of(prize("below", 1, BigDecimal.valueOf(before, 9).toPlainString()), prize("single", 1, "0.000000001"));
-      Object answer = new MemoryLedger(Settings.draw().build(), prizes, NOON).decide(new Command.Spin(DrawRequest.of("ann", "k")));
-      assertThat(drawn(answer).prize()).isEqualTo(before < roll ? null : before == roll ? "single" : "below");
+          List.of(
+              prize("below", 1, BigDecimal.valueOf(before, 9).toPlainString()),
+              prize("single", 1, "0.000000001"));
+      Object answer =
+          new MemoryLedger(Settings.draw().build(), prizes, NOON)
+              .decide(new Command.Spin(DrawRequest.of("ann", "k")));
+      assertThat(drawn(answer).prize())
+          .isEqualTo(before < roll ? null : before == roll ? "single" : "below");
     }
   }
 
@@ -69,8 +76,15 @@ class OddsTest {
   @Tag("slow")
   void aMillionDrawsMatchTheOdds() {
     Map<String, Integer> wins =
-        draw(1_000_000, prize("phone", PLENTY, "0.0005"), prize("never", PLENTY, "0"), prize("mug", PLENTY, "0.1"), prize("pen", PLENTY, "0.25"), prize("pin", PLENTY, "0.03"));
-    Map<String, Double> odds = Map.of("phone", 0.0005, "mug", 0.1, "pen", 0.25, "pin", 0.03, "null", 0.6195);
+        draw(
+            1_000_000,
+            prize("phone", PLENTY, "0.0005"),
+            prize("never", PLENTY, "0"),
+            prize("mug", PLENTY, "0.1"),
+            prize("pen", PLENTY, "0.25"),
+            prize("pin", PLENTY, "0.03"));
+    Map<String, Double> odds =
+        Map.of("phone", 0.0005, "mug", 0.1, "pen", 0.25, "pin", 0.03, "null", 0.6195);
     assertThat(wins).containsOnlyKeys(odds.keySet());
     double chiSquare = 0;
     for (Map.Entry<String, Double> prize : odds.entrySet()) {
@@ -95,7 +109,8 @@ class OddsTest {
     for (int i = 0; i < draws; ) {
       Book book = new Book(campaign, NOON.toEpochMilli());
       for (int last = i + 1_000; i < last; i++) {
-        Drawn drawn = (Drawn) book.decide(new Command.Spin(DrawRequest.of("u" + i / 10, "k" + i % 10)));
+        Drawn drawn =
+            (Drawn) book.decide(new Command.Spin(DrawRequest.of("u" + i / 10, "k" + i % 10)));
         wins.merge(String.valueOf(drawn.draw().prize()), 1, Integer::sum);
       }
       campaign = book.after();

@@ -1,5 +1,7 @@
 package dev.doorbuster.model;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.doorbuster.CancelRequest;
 import dev.doorbuster.Claim;
 import dev.doorbuster.ClaimRequest;
@@ -24,12 +26,12 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** The rules against the model, in batches of any size, while days pass and holds run out. */
 class RulesAgainstModelTest {
   private static final Instant START = Instant.parse("2027-03-27T12:00:00Z");
-  private static final List<Long> PAUSES_MILLIS = List.of(0L, 0L, 1L, 999L, 1_000L, 59_000L, 60_000L, 7_200_000L);
+  private static final List<Long> PAUSES_MILLIS =
+      List.of(0L, 0L, 1L, 999L, 1_000L, 59_000L, 60_000L, 7_200_000L);
   private static final int STORIES = Integer.getInteger("stories", 150);
   private static final int STEPS = 200;
 
@@ -40,18 +42,43 @@ class RulesAgainstModelTest {
     IntStream.range(0, STORIES).forEach(seed -> play(seed, Kind.SALE));
     assertThat(outcomesSeen)
         .containsExactlyInAnyOrder(
-            "granted", "repeated", "cancelled", "done", "not_started", "paused", "ended", "user_limit", "sold_out",
-            "key_reused", "hold_expired", "claim_cancelled", "claim_confirmed", "below_committed", "stock_changed", "not_paused");
+            "granted",
+            "repeated",
+            "cancelled",
+            "done",
+            "not_started",
+            "paused",
+            "ended",
+            "user_limit",
+            "sold_out",
+            "key_reused",
+            "hold_expired",
+            "claim_cancelled",
+            "claim_confirmed",
+            "below_committed",
+            "stock_changed",
+            "not_paused");
   }
 
   @Test
   void drawsAgree() {
     IntStream.range(0, STORIES).forEach(seed -> play(seed, Kind.DRAW));
-    assertThat(outcomesSeen).contains("drawn", "repeated", "no_chances", "key_reused", "granted", "hold_expired", "cancelled", "ended");
+    assertThat(outcomesSeen)
+        .contains(
+            "drawn",
+            "repeated",
+            "no_chances",
+            "key_reused",
+            "granted",
+            "hold_expired",
+            "cancelled",
+            "ended");
   }
 
   private void play(int seed, Kind kind) {
-    Story story = new Story(seed, kind, null, Duration.ofSeconds(1), Duration.ofMinutes(1), Duration.ofHours(5));
+    Story story =
+        new Story(
+            seed, kind, null, Duration.ofSeconds(1), Duration.ofMinutes(1), Duration.ofHours(5));
     Settings settings =
         story.settings.toBuilder()
             .timeZone(ZoneId.of("Europe/Berlin"))
@@ -59,7 +86,8 @@ class RulesAgainstModelTest {
             .endsAt(seed % 4 == 0 ? START.plusSeconds(30 * 3_600) : null)
             .build();
     byte[] secret = HexFormat.of().parseHex(MemoryLedger.SEED);
-    Model model = new Model(settings, story.items, (user, number) -> Rolls.byTheManual(secret, user, number));
+    Model model =
+        new Model(settings, story.items, (user, number) -> Rolls.byTheManual(secret, user, number));
     MemoryLedger ledger = new MemoryLedger(settings, story.items, START);
     Map<String, String> claimIds = new HashMap<>();
     Instant now = START;
@@ -75,14 +103,20 @@ class RulesAgainstModelTest {
         command = command(next, ledger.snapshot(), claimIds);
         Object answer = book.decide(command);
         String expected = model.apply(next);
-        assertThat(Words.of(answer)).as("%s seed %d, step %d: %s", kind, seed, i++, next).isEqualTo(expected);
+        assertThat(Words.of(answer))
+            .as("%s seed %d, step %d: %s", kind, seed, i++, next)
+            .isEqualTo(expected);
         outcomesSeen.add(expected.split(" ", 2)[0]);
         Claim claim = Words.claimIn(answer);
         if (claim != null) claimIds.put(claim.user() + claim.key(), claim.id());
         next = story.next(model.settings(), model.claimed());
-      } while (--room > 0 && sharesBatch(command) && sharesBatch(command(next, ledger.snapshot(), claimIds)));
+      } while (--room > 0
+          && sharesBatch(command)
+          && sharesBatch(command(next, ledger.snapshot(), claimIds)));
       ledger.commit(book);
-      assertThat(Words.counts(ledger.snapshot().items().list())).as("%s seed %d, step %d", kind, seed, i).isEqualTo(model.counts());
+      assertThat(Words.counts(ledger.snapshot().items().list()))
+          .as("%s seed %d, step %d", kind, seed, i)
+          .isEqualTo(model.counts());
     }
   }
 
@@ -93,7 +127,8 @@ class RulesAgainstModelTest {
   private static Command command(Step step, Snapshot campaign, Map<String, String> claimIds) {
     Note note = Note.none();
     if (step instanceof Step.Buy buy) {
-      return new Command.Buy(ClaimRequest.of(buy.user(), buy.item(), buy.key()).withQuantity(buy.quantity()));
+      return new Command.Buy(
+          ClaimRequest.of(buy.user(), buy.item(), buy.key()).withQuantity(buy.quantity()));
     } else if (step instanceof Step.Spin spin) {
       return new Command.Spin(DrawRequest.of(spin.user(), spin.key()));
     } else if (step instanceof Step.Give gift) {

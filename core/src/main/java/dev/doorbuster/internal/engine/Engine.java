@@ -43,6 +43,7 @@ import java.util.List;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.atomic.AtomicLong;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
@@ -144,7 +145,7 @@ public final class Engine implements Doorbuster {
   /** Work that arrives after the close is dropped: by then, nobody waits for it. */
   private static ScheduledThreadPoolExecutor threads(String job, int count) {
     return new ScheduledThreadPoolExecutor(
-        count, Threads.named(job), new ScheduledThreadPoolExecutor.DiscardPolicy());
+        count, Threads.named(job), new ThreadPoolExecutor.DiscardPolicy());
   }
 
   private void watch() {

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** Numbers the outcomes of claims and draws, so that counting one takes no look-up. */
+@SuppressWarnings("EnumOrdinal") // The numbers never leave this process.
 final class Outcomes {
   private static final int GRANTED = 0;
   private static final int DRAWN = 1;

@@ -9,7 +9,6 @@ import dev.doorbuster.limit.Rule;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -62,8 +61,8 @@ final class Admission {
             .putDouble((double) number)
             .putDouble(itemKeys.size())
             .array());
-    args.add(Arrays.copyOf(items.array(), items.position()));
-    args.add(Arrays.copyOf(requests.array(), requests.position()));
+    args.add(written(items));
+    args.add(written(requests));
     if (rule != null) {
       args.addAll(RuleArgs.of(rule));
     }
@@ -78,6 +77,12 @@ final class Admission {
   static long answer(byte[] reply, int request) {
     return (long)
         ByteBuffer.wrap(reply).order(ByteOrder.LITTLE_ENDIAN).getDouble(request * Double.BYTES);
+  }
+
+  private static byte[] written(ByteBuffer buffer) {
+    byte[] bytes = new byte[buffer.position()];
+    buffer.get(0, bytes);
+    return bytes;
   }
 
   private static ByteBuffer triples(int count) {

@@ -63,8 +63,7 @@ public final class Items {
   }
 
   private static boolean sameRules(ItemSpec a, ItemSpec b) {
-    return Objects.equals(a.userLimit(), b.userLimit())
-        && Objects.equals(a.probability(), b.probability());
+    return Objects.equals(a.userLimit(), b.userLimit()) && Stock.odds(a) == Stock.odds(b);
   }
 
   public int size() {

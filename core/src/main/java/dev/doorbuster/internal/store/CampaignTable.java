@@ -103,7 +103,7 @@ public final class CampaignTable {
   private static Head head(Row row) throws SQLException {
     return new Head(
         row.number(1),
-        Phase.values()[(int) row.number(2)],
+        Phase.of(row.number(2)),
         row.number(3),
         row.number(4),
         row.number(5),
@@ -191,7 +191,7 @@ public final class CampaignTable {
     List<Snapshot> found =
         session.list(
             ("SELECT " + COLUMNS + ", id, settings, seed, created_at FROM doorbuster_campaign")
-                + (" WHERE id > ? AND phase < " + Phase.ERASING.ordinal())
+                + (" WHERE id > ? AND phase < " + Phase.ERASING.code())
                 + (" AND search LIKE ? ESCAPE '!' ORDER BY id LIMIT " + (query.limit() + 1)),
             row -> snapshot(head(row), row, 8, Items.NONE),
             after,
@@ -237,7 +237,7 @@ public final class CampaignTable {
       sql.append(", draws = ").append(after.draws());
     }
     if (after.phase() != before.phase()) {
-      sql.append(", phase = ").append(after.phase().ordinal());
+      sql.append(", phase = ").append(after.phase().code());
     }
     if (after.dueAt() != before.dueAt()
         || after.nextExpiry() != before.nextExpiry()

@@ -55,7 +55,7 @@ public final class Creation implements Database.Work<Optional<Picture>> {
     Existing existing =
         session.one(
             "SELECT campaign_no, phase, request_hash FROM doorbuster_campaign WHERE id = ?",
-            row -> new Existing(row.number(1), Phase.values()[(int) row.number(2)], row.text(3)),
+            row -> new Existing(row.number(1), Phase.of(row.number(2)), row.text(3)),
             id);
     if (existing != null) {
       if (existing.phase.deleted()) {

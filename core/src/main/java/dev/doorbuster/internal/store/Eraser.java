@@ -49,8 +49,8 @@ public final class Eraser {
       }
     }
     session.update(
-        ("UPDATE doorbuster_campaign SET phase = " + Phase.ERASED.ordinal())
-            + (", next_expiry = NULL, due_at = NULL, seed = NULL, search = ?, settings = ?")
+        ("UPDATE doorbuster_campaign SET phase = " + Phase.ERASED.code())
+            + ", next_expiry = NULL, due_at = NULL, seed = NULL, search = ?, settings = ?"
             + (" WHERE campaign_no = " + campaign.no()),
         "",
         Codec.json(Settings.sale().build()).toString());

@@ -53,8 +53,8 @@ class ModelTest {
   @EnumSource(names = {"REDIS_6_2", "REDIS_8", "VALKEY"})
   void soTheyDoOnOtherServers(Flavor flavor) {
     try (RedisServer redis = RedisServer.start(flavor)) {
-      search(redis, 1_000_000L * flavor.ordinal(), ModelTest::followTheModel);
-      search(redis, 1_000_000L * flavor.ordinal(), ModelTest::agreeAcrossEdits);
+      search(redis, flavor.name().hashCode(), ModelTest::followTheModel);
+      search(redis, flavor.name().hashCode(), ModelTest::agreeAcrossEdits);
     }
   }
 
@@ -111,7 +111,7 @@ class ModelTest {
   }
 
   private static Rule rule(Random random) {
-    return rule(random, Algorithm.values()[random.nextInt(Algorithm.values().length)]);
+    return rule(random, List.of(Algorithm.values()).get(random.nextInt(Algorithm.values().length)));
   }
 
   private static Rule rule(Random random, Algorithm algorithm) {
