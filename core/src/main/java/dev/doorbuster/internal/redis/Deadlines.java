@@ -30,6 +30,7 @@ final class Deadlines implements AutoCloseable {
     var unused = ticker.scheduleWithFixedDelay(this::tick, TICK_MILLIS, TICK_MILLIS, MILLISECONDS);
   }
 
+  @SuppressWarnings("CollectionUndefinedEquality") // A call is equal only to itself.
   void watch(CompletableFuture<?> call) {
     dueTicks.put(call, ticks.get() + timeout.toMillis() / TICK_MILLIS);
     var unused = call.whenComplete((reply, failure) -> dueTicks.remove(call));
