@@ -11,6 +11,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.openqa.selenium.By;
+import org.openqa.selenium.OutputType;
 import org.openqa.selenium.WebElement;
 import org.openqa.selenium.chrome.ChromeDriver;
 import org.openqa.selenium.chrome.ChromeDriverService;
@@ -62,9 +63,13 @@ final class Browser implements AutoCloseable {
   }
 
   void resize(int width, int height) {
+    resize(width, height, 1);
+  }
+
+  void resize(int width, int height, double scale) {
     driver.executeCdpCommand(
         "Emulation.setDeviceMetricsOverride",
-        Map.of("width", width, "height", height, "deviceScaleFactor", 1, "mobile", false));
+        Map.of("width", width, "height", height, "deviceScaleFactor", scale, "mobile", false));
   }
 
   void prefer(String colourScheme) {
@@ -134,6 +139,24 @@ final class Browser implements AutoCloseable {
     // Chromium may reserve the name with an empty file before it moves the download there.
     Await.until(name, () -> Files.size(file) > 0);
     return file;
+  }
+
+  byte[] photographWindow() {
+    return driver.getScreenshotAs(OutputType.BYTES);
+  }
+
+  /** Returns a PNG of the whole page, however far it scrolls. */
+  byte[] photographPage() {
+    int width = measure("innerWidth");
+    int height = measure("innerHeight");
+    resize(width, measure("document.documentElement.scrollHeight"));
+    byte[] picture = photographWindow();
+    resize(width, height);
+    return picture;
+  }
+
+  private int measure(String expression) {
+    return ((Number) run("return " + expression)).intValue();
   }
 
   /** Returns script errors and breaches of the content security policy since the last call. */

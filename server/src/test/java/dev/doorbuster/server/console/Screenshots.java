@@ -1,0 +1,108 @@
+package dev.doorbuster.server.console;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.doorbuster.Subscription;
+import dev.doorbuster.testkit.Programs;
+import dev.doorbuster.testkit.RedisServer;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.junit.jupiter.api.Test;
+
+/**
+ * Photographs the console under a live crowd: each page into {@code server/target/screenshots}, and
+ * a sale into {@code docs/console.png}. It runs only when named, with {@code -Dtest=Screenshots}.
+ */
+class Screenshots {
+  private record Look(String name, int width, String scheme, String language) {}
+
+  private static final Duration CHARTS_FULL = Duration.ofSeconds(95);
+  private static final int PICTURE_BYTES_MAX = 250_000;
+  private static final String SALE = "/console/campaigns/aurora-launch";
+  private static final String WHEEL = "/console/campaigns/lucky-wheel";
+  private static final List<Look> LOOKS =
+      List.of(
+          new Look("light", 1360, "light", "en"),
+          new Look("dark-chinese", 1360, "dark", "zh-CN"),
+          new Look("phone", 390, "light", "en"));
+  private static final Map<String, String> PAGES =
+      new TreeMap<>(
+          Map.ofEntries(
+              Map.entry("campaigns", "/"),
+              Map.entry("sale", SALE),
+              Map.entry("draw", WHEEL),
+              Map.entry("claims", SALE + "/claims"),
+              Map.entry("history", SALE + "/history"),
+              Map.entry("audit", SALE + "/audit?run"),
+              Map.entry("settings", SALE + "/settings"),
+              Map.entry("import", SALE + "/import"),
+              Map.entry("adjust", SALE + "/items/buds/stock"),
+              Map.entry("end", SALE + "/end"),
+              Map.entry("new-draw", "/console/new?kind=draw"),
+              Map.entry("user", "/console/users?user=" + Showcase.REGULAR),
+              Map.entry("user-draws", WHEEL + "/claims?user=" + Showcase.REGULAR),
+              Map.entry("limits", "/console/limits"),
+              Map.entry("policy", "/console/limits/login?key=" + Showcase.REGULAR),
+              Map.entry("policy-edit", "/console/limits/login/edit"),
+              Map.entry("system", "/console/system")));
+
+  @Test
+  void take() throws IOException, InterruptedException {
+    Path root = Programs.projectRoot();
+    Path folder = Files.createDirectories(root.resolve("server/target/screenshots"));
+    try (Browser browser = new Browser();
+        Site site = new Site("--redis", RedisServer.shared().uri());
+        Subscription unusedSubscription = site.engine.subscribe("fulfilment", events -> {})) {
+      browser.resize(1360, 800);
+      browser.driver.get(site.url);
+      Files.write(folder.resolve("light-sign-in.png"), browser.photographPage());
+      browser.type("token", Site.ADMIN);
+      browser.type("actor", "Mei");
+      browser.go("#submit");
+      Files.write(folder.resolve("light-empty.png"), browser.photographPage());
+
+      try (Showcase unusedShowcase = new Showcase(site.engine)) {
+        Instant full = Instant.now().plus(CHARTS_FULL);
+        // A node samples its traffic only from when someone looks.
+        show(browser, site.url + WHEEL);
+        show(browser, site.url + SALE);
+        for (Look look : LOOKS) {
+          adopt(browser, look);
+          for (var page : PAGES.entrySet()) {
+            show(browser, site.url + page.getValue());
+            Path file = folder.resolve(look.name() + "-" + page.getKey() + ".png");
+            Files.write(file, browser.photographPage());
+          }
+        }
+
+        adopt(browser, LOOKS.get(0));
+        browser.resize(1360, 850, 1.5);
+        show(browser, site.url + SALE);
+        Thread.sleep(Math.max(0, Duration.between(Instant.now(), full).toMillis()));
+        byte[] picture = browser.photographWindow();
+        assertThat(picture).hasSizeLessThan(PICTURE_BYTES_MAX);
+        Files.write(root.resolve("docs/console.png"), picture);
+      }
+      assertThat(browser.errors()).isEmpty();
+    }
+  }
+
+  private static void adopt(Browser browser, Look look) {
+    browser.resize(look.width(), 800);
+    browser.prefer(look.scheme());
+    if (!look.language().equals(browser.run("return document.documentElement.lang"))) {
+      browser.go("#language");
+    }
+  }
+
+  private static void show(Browser browser, String url) {
+    browser.driver.get(url);
+    browser.find("main:not(:has(#charts)), #chart-latency[data-peak]");
+  }
+}
