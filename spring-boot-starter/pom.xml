@@ -15,6 +15,12 @@
 
   <dependencyManagement>
     <dependencies>
+      <!-- For the tests. The one that Boot 3.5 pins is too old to keep a ledger. -->
+      <dependency>
+        <groupId>org.xerial</groupId>
+        <artifactId>sqlite-jdbc</artifactId>
+        <version>${sqlite.version}</version>
+      </dependency>
       <dependency>
         <groupId>org.springframework.boot</groupId>
         <artifactId>spring-boot-dependencies</artifactId>

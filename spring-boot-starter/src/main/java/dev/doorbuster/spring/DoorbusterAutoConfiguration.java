@@ -43,7 +43,7 @@ public final class DoorbusterAutoConfiguration {
           "could be in any of several DataSource beans: mark one @DoorbusterDataSource or @Primary,"
               + " or set doorbuster.ledger.enabled=false");
     }
-    return LedgerConnections.from(primary, properties.ledger().poolSize());
+    return LedgerConnections.from(primary, properties.ledger().connections());
   }
 
   // After the application's migrations: Flyway refuses a schema that has tables and no history.

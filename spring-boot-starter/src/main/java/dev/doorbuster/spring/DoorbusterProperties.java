@@ -35,14 +35,21 @@ record DoorbusterProperties(
    *     limits still work and no table is made.
    * @param threads How many campaigns can commit at once.
    * @param queueMax How many calls may wait on one campaign.
-   * @param poolSize Size of Doorbuster's own copy of the application's HikariCP pool. 0 shares the
-   *     application's pool.
+   * @param poolSize Size of Doorbuster's own copy of the application's HikariCP pool. Defaults to
+   *     threads + 7, the most that the engine uses at once. 0 shares the application's pool.
    */
   record Ledger(
       @DefaultValue("true") boolean enabled,
       @DefaultValue("4") int threads,
       @DefaultValue("65536") int queueMax,
-      @DefaultValue("10") int poolSize) {}
+      @Nullable Integer poolSize) {
+    /** Four for reads and operators, two for loading views, and one for the poll. */
+    private static final int OTHER_CONNECTIONS = 7;
+
+    int connections() {
+      return poolSize == null ? threads + OTHER_CONNECTIONS : poolSize;
+    }
+  }
 
   /**
    * The Redis side.

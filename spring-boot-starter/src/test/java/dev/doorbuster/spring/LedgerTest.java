@@ -131,6 +131,21 @@ class LedgerTest {
     }
   }
 
+  @ParameterizedTest
+  @CsvSource({"enabled=true, 11", "threads=16, 23", "pool-size=8, 8"})
+  void thePoolFitsTheEngineUnlessItsSizeIsGiven(String setting, int connections) {
+    try (TestDatabase database = Database.SQLITE.fresh()) {
+      Apps.bare()
+          .withBean(DataSource.class, () -> database.dataSource(1))
+          .withPropertyValues("doorbuster.ledger." + setting)
+          .run(
+              app -> {
+                var pool = (HikariDataSource) app.getBean(LedgerConnections.class).dataSource();
+                assertThat(pool.getMaximumPoolSize()).isEqualTo(connections);
+              });
+    }
+  }
+
   @Configuration(proxyBeanMethods = false)
   static class Marked {
     @Bean

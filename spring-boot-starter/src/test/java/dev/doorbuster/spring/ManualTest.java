@@ -3,20 +3,27 @@ package dev.doorbuster.spring;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.doorbuster.Doorbuster;
+import dev.doorbuster.ItemSpec;
+import dev.doorbuster.Settings;
 import dev.doorbuster.testkit.Database;
 import dev.doorbuster.testkit.ManualPage;
 import dev.doorbuster.testkit.RedisServer;
 import dev.doorbuster.testkit.TestDatabase;
 import java.net.URLClassLoader;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.springframework.beans.BeanUtils;
 import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.boot.env.YamlPropertySourceLoader;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.core.io.ByteArrayResource;
 import org.springframework.core.io.DefaultResourceLoader;
+import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.test.util.ReflectionTestUtils;
 
 /** Runs the manual's Spring samples as they are printed. */
 @Tag("slow")
@@ -38,7 +45,8 @@ class ManualTest {
     try (TestDatabase database = Database.SQLITE.fresh();
         URLClassLoader samples = ManualPage.compile(page.blocks("java"));
         ConfigurableApplicationContext app =
-            configured(page, samples, "MugController").properties(Apps.using(database)).run()) {
+            configured(page, samples, "MugController")
+                .run("--spring.datasource.url=" + database.url())) {
       assertThat(Apps.call(app, "POST", "/mugs?user=ana&order=1").statusCode()).isEqualTo(200);
       assertThat(Apps.call(app, "POST", "/mugs?user=bo&order=2").statusCode()).isEqualTo(200);
       assertThat(Apps.call(app, "POST", "/mugs?user=cai&order=3").body()).isEqualTo("sold_out");
@@ -63,6 +71,33 @@ class ManualTest {
         assertThat(Apps.call(app, "POST", "/login?user=ana").statusCode()).isEqualTo(200);
       }
       assertThat(Apps.call(app, "POST", "/login?user=ana").statusCode()).isEqualTo(429);
+    }
+  }
+
+  @Test
+  void theSpringPagesCheckoutWritesOneOrderAndConfirmsIt() throws Exception {
+    ManualPage page = ManualPage.read("docs/spring-boot.md");
+    try (TestDatabase database = Database.SQLITE.fresh();
+        URLClassLoader samples = ManualPage.compile(List.of(IMPORTS + page.blocks("java").get(0)));
+        Doorbuster doorbuster = Doorbuster.builder().ledger(database.dataSource()).build()) {
+      Settings settings = Settings.sale().hold(Duration.ofHours(1)).build();
+      doorbuster.create("launch", settings, List.of(ItemSpec.of("mug", 2)));
+      JdbcTemplate sql = new JdbcTemplate(database.dataSource());
+      sql.execute("CREATE TABLE orders (buyer, number, claim, PRIMARY KEY (buyer, number))");
+      Object checkout =
+          BeanUtils.instantiateClass(
+              samples.loadClass("Checkout").getDeclaredConstructors()[0], doorbuster, sql);
+
+      for (String buyer : List.of("ana", "ana", "bo", "cai")) {
+        ReflectionTestUtils.invokeMethod(checkout, "reserve", buyer, "mug", "1");
+      }
+      List<String> claims = sql.queryForList("SELECT claim FROM orders", String.class);
+      doorbuster.sale("launch").cancel(claims.get(1));
+
+      assertThat(claims)
+          .map(claim -> ReflectionTestUtils.<Boolean>invokeMethod(checkout, "paid", claim))
+          .containsExactly(true, false);
+      assertThat(doorbuster.sale("launch").get().items().get(0).sold()).isEqualTo(1);
     }
   }
 
