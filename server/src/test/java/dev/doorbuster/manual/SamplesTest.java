@@ -17,6 +17,8 @@ import java.util.regex.Pattern;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * Runs the manual's samples as they are printed. The starter's tests run the Spring ones, and
@@ -28,6 +30,7 @@ class SamplesTest {
       """
       import dev.doorbuster.*;
       import dev.doorbuster.limit.*;
+      import io.micrometer.core.instrument.Metrics;
       import java.math.*;
       import java.time.*;
       import java.util.*;
@@ -41,9 +44,10 @@ class SamplesTest {
       }
       """;
 
-  @Test
-  void theLibraryPagePrintsWhatItsCommentsSay() throws Exception {
-    String code = String.join("\n", ManualPage.read("docs/java-library.md").blocks("java"));
+  @ParameterizedTest
+  @ValueSource(strings = {"docs/java-library.md", "docs/configuration.md"})
+  void theJavaPrintsWhatItsCommentsSay(String page) throws Exception {
+    String code = String.join("\n", ManualPage.read(page).blocks("java"));
     List<String> said =
         Pattern.compile("println.*; // (.*)").matcher(code).results().map(m -> m.group(1)).toList();
     String program = PROGRAM.formatted(code.replace("System.out.println", "out.accept"));
