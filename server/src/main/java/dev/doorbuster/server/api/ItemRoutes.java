@@ -36,7 +36,7 @@ public final class ItemRoutes {
     api.blocking(PUT, ITEMS + "/{item}", Access.ADMIN, this::add);
     api.blocking(PATCH, ITEMS + "/{item}", Access.ADMIN, this::edit);
     api.blocking(POST, ITEMS + "/{item}/adjustments", Access.ADMIN, this::adjust);
-    api.blocking(POST, ITEMS + "/import", Access.ADMIN, ItemImport.BYTES_MAX, this::importFile);
+    api.upload(ITEMS + "/import", Access.ADMIN, ItemImport.BYTES_MAX, this::importFile);
   }
 
   private Answer add(Call call) {

@@ -29,7 +29,7 @@ public final class NodeRoutes {
     Answer up = Answer.json(200, json -> json.writeStringField("status", "up"));
     api.instant("/healthz", Access.ANYONE, () -> up);
     api.instant("/readyz", Access.ANYONE, this::readiness);
-    api.blocking(GET, "/openapi.json", Access.ANYONE, Api.SMALL_BODY, call -> OpenApi.DOCUMENT);
+    api.blocking(GET, "/openapi.json", Access.ANYONE, call -> OpenApi.DOCUMENT);
     api.blocking(
         GET,
         "/metrics",

@@ -2,6 +2,7 @@ package dev.doorbuster.server.http;
 
 import static io.vertx.core.http.HttpMethod.GET;
 import static io.vertx.core.http.HttpMethod.HEAD;
+import static io.vertx.core.http.HttpMethod.POST;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.doorbuster.Code;
@@ -73,6 +74,7 @@ public final class Api {
         access,
         bodyBytesMax,
         (call, exchange) -> {
+          refuseQuery(method, call);
           var unused =
               start
                   .apply(call)
@@ -92,22 +94,25 @@ public final class Api {
 
   /** Adds a route that runs on a worker, and is answered within five seconds. */
   public void blocking(HttpMethod method, String path, Access access, Function<Call, Answer> work) {
-    blocking(method, path, access, BODY, work);
-  }
-
-  /** Adds a blocking route with its own bound on the body. */
-  public void blocking(
-      HttpMethod method,
-      String path,
-      Access access,
-      int bodyBytesMax,
-      Function<Call, Answer> work) {
     add(
         method,
         path,
         access,
+        method.equals(GET) ? SMALL_BODY : BODY,
+        (call, exchange) -> {
+          refuseQuery(method, call);
+          runWithDeadline(exchange, !method.equals(GET), () -> work.apply(call));
+        });
+  }
+
+  /** Adds a blocking POST whose body is a file, and whose options are therefore in the query. */
+  public void upload(String path, Access access, int bodyBytesMax, Function<Call, Answer> work) {
+    add(
+        POST,
+        path,
+        access,
         bodyBytesMax,
-        (call, exchange) -> runWithDeadline(exchange, !method.equals(GET), () -> work.apply(call)));
+        (call, exchange) -> runWithDeadline(exchange, true, () -> work.apply(call)));
   }
 
   /** Adds a GET that takes as long as the campaign is large. */
@@ -179,6 +184,13 @@ public final class Api {
   private void add(
       HttpMethod method, String path, Access access, int bodyBytesMax, Route.Action action) {
     routes.add(new Route(method, path, access, bodyBytesMax, action, meters));
+  }
+
+  /** A change must not go ahead with an option ignored, as in {@code /end?dryRun=true}. */
+  private static void refuseQuery(HttpMethod method, Call call) {
+    if (call.hasQuery() && !method.equals(GET)) {
+      call.query();
+    }
   }
 
   private void admit(HttpServerRequest request, Route route, String path) {

@@ -36,6 +36,10 @@ public final class Call {
     return new Params(request.query(), List.of(known));
   }
 
+  boolean hasQuery() {
+    return request.query() != null;
+  }
+
   public byte[] body() {
     return body;
   }

@@ -26,8 +26,9 @@ public final class Params {
             "query",
             "has the unknown parameter "
                 + Json.quote(name)
-                + "; known here are "
-                + String.join(", ", known));
+                + (known.isEmpty()
+                    ? "; this route takes none"
+                    : "; known here are " + String.join(", ", known)));
       }
       if (values.put(name, parts.length == 1 ? "" : Urls.decode(name, parts[1], true)) != null) {
         throw DoorbusterException.invalid(name, "is a duplicate parameter");

@@ -1,0 +1,161 @@
+package dev.doorbuster.server;
+
+import static dev.doorbuster.testkit.NodeProcess.ADMIN_TOKEN;
+import static dev.doorbuster.testkit.NodeProcess.APP_TOKEN;
+import static dev.doorbuster.testkit.NodeProcess.VIEWER_TOKEN;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.doorbuster.Code;
+import dev.doorbuster.testkit.Await;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class OpenApiTest {
+  private static final List<String> ROLES = List.of("anyone", "viewer", "app", "admin");
+  private static final List<String> TOKENS =
+      Arrays.asList(null, VIEWER_TOKEN, APP_TOKEN, ADMIN_TOKEN);
+
+  @AutoClose private static final LocalNode NODE = new LocalNode();
+
+  private final Set<String> toured = new TreeSet<>();
+
+  @Test
+  void theDocumentHasEveryRouteAndItsRole() {
+    Map<String, String> documented = new TreeMap<>();
+    Contract.operations()
+        .forEach((name, it) -> documented.put(name, it.path("x-role").asText("anyone")));
+    Map<String, String> served = new TreeMap<>();
+    NODE.node
+        .api()
+        .routes()
+        .forEach((name, it) -> served.put(name, it.name().toLowerCase(Locale.ROOT)));
+    assertThat(documented).isEqualTo(served);
+  }
+
+  @Test
+  void theServedDocumentIsWhole() {
+    JsonNode document = NODE.admin.as(null).get("/openapi.json").is(200).json();
+    assertThat(document).isEqualTo(Contract.DOCUMENT);
+    assertThat(document.findValuesAsText("$ref"))
+        .allMatch(reference -> document.at(reference.substring(1)).isObject());
+    assertThat(document.findValuesAsText("operationId")).doesNotHaveDuplicates();
+    assertThat(document.at("/components/schemas/Code/examples"))
+        .map(JsonNode::asText)
+        .containsAll(Stream.of(Code.values()).map(Code::wireName).toList());
+  }
+
+  @Test
+  void everyRouteServesItsRoleAndNoLesserOne() throws Exception {
+    for (String path : List.of("/healthz", "/readyz", "/openapi.json")) {
+      visit("anyone", "GET", path, "");
+    }
+    visit("viewer", "GET", "/metrics", "");
+
+    String sale = "/v1/campaigns/tour";
+    visit("admin", "PUT", sale, "{'hold':'1h','items':[{'id':'a','stock':5}]}");
+    visit("admin", "PATCH", sale, "{'name':'Tour'}");
+    visit("admin", "PUT", sale + "/items/b", "{'stock':1}");
+    visit("admin", "PATCH", sale + "/items/b", "{'name':'B'}");
+    visit("admin", "POST", sale + "/items/b/adjustments", "{'delta':1,'reason':'found one'}");
+    visit("admin", "POST", sale + "/items/import", "id,stock\nc,3\n");
+    String claim =
+        sale
+            + "/claims/"
+            + visit("app", "POST", sale + "/claims", "{'user':1,'item':'a'}").at("/id");
+    visit("app", "POST", claim + "/confirm", "");
+    visit("app", "POST", claim + "/cancel", "{'refund':true}");
+    visit("viewer", "GET", claim, "");
+    visit("viewer", "GET", "/v1/campaigns", "");
+    for (String part : List.of("", "/availability", "/claims", "/events", "/audit")) {
+      visit("viewer", "GET", sale + part, "");
+    }
+    visit("admin", "GET", sale + "/export", "");
+    for (String step : List.of("/pause", "/resume", "/end")) {
+      visit("admin", "POST", sale + step, "");
+    }
+    visit("admin", "DELETE", sale, "");
+
+    String draw =
+        NODE.admin.campaign("{'kind':'draw','items':[{'id':'a','stock':1,'probability':1}]}");
+    visit("app", "POST", draw + "/chances", "{'user':'u','count':1}");
+    visit("viewer", "GET", draw + "/chances?user=u", "");
+    visit("app", "POST", draw + "/draws", "{'user':'u'}");
+    visit("viewer", "GET", draw + "/draws", "");
+    NODE.admin.post(draw + "/end", "").is(200);
+    visit("admin", "GET", draw + "/proof", "");
+
+    visit("admin", "PUT", "/v1/limits/p", "{'rules':[{'limit':5,'window':'1h'}]}");
+    visit("app", "POST", "/v1/limits/p/acquire", "{'key':'k'}");
+    for (String part : List.of("", "/p", "/p/keys/k")) {
+      visit("viewer", "GET", "/v1/limits" + part, "");
+    }
+    visit("app", "DELETE", "/v1/limits/p/keys/k", "");
+    visit("admin", "DELETE", "/v1/limits/p", "");
+
+    try (var unused = NODE.node.doorbuster().subscribe("tour", events -> {})) {
+      Await.until(
+          () -> NODE.admin.get("/v1/subscriptions").at("/subscriptions/0/attended").equals("true"));
+      NODE.admin.delete("/v1/subscriptions/tour").is(409, "in_use");
+    }
+    visit("viewer", "GET", "/v1/subscriptions", "").has("/subscriptions/0/name", "tour");
+    visit("admin", "DELETE", "/v1/subscriptions/tour", "");
+
+    assertThat(toured).isEqualTo(Contract.operations().keySet());
+  }
+
+  @Test
+  void aTokenMustMatchWhole() {
+    for (String token :
+        List.of(ADMIN_TOKEN + "a", ADMIN_TOKEN.substring(1), ADMIN_TOKEN.substring(0, 9))) {
+      Reply reply = NODE.admin.as(token).get("/v1/campaigns").is(401, "unauthorized");
+      assertThat(reply.header("WWW-Authenticate")).isEqualTo("Bearer");
+    }
+  }
+
+  @Test
+  void anUnknownPathOrMethodIsAProblemToo() {
+    NODE.admin.get("/v1/nothing").is(404, "not_found");
+    NODE.admin.get("/nothing").is(404, "not_found");
+    Reply reply = NODE.admin.delete("/v1/campaigns").is(405, "method_not_allowed");
+    assertThat(reply.header("Allow")).isEqualTo("GET");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "201|{\"status\":\"up\"}",
+        "200|{}",
+        "200|{\"status\":1}",
+        "200|{\"status\":\"up\",\"new\":1}"
+      })
+  void theCheckCatchesAnUndocumentedAnswer(int status, String body) {
+    Reply wrong = new Reply(status, NODE.admin.get("/healthz").headers(), body);
+    assertThatThrownBy(() -> Contract.check("GET", "/healthz", "", wrong))
+        .isInstanceOf(AssertionError.class);
+  }
+
+  private Reply visit(String role, String method, String path, String body) {
+    int needed = ROLES.indexOf(role);
+    for (int lesser = 0; lesser < needed; lesser++) {
+      NODE.admin.as(TOKENS.get(lesser)).send(method, path, body).is(lesser == 0 ? 401 : 403);
+    }
+    Reply reply =
+        NODE.admin.as(TOKENS.get(needed)).send(method, path, body, "Idempotency-Key", "k");
+    assertThat(reply.status()).as("%s %s: %s", method, path, reply).isBetween(200, 204);
+    toured.add(Contract.operation(method, path));
+    return reply;
+  }
+}
