@@ -55,10 +55,21 @@ class ShopTest {
   }
 
   @Test
-  void servesItsPage() throws Exception {
-    assertThat(call("GET", "/").body()).contains("Opening day", "shop.js");
-    assertThat(call("GET", "/shop.js").statusCode()).isEqualTo(200);
-    assertThat(call("GET", "/api/shelf").body()).contains("Studio headphones");
+  void onThePageOneOrderIsPaidAndAnotherRunsOut() {
+    try (ShopPage page = new ShopPage()) {
+      page.open(url("/"));
+      page.click("#shelf [data-id=mug] .reserve");
+      page.awaitText("#orders", "Reserved for");
+      page.click("#orders .pay");
+      page.awaitText("#orders", "Paid. It is yours.");
+
+      hold(SHORT);
+      page.click("#shelf [data-id=camera] .reserve");
+      page.awaitText("#orders", "Not paid in time");
+      page.awaitText("#shelf [data-id=camera]", "1 left");
+    } finally {
+      hold(LONG);
+    }
   }
 
   @Test
@@ -132,10 +143,14 @@ class ShopTest {
     return call("POST", "/api/buyers/" + buyer + "/orders/" + number + "/payment").body();
   }
 
-  private static HttpResponse<String> call(String method, String path) throws Exception {
+  private static String url(String path) {
     String port = shop.getEnvironment().getRequiredProperty("local.server.port");
+    return "http://127.0.0.1:" + port + path;
+  }
+
+  private static HttpResponse<String> call(String method, String path) throws Exception {
     return HTTP.send(
-        HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + port + path))
+        HttpRequest.newBuilder(URI.create(url(path)))
             .method(method, HttpRequest.BodyPublishers.noBody())
             .build(),
         HttpResponse.BodyHandlers.ofString());
