@@ -120,7 +120,7 @@ class MigrationTest {
       HikariDataSource pool = database.dataSource(4);
       pool.addDataSourceProperty("synchronous", "OFF");
       Doorbuster.builder().ledger(pool).build().close();
-      assertThat(logs.containing("WARN"))
+      assertThat(logs.containing("WARN The database"))
           .singleElement()
           .asString()
           .contains("flush", "synchronous");
@@ -131,7 +131,7 @@ class MigrationTest {
     try (Logs logs = new Logs();
         Rig rig = new Rig(database)) {
       rig.node(0);
-      return logs.containing("WARN");
+      return logs.containing("WARN The database");
     }
   }
 

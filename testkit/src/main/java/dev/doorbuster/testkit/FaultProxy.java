@@ -9,6 +9,8 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.time.Duration;
+import java.util.HexFormat;
+import java.util.Locale;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -19,7 +21,13 @@ import org.jspecify.annotations.Nullable;
 public final class FaultProxy implements AutoCloseable {
   private static final int BUFFER_BYTES = 64 * 1024;
 
-  private record Trap(String marker, boolean reachesServer, CompletableFuture<Void> sprung) {}
+  private record Trap(String marker, boolean reachesServer, CompletableFuture<Void> sprung) {
+    /** MySQL's own driver sends bytes as hexadecimal digits. */
+    boolean markedIn(String sent) {
+      String hex = HexFormat.of().formatHex(marker.getBytes(ISO_8859_1));
+      return sent.contains(marker) || sent.toLowerCase(Locale.ROOT).contains(hex);
+    }
+  }
 
   private final ServerSocket listener;
   private final Set<Link> links = ConcurrentHashMap.newKeySet();
@@ -200,7 +208,7 @@ public final class FaultProxy implements AutoCloseable {
 
     private @Nullable Trap spring(String sent) {
       Trap armed = trap.get();
-      if (armed != null && sent.contains(armed.marker())) {
+      if (armed != null && armed.markedIn(sent)) {
         marked = armed;
       }
       if (!commits.isCommit(sent)) {

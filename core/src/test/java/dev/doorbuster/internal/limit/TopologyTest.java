@@ -32,7 +32,7 @@ class TopologyTest {
 
   /** The rights that the manual lists. */
   private static final String RIGHTS =
-      "~doorbuster:* +eval +evalsha +time +ping +mget +set +del +unlink +lindex +rpush +ltrim"
+      "~doorbuster:* +eval +evalsha +time +ping +mget +set +setrange +del +unlink +lindex +rpush +ltrim"
           + " +pexpireat";
 
   @ParameterizedTest
