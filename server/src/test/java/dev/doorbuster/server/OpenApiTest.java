@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.doorbuster.Code;
 import dev.doorbuster.testkit.Await;
+import dev.doorbuster.testkit.ManualPage;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -113,6 +114,13 @@ class OpenApiTest {
     visit("admin", "DELETE", "/v1/subscriptions/tour", "");
 
     assertThat(toured).isEqualTo(Contract.operations().keySet());
+  }
+
+  @Test
+  void theManualNamesEveryCode() {
+    String manual = ManualPage.read("docs/http-api.md").text();
+    assertThat(Contract.DOCUMENT.at("/components/schemas/Code/examples"))
+        .allMatch(code -> manual.contains("`" + code.asText() + "`"));
   }
 
   @Test

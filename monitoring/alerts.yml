@@ -1,0 +1,71 @@
+# Prometheus alert rules. They expect the nodes to be scraped as the job "doorbuster".
+groups:
+  - name: doorbuster
+    rules:
+      - alert: DoorbusterNodeDown
+        expr: up{job="doorbuster"} == 0
+        for: 1m
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $labels.instance }} cannot be scraped"
+          description: Check the process, and the token in the scrape configuration.
+
+      - alert: DoorbusterLedgerDown
+        expr: doorbuster_ledger_up == 0
+        for: 15s
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $labels.instance }} cannot reach the database"
+          description: It grants nothing and answers 503. It recovers when the database does.
+
+      - alert: DoorbusterUndecided
+        expr: |
+          sum(rate(doorbuster_requests_total{outcome=~"unavailable|outcome_unknown"}[1m]))
+            / sum(rate(doorbuster_requests_total[1m])) > 0.01
+        for: 1m
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $value | humanizePercentage }} of claims and draws get 503"
+          description: The ledger is down or overloaded. Look at its queue and at the database.
+
+      - alert: DoorbusterOutcomeUnknown
+        expr: sum(increase(doorbuster_requests_total{outcome="outcome_unknown"}[5m])) > 0
+        labels: {severity: warning}
+        annotations:
+          summary: Some callers were not told whether their claim was committed
+          description: Check that the shop repeats those requests with the same key.
+
+      - alert: DoorbusterRedisDown
+        expr: doorbuster_degraded == 1
+        for: 1m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.instance }} cannot use Redis"
+          description: Sales go on through the ledger. Each rate-limit policy follows its whenRedisDown.
+
+      - alert: DoorbusterSlow
+        expr: histogram_quantile(0.99, sum by (le) (rate(doorbuster_latency_seconds_bucket[1m]))) > 1
+        for: 2m
+        labels: {severity: warning}
+        annotations:
+          summary: One in a hundred waiting claims and draws takes over a second
+          description: Look at the database's commit time and at the ledger's queue.
+
+      - alert: DoorbusterDeliveryBehind
+        expr: max by (subscription) (doorbuster_subscription_lag_seconds) > 120
+        for: 2m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.subscription }} is {{ $value | humanizeDuration }} behind"
+          description: Its receiver is down or slow. The events wait in the ledger.
+
+      - alert: DoorbusterInternalErrors
+        # The second half catches the first failure, at which the series is born.
+        expr: |
+          increase(doorbuster_http_requests_total{status="500"}[5m]) > 0
+            or (doorbuster_http_requests_total{status="500"}
+              unless doorbuster_http_requests_total{status="500"} offset 5m)
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.method }} {{ $labels.route }} answered 500"
+          description: "The log of {{ $labels.instance }} has the cause."

@@ -1,0 +1,49 @@
+package dev.doorbuster.manual;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.doorbuster.testkit.ManualPage;
+import dev.doorbuster.testkit.NodeProcess;
+import dev.doorbuster.testkit.RedisServer;
+import java.net.URLClassLoader;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
+@Tag("slow")
+class ApiSamplesTest {
+  @Test
+  void theLimiterSamplePrintsWhatItsCommentSays() throws Exception {
+    String code = ManualPage.read("docs/rate-limits.md").blocks("java").get(0);
+    String program =
+        """
+        import dev.doorbuster.limit.*;
+        import java.time.*;
+        public class Page {
+          public static void run(String redisUri, StringBuilder out) { %s }
+        }
+        """
+            .formatted(code.replace("System.out.println", "out.append"));
+    StringBuilder printed = new StringBuilder();
+    try (RedisServer redis = RedisServer.start();
+        URLClassLoader sample = ManualPage.compile(List.of(program))) {
+      sample
+          .loadClass("Page")
+          .getMethod("run", String.class, StringBuilder.class)
+          .invoke(null, redis.uri(), printed);
+    }
+    assertThat(code).contains("; // " + printed + "\n");
+  }
+
+  @Test
+  void theApiAndRateLimitSessionsAreTrue() throws Exception {
+    List<String> blocks = new ArrayList<>(ManualPage.read("docs/http-api.md").blocks("console"));
+    blocks.addAll(ManualPage.read("docs/rate-limits.md").blocks("console"));
+    try (NodeProcess node = NodeProcess.start()) {
+      Terminal.replay(
+          "export no_proxy='*'\nURL=%s\nTOKEN=%s\n".formatted(node.url(), NodeProcess.ADMIN_TOKEN),
+          blocks);
+    }
+  }
+}
