@@ -7,15 +7,15 @@
 @param List<Claim> claims
 <table class="cards claims">
   <thead><tr>
-    <th>${v.t("claim.user")}</th><th>${v.t("claim.item")}</th><th class="n">${v.t("claim.quantity")}</th><th>${v.t("claim.state")}</th><th>${v.t("claim.time")}</th><th>${v.t("claim.reference")}</th><td></td>
+    <th>${v.t("claim.user")}</th><th class="wide">${v.t("claim.item")}</th><th class="n">${v.t("claim.quantity")}</th><th class="wide">${v.t("claim.state")}</th><th>${v.t("claim.time")}</th><th>${v.t("claim.reference")}</th><td></td>
   </tr></thead>
   <tbody>
     @for(Claim claim : claims)
       <tr>
-        <th scope="row"><a href="${Links.user(c.id(), claim.user())}">${claim.user()}</a><small><code>${claim.id()}</code></small></th>
+        <th scope="row"><a href="${Links.user(c.id(), claim.user())}">${claim.user()}</a><small>${v.t("claim.id", claim.id())}</small></th>
         <td data-label="${v.t("claim.item")}">${Show.name(c, claim.item())}</td>
         <td class="n" data-label="${v.t("claim.quantity")}">${Show.number(claim.quantity())}</td>
-        <td data-label="${v.t("claim.state")}">
+        <td class="time" data-label="${v.t("claim.state")}">
           @template.state(v = v, state = claim.state())
           @if(claim.state() == ClaimState.HELD)<small>${v.t("claim.until", Show.time(claim.expiresAt(), c.settings().timeZone()))}</small>@endif
         </td>

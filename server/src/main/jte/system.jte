@@ -1,4 +1,5 @@
 @import dev.doorbuster.Backlog
+@import dev.doorbuster.Status
 @import java.util.List
 @param Visit v
 @param List<Backlog> backlogs = null
@@ -6,7 +7,7 @@
   <header class="head"><div><h1>${v.t("nav.system")}</h1><p class="muted">${v.t("system.about")}</p></div></header>
   <div id="parts" class="parts" data-live>
     <div class="grid">
-      <section class="card">
+      <section class="card part">
         !{String ledger = v.status.ledgerUp() ? "up" : "down";}
         <header><h2>${v.t("system.ledger")}</h2><span id="ledger" class="state ${ledger}">${v.t("health." + ledger)}</span></header>
         <dl class="pairs">
@@ -15,8 +16,11 @@
         </dl>
         <p class="foot">${v.t("system.ledger.about")}</p>
       </section>
-      <section class="card">
+      <section class="card part">
         <header><h2>Redis</h2><span id="redis" class="state ${Show.word(v.status.redis())}">${v.label("health", v.status.redis())}</span></header>
+        <dl class="pairs">
+          <div><dt>${v.t("system.limits")}</dt><dd>${v.t(v.status.redis() == Status.Redis.UP ? "system.limits.shared" : "system.limits.alone")}</dd></div>
+        </dl>
         <p class="foot">${v.label("system.redis", v.status.redis())}</p>
       </section>
     </div>

@@ -176,7 +176,10 @@ final class Visit {
   }
 
   String rule(Rule rule) {
-    return t("rule.summary", rule.limit(), length(rule.window()));
+    Unit unit = Unit.of(rule.window());
+    return unit.count(rule.window()) == 1
+        ? t("rule.per." + Show.word(unit), rule.limit())
+        : t("rule.summary", rule.limit(), length(rule.window()));
   }
 
   /** Returns the options of a filter, which starts with one that keeps everything. */

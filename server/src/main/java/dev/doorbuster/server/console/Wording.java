@@ -10,6 +10,7 @@ import dev.doorbuster.ItemSpec;
 import dev.doorbuster.Kind;
 import dev.doorbuster.Settings;
 import dev.doorbuster.limit.Rule;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -27,8 +28,8 @@ final class Wording {
     BiConsumer<String, String> add = (field, value) -> pairs.put(visit.t("field." + field), value);
     add.accept("name", requireNonNullElse(settings.name(), Show.NOTHING));
     add.accept("timeZone", settings.timeZone().getId());
-    add.accept("startsAt", Show.time(settings.startsAt(), settings.timeZone()));
-    add.accept("endsAt", Show.time(settings.endsAt(), settings.timeZone()));
+    add.accept("startsAt", time(visit, settings.startsAt(), settings, "none.start"));
+    add.accept("endsAt", time(visit, settings.endsAt(), settings, "none.end"));
     add.accept("userLimit", limit(visit, settings.userLimit()));
     add.accept("hold", settings.hold() == null ? visit.t("none") : visit.length(settings.hold()));
     Rule rate = settings.rateLimit();
@@ -86,6 +87,10 @@ final class Wording {
       parts.add(visit.t("history.pair", visit.t("odds.set"), Show.percent(item.probability())));
     }
     return String.join(" · ", parts);
+  }
+
+  private static String time(Visit visit, @Nullable Instant at, Settings settings, String absent) {
+    return at == null ? visit.t(absent) : Show.time(at, settings.timeZone());
   }
 
   private static String limit(Visit visit, @Nullable Long limit) {

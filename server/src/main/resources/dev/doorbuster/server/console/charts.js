@@ -64,7 +64,9 @@ class Chart {
     const grid = { stroke: () => getComputedStyle(this.figure).borderTopColor, width: 1 };
     const line = (name) => {
       const stroke = COLOURS[name] ?? OTHER_COLOUR;
-      return { stroke, fill: `${stroke}1c`, width: 2, points: { show: false } };
+      // Fills that overlap would mix into a colour that the legend does not have.
+      const fill = this.names.length === 1 ? `${stroke}1c` : undefined;
+      return { stroke, fill, width: 1.75, points: { show: false } };
     };
     return {
       ...this.size(),

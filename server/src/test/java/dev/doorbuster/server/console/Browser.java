@@ -30,6 +30,7 @@ final class Browser implements AutoCloseable {
     ChromeOptions options = new ChromeOptions().setBinary(programs.resolve("chromium").toFile());
     options.addArguments(
         "--headless",
+        "--hide-scrollbars",
         "--disable-gpu",
         "--disable-quic",
         "--disable-dev-shm-usage",

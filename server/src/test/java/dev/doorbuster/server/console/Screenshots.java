@@ -22,7 +22,7 @@ import org.junit.jupiter.api.Test;
 class Screenshots {
   private record Look(String name, int width, String scheme, String language) {}
 
-  private static final Duration CHARTS_FULL = Duration.ofSeconds(95);
+  private static final Duration CHARTS_FULL = Duration.ofSeconds(110);
   private static final int PICTURE_BYTES_MAX = 250_000;
   private static final String SALE = "/console/campaigns/aurora-launch";
   private static final String WHEEL = "/console/campaigns/lucky-wheel";
@@ -41,7 +41,6 @@ class Screenshots {
               Map.entry("history", SALE + "/history"),
               Map.entry("audit", SALE + "/audit?run"),
               Map.entry("settings", SALE + "/settings"),
-              Map.entry("import", SALE + "/import"),
               Map.entry("adjust", SALE + "/items/buds/stock"),
               Map.entry("end", SALE + "/end"),
               Map.entry("new-draw", "/console/new?kind=draw"),
@@ -79,14 +78,16 @@ class Screenshots {
             Path file = folder.resolve(look.name() + "-" + page.getKey() + ".png");
             Files.write(file, browser.photographPage());
           }
+          previewImport(browser, site, root);
+          Files.write(folder.resolve(look.name() + "-import.png"), browser.photographPage());
         }
 
         adopt(browser, LOOKS.get(0));
-        browser.resize(1360, 850, 1.5);
+        browser.resize(1360, 860, 1.25);
         show(browser, site.url + SALE);
         Thread.sleep(Math.max(0, Duration.between(Instant.now(), full).toMillis()));
         byte[] picture = browser.photographWindow();
-        assertThat(picture).hasSizeLessThan(PICTURE_BYTES_MAX);
+        assertThat(picture.length).isLessThan(PICTURE_BYTES_MAX);
         Files.write(root.resolve("docs/console.png"), picture);
       }
       assertThat(browser.errors()).isEmpty();
@@ -99,6 +100,13 @@ class Screenshots {
     if (!look.language().equals(browser.run("return document.documentElement.lang"))) {
       browser.go("#language");
     }
+  }
+
+  private static void previewImport(Browser browser, Site site, Path root) {
+    show(browser, site.url + SALE + "/import");
+    Path sample = root.resolve("server/src/test/resources/imports/chinese-gb18030.csv");
+    browser.find("#file").sendKeys(sample.toString());
+    browser.find("#commit");
   }
 
   private static void show(Browser browser, String url) {

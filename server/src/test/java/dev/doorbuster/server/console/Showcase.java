@@ -12,6 +12,7 @@ import dev.doorbuster.Granted;
 import dev.doorbuster.ItemSpec;
 import dev.doorbuster.Lottery;
 import dev.doorbuster.Note;
+import dev.doorbuster.Role;
 import dev.doorbuster.Sale;
 import dev.doorbuster.Settings;
 import dev.doorbuster.limit.Algorithm;
@@ -32,13 +33,13 @@ final class Showcase implements AutoCloseable {
   static final String REGULAR = "u-204817";
 
   private static final int TICKS_A_SECOND = 10;
-  private static final Note BY_MEI = Note.none().by("Mei");
+  private static final Note BY_MEI = Note.none().by("Mei").as(Role.ADMIN);
   private static final List<ItemSpec> STOCK =
       List.of(
-          ItemSpec.of("aurora-black", 6_000).withName("Aurora 15, midnight black"),
+          ItemSpec.of("aurora-black", 3_000).withName("Aurora 15, midnight black"),
           ItemSpec.of("aurora-silver", 4_000).withName("Aurora 15, silver"),
-          ItemSpec.of("aurora-gold", 500).withName("Aurora 15 Pro, gold").withUserLimit(1),
-          ItemSpec.of("buds", 5_000).withName("Aurora Buds"));
+          ItemSpec.of("aurora-gold", 1_200).withName("Aurora 15 Pro, gold").withUserLimit(1),
+          ItemSpec.of("buds", 6_000).withName("Aurora Buds"));
 
   private final Doorbuster engine;
   private final Sale sale;
@@ -119,7 +120,7 @@ final class Showcase implements AutoCloseable {
         BY_MEI);
     sale.adjust(
         AdjustmentRequest.delta("buds", 500, "k")
-            .withNote(Note.because("Second delivery").by("Tom")));
+            .withNote(Note.because("Second delivery").by("Tom").as(Role.ADMIN)));
     sale.claim(ClaimRequest.of(REGULAR, "aurora-gold", "order-1").withReference("SO-88213"));
   }
 
