@@ -126,7 +126,8 @@ class CampaignsTest {
     api.claim(sale, "v", "k").is(409, "ended");
     api.delete(sale).is(409, "in_use");
     api.post(sale + "/claims/" + claim + "/confirm", "").is(200);
-    api.delete(sale).is(204);
+    api.send("DELETE", sale, "{'dryRun':true}").isInvalid("dryRun");
+    api.send("DELETE", sale, "{'actor':'ann'}").is(204);
     for (String part : List.of("", "/availability", "/claims", "/events", "/audit", "/export")) {
       api.get(sale + part).is(410, "gone");
       api.get("/v1/campaigns/never" + part).is(404, "not_found");

@@ -23,10 +23,13 @@ import dev.doorbuster.server.json.Fields;
 import dev.doorbuster.server.json.Records;
 import java.util.List;
 import java.util.function.UnaryOperator;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Making, reading, editing and ending campaigns, and their feed and audit. */
 public final class CampaignRoutes {
   static final String CAMPAIGN = "/v1/campaigns/{id}";
+  private static final Logger LOG = LoggerFactory.getLogger(CampaignRoutes.class);
 
   private final Doorbuster doorbuster;
 
@@ -50,10 +53,14 @@ public final class CampaignRoutes {
     api.blocking(PATCH, CAMPAIGN, Access.ADMIN, this::edit);
     api.blocking(DELETE, CAMPAIGN, Access.ADMIN, this::delete);
     api.blocking(
-        POST, CAMPAIGN + "/pause", Access.ADMIN, call -> ok(campaign(call).pause(note(call))));
+        POST, CAMPAIGN + "/pause", Access.ADMIN, call -> ok(campaign(call).pause(Notes.of(call))));
     api.blocking(
-        POST, CAMPAIGN + "/resume", Access.ADMIN, call -> ok(campaign(call).resume(note(call))));
-    api.blocking(POST, CAMPAIGN + "/end", Access.ADMIN, call -> ok(campaign(call).end(note(call))));
+        POST,
+        CAMPAIGN + "/resume",
+        Access.ADMIN,
+        call -> ok(campaign(call).resume(Notes.of(call))));
+    api.blocking(
+        POST, CAMPAIGN + "/end", Access.ADMIN, call -> ok(campaign(call).end(Notes.of(call))));
     api.blocking(GET, CAMPAIGN + "/events", Access.VIEWER, this::events);
     api.lengthy(
         CAMPAIGN + "/audit",
@@ -98,7 +105,10 @@ public final class CampaignRoutes {
   }
 
   private Answer delete(Call call) {
+    Note note = Notes.of(call);
     campaign(call).delete();
+    // The campaign's events went with it, so this is the only trace.
+    LOG.info("Campaign deleted: {}{}", call.param("id"), Notes.describe(note));
     return Answer.noContent();
   }
 
@@ -111,10 +121,6 @@ public final class CampaignRoutes {
 
   private CampaignHandle campaign(Call call) {
     return doorbuster.campaign(call.param("id"));
-  }
-
-  private static Note note(Call call) {
-    return call.json().only("reason", "actor").note(call.role());
   }
 
   private static Answer ok(Campaign campaign) {

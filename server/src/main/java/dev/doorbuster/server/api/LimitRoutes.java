@@ -86,11 +86,7 @@ public final class LimitRoutes {
     Note note = body.note(call.role());
     boolean created = limits.put(policy);
     // A policy has no event feed, so the log keeps who changed it and why.
-    LOG.info(
-        "Policy set: {}{}{}",
-        policy,
-        note.actor() == null ? "" : " by " + Json.quote(note.actor()),
-        note.reason() == null ? "" : " because " + Json.quote(note.reason()));
+    LOG.info("Policy set: {}{}", policy, Notes.describe(note));
     return Answer.json(created ? 201 : 200, policy, Rules::writePolicy);
   }
 
@@ -104,14 +100,16 @@ public final class LimitRoutes {
 
   private Answer delete(Call call) {
     String id = call.param("policy");
+    Note note = Notes.of(call);
     if (!limits.delete(id)) {
       return missing(id);
     }
-    LOG.info("Policy deleted: {}", id);
+    LOG.info("Policy deleted: {}{}", id, Notes.describe(note));
     return Answer.noContent();
   }
 
   private Answer reset(Call call) {
+    var unused = Notes.of(call);
     limiter(call).reset(call.param("key"));
     return Answer.noContent();
   }

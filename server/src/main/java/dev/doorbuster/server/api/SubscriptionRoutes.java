@@ -6,6 +6,7 @@ import static io.vertx.core.http.HttpMethod.GET;
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.doorbuster.Backlog;
 import dev.doorbuster.Doorbuster;
+import dev.doorbuster.Note;
 import dev.doorbuster.server.http.Access;
 import dev.doorbuster.server.http.Answer;
 import dev.doorbuster.server.http.Api;
@@ -13,9 +14,13 @@ import dev.doorbuster.server.http.Call;
 import dev.doorbuster.server.json.Json;
 import java.io.IOException;
 import java.util.List;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The subscriptions to events, the webhook's among them. */
 public final class SubscriptionRoutes {
+  private static final Logger LOG = LoggerFactory.getLogger(SubscriptionRoutes.class);
+
   private final Doorbuster doorbuster;
 
   public SubscriptionRoutes(Doorbuster doorbuster) {
@@ -34,7 +39,9 @@ public final class SubscriptionRoutes {
   }
 
   private Answer remove(Call call) {
+    Note note = Notes.of(call);
     doorbuster.removeSubscription(call.param("name"));
+    LOG.info("Subscription removed: {}{}", call.param("name"), Notes.describe(note));
     return Answer.noContent();
   }
 
