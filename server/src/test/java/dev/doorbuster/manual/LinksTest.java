@@ -82,7 +82,11 @@ class LinksTest {
     Set<String> anchors = new HashSet<>();
     for (var heading : HEADING.matcher(prose(page)).results().toList()) {
       String name =
-          heading.group(1).toLowerCase(Locale.ROOT).replaceAll("[^\\p{L}\\p{N}_ -]", "").replace(' ', '-');
+          heading
+              .group(1)
+              .toLowerCase(Locale.ROOT)
+              .replaceAll("[^\\p{L}\\p{N}_ -]", "")
+              .replace(' ', '-');
       String unique = name;
       for (int repeat = 1; !anchors.add(unique); repeat++) {
         unique = name + "-" + repeat;

@@ -37,7 +37,8 @@ final class Terminal {
     Path folder = Scratch.folder("terminal");
     StringBuilder script = new StringBuilder("cd \"$(dirname \"$0\")\"\n" + setup + "\n");
     commands.forEach(command -> script.append("printf '" + MARK + "'\n" + command + "\n"));
-    Path file = Files.writeString(folder.resolve("session.sh"), script + "printf '" + MARK + ".'\n");
+    Path file =
+        Files.writeString(folder.resolve("session.sh"), script + "printf '" + MARK + ".'\n");
 
     String[] printed = Programs.run(List.of("bash", file.toString())).split(MARK, -1);
     assertThat(printed).hasSize(commands.size() + 2);
