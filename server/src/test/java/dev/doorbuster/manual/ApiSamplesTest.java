@@ -21,19 +21,19 @@ class ApiSamplesTest {
         import dev.doorbuster.limit.*;
         import java.time.*;
         public class Page {
-          public static void run(String redisUri, StringBuilder out) { %s }
+          public static void run(String redisUri, java.util.List<String> out) { %s }
         }
         """
-            .formatted(code.replace("System.out.println", "out.append"));
-    StringBuilder printed = new StringBuilder();
+            .formatted(code.replace("System.out.println", "out.add"));
+    List<String> printed = new ArrayList<>();
     try (RedisServer redis = RedisServer.start();
         URLClassLoader sample = ManualPage.compile(List.of(program))) {
       sample
           .loadClass("Page")
-          .getMethod("run", String.class, StringBuilder.class)
+          .getMethod("run", String.class, List.class)
           .invoke(null, redis.uri(), printed);
     }
-    assertThat(code).contains("; // " + printed + "\n");
+    assertThat(code).contains("; // " + String.join("", printed) + "\n");
   }
 
   @Test
