@@ -37,13 +37,23 @@ final class XlsxFile {
   private static final Pattern FORMAT_LITERALS = Pattern.compile("\"[^\"]*\"|\\[[^]]*]|[\\\\_*].");
   private static final Pattern DATE_FORMAT = Pattern.compile("(?i)[ymdhs]");
 
-  private XlsxFile() {}
+  private static final Pattern NOT_CALCULATED = Pattern.compile("fullCalcOnLoad=[\"'](?:1|true)");
+
+  /** What a workbook's parts tell, and the reader does not. */
+  private record Traits(boolean styles, boolean calculated) {}
+
+  private final boolean calculated;
+
+  private XlsxFile(boolean calculated) {
+    this.calculated = calculated;
+  }
 
   static Table read(byte[] file) {
     try {
-      ReadingOptions options = new ReadingOptions(checkParts(file), true);
+      Traits traits = checkParts(file);
+      ReadingOptions options = new ReadingOptions(traits.styles(), true);
       try (ReadableWorkbook book = new ReadableWorkbook(new ByteArrayInputStream(file), options)) {
-        return itemsOf(book);
+        return new XlsxFile(traits.calculated()).itemsOf(book);
       }
     } catch (DoorbusterException e) {
       throw e;
@@ -57,10 +67,11 @@ final class XlsxFile {
         "file", "is damaged, or is not an xlsx workbook: save it again as xlsx or CSV");
   }
 
-  /** Counts what really unpacks, since stated sizes can lie, and tells whether there are styles. */
-  private static boolean checkParts(byte[] file) throws IOException {
+  /** Counts what really unpacks, since stated sizes can lie. */
+  private static Traits checkParts(byte[] file) throws IOException {
     int bytesLeft = UNPACKED_MIB_MAX << 20;
     boolean styles = false;
+    boolean calculated = true;
     try (ZipFile zip =
         ZipFile.builder().setSeekableByteChannel(new SeekableInMemoryByteChannel(file)).get()) {
       for (ZipArchiveEntry entry : Collections.list(zip.getEntries())) {
@@ -81,12 +92,15 @@ final class XlsxFile {
           throw damaged();
         }
         styles |= entry.getName().endsWith("styles.xml");
+        if (entry.getName().endsWith("workbook.xml")) {
+          calculated = !NOT_CALCULATED.matcher(new String(part, ISO_8859_1)).find();
+        }
       }
     }
-    return styles;
+    return new Traits(styles, calculated);
   }
 
-  private static Table itemsOf(ReadableWorkbook book) throws IOException {
+  private Table itemsOf(ReadableWorkbook book) throws IOException {
     Table best = Table.ofWorkbook();
     String bestName = "";
     for (Sheet sheet : book.getSheets().toList()) {
@@ -108,14 +122,14 @@ final class XlsxFile {
     return best;
   }
 
-  private static Table read(Sheet sheet) throws IOException {
+  private Table read(Sheet sheet) throws IOException {
     Table table = Table.ofWorkbook();
     try (Stream<org.dhatim.fastexcel.reader.Row> stream = sheet.openStream()) {
       int number = 0;
       for (Iterator<org.dhatim.fastexcel.reader.Row> rows = stream.iterator(); rows.hasNext(); ) {
         var row = rows.next();
         number = Math.max(number + 1, row.getRowNum());
-        List<Cell> cells = row.stream().limit(COLUMNS_MAX).map(XlsxFile::cell).toList();
+        List<Cell> cells = row.stream().limit(COLUMNS_MAX).map(this::cell).toList();
         if (!table.offer(new Row(number, cells, row.isHidden()))) {
           break;
         }
@@ -124,9 +138,12 @@ final class XlsxFile {
     return table;
   }
 
-  private static Cell cell(org.dhatim.fastexcel.reader.@Nullable Cell cell) {
+  private Cell cell(org.dhatim.fastexcel.reader.@Nullable Cell cell) {
     if (cell == null) {
       return Cell.EMPTY;
+    }
+    if (cell.getType() == CellType.FORMULA && lacksResult(cell.getRawValue())) {
+      return new Cell("=" + cell.getFormula(), Cell.Type.ERROR);
     }
     Object value = cell.getValue();
     if (value instanceof BigDecimal number) {
@@ -136,11 +153,12 @@ final class XlsxFile {
     if (cell.getType() == CellType.ERROR) {
       return new Cell(text.isEmpty() ? "#VALUE!" : text, Cell.Type.ERROR);
     }
-    if (cell.getType() == CellType.FORMULA && value == null && cell.getRawValue() == null) {
-      // A program wrote the formula, and no spreadsheet has worked it out yet.
-      return new Cell("=" + cell.getFormula(), Cell.Type.ERROR);
-    }
     return Cell.of(ESCAPE.matcher(text).replaceAll(m -> unescape(m.group(1))));
+  }
+
+  /** A program that cannot work a formula out saves nothing, a blank or a 0 as its result. */
+  private boolean lacksResult(@Nullable String saved) {
+    return saved == null || (!calculated && (saved.isEmpty() || saved.equals("0")));
   }
 
   private static String unescape(String hex) {

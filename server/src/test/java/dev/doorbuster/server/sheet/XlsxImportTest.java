@@ -1,6 +1,7 @@
 package dev.doorbuster.server.sheet;
 
 import static dev.doorbuster.server.sheet.ItemImportTest.assertRefused;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.ByteArrayOutputStream;
@@ -8,14 +9,19 @@ import java.io.IOException;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HexFormat;
 import java.util.function.Consumer;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
+import org.apache.commons.compress.archivers.zip.ZipFile;
+import org.apache.commons.compress.utils.SeekableInMemoryByteChannel;
 import org.dhatim.fastexcel.VisibilityState;
 import org.dhatim.fastexcel.Workbook;
 import org.dhatim.fastexcel.Worksheet;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class XlsxImportTest {
   private static byte[] workbook(Consumer<Workbook> fill) throws IOException {
@@ -91,6 +97,38 @@ class XlsxImportTest {
     assertRefused(oneItem(sheet -> sheet.formula(1, 3, "1+1")), "row 2: user limit \"=1+1\"");
     assertRefused(oneItem(sheet -> sheet.value(1, 1, 1.234)), "row 2: stock \"1.234\" is not a");
     assertRefused(oneItem(sheet -> sheet.hideRow(1)), "row 2: this row is hidden");
+  }
+
+  /** Read as they stand, these would mean no limit, or no stock. */
+  @ParameterizedTest
+  @ValueSource(strings = {"<v/>", "<v></v>", "<v>0</v>"})
+  void aStandInForAFormulasResultIsRefused(String result) throws IOException {
+    assertRefused(limitByFormula(result, false), "row 2: user limit \"=1+1\" is a formula with no");
+  }
+
+  @Test
+  void aFormulaCountsAsItsSavedResult() throws IOException {
+    assertThat(ItemImport.read(limitByFormula("<v>2</v>", false)).get(0).userLimit()).isEqualTo(2);
+    assertThat(ItemImport.read(limitByFormula("<v></v>", true)).get(0).userLimit()).isNull();
+  }
+
+  private static byte[] limitByFormula(String result, boolean calculated) throws IOException {
+    byte[] plain = oneItem(sheet -> sheet.formula(1, 3, "1+1"));
+    String calculation = "<calcPr fullCalcOnLoad=\"" + (calculated ? 0 : 1) + "\"/>";
+    ByteArrayOutputStream file = new ByteArrayOutputStream();
+    try (ZipFile in =
+            ZipFile.builder().setSeekableByteChannel(new SeekableInMemoryByteChannel(plain)).get();
+        ZipOutputStream out = new ZipOutputStream(file)) {
+      for (var entry : Collections.list(in.getEntries())) {
+        String xml = new String(in.getInputStream(entry).readAllBytes(), UTF_8);
+        out.putNextEntry(new ZipEntry(entry.getName()));
+        out.write(
+            xml.replace("</f>", "</f>" + result)
+                .replace("</workbook>", calculation + "</workbook>")
+                .getBytes(UTF_8));
+      }
+    }
+    return file.toByteArray();
   }
 
   @Test
