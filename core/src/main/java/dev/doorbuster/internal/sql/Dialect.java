@@ -27,7 +27,7 @@ public abstract sealed class Dialect permits Mysql, Postgres, Sqlite {
 
   public static Dialect named(String name) {
     return switch (name) {
-      case "mysql", "mariadb" -> new Mysql(name);
+      case "mysql", "mariadb" -> new Mysql(name, false);
       case "postgresql" -> new Postgres();
       case "sqlite" -> new Sqlite();
       default ->
@@ -63,7 +63,11 @@ public abstract sealed class Dialect permits Mysql, Postgres, Sqlite {
       throw DoorbusterException.invalid(
           "ledger", "is " + product + " " + version + "; it must be " + wanted + " or later");
     }
-    return named(name);
+    boolean bulk =
+        name.equals("mariadb")
+            && database.getDriverName().startsWith("MariaDB")
+            && database.getDriverMajorVersion() >= 3;
+    return bulk ? new Mysql(name, true) : named(name);
   }
 
   public final String name() {
@@ -154,6 +158,24 @@ public abstract sealed class Dialect permits Mysql, Postgres, Sqlite {
 
   /** Readies the database at start-up, and names the settings under which it can lose a commit. */
   abstract List<String> start(Session session) throws SQLException;
+
+  /**
+   * Inserts through a JDBC batch, which only some drivers run without a round trip for each row.
+   */
+  static void insertAsBatch(Session session, Rows rows, String clause) throws SQLException {
+    int[] columns = rows.filledColumns();
+    String sql =
+        rows.insertInto(columns) + "VALUES (?" + ", ?".repeat(columns.length - 1) + ")" + clause;
+    try (PreparedStatement statement = session.connection().prepareStatement(sql)) {
+      for (@Nullable Object[] row : rows.values) {
+        for (int c = 0; c < columns.length; c++) {
+          session.bind(statement, c + 1, row[columns[c]]);
+        }
+        statement.addBatch();
+      }
+      statement.executeBatch();
+    }
+  }
 
   static boolean badData(SQLException e) {
     String state = String.valueOf(e.getSQLState());

@@ -21,10 +21,15 @@ final class Mysql extends Dialect {
   private static final String MIGRATION_LOCK =
       "CONCAT('doorbuster.', LEFT(SHA2(DATABASE(), 256), 32))";
 
+  /** From this many rows on, the bulk protocol saves more parsing than it costs in set-up. */
+  private static final int BULK_ROWS_MIN = 16;
+
+  private final boolean bulk;
   private final String tighten;
   private final String restore;
 
-  Mysql(String name) {
+  /** With {@code bulk}, the driver sends a JDBC batch to MariaDB as one binary message. */
+  Mysql(String name, boolean bulk) {
     // Not UNIX_TIMESTAMP(NOW(3)), which is an hour out when the session's zone repeats an hour.
     super(name, "TIMESTAMPDIFF(MICROSECOND, '1970-01-01 00:00:00', UTC_TIMESTAMP(3)) DIV 1000");
     Map<String, Integer> seconds = new TreeMap<>();
@@ -43,6 +48,7 @@ final class Mysql extends Dialect {
           set.add("@@session." + variable + " = " + value);
           reset.add("@@session." + variable + " = @doorbuster_" + variable);
         });
+    this.bulk = bulk;
     this.tighten = set.toString();
     this.restore = reset.toString();
   }
@@ -129,6 +135,13 @@ final class Mysql extends Dialect {
 
   @Override
   void insert(Session session, Rows rows, String clause) throws SQLException {
+    if (bulk
+        && rows.values.size() >= BULK_ROWS_MIN
+        && rows.values.size() <= INSERT_ROWS_MAX
+        && clause.isEmpty()) {
+      insertAsBatch(session, rows, clause);
+      return;
+    }
     int[] columns = rows.filledColumns();
     for (int from = 0; from < rows.values.size(); from += INSERT_ROWS_MAX) {
       int to = Math.min(rows.values.size(), from + INSERT_ROWS_MAX);

@@ -1,6 +1,5 @@
 package dev.doorbuster.internal.sql;
 
-import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -59,18 +58,7 @@ final class Sqlite extends Dialect {
 
   @Override
   void insert(Session session, Rows rows, String clause) throws SQLException {
-    int[] columns = rows.filledColumns();
-    String sql =
-        rows.insertInto(columns) + "VALUES (?" + ", ?".repeat(columns.length - 1) + ")" + clause;
-    try (PreparedStatement statement = session.connection().prepareStatement(sql)) {
-      for (@Nullable Object[] row : rows.values) {
-        for (int c = 0; c < columns.length; c++) {
-          session.bind(statement, c + 1, row[columns[c]]);
-        }
-        statement.addBatch();
-      }
-      statement.executeBatch();
-    }
+    insertAsBatch(session, rows, clause);
   }
 
   @Override
