@@ -12,6 +12,7 @@ import dev.doorbuster.testkit.FaultProxy;
 import dev.doorbuster.testkit.RedisServer;
 import dev.doorbuster.testkit.TestDatabase;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.Base64;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -56,7 +57,8 @@ class DegradedTest {
   @Test
   void theSystemPageShowsAWebhooksLag() throws IOException {
     AtomicInteger status = new AtomicInteger(503);
-    HttpServer receiver = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
+    HttpServer receiver =
+        HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
     receiver.createContext(
         "/",
         exchange -> {
