@@ -13,6 +13,8 @@
   <logger name="com.zaxxer.hikari" level="ERROR"/>
   <logger name="io.lettuce" level="ERROR"/>
   <logger name="org.mariadb.jdbc" level="ERROR"/>
+  <!-- It prints a stack trace for each connection that it turns away while the port is closing. -->
+  <logger name="io.netty.bootstrap.ServerBootstrap" level="ERROR"/>
 
   <root level="WARN">
     <appender-ref ref="stderr"/>

@@ -25,7 +25,9 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -42,28 +44,28 @@ class ProcessTest {
   @Test
   void sigtermAnswersWhatWasAccepted() throws Exception {
     String body = "{\"user\":\"slow\",\"item\":\"a\"}";
-    try (NodeProcess node = NodeProcess.start();
-        Wire slow = new Wire(node.url())) {
+    try (NodeProcess node = NodeProcess.start()) {
       String sale = Client.of(node).campaign("{'items':[{'id':'a','stock':1000000}]}");
-      slow.write(
-              Wire.head(
-                  sale + "/claims",
-                  "k",
-                  "Expect: 100-continue\r\nContent-Length: " + body.length()))
-          .read()
-          .is(100);
-      // The signal comes amid a crowd, and the slow caller's body only once the port is closed.
+      AtomicInteger sent = new AtomicInteger();
       IntFunction<String> claim =
           user -> {
-            if (user == 500) {
-              ProcessHandle.of(node.pid()).orElseThrow().destroy();
-            }
+            sent.incrementAndGet();
             return Wire.post(sale + "/claims", "k", "{'user':" + user + ",'item':'a'}");
           };
-      Map<String, Integer> outcomes = Rush.send(List.of(node.url()), 32, 1_000_000, claim);
+      var crowd = new FutureTask<>(() -> Rush.send(List.of(node.url()), 32, 1_000_000, claim));
+      new Thread(crowd).start();
+      Await.until(() -> sent.get() > 500);
+
+      // The signal comes amid the crowd, and one caller's body only once the port is closed.
+      try (Wire slow = new Wire(node.url())) {
+        String expect = "Expect: 100-continue\r\nContent-Length: " + body.length();
+        slow.write(Wire.head(sale + "/claims", "k", expect)).read().is(100);
+        ProcessHandle.of(node.pid()).orElseThrow().destroy();
+        Await.until(() -> refusesConnections(node));
+        slow.write(body).read().is(201);
+      }
+      Map<String, Integer> outcomes = crowd.get();
       assertThat(outcomes).containsOnlyKeys("ok", Rush.NO_ANSWER);
-      Await.until(() -> refusesConnections(node));
-      slow.write(body).read().is(201);
       assertThat(node.terminate()).isZero();
       assertThat(node.log()).doesNotContain("Exception", "ERROR");
 
