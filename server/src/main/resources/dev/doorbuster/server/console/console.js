@@ -27,7 +27,11 @@ function morph(node, fresh) {
 
 async function refresh(address) {
   const response = await fetch(address, { signal: AbortSignal.timeout(15_000) });
-  if (response.redirected) return false;
+  if (response.redirected) {
+    // The session is over. A page with nothing live stays, since it may hold what someone typed.
+    if (Number($("main").dataset.refreshMillis)) location.reload();
+    return false;
+  }
   const page = parse(await response.text());
   // An error page still carries the banner, which says why.
   for (const fresh of page.querySelectorAll("[data-live]")) {

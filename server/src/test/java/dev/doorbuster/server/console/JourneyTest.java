@@ -215,6 +215,16 @@ class JourneyTest {
   }
 
   @Test
+  void aLivePageAsksForSignInWhenTheSessionIsOverAndThenComesBack() {
+    site.sale("s", Settings.sale());
+    open("/console/campaigns/s");
+    browser.leave(() -> browser.driver.manage().deleteCookieNamed(Sessions.COOKIE));
+    browser.type("token", Site.VIEWER);
+    browser.go("#submit");
+    browser.reads("#available", "10");
+  }
+
+  @Test
   void aKeyboardIsEnoughAndARefreshKeepsTheFocus() {
     Sale sale = site.sale("s", Settings.sale());
     browser.driver.get(site.url + "/console/campaigns/s");
