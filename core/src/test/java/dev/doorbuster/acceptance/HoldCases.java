@@ -15,6 +15,7 @@ import dev.doorbuster.CancelRequest;
 import dev.doorbuster.Claim;
 import dev.doorbuster.ClaimResult;
 import dev.doorbuster.ClaimState;
+import dev.doorbuster.Code;
 import dev.doorbuster.ConfirmRequest;
 import dev.doorbuster.Event;
 import dev.doorbuster.Query;
@@ -238,5 +239,17 @@ abstract class HoldCases extends Cases {
     Await.pass(claim.expiresAt());
     refused(HOLD_EXPIRED, a.confirm(claim.id()));
     Await.until("the expiry is written", () -> types(a).contains("claim.expired"));
+  }
+
+  @Test
+  void anIdFromAnotherCampaignNamesNobodysClaim() {
+    open(Settings.sale().hold(LONG_HOLD), 1);
+    granted(buy("ann"));
+    String foreign = granted(rig.sale(id + "-other", Settings.sale(), 1).claim(phone("ann"))).id();
+
+    fails(Code.NOT_FOUND, () -> a.confirm(foreign));
+    fails(Code.NOT_FOUND, () -> a.cancel(foreign));
+    assertThat(a.findClaim(foreign)).isEmpty();
+    assertPhones(0, 1, 0);
   }
 }

@@ -108,7 +108,8 @@ class StoredLedgerTest {
     assertThat(sale.history(Query.all()).items().get(0).note().reason()).isEqualTo("盘点");
     assertThat(sale.adjust(AdjustmentRequest.compareAndSet("phone", 10, 12, "restock")).repeated())
         .isTrue();
-    repeated(sale.claim(ClaimRequest.of("cy", "phone", "k1")));
+    assertThat(repeated(sale.claim(ClaimRequest.of("cy", "phone", "k1"))).id())
+        .isEqualTo("9-5858e3d1");
     refused(
         Code.HOLD_EXPIRED,
         sale.claim(

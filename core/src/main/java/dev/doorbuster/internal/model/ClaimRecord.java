@@ -1,8 +1,12 @@
 package dev.doorbuster.internal.model;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.doorbuster.Claim;
 import dev.doorbuster.ClaimState;
 import java.time.Instant;
+import java.util.HexFormat;
+import java.util.zip.CRC32;
 import org.jspecify.annotations.Nullable;
 
 /** A claim. Its times are milliseconds, and 0 where there is none. */
@@ -22,18 +26,29 @@ public record ClaimRecord(
     long cancelledMillis)
     implements Claim {
 
-  /** Returns the sequence number that a claim's id stands for, or 0 if it is no such id. */
+  /** Returns where to look for the claim with an id, or 0 if it is no such id. */
   public static long seqOf(String id) {
-    boolean digits = !id.isEmpty() && id.length() <= 18 && id.charAt(0) != '0';
-    for (int i = 0; digits && i < id.length(); i++) {
-      digits = id.charAt(i) >= '0' && id.charAt(i) <= '9';
-    }
-    return digits ? Long.parseLong(id) : 0;
+    return seq(id.substring(0, Math.max(0, id.indexOf('-'))));
   }
 
+  /** Parses a sequence number; 0 if the text is none. */
+  public static long seq(String text) {
+    boolean digits = !text.isEmpty() && text.length() <= 18 && text.charAt(0) != '0';
+    for (int i = 0; digits && i < text.length(); i++) {
+      digits = text.charAt(i) >= '0' && text.charAt(i) <= '9';
+    }
+    return digits ? Long.parseLong(text) : 0;
+  }
+
+  /**
+   * The sequence number and a check on whose claim it is. The number alone would name another
+   * buyer's claim in another campaign, or after a restore. Shops store ids: this never changes.
+   */
   @Override
   public String id() {
-    return Long.toString(seq);
+    CRC32 check = new CRC32();
+    check.update((campaign + "\n" + user + "\n" + key).getBytes(UTF_8));
+    return seq + "-" + HexFormat.of().toHexDigits((int) check.getValue());
   }
 
   @Override

@@ -192,7 +192,8 @@ public final class ClaimRules {
 
   private static Entry find(Book book, String claim) {
     Entry entry = book.entry(ClaimRecord.seqOf(claim));
-    if (entry == null || entry.claim() == null) {
+    ClaimRecord found = entry == null ? null : entry.claim();
+    if (entry == null || found == null || !found.id().equals(claim)) {
       throw Errors.noClaim(book.id(), claim);
     }
     return entry;

@@ -38,8 +38,9 @@ public final class Listings {
       throws SQLException {
     return ClaimTable.bySeq(session, picture.snapshot(), List.of(ClaimRecord.seqOf(id))).stream()
         .filter(entry -> entry.claim() != null)
-        .findFirst()
-        .map(entry -> claim(entry, picture.clock()));
+        .map(entry -> claim(entry, picture.clock()))
+        .filter(claim -> claim.id().equals(id))
+        .findFirst();
   }
 
   public static Page<Claim> claims(Session session, Picture picture, Query query)
@@ -79,7 +80,7 @@ public final class Listings {
 
   static long cursor(Query query) {
     String after = query.after();
-    long seq = after == null ? 0 : ClaimRecord.seqOf(after);
+    long seq = after == null ? 0 : ClaimRecord.seq(after);
     if (after != null && seq == 0) {
       throw DoorbusterException.invalid(
           "after", Inputs.quote(after) + " is not a cursor from this list");
