@@ -9,7 +9,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -42,6 +41,10 @@ class Screenshots {
               Map.entry("audit", SALE + "/audit?run"),
               Map.entry("settings", SALE + "/settings"),
               Map.entry("adjust", SALE + "/items/buds/stock"),
+              Map.entry("item", SALE + "/items/buds/edit"),
+              Map.entry("cancel", SALE + "/claims/3/cancel"),
+              Map.entry("delete", "/console/campaigns/black-friday/delete"),
+              Map.entry("missing", "/console/campaigns/missing"),
               Map.entry("end", SALE + "/end"),
               Map.entry("new-draw", "/console/new?kind=draw"),
               Map.entry("user", "/console/users?user=" + Showcase.REGULAR),
@@ -67,10 +70,16 @@ class Screenshots {
       Files.write(folder.resolve("light-empty.png"), browser.photographPage());
 
       try (Showcase unusedShowcase = new Showcase(site.engine)) {
-        Instant full = Instant.now().plus(CHARTS_FULL);
         // A node samples its traffic only from when someone looks.
         show(browser, site.url + WHEEL);
+        // This one comes first, or its chart of latency would show the load of taking the others.
+        browser.resize(1360, 860, 1.25);
         show(browser, site.url + SALE);
+        Thread.sleep(CHARTS_FULL.toMillis());
+        byte[] picture = browser.photographWindow();
+        assertThat(picture.length).isLessThan(PICTURE_BYTES_MAX);
+        Files.write(root.resolve("docs/console.png"), picture);
+
         for (Look look : LOOKS) {
           adopt(browser, look);
           for (var page : PAGES.entrySet()) {
@@ -81,14 +90,6 @@ class Screenshots {
           previewImport(browser, site, root);
           Files.write(folder.resolve(look.name() + "-import.png"), browser.photographPage());
         }
-
-        adopt(browser, LOOKS.get(0));
-        browser.resize(1360, 860, 1.25);
-        show(browser, site.url + SALE);
-        Thread.sleep(Math.max(0, Duration.between(Instant.now(), full).toMillis()));
-        byte[] picture = browser.photographWindow();
-        assertThat(picture.length).isLessThan(PICTURE_BYTES_MAX);
-        Files.write(root.resolve("docs/console.png"), picture);
       }
       assertThat(browser.errors()).isEmpty();
     }
