@@ -237,7 +237,9 @@ public final class Gate {
           Request.quantity(request.purchase),
           request.paid ? null : rateKey(request));
     }
-    shared.batchSizes().record(asking.size());
+    if (!asking.isEmpty()) {
+      shared.batchSizes().record(asking.size());
+    }
     return admission.send(link, prefix, node, calls, rule);
   }
 

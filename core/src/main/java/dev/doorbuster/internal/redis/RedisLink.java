@@ -71,9 +71,10 @@ public final class RedisLink implements AutoCloseable {
     link.keeper.start();
     long waitMillis = Math.max(FIRST_CONNECTION_WAIT_MILLIS, link.address.timeout().toMillis());
     if (!link.firstAttempt.completeOnTimeout(true, waitMillis, MILLISECONDS).join()) {
+      String reason = link.lastFailure;
       link.close();
       throw DoorbusterException.invalid(
-          "redis", "at " + link.address + " rejected the user or password: " + link.lastFailure);
+          "redis", "at " + link.address + " rejected the user or password: " + reason);
     }
     return link;
   }

@@ -116,6 +116,7 @@ class LoginTest {
     assertThatThrownBy(() -> RedisLink.open(uri).close())
         .isInstanceOf(DoorbusterException.class)
         .hasMessageContaining("rejected the user or password")
+        .hasMessageNotContaining("closed")
         .hasMessageNotContaining("hunter2");
   }
 }
