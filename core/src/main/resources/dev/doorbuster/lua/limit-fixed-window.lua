@@ -16,11 +16,13 @@ local function fixed_window(key, stored, rule, now, cost, calls, hurried)
   local allowed = calls * cost <= room and calls or fitting(calls, cost, room)
   used, room = used + allowed * cost, room - allowed * cost
   local reset = used > 0 and start + window - now or 0
+  local state, at, text
   if hurried and allowed > 0 and now + reset < kept * 1000 + 1000 then
     call('SETRANGE', key, '14', pack('>I5', used))
   elseif calls > 0 then
-    local at, text = expiry(now, reset)
-    call('SET', key, pack('>BI6I7I5', 1, at, start, used), 'PXAT', text)
+    at, text = expiry(now, reset)
+    state = pack('>BI6I7I5', 1, at, start, used)
+    call('SET', key, state, 'PXAT', text)
   end
-  return allowed, room, reset, room < cost and reset or 0
+  return allowed, room, reset, room < cost and reset or 0, state, text
 end

@@ -3,7 +3,7 @@
 -- Times are whole microseconds. Every number stays below 2^53, so all arithmetic is exact.
 -- Each algorithm is one function:
 --
---   take(key, stored, rule, now, cost, calls, hurried) -> allowed, remaining, reset, wait
+--   take(key, stored, rule, now, cost, calls, hurried) -> allowed, remaining, reset, wait, state, expiry
 --
 --   stored     what GET says of the key, or false
 --   calls      how many calls of this cost to try; 0 looks and writes nothing
@@ -12,6 +12,7 @@
 --   remaining  units left afterwards
 --   reset      time until the whole limit is free again
 --   wait       time until one more call of this cost would pass; 0 if it would now
+--   state, expiry  the value and PXAT of a counter, if it was SET whole
 --
 -- A counter is a string that starts with its algorithm's tag and the millisecond that it is kept
 -- until; a log is a list. Anything else under the key counts as nothing and is overwritten.
@@ -89,13 +90,4 @@ local function limit_rule(argv, i)
   local limit, window, burst = unpack_struct('>I8I8I8', argv[i + 1])
   local take = ALGORITHMS[argv[i]]
   return { take = take, is_string = take ~= sliding_log, limit = limit, window = window, burst = burst }, i + 2
-end
-
--- One call against one rule. Returns 0 if it is allowed and spent, else the wait in milliseconds.
-local function limit_take(key, rule, cost, now)
-  -- MGET, unlike GET, takes a key of another type for a missing one.
-  local stored = rule.is_string and call('MGET', key)[1]
-  local allowed, _, _, wait = rule.take(key, stored, rule, now, cost, 1)
-  if allowed == 1 then return 0 end
-  return math.max(1, math.ceil(wait / 1000))
 end

@@ -28,11 +28,13 @@ local function sliding_window(key, stored, rule, now, cost, calls, hurried)
   elseif room < cost then
     wait = left - mul_div(limit - current - cost, window, previous)
   end
+  local state, at, text
   if hurried and allowed > 0 and now + reset < kept * 1000 + 1000 then
     call('SETRANGE', key, '14', pack('>I5', current))
   elseif calls > 0 then
-    local at, text = expiry(now, reset)
-    call('SET', key, pack('>BI6I7I5I5', 2, at, start, current, previous), 'PXAT', text)
+    at, text = expiry(now, reset)
+    state = pack('>BI6I7I5I5', 2, at, start, current, previous)
+    call('SET', key, state, 'PXAT', text)
   end
-  return allowed, room, reset, wait
+  return allowed, room, reset, wait, state, text
 end

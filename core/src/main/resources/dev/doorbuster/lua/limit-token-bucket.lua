@@ -29,13 +29,15 @@ local function token_bucket(key, stored, rule, now, cost, calls, hurried)
   owed = owed + allowed * cost
   local room = burst - owed
   local reset = refill_time(owed, part, limit, window)
+  local state, at, text
   if hurried and allowed > 0 and now + reset < kept * 1000 + 1000 then
     call('SETRANGE', key, '7', pack('>I7I5I6', now, owed, part))
   elseif calls > 0 then
     -- Each call moves a bucket's end, so a busy one is kept for longer than it needs so far.
     local spare = hurried and (reset < window and reset or window) + 1000000 or 0
-    local at, text = expiry(now, reset + spare)
-    call('SET', key, pack('>BI6I7I5I6', 3, at, now, owed, part), 'PXAT', text)
+    at, text = expiry(now, reset + spare)
+    state = pack('>BI6I7I5I6', 3, at, now, owed, part)
+    call('SET', key, state, 'PXAT', text)
   end
-  return allowed, room, reset, room < cost and refill_time(cost - room, part, limit, window) or 0
+  return allowed, room, reset, room < cost and refill_time(cost - room, part, limit, window) or 0, state, text
 end

@@ -101,6 +101,28 @@ class RedisKeysTest {
 
   @ParameterizedTest
   @EnumSource
+  void largeBatchesKeepEveryKeyForAsLongAsItCounts(Algorithm algorithm) {
+    Limiter limiter = node("test", Rule.of(algorithm, 3, ofHours(1)));
+    // The second round is refused, and must not cut short what the third then relies on.
+    for (int cost : new int[] {1, 3, 1, 1}) {
+      Await.pause(ofMillis(20));
+      redis.freeze();
+      List<CompletableFuture<Decision>> calls =
+          IntStream.range(0, 100)
+              .mapToObj(i -> limiter.acquireAsync("k" + i, cost).toCompletableFuture())
+              .toList();
+      redis.thaw();
+      assertThat(calls).allMatch(call -> call.join().allowed() == (cost == 1));
+
+      for (int i = 0; i < calls.size(); i++) {
+        long keptMillis = number("PTTL", KEY + i);
+        assertThat(keptMillis + 2).isGreaterThan(limiter.peek("k" + i).resetAfter().toMillis());
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource
   void aStrangersValueUnderAKeyIsReplaced(Algorithm algorithm) {
     Limiter limiter = node("test", Rule.of(algorithm, 5, ofHours(1)));
     for (String command : List.of("SET 7", "SET 1234567890123", "RPUSH x", "SADD x", "HSET a b")) {
