@@ -40,7 +40,11 @@ final class Taps {
     return wrap(
         type,
         (proxy, method, args) -> {
-          if (method.getName().startsWith("execute")) tap.running(sqlIn(args, prepared));
+          boolean runs = method.getName().startsWith("execute");
+          if ((runs && (args != null || !prepared.isEmpty()))
+              || (method.getName().equals("addBatch") && args != null)) {
+            tap.running(sqlIn(args, prepared));
+          }
           return call(statement, method, args);
         });
   }

@@ -15,6 +15,8 @@ public final class Account {
   private final @Nullable Totals stored;
   private Totals totals;
   private int rows;
+  private @Nullable Entry firstEntry;
+  private Map<String, Entry> moreEntries = Map.of();
   private Map<Integer, Long> storedItemUnits = Map.of();
   private Map<Integer, Long> moreItemUnits = Map.of();
 
@@ -60,6 +62,22 @@ public final class Account {
 
   long units(int itemNo) {
     return storedItemUnits.getOrDefault(itemNo, 0L) + moreItemUnits.getOrDefault(itemNo, 0L);
+  }
+
+  /** Returns the row that was read or made under an idempotency key. */
+  @Nullable Entry entry(String key) {
+    return firstEntry == null || firstEntry.key().equals(key) ? firstEntry : moreEntries.get(key);
+  }
+
+  void index(Entry entry) {
+    if (firstEntry == null) {
+      firstEntry = entry;
+      return;
+    }
+    if (moreEntries.isEmpty()) {
+      moreEntries = new HashMap<>();
+    }
+    moreEntries.put(entry.key(), entry);
   }
 
   void countRow() {

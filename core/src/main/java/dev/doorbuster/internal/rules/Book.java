@@ -39,7 +39,6 @@ public final class Book {
   private final long now;
   private final Map<Integer, Stock> changedStocks = new TreeMap<>();
   private final Map<String, Account> accounts = new HashMap<>();
-  private final Map<UserKey, Entry> byKey = new HashMap<>();
   private final Map<Long, Entry> bySeq = new HashMap<>();
   private final Map<UserKey, Object> keyedChanges = new HashMap<>();
   private final List<Entry> read = new ArrayList<>();
@@ -79,8 +78,8 @@ public final class Book {
       return;
     }
     read.add(entry);
-    byKey.put(new UserKey(entry.user(), entry.key()), entry);
     Account account = account(entry.user());
+    account.index(entry);
     if (!account.stored()) {
       account.countRow();
       ClaimRecord claim = entry.claim();
@@ -236,10 +235,6 @@ public final class Book {
     return roller.roll(user, number);
   }
 
-  @Nullable Entry entry(String user, String key) {
-    return byKey.get(new UserKey(user, key));
-  }
-
   @Nullable Entry entry(long seq) {
     // Indexed late, since most batches never look a claim up by its id.
     for (; madeInBySeq < made.size(); madeInBySeq++) {
@@ -274,7 +269,7 @@ public final class Book {
   /** Adds a row, which takes one sequence number for its draw and one for its claim. */
   void add(Entry entry, Account account) {
     made.add(entry);
-    byKey.put(new UserKey(entry.user(), entry.key()), entry);
+    account.index(entry);
     account.countRow();
     if (settings.kind() == Kind.DRAW) {
       draws++;

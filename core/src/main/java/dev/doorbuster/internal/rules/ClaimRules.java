@@ -29,12 +29,12 @@ public final class ClaimRules {
   static Object claim(Book book, ClaimRequest request) {
     book.expectKind(Kind.SALE);
     Stock stock = book.stock(request.item());
-    Entry earlier = book.entry(request.user(), request.key());
+    Account account = book.account(request.user());
+    Entry earlier = account.entry(request.key());
     if (earlier != null) {
       return repeat(requireNonNull(earlier.claim()), request);
     }
     Refusal refusal = Refusal.of(book.state());
-    Account account = book.account(request.user());
     if (refusal == null) {
       refusal = obstacle(book, account, stock, request.quantity());
     }

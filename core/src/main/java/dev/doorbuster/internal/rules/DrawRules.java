@@ -26,7 +26,8 @@ public final class DrawRules {
 
   static Object draw(Book book, DrawRequest request) {
     book.expectKind(Kind.DRAW);
-    Entry earlier = book.entry(request.user(), request.key());
+    Account account = book.account(request.user());
+    Entry earlier = account.entry(request.key());
     if (earlier != null) {
       return new Records.DrawnRecord(requireNonNull(earlier.draw()), true);
     }
@@ -34,7 +35,6 @@ public final class DrawRules {
     if (closed != null) {
       return closed;
     }
-    Account account = book.account(request.user());
     long today = book.dayOf(book.now());
     if (regularLeft(book.settings(), account.totals(), today) > 0) {
       account.set(account.totals().afterRegularDraw(today));

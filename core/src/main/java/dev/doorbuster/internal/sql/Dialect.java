@@ -166,7 +166,7 @@ public abstract sealed class Dialect permits Mysql, Postgres, Sqlite {
     int[] columns = rows.filledColumns();
     String sql =
         rows.insertInto(columns) + "VALUES (?" + ", ?".repeat(columns.length - 1) + ")" + clause;
-    try (PreparedStatement statement = session.connection().prepareStatement(sql)) {
+    try (PreparedStatement statement = session.prepare(sql)) {
       for (@Nullable Object[] row : rows.values) {
         for (int c = 0; c < columns.length; c++) {
           session.bind(statement, c + 1, row[columns[c]]);

@@ -7,6 +7,7 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
@@ -22,7 +23,10 @@ final class Mysql extends Dialect {
       "CONCAT('doorbuster.', LEFT(SHA2(DATABASE(), 256), 32))";
 
   /** From this many rows on, the bulk protocol saves more parsing than it costs in set-up. */
-  private static final int BULK_ROWS_MIN = 16;
+  private static final int BULK_ROWS_MIN = 64;
+
+  /** A text up to this long is written in hex, so that its statement can join a pipeline. */
+  private static final int HEX_CHARS_MAX = 128;
 
   private final boolean bulk;
   private final String tighten;
@@ -145,9 +149,9 @@ final class Mysql extends Dialect {
     int[] columns = rows.filledColumns();
     for (int from = 0; from < rows.values.size(); from += INSERT_ROWS_MAX) {
       int to = Math.min(rows.values.size(), from + INSERT_ROWS_MAX);
-      StringBuilder sql = new StringBuilder(128 + (to - from) * columns.length * 6);
+      StringBuilder sql = new StringBuilder(128 + (to - from) * columns.length * 16);
       sql.append(rows.insertInto(columns)).append("VALUES ");
-      List<Object> texts = new ArrayList<>(2 * (to - from));
+      List<Object> texts = new ArrayList<>();
       for (int r = from; r < to; r++) {
         @Nullable Object[] row = rows.values.get(r);
         sql.append(r == from ? "(" : ",(");
@@ -157,6 +161,8 @@ final class Mysql extends Dialect {
             sql.append("NULL,");
           } else if (value instanceof Number number) {
             sql.append(number.longValue()).append(',');
+          } else if (value instanceof String text && text.length() <= HEX_CHARS_MAX) {
+            HexFormat.of().formatHex(sql.append("x'"), text.getBytes(UTF_8)).append("',");
           } else {
             sql.append("?,");
             texts.add(value);
@@ -164,7 +170,12 @@ final class Mysql extends Dialect {
         }
         sql.setCharAt(sql.length() - 1, ')');
       }
-      session.update(sql.append(clause).toString(), texts.toArray());
+      String statement = sql.append(clause).toString();
+      if (texts.isEmpty()) {
+        session.send(Write.unguarded(statement));
+      } else {
+        session.update(statement, texts.toArray());
+      }
     }
   }
 

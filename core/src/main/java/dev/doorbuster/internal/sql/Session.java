@@ -18,7 +18,7 @@ import org.slf4j.LoggerFactory;
 
 /**
  * A borrowed connection, for one thread. Closing it rolls back and leaves the connection as it was
- * found. Texts are always bound as parameters; only numbers are ever written into SQL.
+ * found. Texts are bound as parameters; only numbers and hex digits are ever written into SQL.
  */
 public final class Session implements AutoCloseable {
   /** Stays under the list length at which MariaDB gives up on ranges, and SQLite's tree depth. */
@@ -27,6 +27,7 @@ public final class Session implements AutoCloseable {
   private final Connection connection;
   private final Dialect dialect;
   private final Semaphore writer;
+  private final Pipeline pipeline;
   private final Deque<Undo> undo = new ArrayDeque<>();
   private boolean inTransaction;
   private boolean holdsWriter;
@@ -40,6 +41,7 @@ public final class Session implements AutoCloseable {
     this.connection = connection;
     this.dialect = dialect;
     this.writer = writer;
+    this.pipeline = new Pipeline(connection, dialect);
   }
 
   static Session borrow(
@@ -106,6 +108,7 @@ public final class Session implements AutoCloseable {
   }
 
   public void commit() throws SQLException {
+    flush();
     if (dialect.ownTransactions()) {
       execute("COMMIT");
     } else {
@@ -115,6 +118,7 @@ public final class Session implements AutoCloseable {
   }
 
   public void rollback() throws SQLException {
+    pipeline.drop();
     try {
       if (!dialect.ownTransactions()) {
         connection.rollback();
@@ -175,6 +179,22 @@ public final class Session implements AutoCloseable {
     }
   }
 
+  /** Runs a write at once, with values for its parameters. */
+  public void update(Write write, @Nullable Object... args) throws SQLException {
+    write.check(update(write.sql(), args));
+  }
+
+  /** Runs a write at the next {@link #flush}, or before the next statement that is run at once. */
+  public void send(Write write) throws SQLException {
+    pipeline.add(write);
+  }
+
+  /** Runs the writes that are waiting. */
+  public void flush() throws SQLException {
+    pipeline.send();
+  }
+
+  /** Inserts rows, possibly as late as {@link #send} would. */
   public void insert(Rows rows) throws SQLException {
     insert(rows, "");
   }
@@ -195,24 +215,33 @@ public final class Session implements AutoCloseable {
     }
   }
 
-  /** Like {@link #queryEach}, for a statement that changes rows. Returns how many it found. */
-  public int updateEach(String sql, Keys keys) throws SQLException {
-    int found = 0;
+  /**
+   * Like {@link #send}, for a statement that ends in {@code AND} and must find a row for each key.
+   * The keys must be numbers.
+   */
+  public void sendEach(String sql, Keys keys, String what) throws SQLException {
     for (int from = 0; from < keys.size(); from += KEYS_MAX) {
-      List<Object> args = new ArrayList<>();
-      String condition = keys.condition(from, KEYS_MAX, args);
-      found += update(sql + condition, args.toArray());
+      int rows = Math.min(KEYS_MAX, keys.size() - from);
+      send(new Write(sql + keys.condition(from, KEYS_MAX, List.of()), rows, what));
     }
-    return found;
+  }
+
+  /** Like {@link #sendEach(String, Keys, String)}, where a key may have no row. */
+  public void sendEach(String sql, Keys keys) throws SQLException {
+    for (int from = 0; from < keys.size(); from += KEYS_MAX) {
+      send(Write.unguarded(sql + keys.condition(from, KEYS_MAX, List.of())));
+    }
   }
 
   void execute(String sql) throws SQLException {
+    flush();
     try (Statement statement = connection.createStatement()) {
       statement.execute(sql);
     }
   }
 
-  private PreparedStatement prepare(String sql, @Nullable Object... args) throws SQLException {
+  PreparedStatement prepare(String sql, @Nullable Object... args) throws SQLException {
+    flush();
     PreparedStatement statement = connection.prepareStatement(sql);
     try {
       for (int i = 0; i < args.length; i++) {

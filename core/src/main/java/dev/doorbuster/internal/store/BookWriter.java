@@ -26,6 +26,7 @@ public final class BookWriter {
       return false;
     }
     CampaignTable.update(session, before, after);
+    session.flush();
     return true;
   }
 

@@ -19,6 +19,7 @@ import dev.doorbuster.internal.model.Snapshot;
 import dev.doorbuster.internal.sql.Keys;
 import dev.doorbuster.internal.sql.Row;
 import dev.doorbuster.internal.sql.Session;
+import dev.doorbuster.internal.sql.Write;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -255,7 +256,12 @@ public final class CampaignTable {
     }
     sql.append(" WHERE campaign_no = ").append(before.no());
     sql.append(" AND version = ").append(before.version());
-    Guards.expect(session.update(sql.toString(), texts), 1, "the campaign");
+    Write write = new Write(sql.toString(), 1, "the campaign");
+    if (texts.length == 0) {
+      session.send(write);
+    } else {
+      session.update(write, texts);
+    }
   }
 
   private static String time(long millis) {

@@ -208,12 +208,11 @@ public final class ClaimTable {
       }
     }
     for (Map.Entry<String, List<Long>> group : alike.entrySet()) {
-      int found =
-          session.updateEach(
-              "UPDATE doorbuster_claim" + session.dialect().using(null) + group.getKey(),
-              Keys.of("seq", group.getValue()));
-      Guards.expect(found, group.getValue().size(), "claims");
+      session.sendEach(
+          "UPDATE doorbuster_claim" + session.dialect().using(null) + group.getKey(),
+          Keys.of("seq", group.getValue()),
+          "claims");
     }
-    session.updateEach("DELETE FROM doorbuster_hold WHERE " + campaign + " AND", released);
+    session.sendEach("DELETE FROM doorbuster_hold WHERE " + campaign + " AND", released);
   }
 }

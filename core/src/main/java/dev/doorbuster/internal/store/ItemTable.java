@@ -9,6 +9,7 @@ import dev.doorbuster.internal.sql.Keys;
 import dev.doorbuster.internal.sql.Row;
 import dev.doorbuster.internal.sql.Rows;
 import dev.doorbuster.internal.sql.Session;
+import dev.doorbuster.internal.sql.Write;
 import java.math.BigDecimal;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -132,24 +133,24 @@ final class ItemTable {
     session.insert(added);
     for (Map.Entry<Delta, List<Integer>> group : alike.entrySet()) {
       Delta delta = group.getKey();
-      int found =
-          session.updateEach(
-              ("UPDATE doorbuster_item SET held = held + " + delta.held)
-                  + (", sold = sold + " + delta.sold + ", claims = claims + " + delta.claims)
-                  + (", version = " + version + " WHERE " + campaign)
-                  + (" AND held + sold + " + (delta.held + delta.sold) + " <= stock AND"),
-              Keys.of("item_no", group.getValue()));
-      Guards.expect(found, group.getValue().size(), "counts");
+      session.sendEach(
+          ("UPDATE doorbuster_item SET held = held + " + delta.held)
+              + (", sold = sold + " + delta.sold + ", claims = claims + " + delta.claims)
+              + (", version = " + version + " WHERE " + campaign)
+              + (" AND held + sold + " + (delta.held + delta.sold) + " <= stock AND"),
+          Keys.of("item_no", group.getValue()),
+          "counts");
     }
     for (Stock stock : edited) {
       ItemSpec spec = stock.spec();
-      int found =
-          session.update(
+      session.update(
+          new Write(
               ("UPDATE doorbuster_item SET name = ?, user_limit = " + spec.userLimit())
                   + (", odds = " + odds(spec) + ", stock = " + spec.stock() + " WHERE " + campaign)
                   + (" AND item_no = " + stock.no() + " AND held + sold <= " + spec.stock()),
-              spec.name());
-      Guards.expect(found, 1, "an item");
+              1,
+              "an item"),
+          spec.name());
     }
   }
 }

@@ -6,6 +6,7 @@ import dev.doorbuster.internal.model.Picture;
 import dev.doorbuster.internal.model.Records;
 import dev.doorbuster.internal.model.Snapshot;
 import dev.doorbuster.internal.sql.Session;
+import dev.doorbuster.internal.sql.Write;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
@@ -25,15 +26,15 @@ public final class Pulse {
     if (second == previous) {
       return;
     }
-    session.update(
-        "INSERT INTO doorbuster_pulse (campaign_no, epoch_second, claims_before) VALUES (?, ?, ?)",
-        before.no(),
-        second,
-        before.items().sum(Item::claims));
+    session.send(
+        Write.unguarded(
+            "INSERT INTO doorbuster_pulse (campaign_no, epoch_second, claims_before) VALUES ("
+                + (before.no() + ", " + second + ", " + before.items().sum(Item::claims) + ")")));
     if (previous != 0 && second / SECONDS_MAX != previous / SECONDS_MAX) {
-      session.update(
-          ("DELETE FROM doorbuster_pulse WHERE " + session.dialect().campaign(before.no()))
-              + (" AND epoch_second < " + (second - 2 * SECONDS_MAX)));
+      session.send(
+          Write.unguarded(
+              ("DELETE FROM doorbuster_pulse WHERE " + session.dialect().campaign(before.no()))
+                  + (" AND epoch_second < " + (second - 2 * SECONDS_MAX))));
     }
   }
 
