@@ -38,8 +38,8 @@ public final class Main implements Callable<Integer> {
   @Option(names = "--only", split = ",", paramLabel = "NAME", description = "Run only these.")
   private @Nullable Set<String> only;
 
-  @Option(names = "--rounds", paramLabel = "N", description = "Rounds to run (default 3).")
-  private int rounds = 3;
+  @Option(names = "--rounds", paramLabel = "N", description = "Rounds to run (default 5).")
+  private int rounds = 5;
 
   @Option(names = "--seconds", paramLabel = "S", description = "Each contender's time in a round.")
   private @Nullable Double seconds;

@@ -23,12 +23,13 @@ import org.HdrHistogram.Histogram;
 public final class Contest {
   private static final int FINALISTS = 2;
   private static final int WARM_UPS_MAX = 20;
-  private static final int WARM_UP_ROUND_TIMES_MAX = 4;
+  private static final int WARM_UP_ROUND_TIMES_MAX = 8;
 
   private final Plan plan;
   private final Report report;
   private final Supplier<Map<String, Double>> costs;
   private double arrivalsPerSecondMax = 50_000;
+  private int warmUpsMin;
 
   /** Takes {@code costs}: growing totals, such as CPU time, to be reported for each operation. */
   public Contest(Plan plan, Report report, Supplier<Map<String, Double>> costs) {
@@ -40,6 +41,12 @@ public final class Contest {
   /** Caps the arrival rate of the latency trials, which is half of the slowest contender's rate. */
   public Contest arrivalsAtMost(double perSecond) {
     arrivalsPerSecondMax = perSecond;
+    return this;
+  }
+
+  /** Always warms up for the longest time, for contenders whose compiler is in another JVM. */
+  public Contest fullWarmUp() {
+    warmUpsMin = WARM_UPS_MAX;
     return this;
   }
 
@@ -95,7 +102,7 @@ public final class Contest {
       Sample sample = trial(entrant, Pace.flatOut(Phase.WARM_UP, plan.roundTime()));
       double compiling =
           (compiler.getTotalCompilationTime() - compilerMillis) * 1e6 / sample.elapsedNanos();
-      if (sample.perSecond() < before * 1.15 && compiling < 0.3) {
+      if (i >= warmUpsMin && sample.perSecond() < before * 1.15 && compiling < 0.05) {
         return;
       }
       before = sample.perSecond();

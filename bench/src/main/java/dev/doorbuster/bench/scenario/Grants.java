@@ -17,6 +17,8 @@ import java.util.function.Function;
 
 /** One hot item, of which every buyer gets a unit: as a crowd, and one at a time. */
 final class Grants {
+  private static final String SMALL_CROWD = DOORBUSTER + "_1024";
+
   private Grants() {}
 
   static void crowd(Stage stage) throws Exception {
@@ -27,6 +29,7 @@ final class Grants {
         .contest()
         .run(
             shop.grants(DOORBUSTER),
+            shop.grants(SMALL_CROWD, List.of(1024)).untimed(),
             Contender.tuned(
                 "recipe",
                 "threads",
@@ -48,6 +51,7 @@ final class Grants {
     double ours = report.rate(DOORBUSTER);
     double betterPeer = Math.max(report.rate("recipe"), report.rate("skip_locked"));
     report.atLeast("rate over the better peer's", ours / betterPeer, 20);
+    report.atLeast("the same, with 1,024 in flight", report.rate(SMALL_CROWD) / betterPeer, 10);
     report.atLeast("rate over bare_insert's", ours / report.rate("bare_insert"), 0.7);
   }
 

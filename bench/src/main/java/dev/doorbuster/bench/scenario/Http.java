@@ -105,6 +105,7 @@ final class Http {
     stage
         .contest(stage.plan().withoutJfr())
         .arrivalsAtMost(ARRIVALS_PER_SECOND_MAX)
+        .fullWarmUp()
         .run(ours, new Contender("empty", settings, true));
     if (stage.plan().jfr() != null) {
       node.terminate(); // Writes the recording.

@@ -81,10 +81,14 @@ record Shop(Doorbuster engine, TestDatabase database) {
 
   /** Returns the contender that grants one hot item, from a new sale in each trial. */
   Contender grants(String name) {
+    return grants(name, IN_FLIGHT);
+  }
+
+  Contender grants(String name, List<Integer> callsInFlight) {
     return Contender.tuned(
         name,
         "in flight",
-        IN_FLIGHT,
+        callsInFlight,
         inFlight ->
             pace ->
                 grants(

@@ -45,14 +45,19 @@ final class SoldOut {
 
   private Contender doorbuster() throws Exception {
     Sale sale = shop.soldOut(winners);
-    Load load = Load.async(1024, () -> sale.claimAsync(Shop.newBuyer()), Shop::isSoldOut);
-    return Contender.of(
+    // A refusal runs on its caller's thread, so it takes a caller for each core to use them all.
+    return Contender.tuned(
         DOORBUSTER,
-        "1024 in flight",
-        pace ->
-            countingCalls(DOORBUSTER, load, pace)
-                .counting("reachedLedger", () -> sale.traffic().byLedger())
-                .checked(sample -> Checks.equal("units sold", Shop.audited(sale), winners)));
+        "threads",
+        List.of(1, Math.max(2, Runtime.getRuntime().availableProcessors())),
+        threads ->
+            pace ->
+                countingCalls(
+                        DOORBUSTER,
+                        Load.blocking(threads, () -> Shop.isSoldOut(sale.claim(Shop.newBuyer()))),
+                        pace)
+                    .counting("reachedLedger", () -> sale.traffic().byLedger())
+                    .checked(sample -> Checks.equal("units sold", Shop.audited(sale), winners)));
   }
 
   private Contender script() throws Exception {
