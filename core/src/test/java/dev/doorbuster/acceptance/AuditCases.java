@@ -2,10 +2,12 @@ package dev.doorbuster.acceptance;
 
 import static dev.doorbuster.rig.Answers.assertCounts;
 import static dev.doorbuster.rig.Answers.granted;
+import static dev.doorbuster.rig.Answers.refused;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.doorbuster.Audit;
+import dev.doorbuster.Code;
 import dev.doorbuster.ItemSpec;
 import dev.doorbuster.Settings;
 import dev.doorbuster.rig.Rig;
@@ -58,6 +60,18 @@ abstract class AuditCases extends Cases {
           .cause()
           .hasMessageMatching("(?is).*(check|constraint).*");
     }
+  }
+
+  @Test
+  void aGuardThatFailsTakesItsWholeTransactionBack() {
+    sellThreeAndHoldTwo();
+    // The version stays, so the node still takes five units to be available.
+    rig.database().execute("UPDATE doorbuster_item SET stock = 5 WHERE " + rig.rows(id));
+
+    refused(Code.SOLD_OUT, a.claim(phone("cyd")));
+
+    skipAudit();
+    assertCounts(b.audit().items().get(0), 0, 2, 3);
   }
 
   private void sellThreeAndHoldTwo() {

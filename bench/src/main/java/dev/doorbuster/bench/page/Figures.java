@@ -8,12 +8,17 @@ import dev.doorbuster.bench.measure.Report;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /** The page's section of figures, in Markdown. */
 final class Figures {
   /** In these, the other names are Doorbuster too. */
   private static final Set<String> WITHOUT_PEERS = Set.of("fleet", "growth", "draws");
+
+  /** The limiter's scenarios call Doorbuster by the algorithm that each peer has. */
+  private static final Map<String, String> LIKE_PEER =
+      Map.of("script", "fixed_window", "bucket4j", "token_bucket", "redisson", "sliding_log");
 
   private static final List<String> OTHER_FIGURES =
       List.of("seconds", "reachedLedger", "unexpected");
@@ -102,13 +107,15 @@ final class Figures {
         if (WITHOUT_PEERS.contains(result.scenario().name()) || peer.startsWith(OURS)) {
           continue;
         }
+        String ours =
+            result.contenders().contains(OURS) ? OURS : LIKE_PEER.getOrDefault(peer, peer);
         List<String> ways = new ArrayList<>();
-        if (result.rate(peer) > result.rate(OURS)) {
+        if (result.rate(peer) > result.rate(ours)) {
           ways.add("rate");
         }
         for (String percentile : List.of("p50", "p99")) {
           String figure = percentile + "Millis";
-          if (result.figure(figure, peer) < result.figure(figure, OURS)) {
+          if (result.figure(figure, peer) < result.figure(figure, ours)) {
             ways.add(percentile);
           }
         }

@@ -12,23 +12,29 @@ import dev.doorbuster.bench.measure.Checks;
 import dev.doorbuster.bench.measure.Contender;
 import dev.doorbuster.bench.measure.Ids;
 import dev.doorbuster.bench.measure.Load;
+import dev.doorbuster.bench.measure.Pace;
 import dev.doorbuster.bench.measure.Report;
 import dev.doorbuster.bench.measure.Sample;
 import dev.doorbuster.bench.measure.Trial;
 import dev.doorbuster.bench.stage.Stage;
 import java.math.BigDecimal;
 import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Supplier;
 
 /** Draws against grants, and a user's late draws against their first. Every draw wins a prize. */
 final class Draws {
   private static final String FIRST = "first_draw";
+  private static final String SECOND = "second_draw";
   private static final String LATE = "draw_10000";
   private static final List<ItemSpec> PRIZES =
       List.of(
           ItemSpec.of("phone", 3).withProbability(new BigDecimal("0.0005")),
           ItemSpec.of("mug", Shop.PLENTY).withProbability(new BigDecimal("0.1")),
           ItemSpec.of("coupon", Shop.PLENTY));
+
+  private static final int LONE_DRAWS_PER_SECOND_MAX = 10_000;
 
   private Draws() {}
 
@@ -58,8 +64,9 @@ final class Draws {
         .run(
             crowd,
             shop.grants("grants"),
-            oneAtATime(FIRST, wheel, Ids::random),
-            oneAtATime(LATE, wheel, () -> regular));
+            oneAtATime(FIRST, pace -> lone(wheel, Ids::random)),
+            oneAtATime(SECOND, pace -> lone(wheel, afterOneDraw(wheel, pace))),
+            oneAtATime(LATE, pace -> lone(wheel, () -> regular)));
     Report report = stage.report();
     report.atLeast(
         "rate over that of grants", report.rate(DOORBUSTER) / report.rate("grants"), 0.7);
@@ -67,6 +74,7 @@ final class Draws {
         "rate from a user's 10,000th draw on, over first draws' (1, less a tenth for noise)",
         report.rate(LATE) / report.rate(FIRST),
         0.9);
+    report.atLeast("the same, over second draws'", report.rate(LATE) / report.rate(SECOND), 0.9);
   }
 
   private static Settings.Builder chances(long total, long perDay) {
@@ -84,10 +92,29 @@ final class Draws {
         inFlight, () -> wheel.drawAsync(DrawRequest.of(user.get(), Ids.random())), Draws::isNewWin);
   }
 
-  private static Contender oneAtATime(String name, Lottery wheel, Supplier<String> user) {
-    Load load =
-        Load.blocking(1, () -> isNewWin(wheel.draw(DrawRequest.of(user.get(), Ids.random()))));
-    return Contender.of(name, "1 thread", pace -> audited(wheel, load)).untimed();
+  private static Contender oneAtATime(String name, Trial.Setup setup) {
+    return Contender.of(name, "1 thread", setup).untimed();
+  }
+
+  private static Trial lone(Lottery wheel, Supplier<String> user) {
+    return audited(
+        wheel,
+        Load.blocking(1, () -> isNewWin(wheel.draw(DrawRequest.of(user.get(), Ids.random())))));
+  }
+
+  /** Returns more users than a trial needs, each of whom has drawn once. */
+  private static Supplier<String> afterOneDraw(Lottery wheel, Pace pace) throws Exception {
+    Queue<String> users = new ConcurrentLinkedQueue<>();
+    Supplier<String> newcomer =
+        () -> {
+          String user = Ids.random();
+          users.add(user);
+          return user;
+        };
+    long count = LONE_DRAWS_PER_SECOND_MAX * pace.time().toMillis() / 1000;
+    Checks.equal(
+        "first draws", drawing(wheel, 256, newcomer).run(Shop.untilDone(count)).expected(), count);
+    return users::remove;
   }
 
   private static Trial audited(Lottery wheel, Load load) {

@@ -1,5 +1,7 @@
 package dev.doorbuster.bench.scenario;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.doorbuster.bench.measure.Contender;
 import dev.doorbuster.bench.measure.Load;
 import dev.doorbuster.bench.measure.Report;
@@ -37,6 +39,7 @@ final class Throttles {
   /** Long, so that what was spent in a trial is still counted when it is checked. */
   static final Duration WINDOW = Duration.ofDays(1);
 
+  private static final String ONE_CONNECTION = "1 connection";
   private static final int IN_FLIGHT = 1024;
   private static final int KEYS_CHECKED = 20;
   private static final long CALLS_PER_SECOND_MAX = 50_000_000;
@@ -59,8 +62,10 @@ final class Throttles {
         .run(
             on.ours(Algorithm.FIXED_WINDOW),
             on.script(),
+            untuned(on.script()),
             on.ours(Algorithm.TOKEN_BUCKET),
             on.bucket4j(false),
+            untuned(on.bucket4j(false)),
             on.ours(Algorithm.SLIDING_LOG),
             on.redisson(),
             on.ours(Algorithm.SLIDING_WINDOW));
@@ -128,14 +133,22 @@ final class Throttles {
         "bucket4j", true, links -> new Bucket4jThrottle(links, keys, limit, WINDOW, batching));
   }
 
+  /** A peer on Lettuce as it comes, which is how most teams run it. No target is set against it. */
+  private static Contender untuned(Contender peer) {
+    return Contender.of(
+            peer.name() + "_untuned",
+            ONE_CONNECTION,
+            requireNonNull(peer.settings().get(ONE_CONNECTION)))
+        .untimed();
+  }
+
   private Contender onLettuce(
       String name, boolean refills, Function<Connections, Throttle<?>> peer) {
     Map<String, Trial.Setup> settings = new LinkedHashMap<>();
     for (int count : keys.size() == 1 ? List.of(1) : List.of(1, 4)) {
       for (boolean joined : List.of(false, true)) {
         settings.put(
-            count
-                + (count == 1 ? " connection" : " connections")
+            (count == 1 ? ONE_CONNECTION : count + " connections")
                 + (joined ? ", joined writes" : ""),
             trials(
                 refills,

@@ -22,6 +22,7 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** The gate's script alone, with no view or ledger around it. */
 class GateScriptTest {
@@ -60,6 +61,22 @@ class GateScriptTest {
     List<Long> answers = answers(next.send(LINK, prefix, 2, 1, twice).join());
     assertThat(answers).startsWith(ADMIT, WAIT);
     assertThat(answers.get(2)).isBetween(3_000_000L, 3_600_000L);
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void everyUserOfABatchHasACounterOfTheirOwn(Algorithm algorithm) {
+    Rule twice = Rule.of(algorithm, 2, Duration.ofHours(1));
+    RedisServer.shared().command("HSET", prefix + "user:dan", "a", "stranger");
+    Admission call = ask(1, 0, 0);
+    for (String user : "ann bob bob ann cyd dan dan bob ann dan cyd cyd".split(" ", -1)) {
+      call.request(0, 0, prefix + "user:" + user);
+    }
+
+    assertThat(answers(call.send(LINK, prefix, 1, 1, twice).join()))
+        .extracting(answer -> answer == ADMIT)
+        .containsExactly(
+            true, true, true, true, true, true, true, false, false, false, true, false);
   }
 
   @Test
