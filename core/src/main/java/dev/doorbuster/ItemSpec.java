@@ -58,8 +58,10 @@ public final class ItemSpec {
     }
     BigDecimal exact = probability.stripTrailingZeros();
     if (exact.scale() > 9) {
+      // Written out as it was typed, unless its exponent would make that endless.
+      String shown = exact.scale() <= 40 ? exact.toPlainString() : exact.toString();
       throw DoorbusterException.invalid(
-          "probability", probability + " has " + exact.scale() + " decimal places; the most is 9");
+          "probability", shown + " has " + exact.scale() + " decimal places; the most is 9");
     }
     return new ItemSpec(id, stock, name, userLimit, exact);
   }

@@ -103,7 +103,7 @@ class RedisKeysTest {
   @EnumSource
   void largeBatchesKeepEveryKeyForAsLongAsItCounts(Algorithm algorithm) {
     Limiter limiter = node("test", Rule.of(algorithm, 3, ofHours(1)));
-    // The second round is refused, and must not cut short what the third then relies on.
+    // The second round is refused; the others take the short cuts of a large batch.
     for (int cost : new int[] {1, 3, 1, 1}) {
       Await.pause(ofMillis(20));
       redis.freeze();
