@@ -194,7 +194,7 @@ class ItemImportTest {
           id,stock,name/a,1,Phone, black   | row 2: this row has 4 cells
           id,stock,limit/a,1,0             | row 2: user limit is 0
           id,stock,odds/a,1,5              | row 2: probability "5" is more than 1
-          id,stock,odds/a,1,0.0000000001   | row 2: probability 1E-10 has 10 decimal places
+          id,stock,odds/a,1,0.0000000001   | row 2: probability 0.0000000001 has 10 decimal places
           id,stock/,1                      | row 2: id is blank
           id,stock/a b,1                   | row 2: id "a b" must be
           id,stock/a,1/Total,2             | row 3: stock "2" is given as a total
