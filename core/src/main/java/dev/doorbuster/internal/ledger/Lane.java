@@ -23,8 +23,8 @@ import org.jspecify.annotations.Nullable;
 public final class Lane {
   static final int BATCH_CALLS_MAX = 2048;
 
-  /** A call this old is dropped, so that it cannot spoil the batch that it would join. */
-  private static final long TOO_OLD_NANOS = Database.DEADLINE_NANOS - MILLISECONDS.toNanos(500);
+  private static final long MARGIN_NANOS_MIN = MILLISECONDS.toNanos(500);
+  private static final long MARGIN_NANOS_MAX = SECONDS.toNanos(2);
 
   private static final long BEHIND_NANOS = SECONDS.toNanos(2);
   public static final int BUSY_CALLS = 64;
@@ -40,7 +40,11 @@ public final class Lane {
   private volatile boolean behind;
   private volatile @Nullable Batch running;
 
+  /** A call this old is dropped, so that it cannot spoil the batch that it would join. */
+  private volatile long tooOldNanos = Database.DEADLINE_NANOS - MARGIN_NANOS_MIN;
+
   // These belong to the worker that is serving the lane.
+  private long lastDecidingNanos;
   int batchCallsMax = BATCH_CALLS_MAX;
   int brokenConnections;
 
@@ -108,7 +112,7 @@ public final class Lane {
       if (call.command() instanceof Command.Purchase purchase
           && view.judge(purchase, nanos, false) instanceof Refusal refusal) {
         call.answer(refusal);
-      } else if (call.age(nanos) >= TOO_OLD_NANOS) {
+      } else if (call.age(nanos) >= tooOldNanos) {
         call.answer(Database.late());
       } else {
         call.reach(Stage.LEDGER);
@@ -138,6 +142,17 @@ public final class Lane {
     return calls;
   }
 
+  /**
+   * Notes how long a batch took to reach its commit, so that the next has as much time left. A
+   * single stall does not count.
+   */
+  void decided(long tookNanos) {
+    long margin = Math.min(lastDecidingNanos, tookNanos) * 3 / 2;
+    lastDecidingNanos = tookNanos;
+    tooOldNanos =
+        Database.DEADLINE_NANOS - Math.max(MARGIN_NANOS_MIN, Math.min(MARGIN_NANOS_MAX, margin));
+  }
+
   /** Ends a worker's turn, and tells whether the lane needs another. */
   synchronized boolean endTurn() {
     running = null;
@@ -150,7 +165,7 @@ public final class Lane {
     List<Call> overdue = new ArrayList<>();
     synchronized (this) {
       for (Deque<Call> queue : List.of(operations, followUps, purchases)) {
-        queue.removeIf(call -> call.age(nanos) >= TOO_OLD_NANOS && overdue.add(call));
+        queue.removeIf(call -> call.age(nanos) >= tooOldNanos && overdue.add(call));
       }
       count();
       behind = !purchases.isEmpty() && purchases.getFirst().age(nanos) >= BEHIND_NANOS;

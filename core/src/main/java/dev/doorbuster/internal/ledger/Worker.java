@@ -82,6 +82,7 @@ final class Worker implements Runnable {
   private void attempt(Lane lane, Batch batch) {
     Transaction transaction;
     Session open;
+    long startedNanos = System.nanoTime();
     try {
       open = session();
       if (batch.spoiled()) {
@@ -89,6 +90,7 @@ final class Worker implements Runnable {
         return;
       }
       transaction = Transaction.run(open, lane.view(), batch.commands(), lane.cold);
+      lane.decided(System.nanoTime() - startedNanos);
       boolean inTime = batch.startCommit();
       if (!inTime || !transaction.wrote()) {
         open.rollback();
