@@ -23,7 +23,7 @@ final class Chart {
         26,
         "quiet",
         "Answers a second: the median round, and a line from the slowest round to the fastest."
-            + " Each panel has its own scale.");
+            + " Doorbuster is orange. Each panel has its own scale.");
     int top = 58;
     for (int first = 0; first < results.size(); first += 2) {
       int rows = 0;
@@ -73,7 +73,7 @@ final class Chart {
               start,
               y,
               Math.max(1, scale * result.rate(name)),
-              name.startsWith(Result.OURS) ? "ours" : "other",
+              !Result.isPeer(name) ? "ours" : "other",
               min,
               max,
               y + 7));

@@ -13,9 +13,6 @@ import java.util.Set;
 
 /** The page's section of figures, in Markdown. */
 final class Figures {
-  /** In these, the other names are Doorbuster too. */
-  private static final Set<String> WITHOUT_PEERS = Set.of("fleet", "growth", "draws");
-
   /** The limiter's scenarios call Doorbuster by the algorithm that each peer has. */
   private static final Map<String, String> LIKE_PEER =
       Map.of("script", "fixed_window", "bucket4j", "token_bucket", "redisson", "sliding_log");
@@ -104,7 +101,7 @@ final class Figures {
     List<String> wins = new ArrayList<>();
     for (Result result : results) {
       for (String peer : result.contenders()) {
-        if (WITHOUT_PEERS.contains(result.scenario().name()) || peer.startsWith(OURS)) {
+        if (!Result.isPeer(peer)) {
           continue;
         }
         String ours =

@@ -8,10 +8,19 @@ import java.math.MathContext;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.regex.Pattern;
 
 /** What one {@code bench/run --json} printed. */
 record Result(Scenario scenario, JsonNode json) {
   static final String OURS = "doorbuster";
+
+  private static final Pattern PEER =
+      Pattern.compile("(recipe|skip_locked|bare_insert|script|empty|bucket4j|redisson)(_untuned)?");
+
+  /** Tells a peer from Doorbuster, which goes by the name of a case or an algorithm too. */
+  static boolean isPeer(String contender) {
+    return PEER.matcher(contender).matches();
+  }
 
   /** Returns the database's name without its version, or nothing if the run had none. */
   String database() {
