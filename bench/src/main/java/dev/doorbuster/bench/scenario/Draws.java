@@ -112,8 +112,8 @@ final class Draws {
           return user;
         };
     long count = LONE_DRAWS_PER_SECOND_MAX * pace.time().toMillis() / 1000;
-    Checks.equal(
-        "first draws", drawing(wheel, 256, newcomer).run(Shop.untilDone(count)).expected(), count);
+    Sample first = drawing(wheel, 256, newcomer).run(Shop.untilDone(count));
+    Checks.stored("first draws", users.size(), first);
     return users::remove;
   }
 
