@@ -5,7 +5,9 @@ import dev.doorbuster.ItemSpec;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
@@ -15,20 +17,17 @@ public final class Items {
   public static final Items NONE = new Items(new Stock[0]);
 
   private final Stock[] stocks;
-
-  /** Item numbers by id, open-addressed: a HashMap's virtual calls were a quarter of a refusal. */
-  private final int[] numbers;
-
+  private final Map<String, Integer> numbers;
   private final long[] rangeEnds;
   private final boolean anyUserLimit;
 
   private Items(Stock[] stocks) {
     this.stocks = stocks;
-    this.numbers = new int[Integer.highestOneBit(stocks.length + 1) * 4];
+    this.numbers = new HashMap<>();
     this.rangeEnds = new long[stocks.length];
     long end = 0;
     for (int i = 0; i < stocks.length; i++) {
-      numbers[slot(stocks[i].id())] = i + 1;
+      numbers.put(stocks[i].id(), i + 1);
       end += Stock.odds(stocks[i].spec());
       rangeEnds[i] = end;
     }
@@ -76,18 +75,8 @@ public final class Items {
   }
 
   public @Nullable Stock find(String id) {
-    int no = numbers[slot(id)];
-    return no == 0 ? null : get(no);
-  }
-
-  /** Returns where an id's number is, or the empty slot where it would go. */
-  private int slot(String id) {
-    int mask = numbers.length - 1;
-    int slot = (id.hashCode() * 0x9E3779B9) >>> Integer.numberOfLeadingZeros(mask);
-    while (numbers[slot] != 0 && !get(numbers[slot]).id().equals(id)) {
-      slot = (slot + 1) & mask;
-    }
-    return slot;
+    Integer no = numbers.get(id);
+    return no == null ? null : get(no);
   }
 
   /** Returns the number of the item whose range holds a roll, or 0. */
