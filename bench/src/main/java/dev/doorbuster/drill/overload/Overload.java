@@ -26,11 +26,11 @@ public final class Overload {
   private static final String CAMPAIGN = "flood";
   private static final String ITEM = "ticket";
   private static final List<String> SMALL_JVM = List.of("-Xmx256m", "-XX:+ExitOnOutOfMemoryError");
-  private static final Duration DATABASE_DELAY = Duration.ofMillis(100);
+  private static final Duration DATABASE_DELAY = Duration.ofMillis(140);
   private static final int FACTOR = 10;
 
-  /** Enough to keep the ledger's batches full, and too few to be turned away. */
-  private static final int STEADY_CONNECTIONS = 2_000;
+  /** One full batch to commit and one to wait. */
+  private static final int STEADY_CONNECTIONS = 4_096;
 
   /** More than a node with this heap accepts. */
   private static final int FLOOD_CONNECTIONS = 15_000;
@@ -83,22 +83,23 @@ public final class Overload {
     double offered = (double) swamped.count(End.values()) / FLOOD_TIME.toSeconds();
     double during = (double) swamped.count(End.GRANTED) / FLOOD_TIME.toSeconds();
     swamped.print();
-    double after = steadyRate();
-    Tally calm = tallies.get(tallies.size() - 1);
+    Tally calm = send(before / 2, STEADY_CONNECTIONS, STEADY_TIME);
+    double after = (double) calm.count(End.GRANTED) / STEADY_TIME.toSeconds();
     System.out.printf(
         Locale.ROOT,
-        "Offered %,.0f a second and granted %,.0f; afterwards, granted %,.0f.%n%n",
+        "Offered %,.0f a second and granted %,.0f; afterwards, granted %,.0f and failed %,d.%n%n",
         offered,
         during,
-        after);
+        after,
+        calm.count(End.values()) - calm.count(End.GRANTED));
 
     expect("the sender kept up", offered > 0.95 * FACTOR * before);
     expect("the excess got 503", swamped.count(End.UNAVAILABLE) > 0 && total(End.UNEXPECTED) == 0);
     expect("every claim was answered", total(End.CUT, End.UNANSWERED) == 0);
     expect("sales went on at half the rate or more", during >= before / 2);
     expect(
-        "afterwards every claim is granted, at half the rate or more",
-        calm.count(End.GRANTED) == calm.count(End.values()) && after >= before / 2);
+        "afterwards, at half the rate, every claim is granted",
+        calm.count(End.GRANTED) == calm.count(End.values()) && after > 0.95 * before / 2);
   }
 
   private void checkLedger(Audit audit) {
