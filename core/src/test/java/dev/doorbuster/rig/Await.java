@@ -1,5 +1,7 @@
 package dev.doorbuster.rig;
 
+import static dev.doorbuster.testkit.Await.pause;
+
 import dev.doorbuster.DoorbusterException;
 import java.time.Duration;
 import java.time.Instant;
@@ -41,11 +43,6 @@ public final class Await {
   }
 
   public static void sleep(long millis) {
-    try {
-      Thread.sleep(millis);
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new IllegalStateException(e);
-    }
+    pause(Duration.ofMillis(millis));
   }
 }

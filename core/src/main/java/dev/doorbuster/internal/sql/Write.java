@@ -3,8 +3,8 @@ package dev.doorbuster.internal.sql;
 import java.sql.SQLException;
 
 /**
- * A statement without parameters that changes rows. Its guard is the check behind the rules: it
- * must find every row that it was sent for.
+ * A statement that changes rows. Its guard is the check behind the rules: it must find every row
+ * that it was sent for.
  *
  * @param rows how many rows it must find, or {@link #ANY}
  * @param what names those rows in an error

@@ -3,7 +3,7 @@ package dev.doorbuster.server.console;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.doorbuster.testkit.Await;
-import dev.doorbuster.testkit.Programs;
+import dev.doorbuster.testkit.Chromium;
 import dev.doorbuster.testkit.Scratch;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -26,25 +26,9 @@ final class Browser implements AutoCloseable {
   private final Path downloads = Scratch.folder("downloads");
 
   Browser() {
-    Path programs = Programs.find("chromium");
-    ChromeOptions options = new ChromeOptions().setBinary(programs.resolve("chromium").toFile());
-    options.addArguments(
-        "--headless",
-        "--hide-scrollbars",
-        "--disable-gpu",
-        "--disable-quic",
-        "--disable-dev-shm-usage",
-        "--disable-background-networking",
-        "--disable-component-update",
-        "--disable-sync",
-        "--no-first-run",
-        "--no-proxy-server",
-        "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-        "--accept-lang=en",
-        "--user-data-dir=" + Scratch.folder("chromium"));
-    if (System.getProperty("user.name").equals("root")) {
-      options.addArguments("--no-sandbox"); // Chromium will not start as root without it.
-    }
+    ChromeOptions options = new ChromeOptions().setBinary(Chromium.browser());
+    options.addArguments(Chromium.arguments());
+    options.addArguments("--hide-scrollbars", "--accept-lang=en");
     options.setExperimentalOption(
         "prefs",
         Map.of(
@@ -53,12 +37,9 @@ final class Browser implements AutoCloseable {
             "profile.default_content_setting_values.automatic_downloads",
             1));
     options.setCapability("goog:loggingPrefs", Map.of(LogType.BROWSER, "SEVERE"));
-    // Naming the driver keeps Selenium from downloading one.
     driver =
         new ChromeDriver(
-            new ChromeDriverService.Builder()
-                .usingDriverExecutable(programs.resolve("chromedriver").toFile())
-                .build(),
+            new ChromeDriverService.Builder().usingDriverExecutable(Chromium.driver()).build(),
             options);
     driver.manage().timeouts().implicitlyWait(Duration.ofSeconds(30));
   }

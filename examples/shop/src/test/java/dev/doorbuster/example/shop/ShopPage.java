@@ -1,9 +1,7 @@
 package dev.doorbuster.example.shop;
 
 import dev.doorbuster.testkit.Await;
-import dev.doorbuster.testkit.Programs;
-import dev.doorbuster.testkit.Scratch;
-import java.nio.file.Path;
+import dev.doorbuster.testkit.Chromium;
 import java.time.Duration;
 import org.openqa.selenium.By;
 import org.openqa.selenium.chrome.ChromeDriver;
@@ -15,29 +13,11 @@ final class ShopPage implements AutoCloseable {
   private final ChromeDriver driver;
 
   ShopPage() {
-    Path programs = Programs.find("chromium");
-    ChromeOptions options = new ChromeOptions().setBinary(programs.resolve("chromium").toFile());
-    options.addArguments(
-        "--headless",
-        "--disable-gpu",
-        "--disable-quic",
-        "--disable-dev-shm-usage",
-        "--disable-background-networking",
-        "--disable-component-update",
-        "--disable-sync",
-        "--no-first-run",
-        "--no-proxy-server",
-        "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-        "--user-data-dir=" + Scratch.folder("chromium"));
-    if (System.getProperty("user.name").equals("root")) {
-      options.addArguments("--no-sandbox"); // Chromium will not start as root without it.
-    }
-    // Naming the driver keeps Selenium from downloading one.
+    ChromeOptions options = new ChromeOptions().setBinary(Chromium.browser());
+    options.addArguments(Chromium.arguments());
     driver =
         new ChromeDriver(
-            new ChromeDriverService.Builder()
-                .usingDriverExecutable(programs.resolve("chromedriver").toFile())
-                .build(),
+            new ChromeDriverService.Builder().usingDriverExecutable(Chromium.driver()).build(),
             options);
     driver.manage().timeouts().implicitlyWait(Duration.ofSeconds(30));
   }
