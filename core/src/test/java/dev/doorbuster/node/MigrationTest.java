@@ -40,6 +40,7 @@ class MigrationTest {
       Crowd starts = Crowd.ofThreads(5, i -> rig.start(rig.builder()));
       assertThat(starts.answers()).hasOnlyElementsOfType(Doorbuster.class);
       assertThat(rig.database().queryLong("SELECT COUNT(*) FROM doorbuster_meta")).isEqualTo(1);
+      assertThat(rig.database().queryLong("SELECT format1_nodes FROM doorbuster_meta")).isZero();
       rig.sale("sale", Settings.sale(), 4);
       Sale[] nodes =
           starts.answers().stream()

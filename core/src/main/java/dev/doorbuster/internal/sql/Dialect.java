@@ -127,6 +127,36 @@ public abstract sealed class Dialect permits Mysql, Postgres, Sqlite {
     return name;
   }
 
+  /**
+   * What this dialect puts for the words that migrations are written in.
+   *
+   * @param bytes for {@code BYTES(n)}: text of at most n bytes, compared byte by byte; $1 is n
+   * @param blob for {@code BLOB}: such text, of up to 16 MB
+   * @param campaignNo for {@code CAMPAIGN_NO}: the type of a campaign's number
+   * @param randomId for {@code RANDOM_ID}: an expression for some random hex digits
+   * @param tableOptions what follows a table's columns
+   */
+  record Words(
+      String bytes, String blob, String campaignNo, String randomId, String tableOptions) {}
+
+  abstract Words words();
+
+  /** Puts a migration's step into this dialect. */
+  String spell(String step) {
+    Words words = words();
+    return step.replaceAll("\\bBLOB\\b", words.blob)
+        .replaceAll("\\bBYTES\\((\\d+)\\)", words.bytes)
+        .replace("CAMPAIGN_NO", words.campaignNo)
+        .replace("RANDOM_ID", words.randomId)
+        .replaceFirst(
+            "(?ms)^CREATE TABLE (.*)", "CREATE TABLE IF NOT EXISTS $1" + words.tableOptions);
+  }
+
+  /** Whether a step failed because its column or index is there, where SQL cannot ask first. */
+  boolean existsAlready(SQLException e) {
+    return false;
+  }
+
   void setText(PreparedStatement statement, int index, String text) throws SQLException {
     statement.setString(index, text);
   }

@@ -8,23 +8,45 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.sql.SQLException;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
- * Brings the tables up to date. Each numbered file is safe to run again, and sets the version last.
+ * Brings the tables up to date. MySQL commits each change to a table by itself, so a migration can
+ * break off anywhere. It then runs again from its start: every step is safe to repeat, and the last
+ * one sets the format.
+ *
+ * <p>Format 1 has a file for each dialect. Format 2 is written once, in the words of {@link
+ * Dialect#spell}. A step ends with a semicolon at the end of a line, and is one of:
+ *
+ * <ul>
+ *   <li>{@code CREATE TABLE}, {@code CREATE [UNIQUE] INDEX} or {@code ALTER TABLE ... ADD COLUMN}
+ *       of one column, which is skipped if it has been done;
+ *   <li>any statement that changes nothing when it is repeated, such as a backfill with a guard.
+ * </ul>
+ *
+ * <p>The comment {@code -- only mysql} (or {@code postgresql}, or {@code sqlite}) keeps the step
+ * below it from the other dialects.
  */
 public final class Migrations {
   /** The ledger format that this release reads and writes. */
-  public static final int VERSION = 1;
+  public static final int VERSION = 2;
+
+  /** The files of format 2, in the order in which they run. */
+  private static final List<String> PARTS =
+      List.of("ledger", "campaigns", "keys", "recovery", "version");
+
+  private static final Pattern ONLY = Pattern.compile("(?m)^-- only (\\w+)\n");
 
   private Migrations() {}
 
-  /** Returns every migration of a dialect, in order. */
+  /** Returns the statements that make a new ledger, or bring an older one up to date. */
   public static String script(Dialect dialect) {
-    return IntStream.rangeClosed(1, VERSION)
-        .mapToObj(version -> file(dialect, version))
-        .collect(Collectors.joining("\n"));
+    return Stream.concat(firstTables(dialect).stream(), secondFormat(dialect).stream())
+        .collect(Collectors.joining(";\n\n", "", ";\n"));
   }
 
   /** Migrates if need be, and returns the ledger's own random id. */
@@ -33,14 +55,12 @@ public final class Migrations {
     long found = version(session);
     if (found < VERSION) {
       session.beginMigration();
-      // With no table there is nothing to read again, and the failed read would end the
-      // transaction.
-      for (long next = (found == 0 ? 0 : storedVersion(session)) + 1; next <= VERSION; next++) {
-        for (String statement : file(session.dialect(), next).split(";\\s*\n", -1)) {
-          if (!statement.isBlank()) {
-            session.execute(statement);
-          }
-        }
+      if (found == 0) {
+        execute(session, firstTables(session.dialect()));
+      }
+      // Another node may have migrated while this one waited for the lock.
+      if (storedVersion(session) < VERSION) {
+        execute(session, secondFormat(session.dialect()));
       }
       session.commit();
       found = storedVersion(session);
@@ -55,6 +75,18 @@ public final class Migrations {
               + ": upgrade Doorbuster");
     }
     return requireNonNull(session.one("SELECT ledger_id FROM doorbuster_meta", row -> row.text(1)));
+  }
+
+  private static void execute(Session session, List<String> steps) throws SQLException {
+    for (String step : steps) {
+      try {
+        session.execute(step);
+      } catch (SQLException e) {
+        if (!session.dialect().existsAlready(e)) {
+          throw e;
+        }
+      }
+    }
   }
 
   private static long version(Session session) throws SQLException {
@@ -72,10 +104,30 @@ public final class Migrations {
     return session.number("SELECT schema_version FROM doorbuster_meta");
   }
 
-  private static String file(Dialect dialect, long version) {
-    String path = "/dev/doorbuster/migrations/" + dialect.folder() + "/" + version + ".sql";
+  /** Leaves out the step that sets format 1, after which a new ledger would pass for an old one. */
+  private static List<String> firstTables(Dialect dialect) {
+    List<String> steps = steps(dialect.folder() + "/1.sql").toList();
+    return steps.subList(0, steps.size() - 1);
+  }
+
+  private static List<String> secondFormat(Dialect dialect) {
+    return PARTS.stream()
+        .flatMap(part -> steps("2/" + part + ".sql"))
+        .filter(
+            step -> {
+              Matcher only = ONLY.matcher(step);
+              return !only.find() || only.group(1).equals(dialect.folder());
+            })
+        .map(step -> dialect.spell(ONLY.matcher(step).replaceFirst("")))
+        .toList();
+  }
+
+  private static Stream<String> steps(String file) {
+    String path = "/dev/doorbuster/migrations/" + file;
     try (InputStream in = requireNonNull(Migrations.class.getResourceAsStream(path), path)) {
-      return new String(in.readAllBytes(), UTF_8);
+      return Stream.of(new String(in.readAllBytes(), UTF_8).split(";\\s*\n"))
+          .map(String::strip)
+          .filter(step -> !step.isEmpty());
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -99,6 +99,21 @@ final class Mysql extends Dialect {
     return "mysql";
   }
 
+  @Override
+  Words words() {
+    return new Words(
+        "VARBINARY($1)",
+        "MEDIUMBLOB",
+        "INTEGER",
+        "LEFT(SHA2(CONCAT(UUID(), RAND()), 256), 16)",
+        " ENGINE = InnoDB");
+  }
+
+  @Override
+  boolean existsAlready(SQLException e) {
+    return e.getErrorCode() == 1060 || e.getErrorCode() == 1061;
+  }
+
   // Text travels as bytes, so that the connection's character set cannot change it.
   @Override
   void setText(PreparedStatement statement, int index, String text) throws SQLException {

@@ -35,6 +35,18 @@ final class Postgres extends Dialect {
   }
 
   @Override
+  Words words() {
+    String text = "TEXT COLLATE \"C\"";
+    return new Words(
+        text, text, "BIGINT", "right(replace(gen_random_uuid()::text, '-', ''), 15)", "");
+  }
+
+  @Override
+  String spell(String step) {
+    return super.spell(step).replaceFirst("ADD COLUMN|CREATE (UNIQUE )?INDEX", "$0 IF NOT EXISTS");
+  }
+
+  @Override
   void beginWrite(Session session) throws SQLException {
     session.execute(
         "SET TRANSACTION ISOLATION LEVEL READ COMMITTED; SET LOCAL lock_timeout = '1s';"

@@ -40,6 +40,21 @@ final class Sqlite extends Dialect {
     };
   }
 
+  @Override
+  Words words() {
+    return new Words("TEXT", "TEXT", "INTEGER", "lower(hex(randomblob(8)))", " WITHOUT ROWID");
+  }
+
+  @Override
+  String spell(String step) {
+    return super.spell(step).replaceFirst("CREATE (UNIQUE )?INDEX", "$0 IF NOT EXISTS");
+  }
+
+  @Override
+  boolean existsAlready(SQLException e) {
+    return String.valueOf(e.getMessage()).contains("duplicate column name");
+  }
+
   /** The driver's own commit would begin the next transaction at once. */
   @Override
   boolean ownTransactions() {
