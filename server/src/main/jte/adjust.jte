@@ -5,9 +5,9 @@
 @param Item item
 @template.campaignLayout(v = v, c = c, tab = "", content = @`
   @template.form(v = v, submit = v.t("action.adjust"), back = Links.campaign(c.id()), content = @`
-    <h2>${v.t("adjust.title", Show.name(item))}</h2>
+    <h2>${v.t("adjust.title", Formats.name(item))}</h2>
     <div>
-      @template.bar(v = v, stock = Stock.of(item))
+      @template.bar(v = v, stock = StockCounts.of(item))
       <p class="muted">${v.t("adjust.now", item.stock())} ${v.t("stock.summary", item.sold(), item.held(), item.available())}</p>
     </div>
     @template.hidden(v = v, name = "key")

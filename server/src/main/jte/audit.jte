@@ -20,19 +20,19 @@
       <table class="cards">
         <thead><tr><th>${v.t("field.name")}</th><th class="n">${v.t("stock.available")}</th><th class="n">${v.t("stock.held")}</th><th class="n">${v.t("stock.sold")}</th><th class="n">${v.t("field.stock")}</th></tr></thead>
         <tbody>
-          @for(Item item : Slice.of(audit.items(), 1).rows())
+          @for(Item item : ListPage.of(audit.items(), 1).rows())
             <tr>
-              <th scope="row">${Show.name(item)}<small><code>${item.id()}</code></small></th>
-              <td class="n" data-label="${v.t("stock.available")}">${Show.number(item.available())}</td>
-              <td class="n" data-label="${v.t("stock.held")}">${Show.number(item.held())}</td>
-              <td class="n" data-label="${v.t("stock.sold")}">${Show.number(item.sold())}</td>
-              <td class="n" data-label="${v.t("field.stock")}">${Show.number(item.stock())}</td>
+              <th scope="row">${Formats.name(item)}<small><code>${item.id()}</code></small></th>
+              <td class="n" data-label="${v.t("stock.available")}">${Formats.number(item.available())}</td>
+              <td class="n" data-label="${v.t("stock.held")}">${Formats.number(item.held())}</td>
+              <td class="n" data-label="${v.t("stock.sold")}">${Formats.number(item.sold())}</td>
+              <td class="n" data-label="${v.t("field.stock")}">${Formats.number(item.stock())}</td>
             </tr>
           @endfor
         </tbody>
       </table>
-      @if(audit.items().size() > Slice.ROWS_MAX)
-        <p class="foot">${v.t("import.more", Slice.ROWS_MAX, audit.items().size())}</p>
+      @if(audit.items().size() > ListPage.ROWS_MAX)
+        <p class="foot">${v.t("import.more", ListPage.ROWS_MAX, audit.items().size())}</p>
       @endif
     @endif
   </section>

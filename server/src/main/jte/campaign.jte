@@ -4,18 +4,18 @@
 @import java.util.List
 @param Visit v
 @param Campaign c
-@param Slice<Item> items
-!{Stock stock = Stock.of(c);}
+@param ListPage<Item> items
+!{StockCounts stock = StockCounts.of(c);}
 !{boolean draw = c.settings().kind() == Kind.DRAW;}
 @template.campaignLayout(v = v, c = c, tab = "", refreshMillis = CampaignPages.refreshMillis(List.of(c)), content = @`
   <dl id="totals" class="stats" data-live>
-    @template.stat(id = "available", label = v.t("stock.available"), value = Show.number(stock.available()), note = v.t("stock.of", stock.total()))
-    @template.stat(id = "held", label = v.t("stock.held"), value = Show.number(stock.held()), note = c.settings().hold() == null ? v.t("stock.noHold") : v.t("stock.heldFor", v.length(c.settings().hold())))
-    @template.stat(id = "sold", label = v.t(draw ? "stock.awarded" : "stock.sold"), value = Show.number(stock.sold()), note = v.t("stock.share", Show.percent(stock.sold(), stock.total())))
+    @template.stat(id = "available", label = v.t("stock.available"), value = Formats.number(stock.available()), note = v.t("stock.of", stock.total()))
+    @template.stat(id = "held", label = v.t("stock.held"), value = Formats.number(stock.held()), note = c.settings().hold() == null ? v.t("stock.noHold") : v.t("stock.heldFor", v.length(c.settings().hold())))
+    @template.stat(id = "sold", label = v.t(draw ? "stock.awarded" : "stock.sold"), value = Formats.number(stock.sold()), note = v.t("stock.share", Formats.percent(stock.sold(), stock.total())))
     @if(draw)
-      @template.stat(id = "draws", label = v.t("draws"), value = Show.number(c.draws()), note = v.t("draws.lost", Odds.of(c).losses()))
+      @template.stat(id = "draws", label = v.t("draws"), value = Formats.number(c.draws()), note = v.t("draws.lost", Odds.of(c).losses()))
     @else
-      @template.stat(id = "claims", label = v.t("tab.claims"), value = Show.number(c.items().stream().mapToLong(Item::claims).sum()), note = v.t("claims.note"))
+      @template.stat(id = "claims", label = v.t("tab.claims"), value = Formats.number(c.items().stream().mapToLong(Item::claims).sum()), note = v.t("claims.note"))
     @endif
   </dl>
   <div id="charts" class="charts" data-series="${Links.campaign(c.id())}/series" data-zone="${c.settings().timeZone().getId()}" data-labels="${v.language.json("outcome.")}">
@@ -46,7 +46,7 @@
   <section id="summary" class="card" data-live>
     <header><h2>${v.t("tab.settings")}</h2></header>
     <dl class="pairs">
-      @for(var pair : Wording.settings(v, c.settings()).entrySet())
+      @for(var pair : Descriptions.settings(v, c.settings()).entrySet())
         <div><dt>${pair.getKey()}</dt><dd>${pair.getValue()}</dd></div>
       @endfor
     </dl>

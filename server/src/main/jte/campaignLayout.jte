@@ -9,11 +9,11 @@
 @param int refreshMillis = 0
 !{String base = Links.campaign(c.id());}
 !{boolean ended = c.state() == CampaignState.ENDED;}
-!{String title = tab.isEmpty() ? Show.name(c) : v.t("tab." + tab) + " · " + Show.name(c);}
+!{String title = tab.isEmpty() ? Formats.name(c) : v.t("tab." + tab) + " · " + Formats.name(c);}
 @template.layout(v = v, title = title, section = "campaigns", refreshMillis = refreshMillis, charts = refreshMillis > 0, content = @`
   <header id="campaign" class="head" data-live>
     <div>
-      <div class="headline"><h1>${Show.name(c)}</h1>@template.state(v = v, state = c.state())</div>
+      <div class="headline"><h1>${Formats.name(c)}</h1>@template.state(v = v, state = c.state())</div>
       <p class="facts"><span>${v.label("kind", c.settings().kind())}</span><code>${c.id()}</code><span>${c.settings().timeZone().getId()}</span>@template.countdown(v = v, c = c)</p>
     </div>
     @if(v.admin())

@@ -30,11 +30,11 @@
     @else
       <ul class="card campaigns">
         @for(Campaign c : page.items())
-          !{Stock stock = Stock.of(c);}
+          !{StockCounts stock = StockCounts.of(c);}
           <li>
-            <span class="tile ${Show.word(c.settings().kind())}">@template.icon(name = Show.word(c.settings().kind()))</span>
+            <span class="tile ${Formats.word(c.settings().kind())}">@template.icon(name = Formats.word(c.settings().kind()))</span>
             <div class="title">
-              <a href="${Links.campaign(c.id())}">${Show.name(c)}</a>
+              <a href="${Links.campaign(c.id())}">${Formats.name(c)}</a>
               <small>${v.label("kind", c.settings().kind())} · <code>${c.id()}</code></small>
             </div>
             <div class="when">@template.state(v = v, state = c.state())<small>@template.countdown(v = v, c = c)</small></div>

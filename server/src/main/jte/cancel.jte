@@ -7,7 +7,7 @@
 @template.campaignLayout(v = v, c = c, tab = "claims", content = @`
   @template.form(v = v, submit = v.t("action.cancelClaim"), back = Links.user(c.id(), claim.user()), danger = true, content = @`
     <h2>${v.t("cancel.title")}</h2>
-    <p>${v.t("cancel.what", claim.user(), claim.quantity(), Show.name(c, claim.item()))} @template.state(v = v, state = claim.state())</p>
+    <p>${v.t("cancel.what", claim.user(), claim.quantity(), Formats.name(c, claim.item()))} @template.state(v = v, state = claim.state())</p>
     @if(claim.state() == ClaimState.CONFIRMED)
       <input type="hidden" name="refund" value="true">
       <p class="notice warn">${v.t("cancel.confirmed")}</p>

@@ -13,14 +13,14 @@
     @for(Claim claim : claims)
       <tr>
         <th scope="row"><a href="${Links.user(c.id(), claim.user())}">${claim.user()}</a><small>${v.t("claim.id", claim.id())}</small></th>
-        <td data-label="${v.t("claim.item")}">${Show.name(c, claim.item())}</td>
-        <td class="n" data-label="${v.t("claim.quantity")}">${Show.number(claim.quantity())}</td>
+        <td data-label="${v.t("claim.item")}">${Formats.name(c, claim.item())}</td>
+        <td class="n" data-label="${v.t("claim.quantity")}">${Formats.number(claim.quantity())}</td>
         <td class="time" data-label="${v.t("claim.state")}">
           @template.state(v = v, state = claim.state())
-          @if(claim.state() == ClaimState.HELD)<small>${v.t("claim.until", Show.time(claim.expiresAt(), c.settings().timeZone()))}</small>@endif
+          @if(claim.state() == ClaimState.HELD)<small>${v.t("claim.until", Formats.time(claim.expiresAt(), c.settings().timeZone()))}</small>@endif
         </td>
-        <td class="time" data-label="${v.t("claim.time")}">${Show.time(claim.createdAt(), c.settings().timeZone())}</td>
-        <td data-label="${v.t("claim.reference")}">${claim.reference() == null ? Show.NOTHING : claim.reference()}</td>
+        <td class="time" data-label="${v.t("claim.time")}">${Formats.time(claim.createdAt(), c.settings().timeZone())}</td>
+        <td data-label="${v.t("claim.reference")}">${claim.reference() == null ? Formats.NOTHING : claim.reference()}</td>
         <td class="links">
           @if(v.admin() && claim.state() != ClaimState.CANCELLED)
             <a class="cancel" href="${Links.cancel(claim)}">${v.t("action.cancelClaim")}</a>

@@ -29,7 +29,7 @@
         <h2>${v.t("draws")}</h2>
         <span id="chances" class="muted">
           ${chances.left() == null ? v.t("chances.unlimited") : v.t("chances.left", chances.left())}
-          @if(chances.resetsAt() != null) · ${v.t("chances.reset", Show.time(chances.resetsAt(), c.settings().timeZone()))}@endif
+          @if(chances.resetsAt() != null) · ${v.t("chances.reset", Formats.time(chances.resetsAt(), c.settings().timeZone()))}@endif
         </span>
       </header>
       @if(draws.items().isEmpty())
@@ -40,10 +40,10 @@
           <tbody>
             @for(Draw draw : draws.items())
               <tr>
-                <th scope="row">${draw.prize() == null ? v.t("odds.nothing") : Show.name(c, draw.prize())}</th>
-                <td class="n" data-label="${v.t("draws.number")}">${Show.number(draw.number())}</td>
+                <th scope="row">${draw.prize() == null ? v.t("odds.nothing") : Formats.name(c, draw.prize())}</th>
+                <td class="n" data-label="${v.t("draws.number")}">${Formats.number(draw.number())}</td>
                 <td class="n" data-label="${v.t("draws.roll")}">${draw.roll()}</td>
-                <td class="time" data-label="${v.t("claim.time")}">${Show.time(draw.createdAt(), c.settings().timeZone())}</td>
+                <td class="time" data-label="${v.t("claim.time")}">${Formats.time(draw.createdAt(), c.settings().timeZone())}</td>
               </tr>
             @endfor
           </tbody>

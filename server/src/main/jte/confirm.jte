@@ -4,7 +4,7 @@
 @param String action
 @template.campaignLayout(v = v, c = c, tab = "", content = @`
   @template.form(v = v, submit = v.t(action + ".submit"), back = Links.campaign(c.id()), danger = true, content = @`
-    <h2>${v.t(action + ".title", Show.name(c))}</h2>
+    <h2>${v.t(action + ".title", Formats.name(c))}</h2>
     <p>${v.t(action + ".about")}</p>
     @if(action.equals("delete"))
       @template.field(v = v, name = "confirm", label = v.t("delete.type", c.id()), required = true)

@@ -10,5 +10,5 @@
 !{Instant target = waiting ? start : c.settings().endsAt();}
 @if(c.state() != CampaignState.ENDED && target != null)
   !{Duration left = Duration.between(now, target);}
-  <span class="countdown">${v.t(waiting ? "countdown.start" : "countdown.end")} <time datetime="${target.toString()}" title="${Show.time(target, c.settings().timeZone())} ${c.settings().timeZone().getId()}" data-millis-left="${left.toMillis()}" data-days="${v.t("countdown.days")}">${Show.countdown(left, v.t("countdown.days"))}</time></span>
+  <span class="countdown">${v.t(waiting ? "countdown.start" : "countdown.end")} <time datetime="${target.toString()}" title="${Formats.time(target, c.settings().timeZone())} ${c.settings().timeZone().getId()}" data-millis-left="${left.toMillis()}" data-days="${v.t("countdown.days")}">${Formats.countdown(left, v.t("countdown.days"))}</time></span>
 @endif

@@ -5,6 +5,6 @@
 !{String unit = v.form().text(name + "Unit");}
 @template.field(v = v, name = name, label = label, hint = hint, mode = "numeric", beside = @`
   <select name="${name}Unit" aria-label="${v.t("field.unit", label)}">
-    @template.options(options = v.options("unit", Unit.values()), chosen = unit.isEmpty() ? "seconds" : unit)
+    @template.options(options = v.options("unit", DurationUnit.values()), chosen = unit.isEmpty() ? "seconds" : unit)
   </select>
 `)

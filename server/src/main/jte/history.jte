@@ -12,11 +12,11 @@
           <tr>
             <th scope="row">
               ${v.language.has("event." + event.type()) ? v.t("event." + event.type()) : event.type()}
-              @for(String line : Wording.details(v, event, page.items()))<small>${line}</small>@endfor
+              @for(String line : Descriptions.details(v, event, page.items()))<small>${line}</small>@endfor
             </th>
-            <td data-label="${v.t("field.reason")}">${event.note().reason() == null ? Show.NOTHING : event.note().reason()}</td>
+            <td data-label="${v.t("field.reason")}">${event.note().reason() == null ? Formats.NOTHING : event.note().reason()}</td>
             <td data-label="${v.t("history.who")}">${event.note().actor()}<small>${v.label("role", event.note().role())}</small></td>
-            <td class="time" data-label="${v.t("claim.time")}">${Show.time(event.at(), c.settings().timeZone())}</td>
+            <td class="time" data-label="${v.t("claim.time")}">${Formats.time(event.at(), c.settings().timeZone())}</td>
           </tr>
         @endfor
       </tbody>

@@ -8,11 +8,11 @@
 @template.campaignLayout(v = v, c = c, tab = "", content = @`
   <section class="card form">
     <h2>${v.t("import.title")}</h2>
-    <p class="muted">${v.t(draw ? "import.about.draw" : "import.about.sale")} <a id="sample" href="${Links.with("/console/sample.csv", "kind", Show.word(c.settings().kind()))}">${v.t("import.sample")}</a></p>
+    <p class="muted">${v.t(draw ? "import.about.draw" : "import.about.sale")} <a id="sample" href="${Links.with("/console/sample.csv", "kind", Formats.word(c.settings().kind()))}">${v.t("import.sample")}</a></p>
     <label class="drop">
       @template.icon(name = "upload")
       <span>${v.t("import.choose")}</span>
-      <input id="file" type="file" accept=".csv,.tsv,.txt,.xlsx" data-csrf="${v.csrf()}" data-bytes-max="${Guard.UPLOAD_BYTES_MAX}" data-too-large="${v.t("error.tooLarge", Guard.UPLOAD_BYTES_MAX / 1024)}" data-failed="${v.t("import.failed")}">
+      <input id="file" type="file" accept=".csv,.tsv,.txt,.xlsx" data-csrf="${v.csrf()}" data-bytes-max="${PageRouter.UPLOAD_BYTES_MAX}" data-too-large="${v.t("error.tooLarge", PageRouter.UPLOAD_BYTES_MAX / 1024)}" data-failed="${v.t("import.failed")}">
     </label>
   </section>
   <div id="preview" aria-live="polite">
@@ -42,9 +42,9 @@
               <tr>
                 <th scope="row">${line.item().name()}<small><code>${line.item().id()}</code></small></th>
                 <td class="n" data-label="${v.t("import.row")}">${line.row()}</td>
-                <td class="n" data-label="${v.t("field.stock")}">${Show.number(line.item().stock())}</td>
-                <td class="n" data-label="${v.t("field.userLimit")}">${Show.number(line.item().userLimit())}</td>
-                @if(draw)<td class="n" data-label="${v.t("odds.set")}">${Show.percent(line.item().probability())}</td>@endif
+                <td class="n" data-label="${v.t("field.stock")}">${Formats.number(line.item().stock())}</td>
+                <td class="n" data-label="${v.t("field.userLimit")}">${Formats.number(line.item().userLimit())}</td>
+                @if(draw)<td class="n" data-label="${v.t("odds.set")}">${Formats.percent(line.item().probability())}</td>@endif
                 <td class="links">@if(preview.added().contains(line.item()))<span class="state open">${v.t("import.new")}</span>@else<span class="state">${v.t("import.same")}</span>@endif</td>
               </tr>
             @endfor

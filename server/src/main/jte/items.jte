@@ -4,7 +4,7 @@
 @import dev.doorbuster.Kind
 @param Visit v
 @param Campaign c
-@param Slice<Item> items
+@param ListPage<Item> items
 !{String base = Links.campaign(c.id());}
 !{boolean draw = c.settings().kind() == Kind.DRAW;}
 !{boolean editable = v.admin() && c.state() != CampaignState.ENDED;}
@@ -44,19 +44,19 @@
           @for(Item item : items.rows())
             <tr id="item-${item.id()}">
               <th scope="row">
-                ${Show.name(item)}
+                ${Formats.name(item)}
                 @if(item.id().equals(c.settings().fallback()))<span class="tag">${v.t("field.fallback")}</span>@endif
                 @if(item.available() == 0)<span class="tag">${v.t("outcome.sold_out")}</span>@endif
                 <small><code>${item.id()}</code>@if(item.spec().userLimit() != null) · ${v.t("items.limit", item.spec().userLimit())}@endif</small>
               </th>
-              <td class="meter">@template.bar(v = v, stock = Stock.of(item))</td>
-              <td class="n available" data-label="${v.t("stock.available")}">${Show.number(item.available())}</td>
-              <td class="n" data-label="${v.t("stock.held")}">${Show.number(item.held())}</td>
-              <td class="n" data-label="${v.t(draw ? "stock.awarded" : "stock.sold")}">${Show.number(item.sold())}</td>
-              <td class="n" data-label="${v.t("field.stock")}">${Show.number(item.stock())}</td>
+              <td class="meter">@template.bar(v = v, stock = StockCounts.of(item))</td>
+              <td class="n available" data-label="${v.t("stock.available")}">${Formats.number(item.available())}</td>
+              <td class="n" data-label="${v.t("stock.held")}">${Formats.number(item.held())}</td>
+              <td class="n" data-label="${v.t(draw ? "stock.awarded" : "stock.sold")}">${Formats.number(item.sold())}</td>
+              <td class="n" data-label="${v.t("field.stock")}">${Formats.number(item.stock())}</td>
               @if(draw)
-                <td class="n odds-set" data-label="${v.t("odds.set")}">${Show.percent(odds.set(c, item))}</td>
-                <td class="n odds-seen" data-label="${v.t("odds.seen")}">${Show.percent(item.claims(), c.draws())}</td>
+                <td class="n odds-set" data-label="${v.t("odds.set")}">${Formats.percent(odds.set(c, item))}</td>
+                <td class="n odds-seen" data-label="${v.t("odds.seen")}">${Formats.percent(item.claims(), c.draws())}</td>
               @endif
               <td class="links">
                 @if(editable)
@@ -69,8 +69,8 @@
           @if(draw)
             <tr id="no-prize">
               <th scope="row" colspan="6">${v.t("odds.nothing")}</th>
-              <td class="n odds-set" data-label="${v.t("odds.set")}">${Show.percent(odds.ofNothing(c))}</td>
-              <td class="n odds-seen" data-label="${v.t("odds.seen")}">${Show.percent(odds.losses(), c.draws())}</td>
+              <td class="n odds-set" data-label="${v.t("odds.set")}">${Formats.percent(odds.ofNothing(c))}</td>
+              <td class="n odds-seen" data-label="${v.t("odds.seen")}">${Formats.percent(odds.losses(), c.draws())}</td>
               <td></td>
             </tr>
           @endif

@@ -18,10 +18,10 @@
     @endif
   </header>
   <dl id="counts" class="stats" data-live>
-    @template.stat(id = "allowed", label = v.t("limits.allowed"), value = Show.number(counts.allowed()), note = v.t("chart.node"))
-    @template.stat(id = "refused", label = v.t("limits.refused"), value = Show.number(counts.refused()), note = v.t("chart.node"))
-    @template.stat(id = "shadowed", label = v.t("limits.shadowRefused"), value = Show.number(counts.shadowRefused()), note = v.t("chart.node"))
-    @template.stat(id = "degraded", label = v.t("limits.degraded"), value = Show.number(counts.degraded()), note = v.t("chart.node"))
+    @template.stat(id = "allowed", label = v.t("limits.allowed"), value = Formats.number(counts.allowed()), note = v.t("chart.node"))
+    @template.stat(id = "refused", label = v.t("limits.refused"), value = Formats.number(counts.refused()), note = v.t("chart.node"))
+    @template.stat(id = "shadowed", label = v.t("limits.shadowRefused"), value = Formats.number(counts.shadowRefused()), note = v.t("chart.node"))
+    @template.stat(id = "degraded", label = v.t("limits.degraded"), value = Formats.number(counts.degraded()), note = v.t("chart.node"))
   </dl>
   <section class="card">
     <header><h2>${v.t("limits.rules")}</h2></header>
@@ -33,7 +33,7 @@
             <th scope="row">${rule.name()}</th>
             <td data-label="${v.t("rule.limit")}">${v.rule(rule)}</td>
             <td data-label="${v.t("rule.algorithm")}">${v.label("algorithm", rule.algorithm())}</td>
-            <td class="n" data-label="${v.t("rule.burst")}">${rule.algorithm() == Algorithm.TOKEN_BUCKET ? Show.number(rule.burst()) : Show.NOTHING}</td>
+            <td class="n" data-label="${v.t("rule.burst")}">${rule.algorithm() == Algorithm.TOKEN_BUCKET ? Formats.number(rule.burst()) : Formats.NOTHING}</td>
           </tr>
         @endfor
       </tbody>
@@ -55,10 +55,10 @@
         @endif
       </header>
       <dl class="pairs">
-        <div><dt>${v.t("key.remaining")}</dt><dd id="remaining">${Show.number(decision.remaining())} / ${Show.number(decision.limit())}</dd></div>
+        <div><dt>${v.t("key.remaining")}</dt><dd id="remaining">${Formats.number(decision.remaining())} / ${Formats.number(decision.limit())}</dd></div>
         <div><dt>${v.t("key.rule")}</dt><dd>${decision.rule()}</dd></div>
-        <div><dt>${v.t("key.retry")}</dt><dd>${decision.allowed() ? Show.NOTHING : Show.countdown(decision.retryAfter(), v.t("countdown.days"))}</dd></div>
-        <div><dt>${v.t("key.full")}</dt><dd>${Show.countdown(decision.resetAfter(), v.t("countdown.days"))}</dd></div>
+        <div><dt>${v.t("key.retry")}</dt><dd>${decision.allowed() ? Formats.NOTHING : Formats.countdown(decision.retryAfter(), v.t("countdown.days"))}</dd></div>
+        <div><dt>${v.t("key.full")}</dt><dd>${Formats.countdown(decision.resetAfter(), v.t("countdown.days"))}</dd></div>
       </dl>
     </section>
   @endif

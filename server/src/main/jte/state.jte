@@ -1,3 +1,3 @@
 @param Visit v
 @param Enum<?> state
-<span class="state ${Show.word(state)}">${v.label("state", state)}</span>
+<span class="state ${Formats.word(state)}">${v.label("state", state)}</span>

@@ -12,12 +12,12 @@
         <header><h2>${v.t("system.ledger")}</h2><span id="ledger" class="state ${ledger}">${v.t("health." + ledger)}</span></header>
         <dl class="pairs">
           <div><dt>${v.t("system.dialect")}</dt><dd><code>${v.status.dialect()}</code></dd></div>
-          <div><dt>${v.t("system.waiting")}</dt><dd>${Show.number(v.status.waiting())}</dd></div>
+          <div><dt>${v.t("system.waiting")}</dt><dd>${Formats.number(v.status.waiting())}</dd></div>
         </dl>
         <p class="foot">${v.t("system.ledger.about")}</p>
       </section>
       <section class="card part">
-        <header><h2>Redis</h2><span id="redis" class="state ${Show.word(v.status.redis())}">${v.label("health", v.status.redis())}</span></header>
+        <header><h2>Redis</h2><span id="redis" class="state ${Formats.word(v.status.redis())}">${v.label("health", v.status.redis())}</span></header>
         <dl class="pairs">
           <div><dt>${v.t("system.limits")}</dt><dd>${v.t(v.status.redis() == Status.Redis.UP ? "system.limits.shared" : "system.limits.alone")}</dd></div>
         </dl>
@@ -40,9 +40,9 @@
                   @elseif(backlog.age().compareTo(SystemPages.LATE) > 0)<span class="state paused">${v.t("delivery.late")}</span>
                   @else<span class="state up">${v.t("delivery.fine")}</span>@endif
                 </td>
-                <td class="n lag" data-label="${v.t("delivery.events")}">${Show.number(backlog.events())}</td>
-                <td class="n" data-label="${v.t("delivery.age")}">${backlog.events() == 0 ? Show.NOTHING : Show.countdown(backlog.age(), v.t("countdown.days"))}</td>
-                <td data-label="${v.t("delivery.campaign")}">@if(backlog.campaign() == null)${Show.NOTHING}@else<a href="${Links.campaign(backlog.campaign())}">${backlog.campaign()}</a>@endif</td>
+                <td class="n lag" data-label="${v.t("delivery.events")}">${Formats.number(backlog.events())}</td>
+                <td class="n" data-label="${v.t("delivery.age")}">${backlog.events() == 0 ? Formats.NOTHING : Formats.countdown(backlog.age(), v.t("countdown.days"))}</td>
+                <td data-label="${v.t("delivery.campaign")}">@if(backlog.campaign() == null)${Formats.NOTHING}@else<a href="${Links.campaign(backlog.campaign())}">${backlog.campaign()}</a>@endif</td>
                 <td class="links">@if(v.admin() && !backlog.attended())<a href="/console/subscriptions/${backlog.subscription()}/remove">${v.t("action.delete")}</a>@endif</td>
               </tr>
             @endfor

@@ -16,7 +16,7 @@
     @for(var one : found)
       <section class="card">
         <header>
-          <div><h2>${Show.name(one.campaign())}</h2><small>${v.label("kind", one.campaign().settings().kind())} · ${one.campaign().settings().timeZone().getId()}</small></div>
+          <div><h2>${Formats.name(one.campaign())}</h2><small>${v.label("kind", one.campaign().settings().kind())} · ${one.campaign().settings().timeZone().getId()}</small></div>
           <a class="button open-user" href="${Links.user(one.campaign().id(), user)}">${v.t("users.open")}</a>
         </header>
         @if(one.claims().isEmpty())

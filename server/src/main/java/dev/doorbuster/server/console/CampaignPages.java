@@ -33,17 +33,17 @@ final class CampaignPages {
     this.traffic = traffic;
   }
 
-  void addTo(Guard guard) {
+  void addTo(PageRouter pages) {
     String base = "/console/campaigns/:id";
-    guard.read("/", this::list);
-    guard.read(base, this::overview);
-    guard.read(base + "/series", this::series);
-    guard.read(base + "/history", this::history);
-    guard.read(base + "/audit", this::audit);
-    guard.change(base + "/pause", visit -> steered(handle(visit).pause(visit.note()), "paused"));
-    guard.change(base + "/resume", visit -> steered(handle(visit).resume(visit.note()), "resumed"));
-    guard.form(base + "/end", visit -> ask(visit, "end").render(), this::end);
-    guard.form(base + "/delete", visit -> ask(visit, "delete").render(), this::delete);
+    pages.read("/", this::list);
+    pages.read(base, this::overview);
+    pages.read(base + "/series", this::series);
+    pages.read(base + "/history", this::history);
+    pages.read(base + "/audit", this::audit);
+    pages.change(base + "/pause", visit -> steered(handle(visit).pause(visit.note()), "paused"));
+    pages.change(base + "/resume", visit -> steered(handle(visit).resume(visit.note()), "resumed"));
+    pages.form(base + "/end", visit -> ask(visit, "end").render(), this::end);
+    pages.form(base + "/delete", visit -> ask(visit, "delete").render(), this::delete);
   }
 
   /** Returns how often a page should refresh: less often the more items each refresh reads. */
@@ -56,7 +56,7 @@ final class CampaignPages {
     return doorbuster.campaign(visit.param("id"));
   }
 
-  private Reply list(Visit visit) {
+  private Response list(Visit visit) {
     String search = visit.query().optional("q");
     Query paging = visit.paging(CAMPAIGNS_A_PAGE);
     Page<Campaign> page =
@@ -64,23 +64,25 @@ final class CampaignPages {
     return visit.view("campaigns").with("page", page).render();
   }
 
-  private Reply overview(Visit visit) {
+  private Response overview(Visit visit) {
     Campaign campaign = handle(visit).get();
     String search = visit.query().text("q").toLowerCase(Locale.ROOT);
     List<Item> found =
         campaign.items().stream()
             .filter(
                 item ->
-                    (item.id() + "\n" + Show.name(item)).toLowerCase(Locale.ROOT).contains(search))
+                    (item.id() + "\n" + Formats.name(item))
+                        .toLowerCase(Locale.ROOT)
+                        .contains(search))
             .toList();
     return visit
         .view("campaign")
         .with("c", campaign)
-        .with("items", Slice.of(found, visit.pageNumber()))
+        .with("items", ListPage.of(found, visit.pageNumber()))
         .render();
   }
 
-  private Reply series(Visit visit) {
+  private Response series(Visit visit) {
     CampaignHandle handle = handle(visit);
     long seconds = requireNonNullElse(visit.query().whole("seconds", 1, GRANT_SECONDS_MAX), 5L);
     JsonArray grants = new JsonArray();
@@ -93,21 +95,21 @@ final class CampaignPages {
             .put("grants", grants)
             .put("nodeNow", Instant.now().getEpochSecond())
             .put("node", traffic.watch(handle));
-    return Reply.of(200, "application/json", series.encode());
+    return Response.of(200, "application/json", series.encode());
   }
 
-  private Reply history(Visit visit) {
+  private Response history(Visit visit) {
     CampaignHandle handle = handle(visit);
     return visit
         .view("history")
         .with("c", handle.get())
-        .with("page", handle.history(visit.paging(Slice.ROWS_MAX)))
+        .with("page", handle.history(visit.paging(ListPage.ROWS_MAX)))
         .render();
   }
 
-  private Reply audit(Visit visit) {
+  private Response audit(Visit visit) {
     CampaignHandle handle = handle(visit);
-    View view = visit.view("audit").with("c", handle.get());
+    Template view = visit.view("audit").with("c", handle.get());
     if (!visit.query().has("run")) {
       return view.render();
     }
@@ -122,11 +124,11 @@ final class CampaignPages {
     }
   }
 
-  private View ask(Visit visit, String action) {
+  private Template ask(Visit visit, String action) {
     return visit.view("confirm").with("c", handle(visit).get()).with("action", action);
   }
 
-  private Reply end(Visit visit) {
+  private Response end(Visit visit) {
     return visit.submit(
         form -> {
           Note note = visit.note();
@@ -136,7 +138,7 @@ final class CampaignPages {
         form -> ask(visit, "end"));
   }
 
-  private Reply delete(Visit visit) {
+  private Response delete(Visit visit) {
     return visit.submit(
         form -> {
           if (!form.text("confirm").equals(visit.param("id"))) {
@@ -150,12 +152,12 @@ final class CampaignPages {
               throw e;
             }
           }
-          return Reply.done("/", "deleted");
+          return Response.done("/", "deleted");
         },
         form -> ask(visit, "delete"));
   }
 
-  private static Reply steered(Campaign campaign, String what) {
-    return Reply.done(Links.campaign(campaign.id()), what);
+  private static Response steered(Campaign campaign, String what) {
+    return Response.done(Links.campaign(campaign.id()), what);
   }
 }

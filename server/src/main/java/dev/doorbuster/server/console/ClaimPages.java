@@ -33,17 +33,17 @@ final class ClaimPages {
     this.doorbuster = doorbuster;
   }
 
-  void addTo(Guard guard) {
+  void addTo(PageRouter pages) {
     String base = "/console/campaigns/:id";
-    guard.read("/console/users", this::search);
-    guard.read(base + "/claims", this::showClaims);
-    guard.form(base + "/claims/:claim/cancel", this::showCancel, this::cancel);
-    guard.change(base + "/chances", this::giveChances);
+    pages.read("/console/users", this::search);
+    pages.read(base + "/claims", this::showClaims);
+    pages.form(base + "/claims/:claim/cancel", this::showCancel, this::cancel);
+    pages.change(base + "/chances", this::giveChances);
   }
 
-  private Reply search(Visit visit) {
+  private Response search(Visit visit) {
     String user = user(visit.query()).user();
-    View view = visit.view("users");
+    Template view = visit.view("users");
     if (user == null) {
       return view.render();
     }
@@ -65,21 +65,21 @@ final class ClaimPages {
     return query.judged("user", () -> Query.all().withUser(query.optional("user")), Query.all());
   }
 
-  private Reply showClaims(Visit visit) {
+  private Response showClaims(Visit visit) {
     visit.form().withNewKey();
     return claimsPage(visit).render();
   }
 
-  private View claimsPage(Visit visit) {
+  private Template claimsPage(Visit visit) {
     Form query = visit.query();
     CampaignHandle handle = doorbuster.campaign(visit.param("id"));
     Campaign campaign = handle.get();
-    View view = visit.view("claims").with("c", campaign);
+    Template view = visit.view("claims").with("c", campaign);
     String user = user(query).user();
     if (query.error("user") != null) {
       return view;
     }
-    Query rows = visit.paging(Slice.ROWS_MAX).withUser(user);
+    Query rows = visit.paging(ListPage.ROWS_MAX).withUser(user);
     ClaimState state = query.blank("", "state") ? null : query.choice("state", ClaimState.HELD);
     view.with("claims", handle.claims(rows.withState(state)));
     if (user != null && campaign.settings().kind() == Kind.DRAW) {
@@ -90,7 +90,7 @@ final class ClaimPages {
     return view;
   }
 
-  private Reply giveChances(Visit visit) {
+  private Response giveChances(Visit visit) {
     String user = visit.query().text("user");
     return visit.submit(
         form -> {
@@ -98,16 +98,16 @@ final class ClaimPages {
           Note note = visit.note();
           form.require("reason").check();
           doorbuster.lottery(visit.param("id")).giveChances(user, count, form.text("key"), note);
-          return Reply.done(Links.user(visit.param("id"), user), "given");
+          return Response.done(Links.user(visit.param("id"), user), "given");
         },
         form -> claimsPage(visit));
   }
 
-  private Reply showCancel(Visit visit) {
+  private Response showCancel(Visit visit) {
     return cancelPage(visit).render();
   }
 
-  private View cancelPage(Visit visit) {
+  private Template cancelPage(Visit visit) {
     CampaignHandle handle = doorbuster.campaign(visit.param("id"));
     Claim claim =
         handle
@@ -118,7 +118,7 @@ final class ClaimPages {
   }
 
   /** Refunds only if the page said that it would: the buyer may have paid since it was opened. */
-  private Reply cancel(Visit visit) {
+  private Response cancel(Visit visit) {
     return visit.submit(
         form -> {
           CancelRequest request =
@@ -131,7 +131,7 @@ final class ClaimPages {
             throw new DoorbusterException(refused.code(), refused.detail());
           }
           Claim claim = ((Cancelled) result).claim();
-          return Reply.done(Links.user(claim.campaign(), claim.user()), "cancelled");
+          return Response.done(Links.user(claim.campaign(), claim.user()), "cancelled");
         },
         form -> cancelPage(visit));
   }

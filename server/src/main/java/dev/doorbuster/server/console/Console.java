@@ -20,7 +20,7 @@ public final class Console implements AutoCloseable {
 
   private final Doorbuster doorbuster;
   private final Sessions sessions;
-  private final List<Consumer<Guard>> pages;
+  private final List<Consumer<PageRouter>> groups;
   // Its own threads, so that neither a crowd nor an operator can keep the other waiting.
   private final ExecutorService workers =
       new ThreadPoolExecutor(
@@ -39,7 +39,7 @@ public final class Console implements AutoCloseable {
     this.doorbuster = doorbuster;
     this.sessions = new Sessions(adminToken, viewerToken, Instant::now);
     TrafficLog traffic = new TrafficLog();
-    this.pages =
+    this.groups =
         List.of(
             new SignInPages(sessions)::addTo,
             new CampaignPages(doorbuster, traffic)::addTo,
@@ -54,11 +54,11 @@ public final class Console implements AutoCloseable {
 
   /** Adds the console's routes. Several routers can share one console. */
   public void mount(Router router) {
-    Guard guard = new Guard(router, sessions, doorbuster, workers);
+    PageRouter pages = new PageRouter(router, sessions, doorbuster, workers);
     router.get("/console/assets/:name").handler(Assets::serve);
-    pages.forEach(group -> group.accept(guard));
-    guard.read("/console", visit -> Reply.redirect("/"));
-    guard.read("/console/*", visit -> visit.error(404, "problem.not_found"));
+    groups.forEach(group -> group.accept(pages));
+    pages.read("/console", visit -> Response.redirect("/"));
+    pages.read("/console/*", visit -> visit.error(404, "problem.not_found"));
   }
 
   /** Returns a path that signs an admin in: once, at this node, within half an hour. */

@@ -24,13 +24,13 @@ final class Downloads {
     this.threads = threads;
   }
 
-  void addTo(Guard guard) {
-    guard.get("/console/campaigns/:id/export", Guard.Access.ADMIN, this::export);
-    guard.get("/console/campaigns/:id/proof", Guard.Access.ADMIN, this::proof);
-    guard.read("/console/sample.csv", Downloads::sample);
+  void addTo(PageRouter pages) {
+    pages.get("/console/campaigns/:id/export", PageRouter.Access.ADMIN, this::export);
+    pages.get("/console/campaigns/:id/proof", PageRouter.Access.ADMIN, this::proof);
+    pages.read("/console/sample.csv", Downloads::sample);
   }
 
-  private Reply export(Visit visit) {
+  private Response export(Visit visit) {
     ClaimExport format = ClaimExport.named(visit.query().optional("format"));
     CampaignHandle campaign = doorbuster.campaign(visit.param("id"));
     return stream(
@@ -40,22 +40,22 @@ final class Downloads {
         out -> format.write(campaign, out));
   }
 
-  private Reply proof(Visit visit) {
+  private Response proof(Visit visit) {
     Lottery lottery = doorbuster.lottery(visit.param("id"));
     return stream(visit, Proof.CONTENT_TYPE, lottery.id() + "-proof.jsonl", lottery::writeProof);
   }
 
-  private static Reply sample(Visit visit) {
+  private static Response sample(Visit visit) {
     // The byte order mark tells Excel that this is UTF-8.
     String file = "\uFEFF" + visit.label("import.sample", visit.query().choice("kind", Kind.SALE));
-    return Reply.of(200, "text/csv", file)
+    return Response.of(200, "text/csv", file)
         .withHeader("Content-Disposition", "attachment; filename=\"items.csv\"");
   }
 
   /**
    * A download lasts as long as its reader likes, so it must not hold one of the pages' threads.
    */
-  private Reply stream(Visit visit, String type, String name, Download.Content content) {
+  private Response stream(Visit visit, String type, String name, Download.Content content) {
     return context -> {
       if (running.tryAcquire()) {
         threads.execute(() -> send(context, visit, new Download.File(type, name, content)));

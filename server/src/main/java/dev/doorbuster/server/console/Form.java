@@ -64,13 +64,13 @@ final class Form {
 
   Form set(String name, @Nullable Object value) {
     values.put(
-        name, value == null ? "" : value instanceof Enum<?> e ? Show.word(e) : value.toString());
+        name, value == null ? "" : value instanceof Enum<?> e ? Formats.word(e) : value.toString());
     return this;
   }
 
   /** Fills an amount and its unit. */
-  Form setDuration(String name, @Nullable Duration length, Unit otherwise) {
-    Unit unit = length == null ? otherwise : Unit.of(length);
+  Form setDuration(String name, @Nullable Duration length, DurationUnit otherwise) {
+    DurationUnit unit = length == null ? otherwise : DurationUnit.of(length);
     return set(name, length == null ? null : unit.count(length)).set(name + "Unit", unit);
   }
 
@@ -147,8 +147,8 @@ final class Form {
   }
 
   @Nullable Duration duration(String name) {
-    Unit unit = choice(name + "Unit", Unit.SECONDS);
-    Long count = whole(name, 1, DAYS_MAX * Unit.DAYS.millis / unit.millis);
+    DurationUnit unit = choice(name + "Unit", DurationUnit.SECONDS);
+    Long count = whole(name, 1, DAYS_MAX * DurationUnit.DAYS.millis / unit.millis);
     return count == null ? null : Duration.ofMillis(count * unit.millis);
   }
 
@@ -171,7 +171,7 @@ final class Form {
 
   <E extends Enum<E>> E choice(String name, E otherwise) {
     for (E option : otherwise.getDeclaringClass().getEnumConstants()) {
-      if (Show.word(option).equals(text(name))) {
+      if (Formats.word(option).equals(text(name))) {
         return option;
       }
     }

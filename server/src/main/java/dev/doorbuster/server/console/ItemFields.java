@@ -19,7 +19,7 @@ final class ItemFields {
         .set(prefix + "name", item.name())
         .set(prefix + "stock", item.stock())
         .set(prefix + "userLimit", item.userLimit())
-        .set(prefix + "probability", Show.percentage(item.probability()));
+        .set(prefix + "probability", Formats.percentage(item.probability()));
   }
 
   static ItemSpec read(Form form, String prefix) {
@@ -53,7 +53,7 @@ final class ItemFields {
       if (item.probability() != null) {
         odds = odds.add(item.probability());
         if (odds.compareTo(BigDecimal.ONE) > 0) {
-          form.fail(prefix + "probability", "error.odds", Show.percent(odds));
+          form.fail(prefix + "probability", "error.odds", Formats.percent(odds));
         }
       }
       items.add(item);

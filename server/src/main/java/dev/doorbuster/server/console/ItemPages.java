@@ -28,20 +28,22 @@ final class ItemPages {
     this.doorbuster = doorbuster;
   }
 
-  void addTo(Guard guard) {
+  void addTo(PageRouter pages) {
     String base = "/console/campaigns/:id";
-    guard.form(base + "/add-item", visit -> view(visit, "item").render(), this::add);
-    guard.form(base + "/items/:item/edit", this::showEdit, this::edit);
-    guard.form(base + "/items/:item/stock", this::showAdjust, this::adjust);
-    guard.get(base + "/import", Guard.Access.ADMIN, visit -> view(visit, "itemImport").render());
-    guard.post(base + "/import", Guard.Access.ADMIN, Guard.UPLOAD_BYTES_MAX, this::importFile);
+    pages.form(base + "/add-item", visit -> view(visit, "item").render(), this::add);
+    pages.form(base + "/items/:item/edit", this::showEdit, this::edit);
+    pages.form(base + "/items/:item/stock", this::showAdjust, this::adjust);
+    pages.get(
+        base + "/import", PageRouter.Access.ADMIN, visit -> view(visit, "itemImport").render());
+    pages.post(
+        base + "/import", PageRouter.Access.ADMIN, PageRouter.UPLOAD_BYTES_MAX, this::importFile);
   }
 
   private CampaignHandle handle(Visit visit) {
     return doorbuster.campaign(visit.param("id"));
   }
 
-  private View view(Visit visit, String template) {
+  private Template view(Visit visit, String template) {
     return visit.view(template).with("c", handle(visit).get());
   }
 
@@ -53,11 +55,11 @@ final class ItemPages {
             () -> new DoorbusterException(Code.NOT_FOUND, "the campaign has no such item"));
   }
 
-  private static Reply done(Visit visit, String what) {
-    return Reply.done(Links.campaign(visit.param("id")), what);
+  private static Response done(Visit visit, String what) {
+    return Response.done(Links.campaign(visit.param("id")), what);
   }
 
-  private Reply add(Visit visit) {
+  private Response add(Visit visit) {
     return visit.submit(
         form -> {
           ItemSpec item = ItemFields.read(form, "");
@@ -69,14 +71,14 @@ final class ItemPages {
         form -> view(visit, "item"));
   }
 
-  private Reply showEdit(Visit visit) {
+  private Response showEdit(Visit visit) {
     Campaign campaign = handle(visit).get();
     ItemSpec item = item(visit, campaign).spec();
     ItemFields.fill(visit.form(), "", item).set("revision", ItemFields.revision(item));
     return visit.view("item").with("c", campaign).with("editing", true).render();
   }
 
-  private Reply edit(Visit visit) {
+  private Response edit(Visit visit) {
     return visit.submit(
         form -> {
           ItemSpec typed = ItemFields.describe(form, "", ItemSpec.of(visit.param("item"), 0));
@@ -101,12 +103,12 @@ final class ItemPages {
     return wanted;
   }
 
-  private Reply showAdjust(Visit visit) {
+  private Response showAdjust(Visit visit) {
     visit.form().withNewKey();
     return adjustPage(visit).render();
   }
 
-  private View adjustPage(Visit visit) {
+  private Template adjustPage(Visit visit) {
     Campaign campaign = handle(visit).get();
     Item item = item(visit, campaign);
     // When the last try's fate is unknown, the next must be the very same request.
@@ -118,7 +120,7 @@ final class ItemPages {
   }
 
   /** Always a compare-and-set: two people who both see a shortfall must not both make it up. */
-  private Reply adjust(Visit visit) {
+  private Response adjust(Visit visit) {
     return visit.submit(
         form -> {
           Change change = form.choice("change", Change.ADD);
@@ -142,8 +144,8 @@ final class ItemPages {
   }
 
   /** The browser sends the file twice, to preview and to import, so any node can take either. */
-  private Reply importFile(Visit visit) {
-    View view = view(visit, "itemImport");
+  private Response importFile(Visit visit) {
+    Template view = view(visit, "itemImport");
     try {
       ItemImport file = ItemImport.of(visit.upload());
       if (visit.query().has("commit")) {

@@ -76,7 +76,7 @@ enum Language {
             match -> {
               Object value = values[Integer.parseInt(match.group(1))];
               return Matcher.quoteReplacement(
-                  value instanceof Number n ? Show.number(n.longValue()) : value.toString());
+                  value instanceof Number n ? Formats.number(n.longValue()) : value.toString());
             });
   }
 }

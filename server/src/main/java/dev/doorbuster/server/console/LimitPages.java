@@ -17,17 +17,17 @@ final class LimitPages {
     this.limits = limits;
   }
 
-  void addTo(Guard guard) {
+  void addTo(PageRouter pages) {
     String base = "/console/limits/:id";
-    guard.read("/console/limits", this::list);
-    guard.read(base, this::show);
-    guard.form("/console/new-policy", visit -> visit.view("policyForm").render(), this::create);
-    guard.form(base + "/edit", this::showEdit, this::edit);
-    guard.form(
+    pages.read("/console/limits", this::list);
+    pages.read(base, this::show);
+    pages.form("/console/new-policy", visit -> visit.view("policyForm").render(), this::create);
+    pages.form(base + "/edit", this::showEdit, this::edit);
+    pages.form(
         base + "/delete",
         visit -> visit.view("policyDelete").with("id", policy(visit).id()).render(),
         this::delete);
-    guard.change(base + "/reset", this::reset);
+    pages.change(base + "/reset", this::reset);
   }
 
   private Policy policy(Visit visit) {
@@ -36,7 +36,7 @@ final class LimitPages {
         .orElseThrow(() -> new DoorbusterException(Code.NOT_FOUND, "there is no such policy"));
   }
 
-  private Reply list(Visit visit) {
+  private Response list(Visit visit) {
     List<Row> rows =
         limits.list().stream()
             .map(policy -> new Row(policy, limits.limiter(policy.id()).counts()))
@@ -44,10 +44,10 @@ final class LimitPages {
     return visit.view("limits").with("rows", rows).render();
   }
 
-  private Reply show(Visit visit) {
+  private Response show(Visit visit) {
     Policy policy = policy(visit);
     Limiter limiter = limits.limiter(policy.id());
-    View view = visit.view("policy").with("policy", policy).with("counts", limiter.counts());
+    Template view = visit.view("policy").with("policy", policy).with("counts", limiter.counts());
     String key = visit.query().optional("key");
     return (key == null
             ? view
@@ -55,7 +55,7 @@ final class LimitPages {
         .render();
   }
 
-  private Reply create(Visit visit) {
+  private Response create(Visit visit) {
     return visit.submit(
         form -> {
           Policy wanted = PolicyFields.read(form, form.id("id"));
@@ -64,17 +64,17 @@ final class LimitPages {
             form.check();
           }
           limits.put(wanted);
-          return Reply.done(Links.policy(wanted.id()), "created");
+          return Response.done(Links.policy(wanted.id()), "created");
         },
         form -> visit.view("policyForm"));
   }
 
-  private Reply showEdit(Visit visit) {
+  private Response showEdit(Visit visit) {
     PolicyFields.fill(visit.form(), policy(visit));
     return editPage(visit).render();
   }
 
-  private Reply edit(Visit visit) {
+  private Response edit(Visit visit) {
     return visit.submit(
         form -> {
           Policy current = policy(visit);
@@ -85,23 +85,23 @@ final class LimitPages {
                 Code.STALE, "the policy was edited after this form was opened");
           }
           limits.put(wanted);
-          return Reply.done(Links.policy(wanted.id()), "saved");
+          return Response.done(Links.policy(wanted.id()), "saved");
         },
         form -> editPage(visit));
   }
 
-  private static View editPage(Visit visit) {
+  private static Template editPage(Visit visit) {
     return visit.view("policyForm").with("editing", visit.param("id"));
   }
 
-  private Reply delete(Visit visit) {
+  private Response delete(Visit visit) {
     limits.delete(visit.param("id"));
-    return Reply.done("/console/limits", "deleted");
+    return Response.done("/console/limits", "deleted");
   }
 
-  private Reply reset(Visit visit) {
+  private Response reset(Visit visit) {
     String key = visit.query().text("key");
     limits.limiter(visit.param("id")).reset(key);
-    return Reply.done(Links.with(Links.policy(visit.param("id")), "key", key), "reset");
+    return Response.done(Links.with(Links.policy(visit.param("id")), "key", key), "reset");
   }
 }

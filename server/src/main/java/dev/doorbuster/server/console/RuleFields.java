@@ -12,7 +12,7 @@ final class RuleFields {
   private RuleFields() {}
 
   static void fill(Form form, String prefix, @Nullable Rule rule) {
-    form.setDuration(prefix + "window", rule == null ? null : rule.window(), Unit.SECONDS)
+    form.setDuration(prefix + "window", rule == null ? null : rule.window(), DurationUnit.SECONDS)
         .set(prefix + "limit", rule == null ? null : rule.limit());
     if (rule != null) {
       form.set(prefix + "name", rule.name())

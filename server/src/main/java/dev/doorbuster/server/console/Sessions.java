@@ -62,7 +62,7 @@ final class Sessions {
   }
 
   /** Returns the cookie's session, or null if it is forged or has run out. */
-  @Nullable Session read(String cookie) {
+  @Nullable SignedIn read(String cookie) {
     String[] parts = cookie.split("\\.", -1);
     if (parts.length != 5) {
       return null;
@@ -74,7 +74,7 @@ final class Sessions {
       return null;
     }
     String actor = new String(Base64.getUrlDecoder().decode(parts[3]), UTF_8);
-    return new Session(admin, actor.isEmpty() ? null : actor, sign(admin, "csrf " + claims));
+    return new SignedIn(admin, actor.isEmpty() ? null : actor, sign(admin, "csrf " + claims));
   }
 
   private String issue(boolean admin, @Nullable String actor) {

@@ -30,7 +30,7 @@ final class SettingsFields {
         .set("startsAt", local(settings.startsAt(), settings.timeZone()))
         .set("endsAt", local(settings.endsAt(), settings.timeZone()))
         .set("userLimit", settings.userLimit())
-        .setDuration("hold", settings.hold(), Unit.MINUTES)
+        .setDuration("hold", settings.hold(), DurationUnit.MINUTES)
         .set("stockEdits", settings.stockEdits())
         .set("chancesTotal", settings.chancesTotal())
         .set("chancesPerDay", settings.chancesPerDay())

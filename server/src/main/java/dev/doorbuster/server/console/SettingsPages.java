@@ -20,12 +20,12 @@ final class SettingsPages {
     this.doorbuster = doorbuster;
   }
 
-  void addTo(Guard guard) {
-    guard.form("/console/new", this::showNew, this::create);
-    guard.form("/console/campaigns/:id/settings", this::showEdit, this::edit);
+  void addTo(PageRouter pages) {
+    pages.form("/console/new", this::showNew, this::create);
+    pages.form("/console/campaigns/:id/settings", this::showEdit, this::edit);
   }
 
-  private Reply showNew(Visit visit) {
+  private Response showNew(Visit visit) {
     Form form = visit.form();
     String from = visit.query().optional("from");
     if (from == null) {
@@ -44,7 +44,7 @@ final class SettingsPages {
     return newPage(visit).render();
   }
 
-  private Reply create(Visit visit) {
+  private Response create(Visit visit) {
     return visit.submit(
         form -> {
           String id = form.id("id");
@@ -68,12 +68,12 @@ final class SettingsPages {
             }
             throw e;
           }
-          return Reply.done(Links.campaign(id), "created");
+          return Response.done(Links.campaign(id), "created");
         },
         form -> newPage(visit));
   }
 
-  private static View newPage(Visit visit) {
+  private static Template newPage(Visit visit) {
     return visit.view("campaignNew");
   }
 
@@ -82,13 +82,13 @@ final class SettingsPages {
         .build();
   }
 
-  private Reply showEdit(Visit visit) {
+  private Response showEdit(Visit visit) {
     Campaign campaign = doorbuster.campaign(visit.param("id")).get();
     SettingsFields.fill(visit.form(), campaign.settings()).set("revision", campaign.revision());
     return editPage(visit, campaign).render();
   }
 
-  private Reply edit(Visit visit) {
+  private Response edit(Visit visit) {
     CampaignHandle handle = doorbuster.campaign(visit.param("id"));
     Campaign campaign = handle.get();
     return visit.submit(
@@ -106,12 +106,12 @@ final class SettingsPages {
               throw e;
             }
           }
-          return Reply.done(Links.campaign(campaign.id()), "saved");
+          return Response.done(Links.campaign(campaign.id()), "saved");
         },
         form -> editPage(visit, campaign));
   }
 
-  private static View editPage(Visit visit, Campaign campaign) {
+  private static Template editPage(Visit visit, Campaign campaign) {
     return visit.view("campaignEdit").with("c", campaign);
   }
 }

@@ -16,14 +16,15 @@ final class SignInPages {
     this.sessions = sessions;
   }
 
-  void addTo(Guard guard) {
-    guard.get(PATH, Guard.Access.ANYONE, this::show);
-    guard.post(PATH, Guard.Access.ANYONE, SIGN_IN_BYTES_MAX, this::signIn);
-    guard.post("/console/sign-out", Guard.Access.VIEWER, SIGN_IN_BYTES_MAX, SignInPages::signOut);
-    guard.get("/console/preferences", Guard.Access.ANYONE, SignInPages::prefer);
+  void addTo(PageRouter pages) {
+    pages.get(PATH, PageRouter.Access.ANYONE, this::show);
+    pages.post(PATH, PageRouter.Access.ANYONE, SIGN_IN_BYTES_MAX, this::signIn);
+    pages.post(
+        "/console/sign-out", PageRouter.Access.VIEWER, SIGN_IN_BYTES_MAX, SignInPages::signOut);
+    pages.get("/console/preferences", PageRouter.Access.ANYONE, SignInPages::prefer);
   }
 
-  private Reply show(Visit visit) {
+  private Response show(Visit visit) {
     String code = visit.query().optional("code");
     Form form = visit.form().set("next", visit.query().text("next"));
     if (code == null) {
@@ -31,16 +32,16 @@ final class SignInPages {
     }
     String cookie = sessions.redeem(code);
     if (cookie != null) {
-      return Reply.redirect("/").withCookie(Sessions.COOKIE, cookie, Sessions.LIFETIME);
+      return Response.redirect("/").withCookie(Sessions.COOKIE, cookie, Sessions.LIFETIME);
     }
     if (visit.session != null) {
-      return Reply.redirect("/");
+      return Response.redirect("/");
     }
     form.fail("token", "signIn.linkUsed");
     return page(visit).render(401);
   }
 
-  private Reply signIn(Visit visit) {
+  private Response signIn(Visit visit) {
     Form form = visit.form();
     String actor =
         form.judged("actor", () -> Note.none().by(form.optional("actor")), Note.none()).actor();
@@ -59,22 +60,22 @@ final class SignInPages {
       return page(visit).render(401);
     }
     limit.succeeded(visit.address);
-    return Reply.redirect(Links.local(form.text("next")))
+    return Response.redirect(Links.local(form.text("next")))
         .withCookie(Sessions.COOKIE, cookie, Sessions.LIFETIME);
   }
 
-  private static View page(Visit visit) {
+  private static Template page(Visit visit) {
     visit.form().set("token", "");
     return visit.view("signIn");
   }
 
-  private static Reply signOut(Visit visit) {
-    return Reply.redirect(PATH).withCookie(Sessions.COOKIE, "", Duration.ZERO);
+  private static Response signOut(Visit visit) {
+    return Response.redirect(PATH).withCookie(Sessions.COOKIE, "", Duration.ZERO);
   }
 
-  private static Reply prefer(Visit visit) {
+  private static Response prefer(Visit visit) {
     Form query = visit.query();
-    Reply back = Reply.redirect(Links.local(query.text("next")));
+    Response back = Response.redirect(Links.local(query.text("next")));
     if (query.has("language")) {
       String tag = Language.of(query.text("language")).tag;
       return back.withCookie(Visit.LANGUAGE_COOKIE, tag, PREFERENCE_LIFETIME);

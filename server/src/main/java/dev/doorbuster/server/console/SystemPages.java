@@ -16,16 +16,16 @@ final class SystemPages {
     this.doorbuster = doorbuster;
   }
 
-  void addTo(Guard guard) {
-    guard.read("/console/pulse", visit -> visit.view("pulse").render());
-    guard.read("/console/system", this::show);
-    guard.form(
+  void addTo(PageRouter pages) {
+    pages.read("/console/status", visit -> visit.view("status").render());
+    pages.read("/console/system", this::show);
+    pages.form(
         "/console/subscriptions/:name/remove", visit -> removePage(visit).render(), this::remove);
   }
 
   /** This page matters most while the ledger is down, so it does not wait for it then. */
-  private Reply show(Visit visit) {
-    View view = visit.view("system");
+  private Response show(Visit visit) {
+    Template view = visit.view("system");
     try {
       return view.with("backlogs", visit.status.ledgerUp() ? doorbuster.subscriptions() : null)
           .render();
@@ -34,11 +34,11 @@ final class SystemPages {
     }
   }
 
-  private static View removePage(Visit visit) {
+  private static Template removePage(Visit visit) {
     return visit.view("subscriptionRemove").with("name", visit.param("name"));
   }
 
-  private Reply remove(Visit visit) {
+  private Response remove(Visit visit) {
     return visit.submit(
         form -> {
           try {
@@ -49,7 +49,7 @@ final class SystemPages {
               throw e;
             }
           }
-          return Reply.done("/console/system", "deleted");
+          return Response.done("/console/system", "deleted");
         },
         form -> removePage(visit));
   }

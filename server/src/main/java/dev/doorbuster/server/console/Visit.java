@@ -35,7 +35,7 @@ final class Visit {
   final String theme;
   final String path;
   final String address;
-  final @Nullable Session session;
+  final @Nullable SignedIn session;
   final Status status;
   private final Map<String, String> pathParams;
   private final @Nullable String rawQuery;
@@ -44,7 +44,7 @@ final class Visit {
   private @Nullable Form form;
   private Buffer body = Buffer.buffer();
 
-  Visit(RoutingContext context, @Nullable Session session, Status status) {
+  Visit(RoutingContext context, @Nullable SignedIn session, Status status) {
     HttpServerRequest request = context.request();
     String chosen = cookie(request, LANGUAGE_COOKIE);
     this.language = Language.of(chosen.isEmpty() ? request.getHeader("Accept-Language") : chosen);
@@ -110,7 +110,7 @@ final class Visit {
   }
 
   /** Runs what a form asks for; if that is refused, shows the form again with what was typed. */
-  Reply submit(Function<Form, Reply> action, Function<Form, View> again) {
+  Response submit(Function<Form, Response> action, Function<Form, Template> again) {
     try {
       return action.apply(form());
     } catch (DoorbusterException refusal) {
@@ -121,15 +121,15 @@ final class Visit {
     return again.apply(form()).render(requireNonNull(form().problem()).status());
   }
 
-  View view(String template) {
-    return new View(template).with("v", this);
+  Template view(String template) {
+    return new Template(template).with("v", this);
   }
 
-  Reply error(Problem problem) {
+  Response error(Problem problem) {
     return view("error").with("problem", problem).render(problem.status());
   }
 
-  Reply error(RuntimeException failure) {
+  Response error(RuntimeException failure) {
     if (failure instanceof DoorbusterException refusal) {
       return error(Problem.of(language, refusal));
     }
@@ -137,7 +137,7 @@ final class Visit {
     return error(500, "error.internal");
   }
 
-  Reply error(int status, String message, Object... values) {
+  Response error(int status, String message, Object... values) {
     return error(new Problem(status, t(message, values), null));
   }
 
@@ -167,18 +167,18 @@ final class Visit {
 
   /** Returns the message for one of a set of values, such as {@code state.open}. */
   String label(String prefix, Enum<?> value) {
-    return t(prefix + "." + Show.word(value));
+    return t(prefix + "." + Formats.word(value));
   }
 
   String length(Duration length) {
-    Unit unit = Unit.of(length);
-    return t("length." + Show.word(unit), unit.count(length));
+    DurationUnit unit = DurationUnit.of(length);
+    return t("length." + Formats.word(unit), unit.count(length));
   }
 
   String rule(Rule rule) {
-    Unit unit = Unit.of(rule.window());
+    DurationUnit unit = DurationUnit.of(rule.window());
     return unit.count(rule.window()) == 1
-        ? t("rule.per." + Show.word(unit), rule.limit())
+        ? t("rule.per." + Formats.word(unit), rule.limit())
         : t("rule.summary", rule.limit(), length(rule.window()));
   }
 
@@ -193,7 +193,7 @@ final class Visit {
   Map<String, String> options(String prefix, Enum<?>[] values) {
     Map<String, String> options = new LinkedHashMap<>();
     for (Enum<?> value : values) {
-      options.put(Show.word(value), label(prefix, value));
+      options.put(Formats.word(value), label(prefix, value));
     }
     return options;
   }

@@ -44,7 +44,7 @@ async function refresh(address) {
 
 async function keepFresh(millis) {
   // A page with nothing live, such as a form, asks only for the banner.
-  const address = millis ? location.href : "/console/pulse";
+  const address = millis ? location.href : "/console/status";
   for (;;) {
     await sleep(millis || 3_000);
     if (document.hidden || $("[aria-busy]")) continue;

@@ -174,7 +174,7 @@ class AccessTest {
   @Test
   void aBodyHasABound() {
     Visitor admin = site.signIn(Site.ADMIN);
-    assertThat(admin.post("/console/new", "x".repeat(Guard.FORM_BYTES_MAX + 1)).status())
+    assertThat(admin.post("/console/new", "x".repeat(PageRouter.FORM_BYTES_MAX + 1)).status())
         .isEqualTo(413);
     assertThat(admin.post("/console/new", "csrf=%zz").status()).isEqualTo(400);
   }

@@ -8,19 +8,19 @@ import java.time.Duration;
 
 /** An answer, prepared on a worker and sent on the event loop. */
 @FunctionalInterface
-interface Reply {
+interface Response {
   void send(RoutingContext context);
 
-  static Reply redirect(String path) {
+  static Response redirect(String path) {
     return context -> context.response().setStatusCode(303).putHeader("Location", path).end();
   }
 
   /** Goes to a page that reports, in the message {@code done.WHAT}, what was just done. */
-  static Reply done(String path, String what) {
+  static Response done(String path, String what) {
     return redirect(Links.with(path, "done", what));
   }
 
-  static Reply of(int status, String type, String body) {
+  static Response of(int status, String type, String body) {
     return context ->
         context
             .response()
@@ -29,7 +29,7 @@ interface Reply {
             .end(body);
   }
 
-  default Reply withHeader(String name, String value) {
+  default Response withHeader(String name, String value) {
     return context -> {
       context.response().putHeader(name, value);
       send(context);
@@ -37,7 +37,7 @@ interface Reply {
   }
 
   /** Sets a cookie that scripts cannot read and other sites' forms do not carry. */
-  default Reply withCookie(String name, String value, Duration lifetime) {
+  default Response withCookie(String name, String value, Duration lifetime) {
     return context -> {
       HttpServerRequest request = context.request();
       boolean tls =

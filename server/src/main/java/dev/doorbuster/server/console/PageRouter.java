@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * Stands before every page: headers, session, role, CSRF and the size of the body. A page is
  * registered by what it does, so none can change anything without passing all of these.
  */
-final class Guard {
+final class PageRouter {
   static final int FORM_BYTES_MAX = 512 * 1024;
   static final int UPLOAD_BYTES_MAX = ItemImport.BYTES_MAX;
   private static final String POLICY =
@@ -37,31 +37,31 @@ final class Guard {
   private final Doorbuster doorbuster;
   private final Executor workers;
 
-  Guard(Router router, Sessions sessions, Doorbuster doorbuster, Executor workers) {
+  PageRouter(Router router, Sessions sessions, Doorbuster doorbuster, Executor workers) {
     this.router = router;
     this.sessions = sessions;
     this.doorbuster = doorbuster;
     this.workers = workers;
-    router.routeWithRegex("/(console/.*)?").handler(Guard::addHeaders);
+    router.routeWithRegex("/(console/.*)?").handler(PageRouter::addHeaders);
   }
 
   /** Adds a page that changes nothing, for anyone who is signed in. */
-  void read(String path, Function<Visit, Reply> page) {
+  void read(String path, Function<Visit, Response> page) {
     get(path, Access.VIEWER, page);
   }
 
   /** Adds an admin's form: the page that shows it, and what sending it does. */
-  void form(String path, Function<Visit, Reply> page, Function<Visit, Reply> action) {
+  void form(String path, Function<Visit, Response> page, Function<Visit, Response> action) {
     get(path, Access.ADMIN, page);
     change(path, action);
   }
 
   /** Adds something that an admin does. */
-  void change(String path, Function<Visit, Reply> action) {
+  void change(String path, Function<Visit, Response> action) {
     post(path, Access.ADMIN, FORM_BYTES_MAX, action);
   }
 
-  void get(String path, Access access, Function<Visit, Reply> page) {
+  void get(String path, Access access, Function<Visit, Response> page) {
     router
         .get(path)
         .handler(
@@ -73,7 +73,7 @@ final class Guard {
             });
   }
 
-  void post(String path, Access access, int bytesMax, Function<Visit, Reply> action) {
+  void post(String path, Access access, int bytesMax, Function<Visit, Response> action) {
     router
         .post(path)
         .handler(
@@ -90,7 +90,7 @@ final class Guard {
                 return;
               }
               String header = context.request().getHeader("X-CSRF-Token");
-              Function<Visit, Reply> checked =
+              Function<Visit, Response> checked =
                   v ->
                       access == Access.ANYONE || vouched(v, header)
                           ? action.apply(v)
@@ -115,14 +115,14 @@ final class Guard {
   }
 
   private Visit visit(RoutingContext context) {
-    Session session = sessions.read(Visit.cookie(context.request(), Sessions.COOKIE));
+    SignedIn session = sessions.read(Visit.cookie(context.request(), Sessions.COOKIE));
     return new Visit(context, session, doorbuster.status());
   }
 
   private static boolean admits(RoutingContext context, Visit visit, Access access) {
     if (access != Access.ANYONE && visit.session == null) {
       String next = visit.here().equals("/") ? null : visit.here();
-      Reply.redirect(Links.with(SignInPages.PATH, "next", next)).send(context);
+      Response.redirect(Links.with(SignInPages.PATH, "next", next)).send(context);
       return false;
     }
     if (access == Access.ADMIN && !visit.admin()) {
@@ -152,7 +152,7 @@ final class Guard {
         });
   }
 
-  private void run(RoutingContext context, Visit visit, Function<Visit, Reply> page) {
+  private void run(RoutingContext context, Visit visit, Function<Visit, Response> page) {
     try {
       Future.fromCompletionStage(
               CompletableFuture.supplyAsync(() -> answer(visit, page), workers),
@@ -164,7 +164,7 @@ final class Guard {
     }
   }
 
-  private static Reply answer(Visit visit, Function<Visit, Reply> page) {
+  private static Response answer(Visit visit, Function<Visit, Response> page) {
     try {
       visit.query();
       return page.apply(visit);

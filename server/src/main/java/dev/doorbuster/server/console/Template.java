@@ -8,30 +8,30 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A template and its parameters. */
-final class View {
+final class Template {
   private static final TemplateEngine TEMPLATES =
       TemplateEngine.createPrecompiled(
-          null, ContentType.Html, View.class.getClassLoader(), View.class.getPackageName());
+          null, ContentType.Html, Template.class.getClassLoader(), Template.class.getPackageName());
 
   private final String template;
   private final Map<String, @Nullable Object> params = new HashMap<>();
 
-  View(String template) {
+  Template(String template) {
     this.template = template;
   }
 
-  View with(String name, @Nullable Object value) {
+  Template with(String name, @Nullable Object value) {
     params.put(name, value);
     return this;
   }
 
-  Reply render() {
+  Response render() {
     return render(200);
   }
 
-  Reply render(int status) {
+  Response render(int status) {
     StringOutput html = new StringOutput();
     TEMPLATES.render(template + ".jte", params, html);
-    return Reply.of(status, "text/html", html.toString());
+    return Response.of(status, "text/html", html.toString());
   }
 }

@@ -4,7 +4,7 @@ import java.time.Duration;
 import java.util.Arrays;
 
 /** The units in which forms take lengths of time, largest first. */
-enum Unit {
+enum DurationUnit {
   DAYS(86_400_000),
   HOURS(3_600_000),
   MINUTES(60_000),
@@ -13,12 +13,12 @@ enum Unit {
 
   final long millis;
 
-  Unit(long millis) {
+  DurationUnit(long millis) {
     this.millis = millis;
   }
 
   /** Returns the largest unit that gives a whole number. */
-  static Unit of(Duration length) {
+  static DurationUnit of(Duration length) {
     return Arrays.stream(values())
         .filter(unit -> length.toMillis() % unit.millis == 0)
         .findFirst()

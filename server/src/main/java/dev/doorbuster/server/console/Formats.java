@@ -14,12 +14,12 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** Writes values for people to read, the same in every language. */
-final class Show {
+final class Formats {
   private static final DateTimeFormatter TIME =
       DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss", Locale.ROOT);
   static final String NOTHING = "—";
 
-  private Show() {}
+  private Formats() {}
 
   static String number(@Nullable Long value) {
     return value == null ? NOTHING : number(value.longValue());
@@ -79,7 +79,7 @@ final class Show {
     return campaign.items().stream()
         .filter(item -> item.id().equals(itemId))
         .findFirst()
-        .map(Show::name)
+        .map(Formats::name)
         .orElse(itemId);
   }
 

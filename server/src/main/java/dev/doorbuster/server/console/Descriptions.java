@@ -19,14 +19,14 @@ import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Settings and changes, put into the reader's words. */
-final class Wording {
-  private Wording() {}
+final class Descriptions {
+  private Descriptions() {}
 
   /** Returns each setting's label and value. */
   static Map<String, String> settings(Visit visit, Settings settings) {
     Map<String, String> pairs = new LinkedHashMap<>();
     BiConsumer<String, String> add = (field, value) -> pairs.put(visit.t("field." + field), value);
-    add.accept("name", requireNonNullElse(settings.name(), Show.NOTHING));
+    add.accept("name", requireNonNullElse(settings.name(), Formats.NOTHING));
     add.accept("timeZone", settings.timeZone().getId());
     add.accept("startsAt", time(visit, settings.startsAt(), settings, "none.start"));
     add.accept("endsAt", time(visit, settings.endsAt(), settings, "none.end"));
@@ -47,11 +47,11 @@ final class Wording {
   static List<String> details(Visit visit, Event event, List<Event> newestFirst) {
     if (event.data() instanceof Adjustment adjustment) {
       long after = adjustment.item().stock();
-      String change = Show.number(after - adjustment.delta()) + " → " + Show.number(after);
-      return List.of(visit.t("history.pair", Show.name(adjustment.item()), change));
+      String change = Formats.number(after - adjustment.delta()) + " → " + Formats.number(after);
+      return List.of(visit.t("history.pair", Formats.name(adjustment.item()), change));
     }
     if (event.data() instanceof Item item) {
-      return List.of(Show.name(item) + " · " + describe(visit, item.spec()));
+      return List.of(Formats.name(item) + " · " + describe(visit, item.spec()));
     }
     if (event.data() instanceof Campaign after && event.type().equals("campaign.edited")) {
       Map<String, String> was = Map.of();
@@ -84,16 +84,16 @@ final class Wording {
     parts.add(visit.t("history.pair", visit.t("field.stock"), item.stock()));
     parts.add(visit.t("history.pair", visit.t("field.userLimit"), limit(visit, item.userLimit())));
     if (item.probability() != null) {
-      parts.add(visit.t("history.pair", visit.t("odds.set"), Show.percent(item.probability())));
+      parts.add(visit.t("history.pair", visit.t("odds.set"), Formats.percent(item.probability())));
     }
     return String.join(" · ", parts);
   }
 
   private static String time(Visit visit, @Nullable Instant at, Settings settings, String absent) {
-    return at == null ? visit.t(absent) : Show.time(at, settings.timeZone());
+    return at == null ? visit.t(absent) : Formats.time(at, settings.timeZone());
   }
 
   private static String limit(Visit visit, @Nullable Long limit) {
-    return limit == null ? visit.t("none.limit") : Show.number(limit);
+    return limit == null ? visit.t("none.limit") : Formats.number(limit);
   }
 }
