@@ -11,13 +11,13 @@ import dev.doorbuster.Settings;
 import dev.doorbuster.internal.model.Seed;
 import dev.doorbuster.internal.model.Snapshot;
 import dev.doorbuster.internal.rules.Account;
-import dev.doorbuster.internal.rules.Book;
 import dev.doorbuster.internal.rules.CampaignRules;
 import dev.doorbuster.internal.rules.Change;
+import dev.doorbuster.internal.rules.ClaimRow;
 import dev.doorbuster.internal.rules.Command;
 import dev.doorbuster.internal.rules.DrawRules;
-import dev.doorbuster.internal.rules.Entry;
 import dev.doorbuster.internal.rules.Totals;
+import dev.doorbuster.internal.rules.WorkingSet;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -32,7 +32,7 @@ import java.util.stream.Stream;
 final class MemoryLedger {
   static final String SEED = "000102030405060708090a0b0c0d0e0f101112131415161718191a1b1c1d1e1f";
 
-  private final Map<Long, Entry> rows = new TreeMap<>();
+  private final Map<Long, ClaimRow> rows = new TreeMap<>();
   private final Map<String, Totals> totals = new HashMap<>();
   private final Map<String, Map<Integer, Long>> itemUnits = new HashMap<>();
   private final List<Change> keyed = new ArrayList<>();
@@ -60,9 +60,9 @@ final class MemoryLedger {
   }
 
   Object decide(Command command) {
-    Book book = open();
-    Object answer = book.decide(command);
-    commit(book);
+    WorkingSet work = open();
+    Object answer = work.decide(command);
+    commit(work);
     return answer;
   }
 
@@ -71,41 +71,41 @@ final class MemoryLedger {
   }
 
   /** Begins a batch with everything read. */
-  Book open() {
-    Book book = new Book(snapshot, now.toEpochMilli());
-    totals.forEach(book::know);
-    itemUnits.forEach((user, units) -> units.forEach(book.account(user)::know));
-    rows.values().forEach(book::know);
+  WorkingSet open() {
+    WorkingSet work = new WorkingSet(snapshot, now.toEpochMilli());
+    totals.forEach(work::load);
+    itemUnits.forEach((user, units) -> units.forEach(work.account(user)::load));
+    rows.values().forEach(work::load);
     for (Change change : keyed) {
-      book.know(change.data() instanceof Gift gift ? gift.user() : "", change.key(), change.data());
+      work.load(change.data() instanceof Gift gift ? gift.user() : "", change.key(), change.data());
     }
-    book.passTime();
-    return book;
+    work.passTime();
+    return work;
   }
 
   /** Keeps a batch's changes, checking that they take the next sequence numbers without a gap. */
-  void commit(Book book) {
+  void commit(WorkingSet work) {
     List<Long> numbers = new ArrayList<>();
-    for (Entry row : book.made()) {
+    for (ClaimRow row : work.made()) {
       numbers.add(row.seq());
       if (row.draw() != null && row.claim() != null) numbers.add(row.seq() + 1);
     }
-    book.changes().forEach(change -> numbers.add(change.seq()));
+    work.changes().forEach(change -> numbers.add(change.seq()));
     Collections.sort(numbers);
     assertThat(numbers)
         .isEqualTo(
-            LongStream.rangeClosed(snapshot.version() + 1, book.after().version())
+            LongStream.rangeClosed(snapshot.version() + 1, work.after().version())
                 .boxed()
                 .toList());
 
-    Stream.concat(book.read().stream(), book.made().stream())
+    Stream.concat(work.read().stream(), work.made().stream())
         .forEach(
             e ->
                 rows.put(
                     e.seq(),
-                    Entry.read(
+                    ClaimRow.read(
                         e.seq(), e.user(), e.key(), e.role(), e.createdAt(), e.draw(), e.claim())));
-    for (Account account : book.accounts()) {
+    for (Account account : work.accounts()) {
       if (account.needsWriting()) {
         totals.put(account.user(), account.totals());
         Map<Integer, Long> units =
@@ -113,7 +113,7 @@ final class MemoryLedger {
         account.moreItemUnits().forEach((item, more) -> units.merge(item, more, Long::sum));
       }
     }
-    book.changes().stream().filter(change -> change.key() != null).forEach(keyed::add);
-    snapshot = book.after();
+    work.changes().stream().filter(change -> change.key() != null).forEach(keyed::add);
+    snapshot = work.after();
   }
 }

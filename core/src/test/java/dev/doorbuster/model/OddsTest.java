@@ -8,8 +8,8 @@ import dev.doorbuster.Drawn;
 import dev.doorbuster.ItemSpec;
 import dev.doorbuster.Settings;
 import dev.doorbuster.internal.model.Snapshot;
-import dev.doorbuster.internal.rules.Book;
 import dev.doorbuster.internal.rules.Command;
+import dev.doorbuster.internal.rules.WorkingSet;
 import dev.doorbuster.rig.Rolls;
 import java.math.BigDecimal;
 import java.time.Instant;
@@ -107,13 +107,13 @@ class OddsTest {
     Snapshot campaign = MemoryLedger.created(Settings.draw().build(), List.of(prizes), NOON);
     Map<String, Integer> wins = new HashMap<>();
     for (int i = 0; i < draws; ) {
-      Book book = new Book(campaign, NOON.toEpochMilli());
+      WorkingSet work = new WorkingSet(campaign, NOON.toEpochMilli());
       for (int last = i + 1_000; i < last; i++) {
         Drawn drawn =
-            (Drawn) book.decide(new Command.Spin(DrawRequest.of("u" + i / 10, "k" + i % 10)));
+            (Drawn) work.decide(new Command.Spin(DrawRequest.of("u" + i / 10, "k" + i % 10)));
         wins.merge(String.valueOf(drawn.draw().prize()), 1, Integer::sum);
       }
-      campaign = book.after();
+      campaign = work.after();
     }
     return wins;
   }

@@ -12,8 +12,8 @@ import dev.doorbuster.Kind;
 import dev.doorbuster.Note;
 import dev.doorbuster.Settings;
 import dev.doorbuster.internal.model.Snapshot;
-import dev.doorbuster.internal.rules.Book;
 import dev.doorbuster.internal.rules.Command;
+import dev.doorbuster.internal.rules.WorkingSet;
 import dev.doorbuster.rig.Rolls;
 import java.time.Duration;
 import java.time.Instant;
@@ -96,12 +96,12 @@ class RulesAgainstModelTest {
     for (int i = 0; i < STEPS; ) {
       now = now.plusMillis(story.pick(PAUSES_MILLIS));
       model.advanceTo(now);
-      Book book = ledger.at(now).open();
+      WorkingSet work = ledger.at(now).open();
       int room = story.pick(List.of(1, 2, 20));
       Command command;
       do {
         command = command(next, ledger.snapshot(), claimIds);
-        Object answer = book.decide(command);
+        Object answer = work.decide(command);
         String expected = model.apply(next);
         assertThat(Words.of(answer))
             .as("%s seed %d, step %d: %s", kind, seed, i++, next)
@@ -113,7 +113,7 @@ class RulesAgainstModelTest {
       } while (--room > 0
           && sharesBatch(command)
           && sharesBatch(command(next, ledger.snapshot(), claimIds)));
-      ledger.commit(book);
+      ledger.commit(work);
       assertThat(Words.counts(ledger.snapshot().items().list()))
           .as("%s seed %d, step %d", kind, seed, i)
           .isEqualTo(model.counts());

@@ -26,7 +26,7 @@ final class Courier {
   /** What became of a batch. */
   enum Result {
     DELIVERED,
-    /** There was nothing to deliver, or the lane's place is no longer the ledger's. */
+    /** There was nothing to deliver, or the delivery's place is no longer the ledger's. */
     DONE
   }
 
@@ -38,26 +38,27 @@ final class Courier {
     this.lease = lease;
   }
 
-  /** Throws what the handler or the ledger throws, and then the lane keeps its place. */
-  Result deliver(Lane lane) throws Exception {
-    Behind from = lane.place;
-    List<Event> batch = read(from, lane.retryEvents == 0 ? BATCH_EVENTS_MAX : lane.retryEvents);
+  /** Throws what the handler or the ledger throws, and then the delivery keeps its place. */
+  Result deliver(CampaignDelivery delivery) throws Exception {
+    Behind from = delivery.place;
+    List<Event> batch =
+        read(from, delivery.retryEvents == 0 ? BATCH_EVENTS_MAX : delivery.retryEvents);
     if (batch.isEmpty() || !lease.isFresh()) {
       return Result.DONE;
     }
-    lane.retryEvents = batch.size();
-    lane.enterHandler();
+    delivery.retryEvents = batch.size();
+    delivery.enterHandler();
     try {
       handler.handle(batch);
     } finally {
-      lane.leaveHandler();
+      delivery.leaveHandler();
     }
     long last = batch.get(batch.size() - 1).seq();
     if (!withConnection(() -> cursors.advance(name, lease.owner(), from, last))) {
       return Result.DONE;
     }
-    lane.place = new Behind(from.campaignNo(), from.campaign(), last);
-    lane.retryEvents = 0;
+    delivery.place = new Behind(from.campaignNo(), from.campaign(), last);
+    delivery.retryEvents = 0;
     return Result.DELIVERED;
   }
 

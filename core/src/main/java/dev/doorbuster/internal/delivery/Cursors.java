@@ -36,7 +36,7 @@ final class Cursors {
   /** A campaign with undelivered events, and the last one that was delivered. */
   record Behind(long campaignNo, String campaign, long seq) {}
 
-  private record Lease(@Nullable String owner, boolean running) {}
+  private record StoredLease(@Nullable String owner, boolean running) {}
 
   private record Oldest(String campaign, long atMillis) {}
 
@@ -54,7 +54,7 @@ final class Cursors {
   boolean lease(String name, String owner, Duration length) {
     return database.write(
         session -> {
-          Lease lease = lock(session, name);
+          StoredLease lease = lock(session, name);
           if (lease == null) {
             session.update(
                 "INSERT INTO doorbuster_subscription (name, lease_until) VALUES (?, 0)", name);
@@ -101,7 +101,7 @@ final class Cursors {
   boolean advance(String name, String owner, Behind from, long seq) {
     return database.write(
         session -> {
-          Lease lease = lock(session, name);
+          StoredLease lease = lock(session, name);
           if (lease == null || !owner.equals(lease.owner)) {
             return false;
           }
@@ -124,7 +124,7 @@ final class Cursors {
   void remove(String name) {
     database.write(
         session -> {
-          Lease lease = lock(session, name);
+          StoredLease lease = lock(session, name);
           if (lease == null) {
             throw new DoorbusterException(
                 Code.NOT_FOUND, "there is no subscription " + Inputs.quote(name));
@@ -174,13 +174,13 @@ final class Cursors {
     return new Lag(name, leaseUntil > now, events, age, oldest == null ? null : oldest.campaign);
   }
 
-  private static @Nullable Lease lock(Session session, String name) throws SQLException {
+  private static @Nullable StoredLease lock(Session session, String name) throws SQLException {
     return session.one(
         "SELECT owner, lease_until - ("
             + session.dialect().clock()
             + ") FROM doorbuster_subscription WHERE name = ?"
             + session.dialect().forUpdate(),
-        row -> new Lease(row.textOrNull(1), row.number(2) > 0),
+        row -> new StoredLease(row.textOrNull(1), row.number(2) > 0),
         name);
   }
 }

@@ -25,15 +25,15 @@ import org.slf4j.LoggerFactory;
 /**
  * Delivers one subscription while this node has its lease, and otherwise waits to take it.
  *
- * <p>Timers renew the lease and look for campaigns that are behind; each gets a {@link Lane}. Lanes
- * take turns at the workers, a batch at a time. Those that have failed share half of the workers,
- * so they cannot keep the others waiting. This object's lock guards the lanes, and is never held
- * over a call to the ledger or the handler.
+ * <p>Timers renew the lease and look for campaigns that are behind; each gets a {@link
+ * CampaignDelivery}. Deliveries take turns at the workers, a batch at a time. Those that have
+ * failed share half of the workers, so they cannot keep the others waiting. This object's lock
+ * guards the deliveries, and is never held over a call to the ledger or the handler.
  */
 final class Subscriber implements Subscription {
   private static final Logger LOG = LoggerFactory.getLogger(Subscriber.class);
   private static final int WORKERS = 8;
-  private static final int LANES_MAX = 50_000;
+  private static final int DELIVERIES_MAX = 50_000;
   private static final int SCAN_ROWS = 1_000;
   private static final long WARNING_GAP_NANOS = SECONDS.toNanos(30);
   private static final long CLOSE_WAIT_NANOS = SECONDS.toNanos(2);
@@ -43,15 +43,17 @@ final class Subscriber implements Subscription {
   private final Pace pace;
   private final Lease lease;
   private final Courier courier;
-  private final Meters meters;
+  private final SubscriptionMeters meters;
   private final Runnable onClose;
   private final ScheduledExecutorService timers;
   private final ExecutorService workers;
 
-  private final Map<Long, Lane> waiting = new LinkedHashMap<>();
-  private final Map<Long, Lane> running = new HashMap<>();
+  private final Map<Long, CampaignDelivery> waiting = new LinkedHashMap<>();
+  private final Map<Long, CampaignDelivery> running = new HashMap<>();
 
-  /** Lanes that ended since the last scan began, which may have seen them where they once were. */
+  /**
+   * Deliveries that ended since the last scan began, which may have seen them where they once were.
+   */
   private final List<Long> justEnded = new ArrayList<>();
 
   private long scannedUpTo;
@@ -74,7 +76,7 @@ final class Subscriber implements Subscription {
     // Before anything is started, since it throws if the ledger cannot record the subscription.
     lease.renew();
     this.courier = new Courier(name, handler, feed, cursors, lease);
-    this.meters = new Meters(registry, name);
+    this.meters = new SubscriptionMeters(registry, name);
     this.timers = Executors.newScheduledThreadPool(4, Threads.named("events-" + name + "-timer"));
     this.workers = Executors.newCachedThreadPool(Threads.named("events-" + name));
   }
@@ -111,11 +113,13 @@ final class Subscriber implements Subscription {
     synchronized (this) {
       for (Behind behind : found) {
         long no = behind.campaignNo();
-        if (waiting.size() < LANES_MAX && !running.containsKey(no) && !justEnded.contains(no)) {
-          Lane known = waiting.get(no);
-          // After a commit whose reply was lost, the ledger is ahead of the lane.
+        if (waiting.size() < DELIVERIES_MAX
+            && !running.containsKey(no)
+            && !justEnded.contains(no)) {
+          CampaignDelivery known = waiting.get(no);
+          // After a commit whose reply was lost, the ledger is ahead of the delivery.
           if (known == null || known.place.seq() < behind.seq()) {
-            waiting.put(no, new Lane(behind));
+            waiting.put(no, new CampaignDelivery(behind));
           }
         }
       }
@@ -126,9 +130,9 @@ final class Subscriber implements Subscription {
   /** Has a timer to itself, since it matters most while the others wait for the ledger. */
   private synchronized void supervise() {
     boolean held = lease.isHeld();
-    for (Lane lane : running.values()) {
-      if (!held || System.nanoTime() - lane.startedNanos > pace.handlerMax().toNanos()) {
-        lane.interruptHandler();
+    for (CampaignDelivery delivery : running.values()) {
+      if (!held || System.nanoTime() - delivery.startedNanos > pace.handlerMax().toNanos()) {
+        delivery.interruptHandler();
       }
     }
     if (!held) {
@@ -140,42 +144,47 @@ final class Subscriber implements Subscription {
 
   private synchronized void dispatch() {
     long now = System.nanoTime();
-    long retrying = running.values().stream().filter(lane -> lane.failures > 0).count();
-    Iterator<Lane> lanes = waiting.values().iterator();
-    while (!closed && running.size() < WORKERS && lanes.hasNext() && lease.isFresh()) {
-      Lane lane = lanes.next();
-      if (lane.failures == 0 || (retrying < WORKERS / 2 && now - lane.dueNanos >= 0)) {
-        lanes.remove();
-        retrying += lane.failures == 0 ? 0 : 1;
-        lane.startedNanos = now;
-        running.put(lane.place.campaignNo(), lane);
-        workers.execute(() -> run(lane));
+    long retrying = running.values().stream().filter(delivery -> delivery.failures > 0).count();
+    Iterator<CampaignDelivery> deliveries = waiting.values().iterator();
+    while (!closed && running.size() < WORKERS && deliveries.hasNext() && lease.isFresh()) {
+      CampaignDelivery delivery = deliveries.next();
+      if (delivery.failures == 0 || (retrying < WORKERS / 2 && now - delivery.dueNanos >= 0)) {
+        deliveries.remove();
+        retrying += delivery.failures == 0 ? 0 : 1;
+        delivery.startedNanos = now;
+        running.put(delivery.place.campaignNo(), delivery);
+        workers.execute(() -> run(delivery));
       }
     }
   }
 
-  private void run(Lane lane) {
+  private void run(CampaignDelivery delivery) {
     Courier.Result result = null;
     try {
-      result = courier.deliver(lane);
+      result = courier.deliver(delivery);
     } catch (Throwable e) {
       // An Error too: a handler's failed assertion or missing class must not end delivery.
-      warn("will retry campaign " + lane.place.campaign() + " after event " + lane.place.seq(), e);
+      warn(
+          "will retry campaign "
+              + delivery.place.campaign()
+              + " after event "
+              + delivery.place.seq(),
+          e);
     } finally {
-      finish(lane, result);
+      finish(delivery, result);
     }
   }
 
-  private synchronized void finish(Lane lane, Courier.@Nullable Result result) {
-    long no = lane.place.campaignNo();
+  private synchronized void finish(CampaignDelivery delivery, Courier.@Nullable Result result) {
+    long no = delivery.place.campaignNo();
     running.remove(no);
     if (result == Courier.Result.DONE) {
       justEnded.add(no);
     } else {
       meters.count(result != null);
-      lane.failures = result == null ? lane.failures + 1 : 0;
-      lane.dueNanos = System.nanoTime() + pace.backOffNanos(lane.failures);
-      waiting.put(no, lane);
+      delivery.failures = result == null ? delivery.failures + 1 : 0;
+      delivery.dueNanos = System.nanoTime() + pace.backOffNanos(delivery.failures);
+      waiting.put(no, delivery);
     }
     dispatch();
     notifyAll();
@@ -232,7 +241,7 @@ final class Subscriber implements Subscription {
     try {
       awaitIdle();
     } finally {
-      running.values().forEach(Lane::interruptHandler);
+      running.values().forEach(CampaignDelivery::interruptHandler);
     }
     awaitIdle();
     return running.isEmpty();

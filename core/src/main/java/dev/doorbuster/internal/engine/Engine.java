@@ -24,14 +24,14 @@ import dev.doorbuster.internal.async.Callbacks;
 import dev.doorbuster.internal.async.Threads;
 import dev.doorbuster.internal.call.Stage;
 import dev.doorbuster.internal.delivery.Subscriptions;
-import dev.doorbuster.internal.gate.Gates;
-import dev.doorbuster.internal.ledger.Crew;
+import dev.doorbuster.internal.gate.GateServices;
+import dev.doorbuster.internal.ledger.LedgerScheduler;
 import dev.doorbuster.internal.limit.Limits;
 import dev.doorbuster.internal.limit.LocalCounters;
 import dev.doorbuster.internal.limit.RefusedKeys;
 import dev.doorbuster.internal.model.Inputs;
-import dev.doorbuster.internal.model.Picture;
 import dev.doorbuster.internal.model.Records;
+import dev.doorbuster.internal.model.TimedSnapshot;
 import dev.doorbuster.internal.redis.RedisLink;
 import dev.doorbuster.internal.sql.Database;
 import dev.doorbuster.internal.store.CampaignTable;
@@ -72,9 +72,9 @@ public final class Engine implements Doorbuster {
   private final ScheduledThreadPoolExecutor polls = threads("poll", 1);
   private final Callbacks ownCallbacks = new Callbacks();
   private final Executor callbacks;
-  private final Meters meters;
-  private final Crew crew;
-  private final Desks desks;
+  private final NodeMeters meters;
+  private final LedgerScheduler scheduler;
+  private final ActiveCampaigns campaigns;
   private final Limits localLimits;
   private final SharedLimits limits;
   private final Subscriptions subscriptions;
@@ -85,10 +85,11 @@ public final class Engine implements Doorbuster {
     this.database = database;
     this.link = link;
     this.callbacks = requireNonNullElse(options.callbackExecutor, ownCallbacks);
-    this.meters = new Meters(registry);
-    this.crew = Crew.start(database, options.ledgerThreads, meters.batchSizes(Stage.LEDGER));
-    Gates gates =
-        new Gates(
+    this.meters = new NodeMeters(registry);
+    this.scheduler =
+        LedgerScheduler.start(database, options.ledgerThreads, meters.batchSizes(Stage.LEDGER));
+    GateServices gates =
+        new GateServices(
             link,
             database.ledgerId(),
             timer,
@@ -96,11 +97,11 @@ public final class Engine implements Doorbuster {
             new LocalCounters(),
             new RefusedKeys());
     AtomicLong filterBudgetBytes = new AtomicLong(Runtime.getRuntime().maxMemory() / 3);
-    this.desks =
-        new Desks(
-            new Parts(
+    this.campaigns =
+        new ActiveCampaigns(
+            new NodeServices(
                 database,
-                crew,
+                scheduler,
                 gates,
                 loaders,
                 ownCallbacks,
@@ -131,11 +132,11 @@ public final class Engine implements Doorbuster {
       engine.close();
       throw e;
     }
-    engine.meters.watch(engine::status, engine.desks.all());
+    engine.meters.watch(engine::status, engine.campaigns.all());
     var unusedWatch =
         engine.timer.scheduleWithFixedDelay(
             engine::watch, WATCH_MILLIS, WATCH_MILLIS, MILLISECONDS);
-    Poller poller = new Poller(engine.database, engine.desks, engine.limits);
+    Poller poller = new Poller(engine.database, engine.campaigns, engine.limits);
     var unusedPoll =
         engine.polls.scheduleWithFixedDelay(
             () -> survive(poller), 0, Poller.PERIOD_MILLIS, MILLISECONDS);
@@ -149,7 +150,7 @@ public final class Engine implements Doorbuster {
   }
 
   private void watch() {
-    survive(desks::watch);
+    survive(campaigns::watch);
   }
 
   /** A periodic task that throws is never run again. */
@@ -165,11 +166,11 @@ public final class Engine implements Doorbuster {
   public Saved<Campaign> create(String id, Settings settings, List<ItemSpec> items, Note note) {
     Creation creation =
         new Creation(Inputs.id("campaign", id), settings, List.copyOf(items), requireNonNull(note));
-    Picture made = database.writeIdempotently(creation).orElse(null);
+    TimedSnapshot made = database.writeIdempotently(creation).orElse(null);
     if (made == null) {
       return new Records.SavedRecord<>(campaign(id).get(), true);
     }
-    desks.created(made);
+    campaigns.created(made);
     return new Records.SavedRecord<>(made.snapshot().campaign(made.clock()), false);
   }
 
@@ -180,12 +181,12 @@ public final class Engine implements Doorbuster {
 
   @Override
   public Sale sale(String id) {
-    return new Handle(id, desks, callbacks);
+    return new Handle(id, campaigns, callbacks);
   }
 
   @Override
   public Lottery lottery(String id) {
-    return new Handle(id, desks, callbacks);
+    return new Handle(id, campaigns, callbacks);
   }
 
   @Override
@@ -227,19 +228,22 @@ public final class Engine implements Doorbuster {
     Status.Redis redis =
         link == null ? Status.Redis.NONE : link.up() ? Status.Redis.UP : Status.Redis.DOWN;
     return new Records.StatusRecord(
-        database.dialect().name(), !desks.closed() && database.up(), redis, desks.waiting());
+        database.dialect().name(),
+        !campaigns.closed() && database.up(),
+        redis,
+        campaigns.waiting());
   }
 
   @Override
   public synchronized void close() {
-    if (desks.closed()) {
+    if (campaigns.closed()) {
       return;
     }
-    desks.drain();
+    campaigns.drain();
     subscriptions.close();
     polls.shutdown();
     loaders.shutdown();
-    crew.close();
+    scheduler.close();
     timer.shutdownNow();
     stop(polls);
     stop(loaders);

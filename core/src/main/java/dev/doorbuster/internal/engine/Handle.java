@@ -35,21 +35,21 @@ import dev.doorbuster.Settings;
 import dev.doorbuster.Traffic;
 import dev.doorbuster.internal.model.Errors;
 import dev.doorbuster.internal.model.Inputs;
-import dev.doorbuster.internal.model.Picture;
+import dev.doorbuster.internal.model.ItemState;
 import dev.doorbuster.internal.model.Records;
 import dev.doorbuster.internal.model.Snapshot;
-import dev.doorbuster.internal.model.Stock;
-import dev.doorbuster.internal.rules.Book;
+import dev.doorbuster.internal.model.TimedSnapshot;
 import dev.doorbuster.internal.rules.Command;
 import dev.doorbuster.internal.rules.DrawRules;
+import dev.doorbuster.internal.rules.WorkingSet;
 import dev.doorbuster.internal.sql.Database;
 import dev.doorbuster.internal.sql.Session;
 import dev.doorbuster.internal.store.Auditor;
-import dev.doorbuster.internal.store.BookReader;
 import dev.doorbuster.internal.store.CampaignTable;
 import dev.doorbuster.internal.store.Events;
+import dev.doorbuster.internal.store.GrantRateTable;
 import dev.doorbuster.internal.store.Listings;
-import dev.doorbuster.internal.store.Pulse;
+import dev.doorbuster.internal.store.WorkingSetReader;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
@@ -67,18 +67,18 @@ final class Handle implements Sale, Lottery {
 
   /** A read of one campaign, from one snapshot of the ledger. */
   private interface Reading<T> {
-    T of(Session session, Picture picture) throws SQLException;
+    T of(Session session, TimedSnapshot picture) throws SQLException;
   }
 
   private final String id;
-  private final Desks desks;
+  private final ActiveCampaigns campaigns;
   private final Database database;
   private final Executor callbacks;
 
-  Handle(String id, Desks desks, Executor callbacks) {
+  Handle(String id, ActiveCampaigns campaigns, Executor callbacks) {
     this.id = Inputs.id("campaign", id);
-    this.desks = desks;
-    this.database = desks.parts().database();
+    this.campaigns = campaigns;
+    this.database = campaigns.services().database();
     this.callbacks = callbacks;
   }
 
@@ -139,11 +139,11 @@ final class Handle implements Sale, Lottery {
 
   @Override
   public Campaign get() {
-    Picture picture = current();
+    TimedSnapshot picture = current();
     if (picture.snapshot().dueAt() <= picture.clock()) {
       // What is due is written first, unless the campaign's lock is slow to come.
       CompletableFuture<Object> tick =
-          desks.submit(id, new Command.Tick(), System.nanoTime(), null);
+          campaigns.submit(id, new Command.Tick(), System.nanoTime(), null);
       Object written =
           tick.exceptionally(failure -> picture)
               .completeOnTimeout(picture, TICK_WAIT_MILLIS, MILLISECONDS)
@@ -155,21 +155,21 @@ final class Handle implements Sale, Lottery {
     return picture.snapshot().campaign(picture.clock());
   }
 
-  private Picture current() {
+  private TimedSnapshot current() {
     return database.read(session -> CampaignTable.live(session, id, null));
   }
 
   @Override
   public Availability availability() {
-    return availability(call(Desk.LOOK));
+    return availability(call(CampaignDispatcher.LOOK));
   }
 
   @Override
   public CompletionStage<Availability> availabilityAsync() {
-    return this.<Picture>send(Desk.LOOK).thenApply(Handle::availability);
+    return this.<TimedSnapshot>send(CampaignDispatcher.LOOK).thenApply(Handle::availability);
   }
 
-  private static Availability availability(Picture picture) {
+  private static Availability availability(TimedSnapshot picture) {
     Snapshot campaign = picture.snapshot().live();
     long now = picture.now(System.nanoTime());
     return new Records.AvailabilityRecord(
@@ -206,7 +206,7 @@ final class Handle implements Sale, Lottery {
     Inputs.id("item", item);
     return untilNotStale(
         campaign -> {
-          Stock stock = campaign.items().find(item);
+          ItemState stock = campaign.items().find(item);
           if (stock == null) {
             throw Errors.noItem(id, item);
           }
@@ -243,9 +243,10 @@ final class Handle implements Sale, Lottery {
 
   @Override
   public void checkItems(List<ItemSpec> items) {
-    Book book = read((session, picture) -> new Book(picture.snapshot(), picture.clock()));
-    book.passTime();
-    if (book.decide(new Command.AddItems(List.copyOf(items), Note.none()))
+    WorkingSet work =
+        read((session, picture) -> new WorkingSet(picture.snapshot(), picture.clock()));
+    work.passTime();
+    if (work.decide(new Command.AddItems(List.copyOf(items), Note.none()))
         instanceof DoorbusterException e) {
       throw e;
     }
@@ -274,7 +275,7 @@ final class Handle implements Sale, Lottery {
   @Override
   public void delete() {
     Object unused = call(new Command.Delete());
-    desks.desk(id).sweep();
+    campaigns.dispatcher(id).sweep();
   }
 
   @Override
@@ -306,8 +307,8 @@ final class Handle implements Sale, Lottery {
 
   @Override
   public List<GrantCount> grantsPerSecond(int seconds) {
-    Inputs.range("seconds", seconds, 1, Pulse.SECONDS_MAX);
-    return read((session, picture) -> Pulse.read(session, picture, seconds));
+    Inputs.range("seconds", seconds, 1, GrantRateTable.SECONDS_MAX);
+    return read((session, picture) -> GrantRateTable.read(session, picture, seconds));
   }
 
   @Override
@@ -315,9 +316,9 @@ final class Handle implements Sale, Lottery {
     Inputs.text("user", user);
     return read(
         (session, picture) -> {
-          Book book = new Book(picture.snapshot(), picture.clock());
-          BookReader.readUser(session, book, user);
-          return DrawRules.chances(book, user);
+          WorkingSet work = new WorkingSet(picture.snapshot(), picture.clock());
+          WorkingSetReader.readUser(session, work, user);
+          return DrawRules.chances(work, user);
         });
   }
 
@@ -329,18 +330,18 @@ final class Handle implements Sale, Lottery {
 
   @Override
   public Traffic traffic() {
-    Desk desk = desks.find(id);
-    return desk == null ? new Tally().read() : desk.traffic();
+    CampaignDispatcher dispatcher = campaigns.find(id);
+    return dispatcher == null ? new TrafficCounts().read() : dispatcher.traffic();
   }
 
   private <T> T read(Reading<T> reading) {
-    Snapshot base = desks.known(id);
+    Snapshot base = campaigns.known(id);
     return database.read(session -> reading.of(session, CampaignTable.live(session, id, base)));
   }
 
   @SuppressWarnings("unchecked")
   private <T> CompletableFuture<T> send(Command command) {
-    return (CompletableFuture<T>) desks.submit(id, command, System.nanoTime(), callbacks);
+    return (CompletableFuture<T>) campaigns.submit(id, command, System.nanoTime(), callbacks);
   }
 
   @SuppressWarnings("TypeParameterUnusedInFormals")
@@ -351,7 +352,7 @@ final class Handle implements Sale, Lottery {
   @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals"})
   private <T> T call(Command command, long startedNanos) {
     try {
-      return (T) desks.submit(id, command, startedNanos, null).get();
+      return (T) campaigns.submit(id, command, startedNanos, null).get();
     } catch (ExecutionException e) {
       throw (RuntimeException) requireNonNull(e.getCause());
     } catch (InterruptedException e) {

@@ -3,8 +3,8 @@ package dev.doorbuster.internal.engine;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
-import dev.doorbuster.internal.model.Picture;
 import dev.doorbuster.internal.model.Snapshot;
+import dev.doorbuster.internal.model.TimedSnapshot;
 import dev.doorbuster.internal.sql.Database;
 import dev.doorbuster.internal.store.CampaignTable;
 import java.util.HashMap;
@@ -24,14 +24,14 @@ final class Poller implements Runnable {
   private static final long ACTIVE_NANOS = SECONDS.toNanos(60);
 
   private final Database database;
-  private final Desks desks;
+  private final ActiveCampaigns campaigns;
   private final SharedLimits limits;
   private boolean down;
   private long rounds;
 
-  Poller(Database database, Desks desks, SharedLimits limits) {
+  Poller(Database database, ActiveCampaigns campaigns, SharedLimits limits) {
     this.database = database;
-    this.desks = desks;
+    this.campaigns = campaigns;
     this.limits = limits;
   }
 
@@ -44,7 +44,7 @@ final class Poller implements Runnable {
         LOG.info("The ledger is back");
       }
     } catch (RuntimeException e) {
-      if (!down && !desks.closed()) {
+      if (!down && !campaigns.closed()) {
         down = true;
         LOG.warn("The ledger is down: {}", e.getMessage());
       }
@@ -53,11 +53,11 @@ final class Poller implements Runnable {
 
   private void poll() {
     long nanos = System.nanoTime();
-    Map<Long, Desk> active = new HashMap<>();
-    for (Desk desk : desks.all()) {
-      Snapshot campaign = desk.view().snapshot();
-      if (campaign != null && nanos - desk.usedNanos() < ACTIVE_NANOS) {
-        active.put(campaign.no(), desk);
+    Map<Long, CampaignDispatcher> active = new HashMap<>();
+    for (CampaignDispatcher dispatcher : campaigns.all()) {
+      Snapshot campaign = dispatcher.view().snapshot();
+      if (campaign != null && nanos - dispatcher.usedNanos() < ACTIVE_NANOS) {
+        active.put(campaign.no(), dispatcher);
       }
     }
     boolean slowRound = rounds++ % 2 == 0;
@@ -75,30 +75,31 @@ final class Poller implements Runnable {
               }
               return CampaignTable.due(session, now, DUE_MAX);
             });
-    due.forEach(id -> desks.desk(id).sweep());
+    due.forEach(id -> campaigns.dispatcher(id).sweep());
     if (slowRound) {
       // Sorting by a copy, since calls move the times while the sort runs.
-      desks
-          .parts()
+      campaigns
+          .services()
           .meters()
           .showStock(
               active.values().stream()
-                  .map(desk -> Map.entry(nanos - desk.usedNanos(), desk))
+                  .map(dispatcher -> Map.entry(nanos - dispatcher.usedNanos(), dispatcher))
                   .sorted(Map.Entry.comparingByKey())
                   .map(Map.Entry::getValue));
     }
   }
 
-  private static void confirm(Desk desk, CampaignTable.Head head, long sentNanos, long now) {
-    Picture picture = requireNonNull(desk.view().picture());
+  private static void confirm(
+      CampaignDispatcher dispatcher, CampaignTable.Head head, long sentNanos, long now) {
+    TimedSnapshot picture = requireNonNull(dispatcher.view().picture());
     Snapshot known = picture.snapshot();
     if (head.version() == known.version() && head.nextExpiry() == known.nextExpiry()) {
-      desk.view().publish(new Picture(known, sentNanos, now));
+      dispatcher.view().publish(new TimedSnapshot(known, sentNanos, now));
     } else if (head.version() > known.version() || sentNanos - picture.sentNanos() > 0) {
-      desk.refresh();
+      dispatcher.refresh();
     }
-    if (!known.phase().deleted() && desk.view().filterLag(known.version()) > 0) {
-      desk.refresh();
+    if (!known.phase().deleted() && dispatcher.view().filterLag(known.version()) > 0) {
+      dispatcher.refresh();
     }
   }
 }

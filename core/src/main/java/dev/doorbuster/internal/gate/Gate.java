@@ -6,10 +6,10 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.doorbuster.internal.call.Call;
 import dev.doorbuster.internal.call.Stage;
-import dev.doorbuster.internal.ledger.Lane;
+import dev.doorbuster.internal.ledger.CampaignQueue;
+import dev.doorbuster.internal.model.ItemState;
 import dev.doorbuster.internal.model.Refusal;
 import dev.doorbuster.internal.model.Snapshot;
-import dev.doorbuster.internal.model.Stock;
 import dev.doorbuster.internal.redis.RedisLink;
 import dev.doorbuster.internal.rules.Command;
 import dev.doorbuster.internal.view.Verdict;
@@ -47,39 +47,40 @@ public final class Gate {
 
   private record Flight(CompletableFuture<byte[]> reply, long sentNanos) {}
 
-  private final Gates shared;
+  private final GateServices shared;
   private final View view;
   private final Runnable refresh;
-  private final Lane lane;
+  private final CampaignQueue queue;
   private final String prefix;
   private final long node = ThreadLocalRandom.current().nextLong(1L << 52);
-  private final Queue<Request> arrivals = new ConcurrentLinkedQueue<>();
-  private final Queue<Slot> unsettled = new ConcurrentLinkedQueue<>();
+  private final Queue<GateRequest> arrivals = new ConcurrentLinkedQueue<>();
+  private final Queue<ItemShare> unsettled = new ConcurrentLinkedQueue<>();
   private final AtomicBoolean busy = new AtomicBoolean();
   private final AtomicBoolean armed = new AtomicBoolean();
   private volatile boolean tickDue;
   private volatile @Nullable Flight flight;
 
-  private final Map<Integer, Slot> slots = new HashMap<>();
-  private final Deque<Slot> withParked = new ArrayDeque<>();
+  private final Map<Integer, ItemShare> slots = new HashMap<>();
+  private final Deque<ItemShare> withParked = new ArrayDeque<>();
   private long calls;
 
-  public Gate(Gates shared, View view, long campaignNo, Runnable refresh, Lane lane) {
+  public Gate(
+      GateServices shared, View view, long campaignNo, Runnable refresh, CampaignQueue queue) {
     this.shared = shared;
     this.view = view;
     this.refresh = refresh;
-    this.lane = lane;
+    this.queue = queue;
     this.prefix = "doorbuster:{" + shared.ledgerId() + "." + campaignNo + "}:";
   }
 
   /** Takes a purchase on towards the ledger. The view must have a picture. */
   public void enter(Call call, long nanos, boolean wantsUnits) {
-    Request request = new Request(call, nanos);
+    GateRequest request = new GateRequest(call, nanos);
     Rule rule = snapshot().settings().rateLimit();
     RedisLink link = shared.link();
     if (link == null || !link.up() || (rule == null && !wantsUnits)) {
       if (payLocally(request, rule)) {
-        lane.add(List.of(call));
+        queue.add(List.of(call));
       }
       return;
     }
@@ -138,7 +139,7 @@ public final class Gate {
     boolean up = link.up();
     long nanos = System.nanoTime();
     Rule rule = snapshot().settings().rateLimit();
-    List<Request> asking = new ArrayList<>();
+    List<GateRequest> asking = new ArrayList<>();
     List<Call> onward = new ArrayList<>();
     if (tickDue) {
       tickDue = false;
@@ -146,16 +147,16 @@ public final class Gate {
     }
     int retries = asking.size();
     for (int taken = retries; taken < REQUESTS_MAX; taken++) {
-      Request request = arrivals.poll();
+      GateRequest request = arrivals.poll();
       if (request == null) {
         break;
       }
       sort(request, nanos, up, rule, asking, onward);
     }
-    lane.add(onward);
-    List<Slot> settling = new ArrayList<>();
+    queue.add(onward);
+    List<ItemShare> settling = new ArrayList<>();
     while (settling.size() < SETTLEMENTS_MAX && !unsettled.isEmpty()) {
-      Slot slot = unsettled.remove();
+      ItemShare slot = unsettled.remove();
       slot.unsettled.set(false);
       settling.add(slot);
     }
@@ -168,14 +169,15 @@ public final class Gate {
     return true;
   }
 
-  private void unpark(long nanos, boolean up, List<Request> asking, List<Call> onward) {
+  private void unpark(long nanos, boolean up, List<GateRequest> asking, List<Call> onward) {
     int share = Math.max(RETRIES_PER_ITEM_MIN, REQUESTS_MAX / 2 / Math.max(1, withParked.size()));
     for (int turns = withParked.size(); turns > 0 && asking.size() < REQUESTS_MAX / 2; turns--) {
-      Slot slot = withParked.removeFirst();
+      ItemShare slot = withParked.removeFirst();
       for (int asked = 0; asked < share && !slot.parked.isEmpty(); ) {
-        Request request = slot.parked.removeFirst();
+        GateRequest request = slot.parked.removeFirst();
         Object verdict =
-            view.judge(request.purchase, nanos, lane.size() + onward.size() >= Lane.BUSY_CALLS);
+            view.judge(
+                request.purchase, nanos, queue.size() + onward.size() >= CampaignQueue.BUSY_CALLS);
         if (verdict instanceof Refusal) {
           request.call.answer(verdict);
         } else if (!up
@@ -193,13 +195,13 @@ public final class Gate {
   }
 
   private void sort(
-      Request request,
+      GateRequest request,
       long nanos,
       boolean up,
       @Nullable Rule rule,
-      List<Request> asking,
+      List<GateRequest> asking,
       List<Call> onward) {
-    Object verdict = view.judge(request.purchase, nanos, lane.busy());
+    Object verdict = view.judge(request.purchase, nanos, queue.busy());
     if (verdict instanceof Refusal) {
       request.call.answer(verdict);
       return;
@@ -212,7 +214,7 @@ public final class Gate {
     }
     request.call.reach(Stage.GATE);
     request.paid = rule == null;
-    Slot slot = verdict == Verdict.ASK_LEDGER ? null : slotOf(request.purchase);
+    ItemShare slot = verdict == Verdict.ASK_LEDGER ? null : slotOf(request.purchase);
     request.slot = slot;
     request.behindOthers = slot != null && !slot.parked.isEmpty();
     if (request.paid && slot == null) {
@@ -226,15 +228,15 @@ public final class Gate {
   }
 
   private CompletableFuture<byte[]> send(
-      RedisLink link, @Nullable Rule rule, List<Request> asking, List<Slot> settling) {
+      RedisLink link, @Nullable Rule rule, List<GateRequest> asking, List<ItemShare> settling) {
     calls++;
-    Admission admission = new Admission(asking.size() + settling.size(), asking.size());
+    GateScriptCall admission = new GateScriptCall(asking.size() + settling.size(), asking.size());
     settling.forEach(slot -> place(slot, admission));
-    for (Request request : asking) {
-      Slot slot = request.behindOthers ? null : request.slot;
+    for (GateRequest request : asking) {
+      ItemShare slot = request.behindOthers ? null : request.slot;
       admission.request(
           slot == null ? 0 : place(slot, admission),
-          Request.quantity(request.purchase),
+          GateRequest.quantity(request.purchase),
           request.paid ? null : rateKey(request));
     }
     if (!asking.isEmpty()) {
@@ -243,7 +245,7 @@ public final class Gate {
     return admission.send(link, prefix, node, calls, rule);
   }
 
-  private int place(Slot slot, Admission admission) {
+  private int place(ItemShare slot, GateScriptCall admission) {
     if (slot.lastCall != calls) {
       // The ticket is read first: a commit between the two reads is then counted twice, not never.
       long ticket = slot.ticket.get();
@@ -260,39 +262,39 @@ public final class Gate {
 
   /** Acts on a reply, or on the lack of one. The first requests asked were parked before. */
   private void land(
-      List<Request> asked, int retries, @Nullable Rule rule, byte @Nullable [] reply) {
+      List<GateRequest> asked, int retries, @Nullable Rule rule, byte @Nullable [] reply) {
     flight = null;
     List<Call> onward = new ArrayList<>(asked.size());
     try {
-      if (reply == null || Admission.answers(reply) != asked.size()) {
+      if (reply == null || GateScriptCall.answers(reply) != asked.size()) {
         asked.stream()
             .filter(request -> payLocally(request, rule))
             .forEach(request -> onward.add(request.call));
       } else {
         follow(asked, retries, reply, onward);
       }
-      lane.add(onward);
+      queue.add(onward);
     } finally {
       rest();
     }
     run();
   }
 
-  private void follow(List<Request> asked, int retries, byte[] reply, List<Call> onward) {
-    Deque<Request> parkedAgain = new ArrayDeque<>();
+  private void follow(List<GateRequest> asked, int retries, byte[] reply, List<Call> onward) {
+    Deque<GateRequest> parkedAgain = new ArrayDeque<>();
     boolean gone = false;
     for (int i = 0; i < asked.size(); i++) {
-      Request request = asked.get(i);
-      Slot slot = request.slot;
-      long answer = Admission.answer(reply, i);
-      gone |= answer == Admission.GONE;
+      GateRequest request = asked.get(i);
+      ItemShare slot = request.slot;
+      long answer = GateScriptCall.answer(reply, i);
+      gone |= answer == GateScriptCall.GONE;
       if (answer > 0) {
         shared.refusedKeys().remember(rateKey(request), answer);
         refuse(request, answer);
       } else if (slot == null) {
         onward.add(request.call);
-      } else if (answer == Admission.ADMIT && !request.behindOthers) {
-        slot.ticket.addAndGet(Request.quantity(request.purchase));
+      } else if (answer == GateScriptCall.ADMIT && !request.behindOthers) {
+        slot.ticket.addAndGet(GateRequest.quantity(request.purchase));
         request.call.reserve(slot);
         onward.add(request.call);
       } else if (i < retries) {
@@ -304,8 +306,8 @@ public final class Gate {
         list(slot);
       }
     }
-    for (Request request : parkedAgain) {
-      Slot slot = requireNonNull(request.slot);
+    for (GateRequest request : parkedAgain) {
+      ItemShare slot = requireNonNull(request.slot);
       slot.parked.addFirst(request);
       list(slot);
     }
@@ -317,30 +319,31 @@ public final class Gate {
     }
   }
 
-  private void list(Slot slot) {
+  private void list(ItemShare slot) {
     if (!slot.listed && !slot.parked.isEmpty()) {
       slot.listed = true;
       withParked.addLast(slot);
     }
   }
 
-  private @Nullable Slot slotOf(Command.Purchase purchase) {
-    Stock stock =
+  private @Nullable ItemShare slotOf(Command.Purchase purchase) {
+    ItemState stock =
         purchase instanceof Command.Buy buy ? snapshot().items().find(buy.request().item()) : null;
     if (stock == null) {
       return null;
     }
     return slots.computeIfAbsent(
-        stock.no(), no -> new Slot(no, (prefix + "item:" + no).getBytes(UTF_8), this::settleSoon));
+        stock.no(),
+        no -> new ItemShare(no, (prefix + "item:" + no).getBytes(UTF_8), this::settleSoon));
   }
 
-  private void settleSoon(Slot slot) {
+  private void settleSoon(ItemShare slot) {
     unsettled.add(slot);
     arm();
   }
 
   /** Applies the rate limit in this process, and tells whether the request may go on. */
-  private boolean payLocally(Request request, @Nullable Rule rule) {
+  private boolean payLocally(GateRequest request, @Nullable Rule rule) {
     long wait =
         rule == null || request.paid ? 0 : shared.localCounters().take(rateKey(request), rule, 1);
     if (wait > 0) {
@@ -349,12 +352,12 @@ public final class Gate {
     return wait == 0;
   }
 
-  private static void refuse(Request request, long waitMillis) {
+  private static void refuse(GateRequest request, long waitMillis) {
     request.call.reach(Stage.GATE);
     request.call.answer(Refusal.rateLimited(waitMillis));
   }
 
-  private String rateKey(Request request) {
+  private String rateKey(GateRequest request) {
     return prefix + "user:" + request.purchase.user();
   }
 

@@ -1,6 +1,6 @@
 /**
- * Admission through Redis: rate limits, and about as many requests as there are units. It decides
- * nothing.
+ * GateScriptCall through Redis: rate limits, and about as many requests as there are units. It
+ * decides nothing.
  */
 @NullMarked
 package dev.doorbuster.internal.gate;

@@ -7,17 +7,17 @@ import dev.doorbuster.Code;
 import dev.doorbuster.Gift;
 import dev.doorbuster.internal.call.Call;
 import dev.doorbuster.internal.model.Phase;
-import dev.doorbuster.internal.model.Picture;
 import dev.doorbuster.internal.model.Refusal;
 import dev.doorbuster.internal.model.Snapshot;
-import dev.doorbuster.internal.rules.Book;
+import dev.doorbuster.internal.model.TimedSnapshot;
 import dev.doorbuster.internal.rules.Change;
 import dev.doorbuster.internal.rules.Command;
+import dev.doorbuster.internal.rules.WorkingSet;
 import dev.doorbuster.internal.sql.Session;
-import dev.doorbuster.internal.store.BookReader;
-import dev.doorbuster.internal.store.BookWriter;
 import dev.doorbuster.internal.store.CampaignTable;
 import dev.doorbuster.internal.store.Eraser;
+import dev.doorbuster.internal.store.WorkingSetReader;
+import dev.doorbuster.internal.store.WriteSet;
 import dev.doorbuster.internal.view.View;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -34,17 +34,17 @@ final class Transaction {
   private static final long PUT_OFF_NANOS = MILLISECONDS.toNanos(1500);
 
   private final View view;
-  private final Picture locked;
-  private final Book book;
+  private final TimedSnapshot locked;
+  private final WorkingSet work;
   private final List<Object> answers;
   private final long batchId = ThreadLocalRandom.current().nextLong(1, Long.MAX_VALUE);
   private Snapshot after;
   private boolean wrote;
 
-  private Transaction(View view, Picture locked, int calls) {
+  private Transaction(View view, TimedSnapshot locked, int calls) {
     this.view = view;
     this.locked = locked;
-    this.book = new Book(locked.snapshot(), locked.clock());
+    this.work = new WorkingSet(locked.snapshot(), locked.clock());
     this.answers = new ArrayList<>(calls);
     this.after = locked.snapshot();
   }
@@ -54,7 +54,7 @@ final class Transaction {
       throws SQLException {
     Snapshot base = requireNonNull(view.snapshot());
     session.begin();
-    Picture locked = CampaignTable.lock(session, base, cold);
+    TimedSnapshot locked = CampaignTable.lock(session, base, cold);
     view.noticeRewind(base, locked);
     Transaction transaction = new Transaction(view, locked, commands.size());
     transaction.decide(session, commands, cold);
@@ -68,18 +68,18 @@ final class Transaction {
       if (lag > 0 && lag <= FILTER_GAP_MAX) {
         view.extendFilter(session, before, FILTER_GAP_MAX);
       }
-      BookReader.read(
-          session, book, commands, cold ? user -> true : view.mayHaveRows(before.version()));
+      WorkingSetReader.read(
+          session, work, commands, cold ? user -> true : view.mayHaveRows(before.version()));
     }
     for (Command command : commands) {
-      answers.add(book.decide(command));
+      answers.add(work.decide(command));
     }
     if (before.phase() == Phase.ERASING) {
       after = Eraser.step(session, before);
       wrote = true;
     } else {
-      after = book.after();
-      wrote = BookWriter.write(session, book, after, batchId);
+      after = work.after();
+      wrote = WriteSet.write(session, work, after, batchId);
     }
   }
 
@@ -100,14 +100,14 @@ final class Transaction {
     if (found.phase().deleted()) {
       return after.phase().deleted() ? Boolean.TRUE : null;
     }
-    return !after.phase().deleted() && BookWriter.marked(session, before, batchId);
+    return !after.phase().deleted() && WriteSet.marked(session, before, batchId);
   }
 
   /** Tells the view and then the callers, and returns the calls that are to be decided again. */
   List<Call> finish(List<Call> calls) {
-    List<String> users = new ArrayList<>(book.made().size());
-    book.made().forEach(entry -> users.add(entry.user()));
-    for (Change change : book.changes()) {
+    List<String> users = new ArrayList<>(work.made().size());
+    work.made().forEach(entry -> users.add(entry.user()));
+    for (Change change : work.changes()) {
       if (change.data() instanceof Gift gift) {
         users.add(gift.user());
       }
@@ -115,7 +115,7 @@ final class Transaction {
     view.extendFilter(locked.snapshot().version(), after.version(), users);
     view.publish(locked.with(after));
 
-    boolean moreDue = after.nextExpiry() <= book.now();
+    boolean moreDue = after.nextExpiry() <= work.now();
     long nanos = System.nanoTime();
     List<Call> again = new ArrayList<>();
     for (int i = 0; i < calls.size(); i++) {

@@ -14,27 +14,27 @@ import org.jspecify.annotations.Nullable;
 
 /** A campaign's items, in order. Immutable; versions that differ only in counts share an index. */
 public final class Items {
-  public static final Items NONE = new Items(new Stock[0]);
+  public static final Items NONE = new Items(new ItemState[0]);
 
-  private final Stock[] stocks;
+  private final ItemState[] stocks;
   private final Map<String, Integer> numbers;
   private final long[] rangeEnds;
   private final boolean anyUserLimit;
 
-  private Items(Stock[] stocks) {
+  private Items(ItemState[] stocks) {
     this.stocks = stocks;
     this.numbers = new HashMap<>();
     this.rangeEnds = new long[stocks.length];
     long end = 0;
     for (int i = 0; i < stocks.length; i++) {
       numbers.put(stocks[i].id(), i + 1);
-      end += Stock.odds(stocks[i].spec());
+      end += ItemState.odds(stocks[i].spec());
       rangeEnds[i] = end;
     }
     this.anyUserLimit = Arrays.stream(stocks).anyMatch(stock -> stock.spec().userLimit() != null);
   }
 
-  private Items(Stock[] stocks, Items sameSpecs) {
+  private Items(ItemState[] stocks, Items sameSpecs) {
     this.stocks = stocks;
     this.numbers = sameSpecs.numbers;
     this.rangeEnds = sameSpecs.rangeEnds;
@@ -42,39 +42,39 @@ public final class Items {
   }
 
   /** Returns these items with some replaced or added. */
-  public Items with(Collection<Stock> changed) {
+  public Items with(Collection<ItemState> changed) {
     if (changed.isEmpty()) {
       return this;
     }
     int size = stocks.length;
     boolean sameSpecs = true;
-    for (Stock stock : changed) {
+    for (ItemState stock : changed) {
       size = Math.max(size, stock.no());
       sameSpecs =
           sameSpecs
               && stock.no() <= stocks.length
               && sameRules(get(stock.no()).spec(), stock.spec());
     }
-    Stock[] copy = Arrays.copyOf(stocks, size);
-    for (Stock stock : changed) {
+    ItemState[] copy = Arrays.copyOf(stocks, size);
+    for (ItemState stock : changed) {
       copy[stock.no() - 1] = stock;
     }
     return sameSpecs ? new Items(copy, this) : new Items(copy);
   }
 
   private static boolean sameRules(ItemSpec a, ItemSpec b) {
-    return Objects.equals(a.userLimit(), b.userLimit()) && Stock.odds(a) == Stock.odds(b);
+    return Objects.equals(a.userLimit(), b.userLimit()) && ItemState.odds(a) == ItemState.odds(b);
   }
 
   public int size() {
     return stocks.length;
   }
 
-  public Stock get(int no) {
+  public ItemState get(int no) {
     return stocks[no - 1];
   }
 
-  public @Nullable Stock find(String id) {
+  public @Nullable ItemState find(String id) {
     Integer no = numbers.get(id);
     return no == null ? null : get(no);
   }

@@ -63,7 +63,7 @@ public final class Records {
     }
   }
 
-  public record AdjustmentRecord(long delta, @Nullable Long expectedStock, Stock item)
+  public record AdjustmentRecord(long delta, @Nullable Long expectedStock, ItemState item)
       implements Adjustment {}
 
   public record GiftRecord(String user, String key, int count, Instant createdAt) implements Gift {}

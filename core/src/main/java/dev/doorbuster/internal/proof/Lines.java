@@ -41,7 +41,7 @@ final class Lines {
   }
 
   /** Returns the next line, or null at the end. Blank lines count only as the end of the file. */
-  @Nullable Fields next() throws IOException {
+  @Nullable LineFields next() throws IOException {
     number++;
     byte[] bytes = read();
     if (bytes != null && isBlank(bytes)) {
@@ -55,7 +55,7 @@ final class Lines {
     return bytes == null ? null : parse(bytes);
   }
 
-  private static Fields parse(byte[] bytes) {
+  private static LineFields parse(byte[] bytes) {
     // A tree takes many times the room of its text. Jackson's own bound on tokens is newer than
     // the oldest release that a host may bring.
     int marks = 0;
@@ -70,7 +70,7 @@ final class Lines {
       throw new Wrong("it holds more values than any line of a proof");
     }
     try {
-      return new Fields(JSON.readTree(bytes), "it");
+      return new LineFields(JSON.readTree(bytes), "it");
     } catch (IOException | NumberFormatException e) {
       throw new Wrong("it is not one whole JSON object with distinct fields");
     }

@@ -14,11 +14,11 @@ final class Player {
   private static final int WINS = 5;
 
   private final String user;
-  private final Records records;
+  private final DiskHashTable records;
   private final Terms terms;
   private final long[] numbers;
 
-  Player(String user, Records records, Terms terms) throws IOException {
+  Player(String user, DiskHashTable records, Terms terms) throws IOException {
     this.user = user;
     this.records = records;
     this.terms = terms;
@@ -43,7 +43,7 @@ final class Player {
     } else if (numbers[GIVEN_LEFT] > 0) {
       numbers[GIVEN_LEFT]--;
     } else {
-      throw new Wrong("user " + Fields.show(user) + " draws with no chance left");
+      throw new Wrong("user " + LineFields.show(user) + " draws with no chance left");
     }
     return ++numbers[DRAWS];
   }

@@ -11,7 +11,7 @@ final class Prize {
   long held;
   long sold;
 
-  Prize(Fields item) {
+  Prize(LineFields item) {
     this.id = item.text("id");
     this.rolls = item.billionths("probability");
     this.userLimit = item.countOrNull("userLimit");

@@ -20,8 +20,8 @@ final class Replay {
   /** A win, whose claim must be the next event. */
   private record Win(String claim, String user, Prize prize) {}
 
-  private final Seed seed;
-  private final Records records;
+  private final RevealedSeed seed;
+  private final DiskHashTable records;
   private final Wheel wheel = new Wheel();
   private Terms terms;
   private @Nullable Win unclaimed;
@@ -31,7 +31,7 @@ final class Replay {
   private boolean paused;
   private boolean ended;
 
-  Replay(Seed seed, Records records, Fields created) {
+  Replay(RevealedSeed seed, DiskHashTable records, LineFields created) {
     this.seed = seed;
     this.records = records;
     checkSeq(created);
@@ -53,7 +53,7 @@ final class Replay {
     return wins;
   }
 
-  void apply(Fields line) throws IOException {
+  void apply(LineFields line) throws IOException {
     checkSeq(line);
     String type = line.text("type");
     Instant at = line.time("at");
@@ -82,11 +82,11 @@ final class Replay {
         wheel.checkCounts(line.objects("items"));
         ended = true;
       }
-      default -> throw new Wrong("an event of type " + Fields.show(type) + " cannot come here");
+      default -> throw new Wrong("an event of type " + LineFields.show(type) + " cannot come here");
     }
   }
 
-  private void checkSeq(Fields line) {
+  private void checkSeq(LineFields line) {
     long found = line.count("seq");
     if (found != ++seq) {
       throw new Wrong(
@@ -104,7 +104,7 @@ final class Replay {
     terms = edited;
   }
 
-  private void draw(Fields line, Instant at) throws IOException {
+  private void draw(LineFields line, Instant at) throws IOException {
     if (paused || !terms.isOpenAt(at)) {
       throw new Wrong("a draw is made while the campaign is " + (paused ? "paused" : "not open"));
     }
@@ -126,14 +126,14 @@ final class Replay {
     } else {
       unclaimed = new Win(line.text("claim"), user, prize);
       if (records.get("claim " + unclaimed.claim)[STATE] != NEW) {
-        throw new Wrong("claim " + Fields.show(unclaimed.claim) + " belongs to an earlier win");
+        throw new Wrong("claim " + LineFields.show(unclaimed.claim) + " belongs to an earlier win");
       }
       wins++;
     }
     draws++;
   }
 
-  private void claim(Fields line, Instant at, Win win) throws IOException {
+  private void claim(LineFields line, Instant at, Win win) throws IOException {
     Long holdMillis = terms.holdMillis();
     line.expectText("type", holdMillis == null ? "claim.confirmed" : "claim.held");
     line.expectText("claim", win.claim);
@@ -145,11 +145,11 @@ final class Replay {
     enter(holdMillis == null ? CONFIRMED : HELD, claim, player(line), win.prize);
   }
 
-  private void move(Fields line, String type, Instant at) throws IOException {
+  private void move(LineFields line, String type, Instant at) throws IOException {
     String id = line.text("claim");
     long[] claim = records.get("claim " + id);
     if (claim[STATE] == NEW || claim[OWNER] != owner(line)) {
-      throw new Wrong("no draw gave this user this item as claim " + Fields.show(id));
+      throw new Wrong("no draw gave this user this item as claim " + LineFields.show(id));
     }
     Player player = player(line);
     Prize prize = wheel.named(line.text("item"));
@@ -163,7 +163,8 @@ final class Replay {
           default -> from == CONFIRMED;
         };
     if (!allowed) {
-      throw new Wrong(type + " is not possible for claim " + Fields.show(id) + " at this point");
+      throw new Wrong(
+          type + " is not possible for claim " + LineFields.show(id) + " at this point");
     }
     long to =
         switch (type) {
@@ -184,12 +185,12 @@ final class Replay {
     claim[STATE] = to;
   }
 
-  private long owner(Fields line) {
+  private long owner(LineFields line) {
     String item = line.text("item");
     return records.fingerprint(item.length() + " " + item + line.text("user"));
   }
 
-  private Player player(Fields line) throws IOException {
+  private Player player(LineFields line) throws IOException {
     return new Player(line.text("user"), records, terms);
   }
 }

@@ -16,8 +16,8 @@ record Terms(
     @Nullable Long chancesPerDay,
     @Nullable String fallback) {
 
-  static Terms of(Fields settings) {
-    Fields chances = settings.object("chances");
+  static Terms of(LineFields settings) {
+    LineFields chances = settings.object("chances");
     return new Terms(
         settings.parsed("timeZone", "a time zone that this Java knows", ZoneId::of),
         settings.timeOrNull("startsAt"),

@@ -30,7 +30,7 @@ public final class Verifier {
 
   public static Proof verify(InputStream in, int heapRecordsMax) throws IOException {
     Verifier verifier = new Verifier(in);
-    try (Records records = new Records(heapRecordsMax)) {
+    try (DiskHashTable records = new DiskHashTable(heapRecordsMax)) {
       return verifier.verdict(0, verifier.run(records));
     } catch (Wrong e) {
       long line = verifier.lines.number();
@@ -38,8 +38,8 @@ public final class Verifier {
     }
   }
 
-  private String run(Records records) throws IOException {
-    Seed seed = heading(next());
+  private String run(DiskHashTable records) throws IOException {
+    RevealedSeed seed = heading(next());
     Replay replay = new Replay(seed, records, next());
     this.replay = replay;
     while (!replay.ended()) {
@@ -51,19 +51,19 @@ public final class Verifier {
     }
     return ("the proof of %s holds: %s draws, %s of them won. Check that the commitment published"
             + " before the first draw was %s")
-        .formatted(Fields.show(campaign), replay.draws(), replay.wins(), commitment);
+        .formatted(LineFields.show(campaign), replay.draws(), replay.wins(), commitment);
   }
 
-  private Seed heading(Fields line) {
+  private RevealedSeed heading(LineFields line) {
     String format = line.text("format");
     if (!format.equals(ProofWriter.FORMAT)) {
-      throw new Wrong("format is " + Fields.show(format) + ", so this is not a draw's proof");
+      throw new Wrong("format is " + LineFields.show(format) + ", so this is not a draw's proof");
     }
     long version = line.count("version");
     if (version != ProofWriter.VERSION) {
       throw new Wrong("version is " + version + ", and this release reads " + ProofWriter.VERSION);
     }
-    Seed seed = line.parsed("seed", "32 bytes in hex", Seed::new);
+    RevealedSeed seed = line.parsed("seed", "32 bytes in hex", RevealedSeed::new);
     if (!line.text("commitment").equals(seed.commitment())) {
       throw new Wrong("the seed is not the one committed to: its SHA-256 is " + seed.commitment());
     }
@@ -72,8 +72,8 @@ public final class Verifier {
     return seed;
   }
 
-  private Fields next() throws IOException {
-    Fields line = lines.next();
+  private LineFields next() throws IOException {
+    LineFields line = lines.next();
     if (line == null) {
       throw new Wrong("it is missing: the file stops before the campaign's end");
     }

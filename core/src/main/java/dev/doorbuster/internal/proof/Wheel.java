@@ -14,11 +14,11 @@ final class Wheel {
   private long rollsOwned;
   private boolean fixed;
 
-  void add(Fields item) {
+  void add(LineFields item) {
     Prize prize = new Prize(item);
     checkNotFixed("the list of prizes");
     if (prizes.putIfAbsent(prize.id, prize) != null) {
-      throw new Wrong("item " + Fields.show(prize.id) + " is there already");
+      throw new Wrong("item " + LineFields.show(prize.id) + " is there already");
     }
     if (prizes.size() > Inputs.ITEMS_MAX) {
       throw new Wrong("a campaign has at most " + Inputs.ITEMS_MAX + " items");
@@ -26,7 +26,7 @@ final class Wheel {
     own(prize.rolls);
   }
 
-  void edit(Fields item) {
+  void edit(LineFields item) {
     Prize edited = new Prize(item);
     Prize prize = named(edited.id);
     item.expectCount("stock", prize.stock);
@@ -38,7 +38,7 @@ final class Wheel {
     prize.userLimit = edited.userLimit;
   }
 
-  void adjust(Fields line) {
+  void adjust(LineFields line) {
     Prize prize = named(line.text("item"));
     prize.stock += line.signed("delta");
     line.expectCount("stock", prize.stock);
@@ -66,7 +66,7 @@ final class Wheel {
   Prize named(String id) {
     Prize prize = prizes.get(id);
     if (prize == null) {
-      throw new Wrong("there is no item " + Fields.show(id));
+      throw new Wrong("there is no item " + LineFields.show(id));
     }
     return prize;
   }
@@ -77,27 +77,27 @@ final class Wheel {
     }
   }
 
-  void checkCounts(List<Fields> items) {
+  void checkCounts(List<LineFields> items) {
     if (items.size() != prizes.size()) {
       throw new Wrong("it lists " + items.size() + " items, but there are " + prizes.size());
     }
     int place = 0;
     for (Prize prize : prizes.values()) {
-      Fields item = items.get(place++);
+      LineFields item = items.get(place++);
       item.expectText("id", prize.id);
       try {
         item.expectCount("stock", prize.stock);
         item.expectCount("held", prize.held);
         item.expectCount("sold", prize.sold);
       } catch (Wrong e) {
-        throw new Wrong("for item " + Fields.show(prize.id) + ", " + e.getMessage());
+        throw new Wrong("for item " + LineFields.show(prize.id) + ", " + e.getMessage());
       }
     }
   }
 
   private void own(int rolls) {
     rollsOwned += rolls;
-    if (rollsOwned > Seed.ROLLS) {
+    if (rollsOwned > RevealedSeed.ROLLS) {
       throw new Wrong("the probabilities sum to more than 1");
     }
   }

@@ -15,8 +15,8 @@ public final class Account {
   private final @Nullable Totals stored;
   private Totals totals;
   private int rows;
-  private @Nullable Entry firstEntry;
-  private Map<String, Entry> moreEntries = Map.of();
+  private @Nullable ClaimRow firstEntry;
+  private Map<String, ClaimRow> moreEntries = Map.of();
   private Map<Integer, Long> storedItemUnits = Map.of();
   private Map<Integer, Long> moreItemUnits = Map.of();
 
@@ -56,7 +56,7 @@ public final class Account {
   }
 
   /** Enters the stored units of an item. Only items with a limit of their own need it. */
-  public void know(int itemNo, long units) {
+  public void load(int itemNo, long units) {
     storedItemUnits = plus(storedItemUnits, itemNo, units);
   }
 
@@ -65,11 +65,11 @@ public final class Account {
   }
 
   /** Returns the row that was read or made under an idempotency key. */
-  @Nullable Entry entry(String key) {
+  @Nullable ClaimRow entry(String key) {
     return firstEntry == null || firstEntry.key().equals(key) ? firstEntry : moreEntries.get(key);
   }
 
-  void index(Entry entry) {
+  void index(ClaimRow entry) {
     if (firstEntry == null) {
       firstEntry = entry;
       return;

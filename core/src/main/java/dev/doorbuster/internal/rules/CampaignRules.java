@@ -10,12 +10,12 @@ import dev.doorbuster.Note;
 import dev.doorbuster.Settings;
 import dev.doorbuster.internal.model.EventType;
 import dev.doorbuster.internal.model.Inputs;
+import dev.doorbuster.internal.model.ItemState;
 import dev.doorbuster.internal.model.Items;
 import dev.doorbuster.internal.model.Phase;
 import dev.doorbuster.internal.model.Refusal;
 import dev.doorbuster.internal.model.Seed;
 import dev.doorbuster.internal.model.Snapshot;
-import dev.doorbuster.internal.model.Stock;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.HashSet;
@@ -29,7 +29,7 @@ public final class CampaignRules {
   private CampaignRules() {}
 
   /** Checks a new campaign, and returns the book of its first change. */
-  public static Book create(
+  public static WorkingSet create(
       long no,
       String id,
       Settings settings,
@@ -38,17 +38,17 @@ public final class CampaignRules {
       Note note,
       long now) {
     check(settings, items);
-    Book book =
-        new Book(
+    WorkingSet work =
+        new WorkingSet(
             new Snapshot(
                 no, id, settings, seed, now, Phase.RUNNING, 1, 0, 0, 0, Snapshot.NEVER, Items.NONE),
             now);
     for (int i = 0; i < items.size(); i++) {
-      book.set(new Stock(i + 1, items.get(i), 0, 0, 0));
+      work.set(new ItemState(i + 1, items.get(i), 0, 0, 0));
     }
-    book.record(EventType.CAMPAIGN_CREATED, note);
-    endIfDue(book);
-    return book;
+    work.record(EventType.CAMPAIGN_CREATED, note);
+    endIfDue(work);
+    return work;
   }
 
   /** Checks that settings and a whole list of items fit together. */
@@ -65,7 +65,7 @@ public final class CampaignRules {
             "probability",
             "of item " + Inputs.quote(item.id()) + " is for a draw, and this is a sale");
       }
-      odds += Stock.odds(item);
+      odds += ItemState.odds(item);
     }
     if (odds > Seed.ROLLS) {
       String sum = BigDecimal.valueOf(odds, 9).stripTrailingZeros().toPlainString();
@@ -90,80 +90,80 @@ public final class CampaignRules {
     return ids;
   }
 
-  static Object edit(Book book, Command.Edit edit) {
-    expectNotEnded(book);
-    if (edit.revision() != book.revision()) {
+  static Object edit(WorkingSet work, Command.Edit edit) {
+    expectNotEnded(work);
+    if (edit.revision() != work.revision()) {
       throw new DoorbusterException(
           Code.STALE,
           "the edit is for revision "
               + edit.revision()
               + ", and the campaign is at "
-              + book.revision());
+              + work.revision());
     }
-    Settings from = book.settings();
+    Settings from = work.settings();
     Settings to = edit.settings();
     if (to.kind() != from.kind()) {
       throw DoorbusterException.invalid("kind", "never changes");
     }
     if (!to.timeZone().equals(from.timeZone()) || !Objects.equals(to.fallback(), from.fallback())) {
-      expectNoDraws(book);
+      expectNoDraws(work);
     }
-    check(to, ItemRules.specs(book));
+    check(to, ItemRules.specs(work));
     if (!to.equals(from)) {
-      book.revise(to);
-      book.record(EventType.CAMPAIGN_EDITED, edit.note());
-      endIfDue(book);
+      work.revise(to);
+      work.record(EventType.CAMPAIGN_EDITED, edit.note());
+      endIfDue(work);
     }
-    return book.campaign();
+    return work.campaign();
   }
 
-  static Object move(Book book, Phase to, EventType type, Note note) {
-    if (book.phase() != to) {
-      expectNotEnded(book);
-      book.set(to);
-      book.record(type, note);
+  static Object move(WorkingSet work, Phase to, EventType type, Note note) {
+    if (work.phase() != to) {
+      expectNotEnded(work);
+      work.set(to);
+      work.record(type, note);
     }
-    return book.campaign();
+    return work.campaign();
   }
 
-  static void endIfDue(Book book) {
-    Instant endsAt = book.settings().endsAt();
+  static void endIfDue(WorkingSet work) {
+    Instant endsAt = work.settings().endsAt();
     if (endsAt != null
-        && endsAt.toEpochMilli() <= book.now()
-        && book.state() != CampaignState.ENDED) {
-      book.set(Phase.ENDED);
-      book.record(EventType.CAMPAIGN_ENDED, Book.BY_SYSTEM);
+        && endsAt.toEpochMilli() <= work.now()
+        && work.state() != CampaignState.ENDED) {
+      work.set(Phase.ENDED);
+      work.record(EventType.CAMPAIGN_ENDED, WorkingSet.BY_SYSTEM);
     }
   }
 
-  static Object delete(Book book) {
-    if (book.phase() != Phase.ENDED) {
+  static Object delete(WorkingSet work) {
+    if (work.phase() != Phase.ENDED) {
       throw new DoorbusterException(Code.NOT_ENDED, "only an ended campaign can be deleted");
     }
-    long held = book.after().items().sum(Item::held);
+    long held = work.after().items().sum(Item::held);
     if (held > 0) {
       throw new DoorbusterException(
           Code.IN_USE, "the campaign has open holds, for " + held + " units");
     }
-    String lagging = book.laggingSubscription();
+    String lagging = work.laggingSubscription();
     if (lagging != null) {
       throw new DoorbusterException(
           Code.IN_USE,
           "the campaign has events not yet delivered to the subscription " + Inputs.quote(lagging));
     }
-    book.set(Phase.ERASING);
-    book.skipSeq();
+    work.set(Phase.ERASING);
+    work.skipSeq();
     return Phase.ERASING;
   }
 
-  static void expectNotEnded(Book book) {
-    if (book.phase() == Phase.ENDED) {
+  static void expectNotEnded(WorkingSet work) {
+    if (work.phase() == Phase.ENDED) {
       throw new DoorbusterException(Code.ENDED, Refusal.ENDED.detail());
     }
   }
 
-  static void expectNoDraws(Book book) {
-    if (book.draws() > 0) {
+  static void expectNoDraws(WorkingSet work) {
+    if (work.draws() > 0) {
       throw new DoorbusterException(
           Code.ODDS_FIXED,
           "odds, prizes, the fallback and the time zone are fixed from the first draw on");

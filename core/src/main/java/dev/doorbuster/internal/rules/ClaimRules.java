@@ -14,10 +14,10 @@ import dev.doorbuster.internal.model.ClaimRecord;
 import dev.doorbuster.internal.model.Errors;
 import dev.doorbuster.internal.model.EventType;
 import dev.doorbuster.internal.model.Inputs;
+import dev.doorbuster.internal.model.ItemState;
 import dev.doorbuster.internal.model.Phase;
 import dev.doorbuster.internal.model.Records;
 import dev.doorbuster.internal.model.Refusal;
-import dev.doorbuster.internal.model.Stock;
 import java.time.Duration;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -26,25 +26,26 @@ import org.jspecify.annotations.Nullable;
 public final class ClaimRules {
   private ClaimRules() {}
 
-  static Object claim(Book book, ClaimRequest request) {
-    book.expectKind(Kind.SALE);
-    Stock stock = book.stock(request.item());
-    Account account = book.account(request.user());
-    Entry earlier = account.entry(request.key());
+  static Object claim(WorkingSet work, ClaimRequest request) {
+    work.expectKind(Kind.SALE);
+    ItemState stock = work.stock(request.item());
+    Account account = work.account(request.user());
+    ClaimRow earlier = account.entry(request.key());
     if (earlier != null) {
       return repeat(requireNonNull(earlier.claim()), request);
     }
-    Refusal refusal = Refusal.of(book.state());
+    Refusal refusal = Refusal.of(work.state());
     if (refusal == null) {
-      refusal = obstacle(book, account, stock, request.quantity());
+      refusal = obstacle(work, account, stock, request.quantity());
     }
     if (refusal != null) {
       return refusal;
     }
     ClaimRecord claim =
-        take(book, account, request.key(), request.reference(), stock, request.quantity());
-    book.add(
-        Entry.made(claim.seq(), claim.user(), claim.key(), request.role(), book.now(), null, claim),
+        take(work, account, request.key(), request.reference(), stock, request.quantity());
+    work.add(
+        ClaimRow.made(
+            claim.seq(), claim.user(), claim.key(), request.role(), work.now(), null, claim),
         account);
     return new Records.GrantedRecord(claim, false);
   }
@@ -59,9 +60,10 @@ public final class ClaimRules {
   }
 
   /** Returns what keeps a user from so many units, or null. */
-  static @Nullable Refusal obstacle(Book book, Account account, Stock stock, int quantity) {
+  static @Nullable Refusal obstacle(
+      WorkingSet work, Account account, ItemState stock, int quantity) {
     return obstacle(
-        book.settings(),
+        work.settings(),
         stock,
         quantity,
         account.totals().units(),
@@ -70,7 +72,7 @@ public final class ClaimRules {
 
   /** The same, given the units that the user has in all and of this item. The view asks it too. */
   public static @Nullable Refusal obstacle(
-      Settings settings, Stock stock, int quantity, long units, long itemUnits) {
+      Settings settings, ItemState stock, int quantity, long units, long itemUnits) {
     Long limit = settings.userLimit();
     if (limit != null && units + quantity > limit && !stock.id().equals(settings.fallback())) {
       return overLimit("the campaign", limit, units);
@@ -89,19 +91,19 @@ public final class ClaimRules {
 
   /** Takes units for a new claim, whose row the caller adds next. */
   static ClaimRecord take(
-      Book book,
+      WorkingSet work,
       Account account,
       String key,
       @Nullable String reference,
-      Stock stock,
+      ItemState stock,
       int quantity) {
-    Duration hold = book.settings().hold();
-    long now = book.now();
-    book.set(hold == null ? stock.plus(0, quantity, 1) : stock.plus(quantity, 0, 1));
-    account.addUnits(stock.no(), quantity, book.isFallback(stock.id()));
+    Duration hold = work.settings().hold();
+    long now = work.now();
+    work.set(hold == null ? stock.plus(0, quantity, 1) : stock.plus(quantity, 0, 1));
+    account.addUnits(stock.no(), quantity, work.isFallback(stock.id()));
     return new ClaimRecord(
-        book.id(),
-        book.nextSeq(),
+        work.id(),
+        work.nextSeq(),
         account.user(),
         key,
         reference,
@@ -115,41 +117,41 @@ public final class ClaimRules {
         0);
   }
 
-  static Object confirm(Book book, ConfirmRequest request) {
-    Entry entry = find(book, request.claim());
+  static Object confirm(WorkingSet work, ConfirmRequest request) {
+    ClaimRow entry = find(work, request.claim());
     ClaimRecord claim = requireNonNull(entry.claim());
     return switch (claim.state()) {
-      case HELD -> confirmed(book, entry, EventType.CLAIM_CONFIRMED, request.note());
+      case HELD -> confirmed(work, entry, EventType.CLAIM_CONFIRMED, request.note());
       case CONFIRMED -> new Records.GrantedRecord(claim, true);
       case CANCELLED -> Refusal.because(claim);
       case EXPIRED ->
           request.ifAvailable()
-              ? confirmLate(book, entry, claim, request.note())
+              ? confirmLate(work, entry, claim, request.note())
               : Refusal.because(claim);
     };
   }
 
-  private static Object confirmLate(Book book, Entry entry, ClaimRecord claim, Note note) {
+  private static Object confirmLate(WorkingSet work, ClaimRow entry, ClaimRecord claim, Note note) {
     Refusal obstacle =
-        book.phase() == Phase.PAUSED
+        work.phase() == Phase.PAUSED
             ? Refusal.PAUSED
             : obstacle(
-                book, book.account(claim.user()), book.stock(claim.itemNo()), claim.quantity());
+                work, work.account(claim.user()), work.stock(claim.itemNo()), claim.quantity());
     if (obstacle != null) {
       return Refusal.about(
           claim, Code.HOLD_EXPIRED, Refusal.because(claim).detail() + ", and " + obstacle.detail());
     }
-    return confirmed(book, entry, EventType.CLAIM_CONFIRMED_LATE, note);
+    return confirmed(work, entry, EventType.CLAIM_CONFIRMED_LATE, note);
   }
 
-  private static Object confirmed(Book book, Entry entry, EventType type, Note note) {
-    ClaimRecord changed = requireNonNull(entry.claim()).with(ClaimState.CONFIRMED, book.now(), 0);
-    move(book, entry, changed, type, note);
+  private static Object confirmed(WorkingSet work, ClaimRow entry, EventType type, Note note) {
+    ClaimRecord changed = requireNonNull(entry.claim()).with(ClaimState.CONFIRMED, work.now(), 0);
+    move(work, entry, changed, type, note);
     return new Records.GrantedRecord(changed, false);
   }
 
-  static Object cancel(Book book, CancelRequest request) {
-    Entry entry = find(book, request.claim());
+  static Object cancel(WorkingSet work, CancelRequest request) {
+    ClaimRow entry = find(work, request.claim());
     ClaimRecord claim = requireNonNull(entry.claim());
     if (claim.state() == ClaimState.CANCELLED) {
       return new Records.CancelledRecord(claim, true);
@@ -158,9 +160,9 @@ public final class ClaimRules {
     if (confirmed && !request.refund()) {
       return Refusal.because(claim);
     }
-    ClaimRecord changed = claim.with(ClaimState.CANCELLED, claim.confirmedMillis(), book.now());
+    ClaimRecord changed = claim.with(ClaimState.CANCELLED, claim.confirmedMillis(), work.now());
     move(
-        book,
+        work,
         entry,
         changed,
         confirmed ? EventType.CLAIM_REFUNDED : EventType.CLAIM_CANCELLED,
@@ -168,33 +170,34 @@ public final class ClaimRules {
     return new Records.CancelledRecord(changed, false);
   }
 
-  static void expireIfDue(Book book, Entry entry) {
+  static void expireIfDue(WorkingSet work, ClaimRow entry) {
     ClaimRecord claim = entry.claim();
-    if (claim != null && claim.due(book.now())) {
-      move(book, entry, claim.asOf(book.now()), EventType.CLAIM_EXPIRED, Book.BY_SYSTEM);
+    if (claim != null && claim.due(work.now())) {
+      move(work, entry, claim.asOf(work.now()), EventType.CLAIM_EXPIRED, WorkingSet.BY_SYSTEM);
     }
   }
 
   /** Counts follow from the states before and after, so units cannot go back twice. */
-  private static void move(Book book, Entry entry, ClaimRecord to, EventType type, Note note) {
+  private static void move(
+      WorkingSet work, ClaimRow entry, ClaimRecord to, EventType type, Note note) {
     ClaimRecord from = requireNonNull(entry.claim());
     long held = in(to, ClaimState.HELD) - in(from, ClaimState.HELD);
     long sold = in(to, ClaimState.CONFIRMED) - in(from, ClaimState.CONFIRMED);
-    book.set(book.stock(to.itemNo()).plus(held, sold, 0));
-    book.account(to.user()).addUnits(to.itemNo(), held + sold, book.isFallback(to.item()));
+    work.set(work.stock(to.itemNo()).plus(held, sold, 0));
+    work.account(to.user()).addUnits(to.itemNo(), held + sold, work.isFallback(to.item()));
     entry.set(to);
-    book.record(type, note, to.itemNo(), null, to);
+    work.record(type, note, to.itemNo(), null, to);
   }
 
   private static long in(ClaimRecord claim, ClaimState state) {
     return claim.state() == state ? claim.quantity() : 0;
   }
 
-  private static Entry find(Book book, String claim) {
-    Entry entry = book.entry(ClaimRecord.seqOf(claim));
+  private static ClaimRow find(WorkingSet work, String claim) {
+    ClaimRow entry = work.entry(ClaimRecord.seqOf(claim));
     ClaimRecord found = entry == null ? null : entry.claim();
     if (entry == null || found == null || !found.id().equals(claim)) {
-      throw Errors.noClaim(book.id(), claim);
+      throw Errors.noClaim(work.id(), claim);
     }
     return entry;
   }

@@ -14,8 +14,8 @@ import java.util.List;
 
 /** Something asked of one campaign. */
 public sealed interface Command {
-  /** Returns the answer, having entered any change in the book. It throws only before changing. */
-  Object decide(Book book);
+  /** Returns the answer, having entered any change in the work. It throws only before changing. */
+  Object decide(WorkingSet work);
 
   /** A claim or a draw: what the crowd sends, and what the view and the gate can turn away. */
   sealed interface Purchase extends Command {
@@ -39,8 +39,8 @@ public sealed interface Command {
     }
 
     @Override
-    public Object decide(Book book) {
-      return ClaimRules.claim(book, request);
+    public Object decide(WorkingSet work) {
+      return ClaimRules.claim(work, request);
     }
   }
 
@@ -56,94 +56,94 @@ public sealed interface Command {
     }
 
     @Override
-    public Object decide(Book book) {
-      return DrawRules.draw(book, request);
+    public Object decide(WorkingSet work) {
+      return DrawRules.draw(work, request);
     }
   }
 
   record Confirm(ConfirmRequest request) implements Command {
     @Override
-    public Object decide(Book book) {
-      return ClaimRules.confirm(book, request);
+    public Object decide(WorkingSet work) {
+      return ClaimRules.confirm(work, request);
     }
   }
 
   record Cancel(CancelRequest request) implements Command {
     @Override
-    public Object decide(Book book) {
-      return ClaimRules.cancel(book, request);
+    public Object decide(WorkingSet work) {
+      return ClaimRules.cancel(work, request);
     }
   }
 
   record Give(String user, int count, String key, Note note) implements Command {
     @Override
-    public Object decide(Book book) {
-      return DrawRules.give(book, this);
+    public Object decide(WorkingSet work) {
+      return DrawRules.give(work, this);
     }
   }
 
   /** Asks only that what is due be written, and answers with the campaign. */
   record Tick() implements Command {
     @Override
-    public Object decide(Book book) {
-      return book.campaign();
+    public Object decide(WorkingSet work) {
+      return work.campaign();
     }
   }
 
   record Edit(long revision, Settings settings, Note note) implements Operation {
     @Override
-    public Object decide(Book book) {
-      return CampaignRules.edit(book, this);
+    public Object decide(WorkingSet work) {
+      return CampaignRules.edit(work, this);
     }
   }
 
   record Pause(Note note) implements Operation {
     @Override
-    public Object decide(Book book) {
-      return CampaignRules.move(book, Phase.PAUSED, EventType.CAMPAIGN_PAUSED, note);
+    public Object decide(WorkingSet work) {
+      return CampaignRules.move(work, Phase.PAUSED, EventType.CAMPAIGN_PAUSED, note);
     }
   }
 
   record Resume(Note note) implements Operation {
     @Override
-    public Object decide(Book book) {
-      return CampaignRules.move(book, Phase.RUNNING, EventType.CAMPAIGN_RESUMED, note);
+    public Object decide(WorkingSet work) {
+      return CampaignRules.move(work, Phase.RUNNING, EventType.CAMPAIGN_RESUMED, note);
     }
   }
 
   record End(Note note) implements Operation {
     @Override
-    public Object decide(Book book) {
-      return CampaignRules.move(book, Phase.ENDED, EventType.CAMPAIGN_ENDED, note);
+    public Object decide(WorkingSet work) {
+      return CampaignRules.move(work, Phase.ENDED, EventType.CAMPAIGN_ENDED, note);
     }
   }
 
   record Delete() implements Operation {
     @Override
-    public Object decide(Book book) {
-      return CampaignRules.delete(book);
+    public Object decide(WorkingSet work) {
+      return CampaignRules.delete(work);
     }
   }
 
   record AddItems(List<ItemSpec> items, Note note) implements Operation {
     @Override
-    public Object decide(Book book) {
-      return ItemRules.add(book, items, note);
+    public Object decide(WorkingSet work) {
+      return ItemRules.add(work, items, note);
     }
   }
 
   /** Takes the name, limit and odds of {@code to}, if the item still has those of {@code from}. */
   record EditItem(ItemSpec from, ItemSpec to, Note note) implements Operation {
     @Override
-    public Object decide(Book book) {
-      return ItemRules.edit(book, this);
+    public Object decide(WorkingSet work) {
+      return ItemRules.edit(work, this);
     }
   }
 
   record Adjust(AdjustmentRequest request) implements Operation {
     @Override
-    public Object decide(Book book) {
-      return ItemRules.adjust(book, request);
+    public Object decide(WorkingSet work) {
+      return ItemRules.adjust(work, request);
     }
   }
 }

@@ -11,10 +11,10 @@ import dev.doorbuster.Note;
 import dev.doorbuster.StockEdits;
 import dev.doorbuster.internal.model.EventType;
 import dev.doorbuster.internal.model.Inputs;
+import dev.doorbuster.internal.model.ItemState;
 import dev.doorbuster.internal.model.Items;
 import dev.doorbuster.internal.model.Records;
 import dev.doorbuster.internal.model.Refusal;
-import dev.doorbuster.internal.model.Stock;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -24,40 +24,40 @@ import java.util.stream.Collectors;
 final class ItemRules {
   private ItemRules() {}
 
-  static Object add(Book book, List<ItemSpec> wanted, Note note) {
+  static Object add(WorkingSet work, List<ItemSpec> wanted, Note note) {
     CampaignRules.distinctIds(wanted);
-    Items items = book.before().items();
-    List<ItemSpec> all = specs(book);
+    Items items = work.before().items();
+    List<ItemSpec> all = specs(work);
     List<Item> result = new ArrayList<>();
-    List<Stock> added = new ArrayList<>();
+    List<ItemState> added = new ArrayList<>();
     for (ItemSpec spec : wanted) {
-      Stock existing = items.find(spec.id());
+      ItemState existing = items.find(spec.id());
       if (existing == null) {
         all.add(spec);
-        Stock stock = new Stock(all.size(), spec, 0, 0, 0);
+        ItemState stock = new ItemState(all.size(), spec, 0, 0, 0);
         added.add(stock);
         result.add(stock);
       } else if (existing.spec().equals(spec)) {
-        result.add(book.stock(existing.no()));
+        result.add(work.stock(existing.no()));
       } else {
         throw differs(existing, spec);
       }
     }
     if (!added.isEmpty()) {
-      CampaignRules.expectNotEnded(book);
-      CampaignRules.expectNoDraws(book);
-      expectStockEditable(book);
-      CampaignRules.check(book.settings(), all);
-      book.revise(book.settings());
+      CampaignRules.expectNotEnded(work);
+      CampaignRules.expectNoDraws(work);
+      expectStockEditable(work);
+      CampaignRules.check(work.settings(), all);
+      work.revise(work.settings());
     }
-    for (Stock stock : added) {
-      book.set(stock);
-      book.record(EventType.ITEM_ADDED, note, stock.no(), null, stock);
+    for (ItemState stock : added) {
+      work.set(stock);
+      work.record(EventType.ITEM_ADDED, note, stock.no(), null, stock);
     }
     return new Records.SavedRecord<>(List.copyOf(result), added.isEmpty());
   }
 
-  private static DoorbusterException differs(Stock existing, ItemSpec spec) {
+  private static DoorbusterException differs(ItemState existing, ItemSpec spec) {
     String how =
         existing.stock() != spec.stock()
             ? "stock " + existing.stock() + ", not " + spec.stock()
@@ -71,33 +71,33 @@ final class ItemRules {
             + ": change stock with an adjustment, and the rest by editing the item");
   }
 
-  static Object edit(Book book, Command.EditItem edit) {
-    Stock stock = book.stock(edit.from().id());
-    CampaignRules.expectNotEnded(book);
-    if (!Stock.restocked(edit.from(), stock.stock()).equals(stock.spec())) {
+  static Object edit(WorkingSet work, Command.EditItem edit) {
+    ItemState stock = work.stock(edit.from().id());
+    CampaignRules.expectNotEnded(work);
+    if (!ItemState.restocked(edit.from(), stock.stock()).equals(stock.spec())) {
       throw new DoorbusterException(Code.STALE, "the item was edited in the meantime");
     }
-    ItemSpec to = Stock.restocked(edit.to(), stock.stock());
+    ItemSpec to = ItemState.restocked(edit.to(), stock.stock());
     if (to.equals(stock.spec())) {
       return stock;
     }
-    if (Stock.odds(to) != Stock.odds(stock.spec())) {
-      CampaignRules.expectNoDraws(book);
+    if (ItemState.odds(to) != ItemState.odds(stock.spec())) {
+      CampaignRules.expectNoDraws(work);
     }
-    List<ItemSpec> all = specs(book);
+    List<ItemSpec> all = specs(work);
     all.set(stock.no() - 1, to);
-    CampaignRules.check(book.settings(), all);
-    Stock changed = stock.with(to);
-    book.set(changed);
-    book.revise(book.settings());
-    book.record(EventType.ITEM_EDITED, edit.note(), stock.no(), null, changed);
+    CampaignRules.check(work.settings(), all);
+    ItemState changed = stock.with(to);
+    work.set(changed);
+    work.revise(work.settings());
+    work.record(EventType.ITEM_EDITED, edit.note(), stock.no(), null, changed);
     return changed;
   }
 
-  static Object adjust(Book book, AdjustmentRequest request) {
-    Stock stock = book.stock(request.item());
+  static Object adjust(WorkingSet work, AdjustmentRequest request) {
+    ItemState stock = work.stock(request.item());
     Long expected = request.expectedStock();
-    if (book.keyedChange("", request.key()) instanceof Records.AdjustmentRecord earlier) {
+    if (work.keyedChange("", request.key()) instanceof Records.AdjustmentRecord earlier) {
       if (earlier.item().no() != stock.no()
           || earlier.delta() != request.delta()
           || !Objects.equals(earlier.expectedStock(), expected)) {
@@ -106,8 +106,8 @@ final class ItemRules {
       return new Records.SavedRecord<>(
           new Records.AdjustmentRecord(earlier.delta(), expected, stock), true);
     }
-    CampaignRules.expectNotEnded(book);
-    expectStockEditable(book);
+    CampaignRules.expectNotEnded(work);
+    expectStockEditable(work);
     if (expected != null && expected != stock.stock()) {
       throw new DoorbusterException(
           Code.STOCK_CHANGED, "the stock is " + stock.stock() + ", not the expected " + expected);
@@ -124,24 +124,24 @@ final class ItemRules {
               + stock.sold()
               + " sold");
     }
-    Stock changed = stock.with(Stock.restocked(stock.spec(), total));
+    ItemState changed = stock.with(ItemState.restocked(stock.spec(), total));
     Adjustment adjustment = new Records.AdjustmentRecord(request.delta(), expected, changed);
-    book.set(changed);
-    book.record(EventType.ITEM_ADJUSTED, request.note(), stock.no(), request.key(), adjustment);
-    book.know("", request.key(), adjustment);
+    work.set(changed);
+    work.record(EventType.ITEM_ADJUSTED, request.note(), stock.no(), request.key(), adjustment);
+    work.load("", request.key(), adjustment);
     return new Records.SavedRecord<>(adjustment, false);
   }
 
-  private static void expectStockEditable(Book book) {
-    if (book.settings().stockEdits() == StockEdits.PAUSED_ONLY
-        && book.state() == CampaignState.OPEN) {
+  private static void expectStockEditable(WorkingSet work) {
+    if (work.settings().stockEdits() == StockEdits.PAUSED_ONLY
+        && work.state() == CampaignState.OPEN) {
       throw new DoorbusterException(
           Code.NOT_PAUSED, "this campaign's stock is edited only while it is paused");
     }
   }
 
-  static List<ItemSpec> specs(Book book) {
-    return book.after().items().list().stream()
+  static List<ItemSpec> specs(WorkingSet work) {
+    return work.after().items().list().stream()
         .map(Item::spec)
         .collect(Collectors.toCollection(ArrayList::new));
   }

@@ -27,7 +27,7 @@ public final class Session implements AutoCloseable {
   private final Connection connection;
   private final Dialect dialect;
   private final Semaphore writer;
-  private final Pipeline pipeline;
+  private final PendingWrites pending;
   private final Deque<Undo> undo = new ArrayDeque<>();
   private boolean inTransaction;
   private boolean holdsWriter;
@@ -41,7 +41,7 @@ public final class Session implements AutoCloseable {
     this.connection = connection;
     this.dialect = dialect;
     this.writer = writer;
-    this.pipeline = new Pipeline(connection, dialect);
+    this.pending = new PendingWrites(connection, dialect);
   }
 
   static Session borrow(
@@ -118,7 +118,7 @@ public final class Session implements AutoCloseable {
   }
 
   public void rollback() throws SQLException {
-    pipeline.drop();
+    pending.drop();
     try {
       if (!dialect.ownTransactions()) {
         connection.rollback();
@@ -186,12 +186,12 @@ public final class Session implements AutoCloseable {
 
   /** Runs a write at the next {@link #flush}, or before the next statement that is run at once. */
   public void send(Write write) throws SQLException {
-    pipeline.add(write);
+    pending.add(write);
   }
 
   /** Runs the writes that are waiting. */
   public void flush() throws SQLException {
-    pipeline.send();
+    pending.send();
   }
 
   /** Inserts rows, possibly as late as {@link #send} would. */

@@ -4,9 +4,9 @@ import dev.doorbuster.Audit;
 import dev.doorbuster.Item;
 import dev.doorbuster.Kind;
 import dev.doorbuster.internal.model.Inputs;
+import dev.doorbuster.internal.model.ItemState;
 import dev.doorbuster.internal.model.Records;
 import dev.doorbuster.internal.model.Snapshot;
-import dev.doorbuster.internal.model.Stock;
 import dev.doorbuster.internal.sql.Row;
 import dev.doorbuster.internal.sql.Session;
 import java.sql.SQLException;
@@ -26,7 +26,7 @@ public final class Auditor {
 
   private final Session session;
   private final Snapshot campaign;
-  private final Past past;
+  private final RecordedTerms past;
   private final String rows;
   private final Map<Integer, Count> counts = new TreeMap<>();
   private final List<String> violations = new ArrayList<>();
@@ -34,7 +34,7 @@ public final class Auditor {
   private Auditor(Session session, Snapshot campaign) throws SQLException {
     this.session = session;
     this.campaign = campaign;
-    this.past = Past.of(session, campaign);
+    this.past = RecordedTerms.of(session, campaign);
     this.rows = " WHERE " + session.dialect().campaign(campaign.no());
   }
 
@@ -66,9 +66,9 @@ public final class Auditor {
     List<Item> recounted = new ArrayList<>();
     List<String> found = new ArrayList<>();
     for (int no = 1; no <= campaign.items().size(); no++) {
-      Stock stock = campaign.items().get(no);
+      ItemState stock = campaign.items().get(no);
       Count count = counts.getOrDefault(no, Count.NONE);
-      recounted.add(new Stock(no, stock.spec(), count.held, count.sold, count.claims));
+      recounted.add(new ItemState(no, stock.spec(), count.held, count.sold, count.claims));
       String item = item(no);
       differ(found, item + ": held", stock.held(), "its claims", count.held);
       differ(found, item + ": sold", stock.sold(), "its claims", count.sold);
@@ -184,7 +184,7 @@ public final class Auditor {
 
   private int fallbackNo() {
     String fallback = campaign.settings().fallback();
-    Stock stock = fallback == null ? null : campaign.items().find(fallback);
+    ItemState stock = fallback == null ? null : campaign.items().find(fallback);
     return stock == null ? 0 : stock.no();
   }
 

@@ -12,10 +12,10 @@ import dev.doorbuster.internal.model.Errors;
 import dev.doorbuster.internal.model.Inputs;
 import dev.doorbuster.internal.model.Items;
 import dev.doorbuster.internal.model.Phase;
-import dev.doorbuster.internal.model.Picture;
 import dev.doorbuster.internal.model.Records;
 import dev.doorbuster.internal.model.Seed;
 import dev.doorbuster.internal.model.Snapshot;
+import dev.doorbuster.internal.model.TimedSnapshot;
 import dev.doorbuster.internal.sql.Keys;
 import dev.doorbuster.internal.sql.Row;
 import dev.doorbuster.internal.sql.Session;
@@ -51,19 +51,19 @@ public final class CampaignTable {
   /**
    * Reads a campaign, or only what has changed since an earlier snapshot. Null if there is none.
    */
-  public static @Nullable Picture read(Session session, String id, @Nullable Snapshot base)
+  public static @Nullable TimedSnapshot read(Session session, String id, @Nullable Snapshot base)
       throws SQLException {
     long sent = System.nanoTime();
     Found found = session.one(select(session) + "id = ?", CampaignTable::found, id);
     return found == null
         ? null
-        : new Picture(complete(session, found.head, base), sent, found.clock);
+        : new TimedSnapshot(complete(session, found.head, base), sent, found.clock);
   }
 
   /** Like {@link #read}, but throws {@code not_found} or {@code gone}. */
-  public static Picture live(Session session, String id, @Nullable Snapshot base)
+  public static TimedSnapshot live(Session session, String id, @Nullable Snapshot base)
       throws SQLException {
-    Picture picture = read(session, id, base);
+    TimedSnapshot picture = read(session, id, base);
     if (picture == null) {
       throw Errors.noCampaign(id);
     }
@@ -71,7 +71,8 @@ public final class CampaignTable {
   }
 
   /** Takes a campaign's lock, and reads what has changed since the snapshot, or all of it. */
-  public static Picture lock(Session session, Snapshot base, boolean all) throws SQLException {
+  public static TimedSnapshot lock(Session session, Snapshot base, boolean all)
+      throws SQLException {
     long sent = System.nanoTime();
     Found found =
         session.one(
@@ -86,7 +87,7 @@ public final class CampaignTable {
       sent = System.nanoTime();
       clock = session.now();
     }
-    return new Picture(complete(session, found.head, all ? null : base), sent, clock);
+    return new TimedSnapshot(complete(session, found.head, all ? null : base), sent, clock);
   }
 
   private static String select(Session session) {

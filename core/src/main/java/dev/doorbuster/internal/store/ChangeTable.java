@@ -9,8 +9,8 @@ import dev.doorbuster.internal.model.ClaimRecord;
 import dev.doorbuster.internal.model.EventType;
 import dev.doorbuster.internal.model.Records;
 import dev.doorbuster.internal.model.Snapshot;
-import dev.doorbuster.internal.rules.Book;
 import dev.doorbuster.internal.rules.Change;
+import dev.doorbuster.internal.rules.WorkingSet;
 import dev.doorbuster.internal.sql.Dialect;
 import dev.doorbuster.internal.sql.Row;
 import dev.doorbuster.internal.sql.Rows;
@@ -50,11 +50,11 @@ final class ChangeTable {
     return Note.because(row.textOrNull(6)).by(row.textOrNull(5)).as(ClaimTable.role(row.number(4)));
   }
 
-  static void insert(Session session, Book book, long batchId) throws SQLException {
-    if (book.changes().isEmpty()) {
+  static void insert(Session session, WorkingSet work, long batchId) throws SQLException {
+    if (work.changes().isEmpty()) {
       return;
     }
-    long no = book.before().no();
+    long no = work.before().no();
     Rows ofClaims =
         new Rows(
             "doorbuster_claim_change",
@@ -84,17 +84,17 @@ final class ChangeTable {
             "idem_key",
             "data_chars",
             "data");
-    for (Change change : book.changes()) {
+    for (Change change : work.changes()) {
       Note note = change.note();
       String type = change.type().wireName();
       int role = ClaimTable.code(note.role());
-      Long mark = BookWriter.mark(book, change.seq(), batchId);
+      Long mark = WriteSet.mark(work, change.seq(), batchId);
       if (change.data() instanceof ClaimRecord claim) {
         ofClaims.add(
             no,
             change.seq(),
             type,
-            book.now(),
+            work.now(),
             role,
             note.actor(),
             note.reason(),
@@ -107,7 +107,7 @@ final class ChangeTable {
             no,
             change.seq(),
             type,
-            book.now(),
+            work.now(),
             role,
             note.actor(),
             note.reason(),

@@ -7,8 +7,8 @@ import dev.doorbuster.Role;
 import dev.doorbuster.internal.model.ClaimRecord;
 import dev.doorbuster.internal.model.Records;
 import dev.doorbuster.internal.model.Snapshot;
-import dev.doorbuster.internal.rules.Book;
-import dev.doorbuster.internal.rules.Entry;
+import dev.doorbuster.internal.rules.ClaimRow;
+import dev.doorbuster.internal.rules.WorkingSet;
 import dev.doorbuster.internal.sql.Dialect;
 import dev.doorbuster.internal.sql.Keys;
 import dev.doorbuster.internal.sql.Row;
@@ -55,7 +55,7 @@ public final class ClaimTable {
     return SELECT + dialect.using(index) + " WHERE " + dialect.campaign(campaign.no()) + " AND";
   }
 
-  static Entry entry(Snapshot campaign, Row row) throws SQLException {
+  static ClaimRow entry(Snapshot campaign, Row row) throws SQLException {
     long seq = row.number(1);
     String user = row.text(2);
     String key = row.text(3);
@@ -92,12 +92,12 @@ public final class ClaimTable {
                 claim,
                 row.numberOrNull(15),
                 Instant.ofEpochMilli(createdAt));
-    return Entry.read(seq, user, key, role(row.number(5)), createdAt, draw, claim);
+    return ClaimRow.read(seq, user, key, role(row.number(5)), createdAt, draw, claim);
   }
 
-  static List<Entry> bySeq(Session session, Snapshot campaign, Collection<Long> seqs)
+  static List<ClaimRow> bySeq(Session session, Snapshot campaign, Collection<Long> seqs)
       throws SQLException {
-    List<Entry> entries = new ArrayList<>();
+    List<ClaimRow> entries = new ArrayList<>();
     session.queryEach(
         select(session, campaign, null),
         Keys.of("seq", seqs),
@@ -119,12 +119,12 @@ public final class ClaimTable {
     return session.list(sql, row -> row.text(1));
   }
 
-  static void insert(Session session, Book book, long batchId) throws SQLException {
-    if (book.made().isEmpty()) {
+  static void insert(Session session, WorkingSet work, long batchId) throws SQLException {
+    if (work.made().isEmpty()) {
       return;
     }
-    Long no = book.before().no();
-    Long now = book.now();
+    Long no = work.before().no();
+    Long now = work.now();
     Rows rows =
         new Rows(
             "doorbuster_claim",
@@ -146,7 +146,7 @@ public final class ClaimTable {
             "roll",
             "chances_left");
     Rows holds = new Rows("doorbuster_hold", "campaign_no", "expires_at", "seq");
-    for (Entry entry : book.made()) {
+    for (ClaimRow entry : work.made()) {
       @Nullable Object[] row = new Object[17];
       row[0] = no;
       row[1] = entry.seq();
@@ -154,7 +154,7 @@ public final class ClaimTable {
       row[3] = entry.key();
       row[4] = now;
       row[5] = code(entry.role());
-      row[6] = BookWriter.mark(book, entry.seq(), batchId);
+      row[6] = WriteSet.mark(work, entry.seq(), batchId);
       ClaimRecord claim = entry.claim();
       if (claim != null) {
         row[7] = claim.itemNo();
@@ -185,11 +185,11 @@ public final class ClaimTable {
   }
 
   /** Moves the claims that were read to their new states, each from the state it was read in. */
-  static void update(Session session, Book book) throws SQLException {
-    String campaign = session.dialect().campaign(book.before().no());
+  static void update(Session session, WorkingSet work) throws SQLException {
+    String campaign = session.dialect().campaign(work.before().no());
     Map<String, List<Long>> alike = new HashMap<>();
     Keys released = Keys.pairs("expires_at", "seq");
-    for (Entry entry : book.read()) {
+    for (ClaimRow entry : work.read()) {
       ClaimRecord from = entry.stored();
       ClaimRecord to = entry.claim();
       if (from == null || to == null || from.state() == to.state()) {

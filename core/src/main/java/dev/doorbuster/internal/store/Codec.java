@@ -16,10 +16,10 @@ import dev.doorbuster.Kind;
 import dev.doorbuster.Settings;
 import dev.doorbuster.StockEdits;
 import dev.doorbuster.internal.model.EventType;
+import dev.doorbuster.internal.model.ItemState;
 import dev.doorbuster.internal.model.Records;
 import dev.doorbuster.internal.model.Seed;
 import dev.doorbuster.internal.model.Snapshot;
-import dev.doorbuster.internal.model.Stock;
 import dev.doorbuster.limit.Algorithm;
 import dev.doorbuster.limit.Policy;
 import dev.doorbuster.limit.Rule;
@@ -127,7 +127,7 @@ final class Codec {
     return json;
   }
 
-  private static ObjectNode json(Stock stock) {
+  private static ObjectNode json(ItemState stock) {
     return json(stock.spec())
         .put("no", stock.no())
         .put("held", stock.held())
@@ -135,8 +135,8 @@ final class Codec {
         .put("claims", stock.claims());
   }
 
-  private static Stock stock(JsonNode json) {
-    return new Stock(
+  private static ItemState stock(JsonNode json) {
+    return new ItemState(
         json.path("no").asInt(),
         ItemTable.spec(
             json.path("id").asText(),
@@ -151,7 +151,7 @@ final class Codec {
 
   /** Returns an event's data. A draw's seed is left out: only the campaign's row has it. */
   static ObjectNode data(Object data) {
-    if (data instanceof Stock stock) {
+    if (data instanceof ItemState stock) {
       return json(stock);
     }
     ObjectNode json = JSON.createObjectNode();
@@ -161,7 +161,7 @@ final class Codec {
       json.put("state", campaign.state().name());
       json.put("draws", campaign.draws());
       ArrayNode items = json.putArray("items");
-      campaign.items().forEach(item -> items.add(json((Stock) item)));
+      campaign.items().forEach(item -> items.add(json((ItemState) item)));
     } else if (data instanceof Records.AdjustmentRecord adjustment) {
       json.put("delta", adjustment.delta());
       put(json, "expectedStock", adjustment.expectedStock());

@@ -13,11 +13,11 @@ import dev.doorbuster.Settings;
 import dev.doorbuster.internal.model.Errors;
 import dev.doorbuster.internal.model.Inputs;
 import dev.doorbuster.internal.model.Phase;
-import dev.doorbuster.internal.model.Picture;
 import dev.doorbuster.internal.model.Seed;
 import dev.doorbuster.internal.model.Snapshot;
-import dev.doorbuster.internal.rules.Book;
+import dev.doorbuster.internal.model.TimedSnapshot;
 import dev.doorbuster.internal.rules.CampaignRules;
+import dev.doorbuster.internal.rules.WorkingSet;
 import dev.doorbuster.internal.sql.Database;
 import dev.doorbuster.internal.sql.Session;
 import java.sql.SQLException;
@@ -26,7 +26,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The transaction that makes a campaign. It can run again, and then finds what it made. */
-public final class Creation implements Database.Work<Optional<Picture>> {
+public final class Creation implements Database.Work<Optional<TimedSnapshot>> {
   private record Existing(long no, Phase phase, String requestHash) {}
 
   private final String id;
@@ -34,7 +34,7 @@ public final class Creation implements Database.Work<Optional<Picture>> {
   private final List<ItemSpec> items;
   private final Note note;
   private final String requestHash;
-  private @Nullable Picture made;
+  private @Nullable TimedSnapshot made;
 
   public Creation(String id, Settings settings, List<ItemSpec> items, Note note) {
     CampaignRules.check(settings, items);
@@ -50,7 +50,7 @@ public final class Creation implements Database.Work<Optional<Picture>> {
 
   /** Returns the new campaign, or nothing if an earlier, equal request made it. */
   @Override
-  public Optional<Picture> run(Session session) throws SQLException {
+  public Optional<TimedSnapshot> run(Session session) throws SQLException {
     long sent = System.nanoTime();
     Existing existing =
         session.one(
@@ -71,10 +71,10 @@ public final class Creation implements Database.Work<Optional<Picture>> {
     long now = session.now();
     Seed seed = settings.kind() == Kind.DRAW ? Seed.random() : null;
     long no = CampaignTable.insert(session, id, settings, seed, requestHash, now);
-    Book book = CampaignRules.create(no, id, settings, seed, items, note, now);
-    Snapshot after = book.after();
-    BookWriter.write(session, book, after, 0);
-    made = new Picture(after, sent, now);
+    WorkingSet work = CampaignRules.create(no, id, settings, seed, items, note, now);
+    Snapshot after = work.after();
+    WriteSet.write(session, work, after, 0);
+    made = new TimedSnapshot(after, sent, now);
     return Optional.of(made);
   }
 }

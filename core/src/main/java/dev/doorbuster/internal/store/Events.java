@@ -13,7 +13,7 @@ import dev.doorbuster.internal.model.ClaimRecord;
 import dev.doorbuster.internal.model.EventType;
 import dev.doorbuster.internal.model.Records;
 import dev.doorbuster.internal.model.Snapshot;
-import dev.doorbuster.internal.rules.Entry;
+import dev.doorbuster.internal.rules.ClaimRow;
 import dev.doorbuster.internal.sql.Dialect;
 import dev.doorbuster.internal.sql.Keys;
 import dev.doorbuster.internal.sql.Session;
@@ -109,7 +109,7 @@ public final class Events {
     return events;
   }
 
-  private static void addMaking(Snapshot campaign, Entry entry, List<Event> events) {
+  private static void addMaking(Snapshot campaign, ClaimRow entry, List<Event> events) {
     Instant at = Instant.ofEpochMilli(entry.createdAt());
     Note note = Note.none().as(entry.role());
     ClaimRecord stored = entry.claim();
@@ -142,7 +142,7 @@ public final class Events {
                     ChangeTable.note(row),
                     row.number(7)));
     Map<Long, ClaimRecord> claims = new HashMap<>();
-    for (Entry entry :
+    for (ClaimRow entry :
         ClaimTable.bySeq(session, campaign, changes.stream().map(ClaimChange::claimSeq).toList())) {
       claims.put(entry.seq(), requireNonNull(entry.claim()));
     }

@@ -1,10 +1,10 @@
 package dev.doorbuster.internal.store;
 
 import dev.doorbuster.ItemSpec;
+import dev.doorbuster.internal.model.ItemState;
 import dev.doorbuster.internal.model.Items;
 import dev.doorbuster.internal.model.Snapshot;
-import dev.doorbuster.internal.model.Stock;
-import dev.doorbuster.internal.rules.Book;
+import dev.doorbuster.internal.rules.WorkingSet;
 import dev.doorbuster.internal.sql.Keys;
 import dev.doorbuster.internal.sql.Row;
 import dev.doorbuster.internal.sql.Rows;
@@ -50,7 +50,7 @@ final class ItemTable {
           ("SELECT item_no FROM doorbuster_" + table + session.dialect().using(null))
               + (" WHERE " + campaign + " AND seq > " + base.version()));
     }
-    List<Stock> changed = new ArrayList<>();
+    List<ItemState> changed = new ArrayList<>();
     session.queryEach(
         SELECT + campaign + " AND",
         Keys.of("item_no", session.list(tails.toString(), row -> row.number(1))),
@@ -58,8 +58,8 @@ final class ItemTable {
     return items.with(changed);
   }
 
-  private static Stock stock(Row row) throws SQLException {
-    return new Stock(
+  private static ItemState stock(Row row) throws SQLException {
+    return new ItemState(
         (int) row.number(1),
         spec(
             row.text(2),
@@ -81,12 +81,12 @@ final class ItemTable {
   }
 
   static @Nullable Long odds(ItemSpec spec) {
-    return spec.probability() == null ? null : Long.valueOf(Stock.odds(spec));
+    return spec.probability() == null ? null : Long.valueOf(ItemState.odds(spec));
   }
 
   /** Writes counts as guarded differences, with one statement for all that changed alike. */
-  static void write(Session session, Book book, long version) throws SQLException {
-    Snapshot before = book.before();
+  static void write(Session session, WorkingSet work, long version) throws SQLException {
+    Snapshot before = work.before();
     String campaign = session.dialect().campaign(before.no());
     Rows added =
         new Rows(
@@ -103,8 +103,8 @@ final class ItemTable {
             "claims",
             "version");
     Map<Delta, List<Integer>> alike = new HashMap<>();
-    List<Stock> edited = new ArrayList<>();
-    for (Stock stock : book.changedStocks()) {
+    List<ItemState> edited = new ArrayList<>();
+    for (ItemState stock : work.changedStocks()) {
       ItemSpec spec = stock.spec();
       if (stock.no() > before.items().size()) {
         added.add(
@@ -121,7 +121,7 @@ final class ItemTable {
             version);
         continue;
       }
-      Stock old = before.items().get(stock.no());
+      ItemState old = before.items().get(stock.no());
       Delta delta =
           new Delta(
               stock.held() - old.held(), stock.sold() - old.sold(), stock.claims() - old.claims());
@@ -141,7 +141,7 @@ final class ItemTable {
           Keys.of("item_no", group.getValue()),
           "counts");
     }
-    for (Stock stock : edited) {
+    for (ItemState stock : edited) {
       ItemSpec spec = stock.spec();
       session.update(
           new Write(

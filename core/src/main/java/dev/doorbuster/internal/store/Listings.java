@@ -13,10 +13,10 @@ import dev.doorbuster.Query;
 import dev.doorbuster.internal.model.ClaimRecord;
 import dev.doorbuster.internal.model.Errors;
 import dev.doorbuster.internal.model.Inputs;
-import dev.doorbuster.internal.model.Picture;
 import dev.doorbuster.internal.model.Records;
 import dev.doorbuster.internal.model.Snapshot;
-import dev.doorbuster.internal.rules.Entry;
+import dev.doorbuster.internal.model.TimedSnapshot;
+import dev.doorbuster.internal.rules.ClaimRow;
 import dev.doorbuster.internal.sql.Row;
 import dev.doorbuster.internal.sql.Session;
 import java.sql.SQLException;
@@ -34,7 +34,7 @@ public final class Listings {
 
   private Listings() {}
 
-  public static Optional<Claim> claim(Session session, Picture picture, String id)
+  public static Optional<Claim> claim(Session session, TimedSnapshot picture, String id)
       throws SQLException {
     return ClaimTable.bySeq(session, picture.snapshot(), List.of(ClaimRecord.seqOf(id))).stream()
         .filter(entry -> entry.claim() != null)
@@ -43,7 +43,7 @@ public final class Listings {
         .findFirst();
   }
 
-  public static Page<Claim> claims(Session session, Picture picture, Query query)
+  public static Page<Claim> claims(Session session, TimedSnapshot picture, Query query)
       throws SQLException {
     long now = picture.clock();
     ClaimState state = query.state();
@@ -57,7 +57,7 @@ public final class Listings {
     return page(session, picture.snapshot(), query, filter, entry -> claim(entry, now));
   }
 
-  public static Page<Draw> draws(Session session, Picture picture, Query query)
+  public static Page<Draw> draws(Session session, TimedSnapshot picture, Query query)
       throws SQLException {
     Snapshot campaign = picture.snapshot();
     if (campaign.settings().kind() != Kind.DRAW) {
@@ -74,7 +74,7 @@ public final class Listings {
         });
   }
 
-  private static Claim claim(Entry entry, long now) {
+  private static Claim claim(ClaimRow entry, long now) {
     return requireNonNull(entry.claim()).asOf(now);
   }
 
@@ -89,7 +89,7 @@ public final class Listings {
   }
 
   private static <T> Page<T> page(
-      Session session, Snapshot campaign, Query query, String filter, Function<Entry, T> mapper)
+      Session session, Snapshot campaign, Query query, String filter, Function<ClaimRow, T> mapper)
       throws SQLException {
     String user = query.user();
     String key = query.key();
@@ -97,8 +97,8 @@ public final class Listings {
       throw DoorbusterException.invalid("key", "needs a user");
     }
     long after = cursor(query);
-    Row.Mapper<Entry> entry = row -> ClaimTable.entry(campaign, row);
-    List<Entry> found = new ArrayList<>();
+    Row.Mapper<ClaimRow> entry = row -> ClaimTable.entry(campaign, row);
+    List<ClaimRow> found = new ArrayList<>();
     if (user != null) {
       // Adding 0 keeps the planner from walking the whole campaign in order.
       found.addAll(

@@ -1,8 +1,8 @@
 package dev.doorbuster.internal.store;
 
 import dev.doorbuster.internal.rules.Account;
-import dev.doorbuster.internal.rules.Book;
 import dev.doorbuster.internal.rules.Totals;
+import dev.doorbuster.internal.rules.WorkingSet;
 import dev.doorbuster.internal.sql.Dialect;
 import dev.doorbuster.internal.sql.Keys;
 import dev.doorbuster.internal.sql.Rows;
@@ -20,13 +20,13 @@ final class UserTable {
 
   private UserTable() {}
 
-  static void read(Session session, Book book, Collection<String> users) throws SQLException {
+  static void read(Session session, WorkingSet work, Collection<String> users) throws SQLException {
     session.queryEach(
         ("SELECT user_id, " + String.join(", ", TOTALS) + " FROM doorbuster_user WHERE ")
-            + (session.dialect().campaign(book.before().no()) + " AND"),
+            + (session.dialect().campaign(work.before().no()) + " AND"),
         Keys.of("user_id", users),
         row ->
-            book.know(
+            work.load(
                 row.text(1),
                 new Totals(
                     row.number(2),
@@ -37,20 +37,20 @@ final class UserTable {
                     row.number(7))));
   }
 
-  static void readItemUnits(Session session, Book book, Keys keys) throws SQLException {
+  static void readItemUnits(Session session, WorkingSet work, Keys keys) throws SQLException {
     session.queryEach(
         "SELECT user_id, item_no, units FROM doorbuster_user_item WHERE "
-            + (session.dialect().campaign(book.before().no()) + " AND"),
+            + (session.dialect().campaign(work.before().no()) + " AND"),
         keys,
-        row -> book.account(row.text(1)).know((int) row.number(2), row.number(3)));
+        row -> work.account(row.text(1)).load((int) row.number(2), row.number(3)));
   }
 
-  static void write(Session session, Book book) throws SQLException {
-    List<Account> accounts = book.accounts().stream().filter(Account::needsWriting).toList();
+  static void write(Session session, WorkingSet work) throws SQLException {
+    List<Account> accounts = work.accounts().stream().filter(Account::needsWriting).toList();
     if (accounts.isEmpty()) {
       return;
     }
-    long no = book.before().no();
+    long no = work.before().no();
     Rows users =
         new Rows(
             "doorbuster_user",

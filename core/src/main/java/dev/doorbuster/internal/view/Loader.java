@@ -1,8 +1,8 @@
 package dev.doorbuster.internal.view;
 
 import dev.doorbuster.internal.model.Errors;
-import dev.doorbuster.internal.model.Picture;
 import dev.doorbuster.internal.model.Snapshot;
+import dev.doorbuster.internal.model.TimedSnapshot;
 import dev.doorbuster.internal.sql.Database;
 import dev.doorbuster.internal.sql.Session;
 import dev.doorbuster.internal.store.CampaignTable;
@@ -53,7 +53,7 @@ public final class Loader {
     long sent = System.nanoTime();
     try {
       Snapshot base = view.snapshot();
-      Picture picture = database.readHere(session -> read(session, base));
+      TimedSnapshot picture = database.readHere(session -> read(session, base));
       view.publish(picture);
       listener.loaded(base == null);
       if (!picture.snapshot().phase().deleted()
@@ -69,8 +69,8 @@ public final class Loader {
     }
   }
 
-  private Picture read(Session session, @Nullable Snapshot base) throws SQLException {
-    Picture picture = CampaignTable.read(session, view.id(), base);
+  private TimedSnapshot read(Session session, @Nullable Snapshot base) throws SQLException {
+    TimedSnapshot picture = CampaignTable.read(session, view.id(), base);
     if (picture == null) {
       throw Errors.noCampaign(view.id());
     }

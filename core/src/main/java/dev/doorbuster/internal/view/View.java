@@ -1,10 +1,10 @@
 package dev.doorbuster.internal.view;
 
 import dev.doorbuster.Kind;
-import dev.doorbuster.internal.model.Picture;
+import dev.doorbuster.internal.model.ItemState;
 import dev.doorbuster.internal.model.Refusal;
 import dev.doorbuster.internal.model.Snapshot;
-import dev.doorbuster.internal.model.Stock;
+import dev.doorbuster.internal.model.TimedSnapshot;
 import dev.doorbuster.internal.rules.ClaimRules;
 import dev.doorbuster.internal.rules.Command;
 import dev.doorbuster.internal.sql.Session;
@@ -28,7 +28,7 @@ public final class View {
   private static final Logger LOG = LoggerFactory.getLogger(View.class);
 
   private final String id;
-  private volatile @Nullable Picture picture;
+  private volatile @Nullable TimedSnapshot picture;
   private final UserFilter filter;
   private volatile boolean filterWanted;
 
@@ -41,12 +41,12 @@ public final class View {
     return id;
   }
 
-  public @Nullable Picture picture() {
+  public @Nullable TimedSnapshot picture() {
     return picture;
   }
 
   public @Nullable Snapshot snapshot() {
-    Picture current = picture;
+    TimedSnapshot current = picture;
     return current == null ? null : current.snapshot();
   }
 
@@ -60,7 +60,7 @@ public final class View {
     if (!filterWanted) {
       filterWanted = true;
     }
-    Picture seen = picture;
+    TimedSnapshot seen = picture;
     if (seen == null || !seen.fresh(nanos)) {
       return Verdict.REFRESH;
     }
@@ -73,14 +73,14 @@ public final class View {
     }
     Refusal refusal = Refusal.of(campaign.state(now));
     if (purchase instanceof Command.Buy buy) {
-      Stock stock = campaign.items().find(buy.request().item());
+      ItemState stock = campaign.items().find(buy.request().item());
       if (stock == null) {
         return Verdict.ASK_LEDGER;
       }
       if (refusal == null) {
         refusal = ClaimRules.obstacle(campaign.settings(), stock, buy.request().quantity(), 0, 0);
         if (refusal != null
-            && campaign.nextExpiry() <= (ledgerBusy ? now - Picture.STALE_MILLIS : now)) {
+            && campaign.nextExpiry() <= (ledgerBusy ? now - TimedSnapshot.STALE_MILLIS : now)) {
           return Verdict.ASK_LEDGER;
         }
       }
@@ -136,8 +136,8 @@ public final class View {
   }
 
   /** Takes a picture in, unless a newer one is there. */
-  public synchronized void publish(Picture next) {
-    Picture current = picture;
+  public synchronized void publish(TimedSnapshot next) {
+    TimedSnapshot current = picture;
     if (current == null) {
       picture = next;
       return;
@@ -153,7 +153,7 @@ public final class View {
   /**
    * Starts again if a query made after one snapshot found an older one: the ledger lost commits.
    */
-  public void noticeRewind(Snapshot earlier, Picture found) {
+  public void noticeRewind(Snapshot earlier, TimedSnapshot found) {
     Snapshot later = found.snapshot();
     if (later.version() >= earlier.version() && later.no() == earlier.no()) {
       return;

@@ -1,8 +1,8 @@
 package dev.doorbuster.internal.gate;
 
-import static dev.doorbuster.internal.gate.Admission.ADMIT;
-import static dev.doorbuster.internal.gate.Admission.GONE;
-import static dev.doorbuster.internal.gate.Admission.WAIT;
+import static dev.doorbuster.internal.gate.GateScriptCall.ADMIT;
+import static dev.doorbuster.internal.gate.GateScriptCall.GONE;
+import static dev.doorbuster.internal.gate.GateScriptCall.WAIT;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -48,13 +48,13 @@ class GateScriptTest {
   @Test
   void theSameCallRunTwiceReservesAndPaysOnce() {
     Rule twice = Rule.of(Algorithm.FIXED_WINDOW, 2, Duration.ofHours(1));
-    Admission call = ask(1, 3, 0);
+    GateScriptCall call = ask(1, 3, 0);
     call.request(1, 2, prefix + "user:ann");
 
     assertThat(answers(call.send(LINK, prefix, 1, 1, twice).join())).containsExactly(ADMIT);
     assertThat(answers(call.send(LINK, prefix, 1, 1, twice).join())).containsExactly(ADMIT);
 
-    Admission next = ask(1, 3, 0);
+    GateScriptCall next = ask(1, 3, 0);
     next.request(1, 1, prefix + "user:ann");
     next.request(1, 1, null);
     next.request(0, 0, prefix + "user:ann");
@@ -68,7 +68,7 @@ class GateScriptTest {
   void everyUserOfABatchHasACounterOfTheirOwn(Algorithm algorithm) {
     Rule twice = Rule.of(algorithm, 2, Duration.ofHours(1));
     RedisServer.shared().command("HSET", prefix + "user:dan", "a", "stranger");
-    Admission call = ask(1, 0, 0);
+    GateScriptCall call = ask(1, 0, 0);
     for (String user : "ann bob bob ann cyd dan dan bob ann dan cyd cyd".split(" ", -1)) {
       call.request(0, 0, prefix + "user:" + user);
     }
@@ -119,8 +119,8 @@ class GateScriptTest {
     assertThat(Long.parseLong(RedisServer.shared().command("PTTL", item))).isNotEqualTo(-1);
   }
 
-  private Admission ask(long version, long available, long ticket, int... quantities) {
-    Admission admission = new Admission(1, 16);
+  private GateScriptCall ask(long version, long available, long ticket, int... quantities) {
+    GateScriptCall admission = new GateScriptCall(1, 16);
     int place = admission.item(item.getBytes(UTF_8), version, available, ticket);
     for (int quantity : quantities) {
       admission.request(place, quantity, null);
@@ -128,13 +128,13 @@ class GateScriptTest {
     return admission;
   }
 
-  private List<Long> send(long node, long number, Admission admission) {
+  private List<Long> send(long node, long number, GateScriptCall admission) {
     return answers(admission.send(LINK, prefix, node, number, null).join());
   }
 
   private static List<Long> answers(byte[] reply) {
-    return IntStream.range(0, Admission.answers(reply))
-        .mapToObj(i -> Admission.answer(reply, i))
+    return IntStream.range(0, GateScriptCall.answers(reply))
+        .mapToObj(i -> GateScriptCall.answer(reply, i))
         .toList();
   }
 }

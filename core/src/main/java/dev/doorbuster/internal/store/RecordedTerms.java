@@ -17,15 +17,15 @@ import java.util.HashMap;
 import java.util.Map;
 
 /** What a campaign's history says its stock should be, and the loosest limits it has ever had. */
-final class Past {
+final class RecordedTerms {
   private static final long UNLIMITED = Long.MAX_VALUE;
 
   private final Map<String, Long> stocks = new HashMap<>();
   private final Map<String, Long> itemLimits = new HashMap<>();
   private long userLimit;
 
-  static Past of(Session session, Snapshot campaign) throws SQLException {
-    Past past = new Past();
+  static RecordedTerms of(Session session, Snapshot campaign) throws SQLException {
+    RecordedTerms past = new RecordedTerms();
     String next = null;
     do {
       Page<Event> page =

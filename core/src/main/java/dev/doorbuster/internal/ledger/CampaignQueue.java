@@ -18,9 +18,9 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One campaign's waiting calls. Operators go first, a transaction each, taking turns with the
- * crowd; confirms and cancels go before new purchases. One worker serves a lane at a time.
+ * crowd; confirms and cancels go before new purchases. One worker serves a queue at a time.
  */
-public final class Lane {
+public final class CampaignQueue {
   static final int BATCH_CALLS_MAX = 2048;
 
   private static final long MARGIN_NANOS_MIN = MILLISECONDS.toNanos(500);
@@ -30,7 +30,7 @@ public final class Lane {
   public static final int BUSY_CALLS = 64;
 
   private final View view;
-  private final Crew crew;
+  private final LedgerScheduler scheduler;
   private final Deque<Call> operations = new ArrayDeque<>();
   private final Deque<Call> followUps = new ArrayDeque<>();
   private final Deque<Call> purchases = new ArrayDeque<>();
@@ -43,7 +43,7 @@ public final class Lane {
   /** A call this old is dropped, so that it cannot spoil the batch that it would join. */
   private volatile long tooOldNanos = Database.DEADLINE_NANOS - MARGIN_NANOS_MIN;
 
-  // These belong to the worker that is serving the lane.
+  // These belong to the worker that is serving the queue.
   private long lastDecidingNanos;
   int batchCallsMax = BATCH_CALLS_MAX;
   int brokenConnections;
@@ -54,9 +54,9 @@ public final class Lane {
   /** Whether the last wait for the campaign's lock ran out. */
   boolean stuck;
 
-  public Lane(View view, Crew crew) {
+  public CampaignQueue(View view, LedgerScheduler scheduler) {
     this.view = view;
-    this.crew = crew;
+    this.scheduler = scheduler;
   }
 
   View view() {
@@ -90,7 +90,7 @@ public final class Lane {
       }
       scheduled = true;
     }
-    crew.offer(this);
+    scheduler.offer(this);
   }
 
   /** Puts the calls that have no answer yet back at the head, in order. */
@@ -153,7 +153,7 @@ public final class Lane {
         Database.DEADLINE_NANOS - Math.max(MARGIN_NANOS_MIN, Math.min(MARGIN_NANOS_MAX, margin));
   }
 
-  /** Ends a worker's turn, and tells whether the lane needs another. */
+  /** Ends a worker's turn, and tells whether the queue needs another. */
   synchronized boolean endTurn() {
     running = null;
     scheduled = size > 0;
@@ -164,8 +164,8 @@ public final class Lane {
   public void watch(long nanos) {
     List<Call> overdue = new ArrayList<>();
     synchronized (this) {
-      for (Deque<Call> queue : List.of(operations, followUps, purchases)) {
-        queue.removeIf(call -> call.age(nanos) >= tooOldNanos && overdue.add(call));
+      for (Deque<Call> calls : List.of(operations, followUps, purchases)) {
+        calls.removeIf(call -> call.age(nanos) >= tooOldNanos && overdue.add(call));
       }
       count();
       behind = !purchases.isEmpty() && purchases.getFirst().age(nanos) >= BEHIND_NANOS;

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * <p>A record is known by 127 bits of a salted hash of its name, so its size is fixed, and no file
  * can be made whose names collide.
  */
-final class Records implements Closeable {
+final class DiskHashTable implements Closeable {
   static final int NUMBERS = 6;
 
   private static final int KEY_BYTES = 16;
@@ -53,7 +53,7 @@ final class Records implements Closeable {
   private int slotBits;
   private long used;
 
-  Records(int heapRecordsMax) {
+  DiskHashTable(int heapRecordsMax) {
     this.heapRecordsMax = heapRecordsMax;
     this.slotBits = Integer.SIZE - Integer.numberOfLeadingZeros(heapRecordsMax) + 2;
     new SecureRandom().nextBytes(salt);

@@ -14,8 +14,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Commits one batch after another, and sees each through whatever the database does. */
-final class Worker implements Runnable {
-  private static final Logger LOG = LoggerFactory.getLogger(Worker.class);
+final class LedgerWorker implements Runnable {
+  private static final Logger LOG = LoggerFactory.getLogger(LedgerWorker.class);
 
   /** Setting a connection up costs round trips, so one is kept over short pauses. */
   private static final long LINGER_NANOS = MILLISECONDS.toNanos(30);
@@ -25,14 +25,14 @@ final class Worker implements Runnable {
 
   private static final long LOOK_AGAIN_NANOS = MILLISECONDS.toNanos(50);
 
-  private final Crew crew;
+  private final LedgerScheduler scheduler;
   private final Database database;
   private final DistributionSummary batchSizes;
   private @Nullable Session session;
   private long borrowedNanos;
 
-  Worker(Crew crew, Database database, DistributionSummary batchSizes) {
-    this.crew = crew;
+  LedgerWorker(LedgerScheduler scheduler, Database database, DistributionSummary batchSizes) {
+    this.scheduler = scheduler;
     this.database = database;
     this.batchSizes = batchSizes;
   }
@@ -40,10 +40,10 @@ final class Worker implements Runnable {
   @Override
   public void run() {
     long busyNanos = System.nanoTime();
-    while (!crew.closed()) {
-      Lane lane = crew.next();
-      if (lane != null) {
-        serve(lane);
+    while (!scheduler.closed()) {
+      CampaignQueue queue = scheduler.next();
+      if (queue != null) {
+        serve(queue);
         busyNanos = System.nanoTime();
       } else if (session == null) {
         LockSupport.park();
@@ -58,51 +58,51 @@ final class Worker implements Runnable {
     giveBack();
   }
 
-  private void serve(Lane lane) {
-    boolean wasStuck = lane.stuck;
+  private void serve(CampaignQueue queue) {
+    boolean wasStuck = queue.stuck;
     Batch batch = null;
     try {
-      batch = lane.take();
+      batch = queue.take();
       if (batch != null) {
-        attempt(lane, batch);
+        attempt(queue, batch);
       }
     } catch (RuntimeException | Error e) {
       // The thread must live on, or every campaign would lose a worker for good.
       giveBack();
-      LOG.error("A batch of campaign {} broke off", lane.view().id(), e);
+      LOG.error("A batch of campaign {} broke off", queue.view().id(), e);
       if (batch != null) {
         batch.answerAll(
             Database.outcomeUnknown("this node failed: " + e.getClass().getSimpleName()));
       }
     } finally {
-      crew.served(lane, wasStuck);
+      scheduler.served(queue, wasStuck);
     }
   }
 
-  private void attempt(Lane lane, Batch batch) {
+  private void attempt(CampaignQueue queue, Batch batch) {
     Transaction transaction;
     Session open;
     long startedNanos = System.nanoTime();
     try {
       open = session();
       if (batch.spoiled()) {
-        lane.putBack(batch.calls());
+        queue.putBack(batch.calls());
         return;
       }
-      transaction = Transaction.run(open, lane.view(), batch.commands(), lane.cold);
-      lane.decided(System.nanoTime() - startedNanos);
+      transaction = Transaction.run(open, queue.view(), batch.commands(), queue.cold);
+      queue.decided(System.nanoTime() - startedNanos);
       boolean inTime = batch.startCommit();
       if (!inTime || !transaction.wrote()) {
         open.rollback();
       }
       if (!inTime) {
-        lane.batchCallsMax = Math.max(1, batch.calls().size() / 2);
-        lane.putBack(batch.calls());
+        queue.batchCallsMax = Math.max(1, batch.calls().size() / 2);
+        queue.putBack(batch.calls());
         return;
       }
     } catch (SQLException | RuntimeException e) {
       giveBack();
-      failed(lane, batch, e);
+      failed(queue, batch, e);
       return;
     }
     try {
@@ -112,50 +112,51 @@ final class Worker implements Runnable {
     } catch (SQLException e) {
       giveBack();
       if (!lookFor(transaction, batch, e)) {
-        lane.putBack(batch.calls());
+        queue.putBack(batch.calls());
         return;
       }
     }
     database.heard();
     batchSizes.record(batch.calls().size());
-    lane.cold = false;
-    lane.stuck = false;
-    lane.brokenConnections = 0;
-    lane.batchCallsMax = Math.min(Lane.BATCH_CALLS_MAX, 2 * lane.batchCallsMax);
-    lane.putBack(transaction.finish(batch.calls()));
+    queue.cold = false;
+    queue.stuck = false;
+    queue.brokenConnections = 0;
+    queue.batchCallsMax = Math.min(CampaignQueue.BATCH_CALLS_MAX, 2 * queue.batchCallsMax);
+    queue.putBack(transaction.finish(batch.calls()));
   }
 
   /** Deals with a batch that is known to have committed nothing. */
-  private void failed(Lane lane, Batch batch, Exception cause) {
+  private void failed(CampaignQueue queue, Batch batch, Exception cause) {
     Failure failure =
         cause instanceof SQLException e ? database.dialect().classify(e) : Failure.REJECTED;
     int calls = batch.calls().size();
-    lane.stuck = failure == Failure.LOCKED;
+    queue.stuck = failure == Failure.LOCKED;
     if (failure == Failure.OUTAGE) {
-      if (!Database.brokenConnection(cause) || ++lane.brokenConnections > Database.RECONNECTS_MAX) {
-        lane.brokenConnections = 0;
+      if (!Database.brokenConnection(cause)
+          || ++queue.brokenConnections > Database.RECONNECTS_MAX) {
+        queue.brokenConnections = 0;
         batch.answerAll(Database.unavailable(cause));
       }
     } else if (failure == Failure.REJECTED) {
       // Read everything afresh; if that does not help, halve the batch until the culprit is alone.
-      if (lane.cold && calls == 1) {
+      if (queue.cold && calls == 1) {
         LOG.error(
             "The ledger rejected a call to campaign {}: {}",
-            lane.view().id(),
+            queue.view().id(),
             Database.describe(cause));
         batch.answerAll(
             cause instanceof DoorbusterException known ? known : Database.unavailable(cause));
-      } else if (lane.cold) {
-        lane.batchCallsMax = calls / 2;
+      } else if (queue.cold) {
+        queue.batchCallsMax = calls / 2;
       }
-      lane.cold = true;
+      queue.cold = true;
     }
-    lane.putBack(batch.calls());
+    queue.putBack(batch.calls());
   }
 
   /** Tells whether a commit that failed took place. If it cannot find out, the callers are told. */
   private boolean lookFor(Transaction transaction, Batch batch, SQLException lost) {
-    while (!batch.allAnswered() && !crew.closed()) {
+    while (!batch.allAnswered() && !scheduler.closed()) {
       try {
         Boolean committed = transaction.committed(session());
         if (committed == null) {

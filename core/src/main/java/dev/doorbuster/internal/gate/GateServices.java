@@ -8,7 +8,7 @@ import java.util.concurrent.ScheduledExecutorService;
 import org.jspecify.annotations.Nullable;
 
 /** What the gates of one node share. */
-public record Gates(
+public record GateServices(
     @Nullable RedisLink link,
     String ledgerId,
     ScheduledExecutorService timer,

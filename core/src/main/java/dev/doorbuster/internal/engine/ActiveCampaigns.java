@@ -9,8 +9,8 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.doorbuster.Code;
 import dev.doorbuster.DoorbusterException;
 import dev.doorbuster.internal.model.Errors;
-import dev.doorbuster.internal.model.Picture;
 import dev.doorbuster.internal.model.Snapshot;
+import dev.doorbuster.internal.model.TimedSnapshot;
 import dev.doorbuster.internal.rules.Command;
 import dev.doorbuster.internal.view.View;
 import java.util.Collection;
@@ -24,47 +24,47 @@ import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /** The campaigns that are active on this node. */
-final class Desks {
+final class ActiveCampaigns {
   private static final int UNKNOWN_IDS_MAX = 10_000;
   private static final long UNKNOWN_NANOS = MILLISECONDS.toNanos(500);
   private static final long IDLE_NANOS_MAX = MINUTES.toNanos(30);
 
-  /** Above this many, desks retire after a second without a call. */
+  /** Above this many, campaigns retire after a second without a call. */
   private static final int CROWDED = 10_000;
 
   private static final long CROWDED_IDLE_NANOS_MAX = SECONDS.toNanos(1);
 
-  private final Parts parts;
-  private final Map<String, Desk> open = new ConcurrentHashMap<>();
+  private final NodeServices services;
+  private final Map<String, CampaignDispatcher> open = new ConcurrentHashMap<>();
   private final Cache<String, Long> unknownSince =
       Caffeine.newBuilder().executor(Runnable::run).maximumSize(UNKNOWN_IDS_MAX).build();
   private final AtomicInteger waiting = new AtomicInteger();
   private volatile boolean closed;
 
-  Desks(Parts parts) {
-    this.parts = parts;
+  ActiveCampaigns(NodeServices services) {
+    this.services = services;
   }
 
-  Parts parts() {
-    return parts;
+  NodeServices services() {
+    return services;
   }
 
-  Collection<Desk> all() {
+  Collection<CampaignDispatcher> all() {
     return open.values();
   }
 
-  @Nullable Desk find(String id) {
+  @Nullable CampaignDispatcher find(String id) {
     return open.get(id);
   }
 
-  Desk desk(String id) {
-    return open.computeIfAbsent(id, absent -> new Desk(absent, this, parts));
+  CampaignDispatcher dispatcher(String id) {
+    return open.computeIfAbsent(id, absent -> new CampaignDispatcher(absent, this, services));
   }
 
   /** Returns what this node last knew of a campaign, for a query to start from. */
   @Nullable Snapshot known(String id) {
-    Desk desk = open.get(id);
-    return desk == null ? null : desk.view().snapshot();
+    CampaignDispatcher dispatcher = open.get(id);
+    return dispatcher == null ? null : dispatcher.view().snapshot();
   }
 
   CompletableFuture<Object> submit(
@@ -72,8 +72,8 @@ final class Desks {
     if (closed) {
       return CompletableFuture.failedFuture(Errors.closed());
     }
-    Desk desk = open.get(id);
-    if (desk == null) {
+    CampaignDispatcher dispatcher = open.get(id);
+    if (dispatcher == null) {
       Long since = unknownSince.getIfPresent(id);
       boolean ofCrowd = command instanceof Command.Purchase || command instanceof Command.Tick;
       if (ofCrowd && since != null && nanos - since < UNKNOWN_NANOS) {
@@ -84,15 +84,15 @@ final class Desks {
             new DoorbusterException(
                 Code.UNAVAILABLE, "this node is serving " + open.size() + " campaigns at once"));
       }
-      desk = desk(id);
+      dispatcher = dispatcher(id);
     }
-    return desk.submit(command, nanos, callbacks);
+    return dispatcher.submit(command, nanos, callbacks);
   }
 
   /** Puts a campaign that this node has just made into its view. */
-  void created(Picture picture) {
+  void created(TimedSnapshot picture) {
     Snapshot campaign = picture.snapshot();
-    View view = desk(campaign.id()).view();
+    View view = dispatcher(campaign.id()).view();
     view.extendFilter(0, campaign.version(), List.of());
     view.publish(picture);
     unknownSince.invalidate(campaign.id());
@@ -102,19 +102,19 @@ final class Desks {
     unknownSince.put(id, sinceNanos);
   }
 
-  void retire(Desk desk) {
-    if (desk.retire() && open.remove(desk.view().id(), desk)) {
-      desk.view().close();
+  void retire(CampaignDispatcher dispatcher) {
+    if (dispatcher.retire() && open.remove(dispatcher.view().id(), dispatcher)) {
+      dispatcher.view().close();
     }
   }
 
   void watch() {
     long nanos = System.nanoTime();
     long idleMax = open.size() > CROWDED ? CROWDED_IDLE_NANOS_MAX : IDLE_NANOS_MAX;
-    for (Desk desk : open.values()) {
-      desk.watch(nanos);
-      if (nanos - desk.usedNanos() > idleMax) {
-        retire(desk);
+    for (CampaignDispatcher dispatcher : open.values()) {
+      dispatcher.watch(nanos);
+      if (nanos - dispatcher.usedNanos() > idleMax) {
+        retire(dispatcher);
       }
     }
   }

@@ -8,11 +8,11 @@ import dev.doorbuster.Traffic;
 import dev.doorbuster.internal.call.Call;
 import dev.doorbuster.internal.call.Stage;
 import dev.doorbuster.internal.gate.Gate;
-import dev.doorbuster.internal.ledger.Lane;
+import dev.doorbuster.internal.ledger.CampaignQueue;
 import dev.doorbuster.internal.model.Errors;
 import dev.doorbuster.internal.model.Inputs;
-import dev.doorbuster.internal.model.Picture;
 import dev.doorbuster.internal.model.Snapshot;
+import dev.doorbuster.internal.model.TimedSnapshot;
 import dev.doorbuster.internal.rules.Command;
 import dev.doorbuster.internal.sql.Database;
 import dev.doorbuster.internal.view.Loader;
@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
  * Where one campaign's calls arrive on this node. It bounds them, and sends each on: a purchase
  * past the view and through the gate, all else straight to the ledger.
  */
-final class Desk implements Call.Listener, Loader.Listener {
+final class CampaignDispatcher implements Call.Listener, Loader.Listener {
   /** The watchdog comes by every 50 ms, which keeps a wait for the view under half a second. */
   private static final long VIEW_WAIT_NANOS = MILLISECONDS.toNanos(450);
 
@@ -42,11 +42,11 @@ final class Desk implements Call.Listener, Loader.Listener {
   /** Answered by the view with its picture. It is told from other ticks by its identity. */
   static final Command LOOK = new Command.Tick();
 
-  private final Desks desks;
+  private final ActiveCampaigns campaigns;
   private final View view;
   private final Loader loader;
-  private final Lane lane;
-  private final Tally tally = new Tally();
+  private final CampaignQueue queue;
+  private final TrafficCounts traffic = new TrafficCounts();
   private final Queue<Call> waitingForView = new ConcurrentLinkedQueue<>();
   private final AtomicInteger waiting = new AtomicInteger();
   private final AtomicBoolean sweeping = new AtomicBoolean();
@@ -54,11 +54,11 @@ final class Desk implements Call.Listener, Loader.Listener {
   private volatile long usedNanos = System.nanoTime();
   private volatile boolean retired;
 
-  Desk(String id, Desks desks, Parts parts) {
-    this.desks = desks;
-    this.view = new View(id, parts.filterBudgetBytes());
-    this.loader = new Loader(view, parts.database(), parts.loaders(), this);
-    this.lane = new Lane(view, parts.crew());
+  CampaignDispatcher(String id, ActiveCampaigns campaigns, NodeServices services) {
+    this.campaigns = campaigns;
+    this.view = new View(id, services.filterBudgetBytes());
+    this.loader = new Loader(view, services.database(), services.loaders(), this);
+    this.queue = new CampaignQueue(view, services.scheduler());
   }
 
   View view() {
@@ -66,11 +66,11 @@ final class Desk implements Call.Listener, Loader.Listener {
   }
 
   Traffic traffic() {
-    return tally.read();
+    return traffic.read();
   }
 
   int queued() {
-    return lane.size();
+    return queue.size();
   }
 
   long usedNanos() {
@@ -94,12 +94,12 @@ final class Desk implements Call.Listener, Loader.Listener {
     int here = waiting.incrementAndGet();
     if (retired) {
       waiting.decrementAndGet();
-      return desks.submit(view.id(), command, nanos, callbacks);
+      return campaigns.submit(view.id(), command, nanos, callbacks);
     }
-    DoorbusterException turnedAway = overflow(command, here, desks.enter());
+    DoorbusterException turnedAway = overflow(command, here, campaigns.enter());
     if (turnedAway != null) {
       waiting.decrementAndGet();
-      desks.leave();
+      campaigns.leave();
       count(command, Stage.VIEW, turnedAway);
       return CompletableFuture.failedFuture(turnedAway);
     }
@@ -112,9 +112,9 @@ final class Desk implements Call.Listener, Loader.Listener {
   @SuppressWarnings("ReferenceEquality")
   private Object judge(Command command, long nanos) {
     if (command instanceof Command.Purchase purchase) {
-      return view.judge(purchase, nanos, lane.busy());
+      return view.judge(purchase, nanos, queue.busy());
     }
-    Picture picture = view.picture();
+    TimedSnapshot picture = view.picture();
     if (command == LOOK) {
       return picture != null && picture.fresh(nanos) ? picture : Verdict.REFRESH;
     }
@@ -122,20 +122,20 @@ final class Desk implements Call.Listener, Loader.Listener {
   }
 
   private @Nullable DoorbusterException overflow(Command command, int here, int onNode) {
-    if (desks.closed()) {
+    if (campaigns.closed()) {
       return Errors.closed();
     }
     boolean ofCrowd = command instanceof Command.Purchase || command instanceof Command.Tick;
     int headroom = ofCrowd ? 0 : command instanceof Command.Operation ? 2 * HEADROOM : HEADROOM;
-    int queueMax = desks.parts().queueMax();
-    if (here > queueMax + headroom || (ofCrowd && lane.behind())) {
+    int queueMax = campaigns.services().queueMax();
+    if (here > queueMax + headroom || (ofCrowd && queue.behind())) {
       return full(
           "the queue for " + Inputs.quote(view.id()) + " is full (" + (here - 1) + " waiting)");
     }
     if (onNode > 2 * queueMax + headroom) {
       return full("this node's queues are full (" + (onNode - 1) + " waiting)");
     }
-    return ofCrowd && desks.parts().callbacks().full()
+    return ofCrowd && campaigns.services().callbacks().full()
         ? full("this node's queue of callbacks is full")
         : null;
   }
@@ -161,7 +161,7 @@ final class Desk implements Call.Listener, Loader.Listener {
     } else if (call.command() instanceof Command.Purchase) {
       gate(campaign).enter(call, nanos, verdict == Verdict.RESERVE);
     } else {
-      lane.add(List.of(call));
+      queue.add(List.of(call));
     }
   }
 
@@ -173,7 +173,7 @@ final class Desk implements Call.Listener, Loader.Listener {
     synchronized (this) {
       made = gate;
       if (made == null) {
-        made = new Gate(desks.parts().gates(), view, campaign.no(), loader::refresh, lane);
+        made = new Gate(campaigns.services().gates(), view, campaign.no(), loader::refresh, queue);
         gate = made;
       }
       return made;
@@ -182,7 +182,7 @@ final class Desk implements Call.Listener, Loader.Listener {
 
   /** Has the ledger write what is due, step after step, with no request to ask for it. */
   void sweep() {
-    if (desks.closed() || !sweeping.compareAndSet(false, true)) {
+    if (campaigns.closed() || !sweeping.compareAndSet(false, true)) {
       return;
     }
     long nanos = System.nanoTime();
@@ -199,7 +199,7 @@ final class Desk implements Call.Listener, Loader.Listener {
   private void swept(Call call, Object answer) {
     waiting.decrementAndGet();
     sweeping.set(false);
-    Picture picture = view.picture();
+    TimedSnapshot picture = view.picture();
     boolean failed = answer instanceof DoorbusterException e && e.code() != Code.GONE;
     if (!failed
         && call.stage() == Stage.LEDGER
@@ -214,25 +214,25 @@ final class Desk implements Call.Listener, Loader.Listener {
     if (call.command() instanceof Command.Purchase) {
       count(call.command(), call.stage(), answer);
       long age = call.age(System.nanoTime());
-      tally.time(age);
-      desks.parts().meters().time(age);
+      traffic.time(age);
+      campaigns.services().meters().time(age);
     }
     waiting.decrementAndGet();
-    desks.leave();
+    campaigns.leave();
   }
 
   private void count(Command command, Stage stage, Object answer) {
     if (command instanceof Command.Purchase) {
       int cell = Outcomes.cell(stage, answer);
-      tally.count(cell);
-      desks.parts().meters().count(cell);
+      traffic.count(cell);
+      campaigns.services().meters().count(cell);
     }
   }
 
   @Override
   public void loaded(boolean whole) {
     if (whole) {
-      desks.parts().meters().loaded();
+      campaigns.services().meters().loaded();
     }
     reconsider();
   }
@@ -241,7 +241,7 @@ final class Desk implements Call.Listener, Loader.Listener {
   public void failed(long sentNanos, RuntimeException failure) {
     boolean unknown = failure instanceof DoorbusterException e && e.code() == Code.NOT_FOUND;
     if (unknown) {
-      desks.unknown(view.id(), sentNanos);
+      campaigns.unknown(view.id(), sentNanos);
     }
     RuntimeException answer =
         failure instanceof DoorbusterException ? failure : Database.unavailable(failure);
@@ -255,7 +255,7 @@ final class Desk implements Call.Listener, Loader.Listener {
       }
     }
     if (view.picture() == null) {
-      desks.retire(this);
+      campaigns.retire(this);
     }
   }
 
@@ -263,7 +263,7 @@ final class Desk implements Call.Listener, Loader.Listener {
   void watch(long nanos) {
     if (waiting.get() > 0) {
       reconsider();
-      lane.watch(nanos);
+      queue.watch(nanos);
     }
     Gate made = gate;
     if (made != null) {
@@ -286,7 +286,9 @@ final class Desk implements Call.Listener, Loader.Listener {
     return calls;
   }
 
-  /** Stops taking calls, unless one is waiting. A caller who comes too late finds a new desk. */
+  /**
+   * Stops taking calls, unless one is waiting. A caller who comes too late finds a new dispatcher.
+   */
   synchronized boolean retire() {
     if (!retired) {
       retired = true;

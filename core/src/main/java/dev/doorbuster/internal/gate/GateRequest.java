@@ -5,7 +5,7 @@ import dev.doorbuster.internal.rules.Command;
 import org.jspecify.annotations.Nullable;
 
 /** A purchase while it is at the gate. */
-final class Request {
+final class GateRequest {
   final Call call;
   final Command.Purchase purchase;
   final long arrivedNanos;
@@ -14,12 +14,12 @@ final class Request {
   boolean paid;
 
   /** The item that it wants units of, or null if it is to reserve none. */
-  @Nullable Slot slot;
+  @Nullable ItemShare slot;
 
   /** Whether it must queue behind parked requests before it may ask for units. */
   boolean behindOthers;
 
-  Request(Call call, long arrivedNanos) {
+  GateRequest(Call call, long arrivedNanos) {
     this.call = call;
     this.purchase = (Command.Purchase) call.command();
     this.arrivedNanos = arrivedNanos;

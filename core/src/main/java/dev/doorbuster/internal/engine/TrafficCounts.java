@@ -17,7 +17,7 @@ import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /** Counts one campaign's answers on this node. */
-final class Tally {
+final class TrafficCounts {
   /** Four buckets for each doubling of microseconds, up to a minute. */
   private static final int BUCKETS = 104;
 

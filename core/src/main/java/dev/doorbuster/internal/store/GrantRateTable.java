@@ -2,9 +2,9 @@ package dev.doorbuster.internal.store;
 
 import dev.doorbuster.GrantCount;
 import dev.doorbuster.Item;
-import dev.doorbuster.internal.model.Picture;
 import dev.doorbuster.internal.model.Records;
 import dev.doorbuster.internal.model.Snapshot;
+import dev.doorbuster.internal.model.TimedSnapshot;
 import dev.doorbuster.internal.sql.Session;
 import dev.doorbuster.internal.sql.Write;
 import java.sql.SQLException;
@@ -13,12 +13,12 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /** Claims by the second, kept so that a chart never has to count rows. */
-public final class Pulse {
+public final class GrantRateTable {
   public static final int SECONDS_MAX = 300;
 
   private record Beat(long second, long claimsBefore) {}
 
-  private Pulse() {}
+  private GrantRateTable() {}
 
   static void beat(Session session, Snapshot before, long now) throws SQLException {
     long second = now / 1000;
@@ -39,7 +39,7 @@ public final class Pulse {
   }
 
   /** Counts the last whole seconds, oldest first. */
-  public static List<GrantCount> read(Session session, Picture picture, int seconds)
+  public static List<GrantCount> read(Session session, TimedSnapshot picture, int seconds)
       throws SQLException {
     Snapshot campaign = picture.snapshot();
     long first = picture.clock() / 1000 - seconds;

@@ -9,7 +9,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** An item and its counts at one version. */
-public final class Stock implements Item {
+public final class ItemState implements Item {
   private final int no;
   private final ItemSpec spec;
   private final long held;
@@ -20,7 +20,7 @@ public final class Stock implements Item {
   private @Nullable Refusal soldOut;
 
   /** Items are numbered from 1, in the order in which they were added. */
-  public Stock(int no, ItemSpec spec, long held, long sold, long claims) {
+  public ItemState(int no, ItemSpec spec, long held, long sold, long claims) {
     this.no = no;
     this.spec = spec;
     this.held = held;
@@ -52,12 +52,12 @@ public final class Stock implements Item {
     return claims;
   }
 
-  public Stock plus(long moreHeld, long moreSold, long moreClaims) {
-    return new Stock(no, spec, held + moreHeld, sold + moreSold, claims + moreClaims);
+  public ItemState plus(long moreHeld, long moreSold, long moreClaims) {
+    return new ItemState(no, spec, held + moreHeld, sold + moreSold, claims + moreClaims);
   }
 
-  public Stock with(ItemSpec changed) {
-    return new Stock(no, changed, held, sold, claims);
+  public ItemState with(ItemSpec changed) {
+    return new ItemState(no, changed, held, sold, claims);
   }
 
   public Refusal soldOut() {
@@ -93,7 +93,7 @@ public final class Stock implements Item {
 
   @Override
   public boolean equals(@Nullable Object other) {
-    return other instanceof Stock stock
+    return other instanceof ItemState stock
         && no == stock.no
         && spec.equals(stock.spec)
         && held == stock.held

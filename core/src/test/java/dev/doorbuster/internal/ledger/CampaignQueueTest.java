@@ -9,7 +9,7 @@ import java.util.List;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class LaneTest {
+class CampaignQueueTest {
   /** Else, on a slow database, the oldest call of every batch would spoil it for the others. */
   @ParameterizedTest
   @CsvSource({
@@ -21,16 +21,16 @@ class LaneTest {
   })
   void aCallIsDroppedWhenTooLittleTimeIsLeftForATransaction(
       long earlierMillis, long lastMillis, long droppedAtMillis) {
-    Lane lane = new Lane(null, null);
-    lane.decided(MILLISECONDS.toNanos(earlierMillis));
-    lane.decided(MILLISECONDS.toNanos(lastMillis));
+    CampaignQueue queue = new CampaignQueue(null, null);
+    queue.decided(MILLISECONDS.toNanos(earlierMillis));
+    queue.decided(MILLISECONDS.toNanos(lastMillis));
     Call call = new Call(new Command.Tick(), 0, null, (answered, answer) -> {});
-    lane.putBack(List.of(call));
+    queue.putBack(List.of(call));
 
-    lane.watch(MILLISECONDS.toNanos(droppedAtMillis - 1));
+    queue.watch(MILLISECONDS.toNanos(droppedAtMillis - 1));
     assertThat(call.answered()).isFalse();
 
-    lane.watch(MILLISECONDS.toNanos(droppedAtMillis));
+    queue.watch(MILLISECONDS.toNanos(droppedAtMillis));
     assertThat(call.future()).isCompletedExceptionally();
   }
 }

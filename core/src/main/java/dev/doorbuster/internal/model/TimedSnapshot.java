@@ -8,7 +8,7 @@ import java.util.concurrent.TimeUnit;
  * @param sentNanos when the query was sent, by this JVM's timer
  * @param clock the database's time during the query
  */
-public record Picture(Snapshot snapshot, long sentNanos, long clock) {
+public record TimedSnapshot(Snapshot snapshot, long sentNanos, long clock) {
   /** How far a refusal may be behind the ledger. */
   public static final long STALE_MILLIS = 1000;
 
@@ -23,7 +23,7 @@ public record Picture(Snapshot snapshot, long sentNanos, long clock) {
     return clock + Math.max(0, nanos - sentNanos) / 1_000_000 + 1;
   }
 
-  public Picture with(Snapshot changed) {
-    return new Picture(changed, sentNanos, clock);
+  public TimedSnapshot with(Snapshot changed) {
+    return new TimedSnapshot(changed, sentNanos, clock);
   }
 }

@@ -8,7 +8,7 @@ import io.micrometer.core.instrument.MeterRegistry;
 import java.util.List;
 
 /** One subscription's metrics. Every node that subscribes reports the lag, not just one. */
-final class Meters implements AutoCloseable {
+final class SubscriptionMeters implements AutoCloseable {
   private static final String TAG = "subscription";
 
   private final MeterRegistry registry;
@@ -18,7 +18,7 @@ final class Meters implements AutoCloseable {
   private volatile double lagEvents = Double.NaN;
   private volatile double lagSeconds = Double.NaN;
 
-  Meters(MeterRegistry registry, String name) {
+  SubscriptionMeters(MeterRegistry registry, String name) {
     this.registry = registry;
     this.delivered = batches(registry, name, "delivered");
     this.failed = batches(registry, name, "failed");

@@ -6,7 +6,7 @@ import dev.doorbuster.internal.model.Records;
 import org.jspecify.annotations.Nullable;
 
 /** A row of the ledger as a transaction works on it: a claim, a lost draw, or a win. */
-public final class Entry {
+public final class ClaimRow {
   private final long seq;
   private final String user;
   private final String key;
@@ -16,7 +16,7 @@ public final class Entry {
   private final @Nullable ClaimRecord stored;
   private @Nullable ClaimRecord claim;
 
-  private Entry(
+  private ClaimRow(
       long seq,
       String user,
       String key,
@@ -36,7 +36,7 @@ public final class Entry {
   }
 
   /** Returns a row as it was read. */
-  public static Entry read(
+  public static ClaimRow read(
       long seq,
       String user,
       String key,
@@ -44,10 +44,10 @@ public final class Entry {
       long createdAt,
       Records.@Nullable DrawRecord draw,
       @Nullable ClaimRecord claim) {
-    return new Entry(seq, user, key, role, createdAt, draw, claim, claim);
+    return new ClaimRow(seq, user, key, role, createdAt, draw, claim, claim);
   }
 
-  static Entry made(
+  static ClaimRow made(
       long seq,
       String user,
       String key,
@@ -55,7 +55,7 @@ public final class Entry {
       long createdAt,
       Records.@Nullable DrawRecord draw,
       @Nullable ClaimRecord claim) {
-    return new Entry(seq, user, key, role, createdAt, draw, null, claim);
+    return new ClaimRow(seq, user, key, role, createdAt, draw, null, claim);
   }
 
   public long seq() {

@@ -1,11 +1,11 @@
 package dev.doorbuster.internal.store;
 
 import dev.doorbuster.internal.model.ClaimRecord;
+import dev.doorbuster.internal.model.ItemState;
 import dev.doorbuster.internal.model.Snapshot;
-import dev.doorbuster.internal.model.Stock;
-import dev.doorbuster.internal.rules.Book;
+import dev.doorbuster.internal.rules.ClaimRow;
 import dev.doorbuster.internal.rules.Command;
-import dev.doorbuster.internal.rules.Entry;
+import dev.doorbuster.internal.rules.WorkingSet;
 import dev.doorbuster.internal.sql.Keys;
 import dev.doorbuster.internal.sql.Row;
 import dev.doorbuster.internal.sql.Session;
@@ -18,24 +18,24 @@ import java.util.Set;
 import java.util.function.Predicate;
 
 /** Enters in a book all that a batch of commands can depend on, and nothing else. */
-public final class BookReader {
+public final class WorkingSetReader {
   /** Keeps a transaction short when many holds run out together. */
   private static final int EXPIRIES_MAX = 500;
 
   private record Hold(long expiresAt, long seq) {}
 
   private final Session session;
-  private final Book book;
+  private final WorkingSet work;
   private final Snapshot campaign;
   private final Set<Long> seqs = new HashSet<>();
   private final Set<String> users = new HashSet<>();
   private final List<Command.Purchase> purchases = new ArrayList<>();
   private final Keys keyedChanges = Keys.pairs("user_id", "idem_key");
 
-  private BookReader(Session session, Book book) {
+  private WorkingSetReader(Session session, WorkingSet work) {
     this.session = session;
-    this.book = book;
-    this.campaign = book.before();
+    this.work = work;
+    this.campaign = work.before();
   }
 
   /**
@@ -44,28 +44,28 @@ public final class BookReader {
    * @param mayHaveRows false only for a user who is known to have nothing in the campaign
    */
   public static void read(
-      Session session, Book book, List<Command> commands, Predicate<String> mayHaveRows)
+      Session session, WorkingSet work, List<Command> commands, Predicate<String> mayHaveRows)
       throws SQLException {
-    BookReader reader = new BookReader(session, book);
+    WorkingSetReader reader = new WorkingSetReader(session, work);
     for (Command command : commands) {
       reader.note(command, mayHaveRows);
     }
-    if (book.before().nextExpiry() <= book.now()) {
+    if (work.before().nextExpiry() <= work.now()) {
       reader.noteDueHolds();
     }
     if (!reader.seqs.isEmpty() || !reader.users.isEmpty()) {
       reader.readUsersAndClaims();
     }
     reader.readKeyedChanges();
-    book.passTime();
+    work.passTime();
     if (commands.get(0) instanceof Command.Delete) {
       reader.readLaggingSubscription();
     }
   }
 
   /** Reads one user's standing. */
-  public static void readUser(Session session, Book book, String user) throws SQLException {
-    BookReader reader = new BookReader(session, book);
+  public static void readUser(Session session, WorkingSet work, String user) throws SQLException {
+    WorkingSetReader reader = new WorkingSetReader(session, work);
     reader.users.add(user);
     reader.readUsersAndClaims();
   }
@@ -98,29 +98,29 @@ public final class BookReader {
                 + (" ORDER BY expires_at, seq LIMIT " + (EXPIRIES_MAX + 1)),
             row -> new Hold(row.number(1), row.number(2)));
     int due = 0;
-    while (due < Math.min(holds.size(), EXPIRIES_MAX) && holds.get(due).expiresAt <= book.now()) {
+    while (due < Math.min(holds.size(), EXPIRIES_MAX) && holds.get(due).expiresAt <= work.now()) {
       seqs.add(holds.get(due++).seq);
     }
-    book.knowNextExpiry(due < holds.size() ? holds.get(due).expiresAt : Snapshot.NEVER);
+    work.loadNextExpiry(due < holds.size() ? holds.get(due).expiresAt : Snapshot.NEVER);
   }
 
   private void readUsersAndClaims() throws SQLException {
-    List<Entry> named = ClaimTable.bySeq(session, campaign, seqs);
+    List<ClaimRow> named = ClaimTable.bySeq(session, campaign, seqs);
     Set<String> all = new HashSet<>(users);
     named.forEach(entry -> all.add(entry.user()));
-    UserTable.read(session, book, all);
-    named.forEach(book::know);
+    UserTable.read(session, work, all);
+    named.forEach(work::load);
 
     // A user without totals has one row at most. Of the others' many, only the key's own matters.
-    List<String> light = users.stream().filter(user -> !book.account(user).stored()).toList();
+    List<String> light = users.stream().filter(user -> !work.account(user).stored()).toList();
     Keys keys = Keys.pairs("user_id", "idem_key");
     for (Command.Purchase purchase : purchases) {
-      if (book.account(purchase.user()).stored()) {
+      if (work.account(purchase.user()).stored()) {
         keys.add(purchase.user(), purchase.key());
       }
     }
     String select = ClaimTable.select(session, campaign, ClaimTable.KEY_INDEX);
-    Row.Handler enter = row -> book.know(ClaimTable.entry(campaign, row));
+    Row.Handler enter = row -> work.load(ClaimTable.entry(campaign, row));
     session.queryEach(select, Keys.of("user_id", light), enter);
     session.queryEach(select, keys, enter);
 
@@ -129,20 +129,20 @@ public final class BookReader {
     }
   }
 
-  private void readItemUnits(List<Entry> named) throws SQLException {
+  private void readItemUnits(List<ClaimRow> named) throws SQLException {
     Set<String> drawing = new HashSet<>();
     Set<Map.Entry<String, Integer>> wanted = new HashSet<>();
     for (Command.Purchase purchase : purchases) {
       if (purchase instanceof Command.Buy buy) {
-        Stock stock = campaign.items().find(buy.request().item());
+        ItemState stock = campaign.items().find(buy.request().item());
         if (stock != null) {
           wanted.add(Map.entry(buy.user(), stock.no()));
         }
-      } else if (book.account(purchase.user()).stored()) {
+      } else if (work.account(purchase.user()).stored()) {
         drawing.add(purchase.user());
       }
     }
-    for (Entry entry : named) {
+    for (ClaimRow entry : named) {
       ClaimRecord claim = entry.claim();
       if (claim != null) {
         wanted.add(Map.entry(claim.user(), claim.itemNo()));
@@ -150,14 +150,14 @@ public final class BookReader {
     }
     Keys pairs = Keys.pairs("user_id", "item_no");
     for (Map.Entry<String, Integer> pair : wanted) {
-      if (book.account(pair.getKey()).stored()
+      if (work.account(pair.getKey()).stored()
           && !drawing.contains(pair.getKey())
           && campaign.items().get(pair.getValue()).spec().userLimit() != null) {
         pairs.add(pair.getKey(), pair.getValue());
       }
     }
-    UserTable.readItemUnits(session, book, pairs);
-    UserTable.readItemUnits(session, book, Keys.of("user_id", drawing));
+    UserTable.readItemUnits(session, work, pairs);
+    UserTable.readItemUnits(session, work, Keys.of("user_id", drawing));
   }
 
   private void readKeyedChanges() throws SQLException {
@@ -166,7 +166,7 @@ public final class BookReader {
           ChangeTable.select(session, campaign, ChangeTable.KEY_INDEX),
           keyedChanges,
           row ->
-              book.know(
+              work.load(
                   row.text(7), ChangeTable.key(row), ChangeTable.event(campaign, row).data()));
     }
   }
@@ -176,10 +176,10 @@ public final class BookReader {
         session.one(
             "SELECT s.name FROM doorbuster_subscription s LEFT JOIN doorbuster_cursor k"
                 + (" ON k.name = s.name AND k.campaign_no = " + campaign.no())
-                + (" WHERE COALESCE(k.seq, 0) < " + book.after().version() + " LIMIT 1"),
+                + (" WHERE COALESCE(k.seq, 0) < " + work.after().version() + " LIMIT 1"),
             row -> row.text(1));
     if (name != null) {
-      book.knowLagging(name);
+      work.loadLagging(name);
     }
   }
 }

@@ -14,7 +14,7 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** One call of gate.lua, as it is put together. */
-final class Admission {
+final class GateScriptCall {
   static final long ADMIT = 0;
   static final long WAIT = -1;
   static final long GONE = -2;
@@ -27,7 +27,7 @@ final class Admission {
   private final ByteBuffer items;
   private final ByteBuffer requests;
 
-  Admission(int itemsMax, int requestsMax) {
+  GateScriptCall(int itemsMax, int requestsMax) {
     this.items = triples(itemsMax);
     this.requests = triples(requestsMax);
   }

@@ -30,7 +30,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A node's metrics. No label holds a user, and only so many hold a campaign. */
-final class Meters implements AutoCloseable {
+final class NodeMeters implements AutoCloseable {
   private static final int STOCK_CAMPAIGNS_MAX = 100;
   private static final long[] LATENCY_MILLIS = {
     1, 2, 5, 10, 25, 50, 100, 250, 500, 1000, 2500, 5000
@@ -44,7 +44,7 @@ final class Meters implements AutoCloseable {
   private final Counter loads;
   private final MultiGauge stock;
 
-  Meters(MeterRegistry registry) {
+  NodeMeters(MeterRegistry registry) {
     this.registry = registry;
     this.latency =
         Timer.builder("doorbuster.latency")
@@ -73,7 +73,7 @@ final class Meters implements AutoCloseable {
         .register(registry);
   }
 
-  void watch(Supplier<Status> status, Collection<Desk> desks) {
+  void watch(Supplier<Status> status, Collection<CampaignDispatcher> campaigns) {
     gauge(
         "doorbuster.ledger.up",
         "1 if the ledger answered in the last two seconds",
@@ -86,8 +86,8 @@ final class Meters implements AutoCloseable {
     gauge(
         "doorbuster.ledger.queued",
         "Calls waiting for a transaction",
-        () -> desks.stream().mapToInt(Desk::queued).sum());
-    gauge("doorbuster.view.campaigns", "Campaigns in this node's view", desks::size);
+        () -> campaigns.stream().mapToInt(CampaignDispatcher::queued).sum());
+    gauge("doorbuster.view.campaigns", "Campaigns in this node's view", campaigns::size);
   }
 
   private void gauge(String name, String description, Supplier<Number> value) {
@@ -117,11 +117,11 @@ final class Meters implements AutoCloseable {
     loads.increment();
   }
 
-  /** Shows the stock of the first of these desks. */
-  void showStock(Stream<Desk> desks) {
+  /** Shows the stock of the first of these campaigns. */
+  void showStock(Stream<CampaignDispatcher> campaigns) {
     List<MultiGauge.Row<?>> rows = new ArrayList<>();
-    desks
-        .map(Desk::view)
+    campaigns
+        .map(CampaignDispatcher::view)
         .filter(view -> view.snapshot() != null)
         .limit(STOCK_CAMPAIGNS_MAX)
         .forEach(

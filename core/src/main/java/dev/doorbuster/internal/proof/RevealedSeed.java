@@ -10,7 +10,7 @@ import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
 
 /** A revealed seed, and the published formula as plainly as it can be written. */
-final class Seed {
+final class RevealedSeed {
   static final int ROLLS = 1_000_000_000;
 
   private static final int BYTES = 32;
@@ -18,7 +18,7 @@ final class Seed {
   private final Mac mac;
   private final String commitment;
 
-  Seed(String hex) {
+  RevealedSeed(String hex) {
     byte[] seed = HexFormat.of().parseHex(hex);
     if (seed.length != BYTES) {
       throw new IllegalArgumentException("a seed has " + BYTES + " bytes");

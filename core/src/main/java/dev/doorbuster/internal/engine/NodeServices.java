@@ -1,19 +1,19 @@
 package dev.doorbuster.internal.engine;
 
 import dev.doorbuster.internal.async.Callbacks;
-import dev.doorbuster.internal.gate.Gates;
-import dev.doorbuster.internal.ledger.Crew;
+import dev.doorbuster.internal.gate.GateServices;
+import dev.doorbuster.internal.ledger.LedgerScheduler;
 import dev.doorbuster.internal.sql.Database;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicLong;
 
-/** What the desks of one node share. */
-record Parts(
+/** What the campaigns of one node share. */
+record NodeServices(
     Database database,
-    Crew crew,
-    Gates gates,
+    LedgerScheduler scheduler,
+    GateServices gates,
     Executor loaders,
     Callbacks callbacks,
-    Meters meters,
+    NodeMeters meters,
     AtomicLong filterBudgetBytes,
     int queueMax) {}

@@ -4,7 +4,7 @@ import dev.doorbuster.internal.delivery.Cursors.Behind;
 import org.jspecify.annotations.Nullable;
 
 /** One campaign with undelivered events. It has at most one batch under way. */
-final class Lane {
+final class CampaignDelivery {
   Behind place;
   int failures;
   long dueNanos = System.nanoTime();
@@ -15,7 +15,7 @@ final class Lane {
 
   private @Nullable Thread handling;
 
-  Lane(Behind place) {
+  CampaignDelivery(Behind place) {
     this.place = place;
   }
 

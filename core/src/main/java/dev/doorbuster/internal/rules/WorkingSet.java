@@ -13,10 +13,10 @@ import dev.doorbuster.Settings;
 import dev.doorbuster.internal.model.ClaimRecord;
 import dev.doorbuster.internal.model.Errors;
 import dev.doorbuster.internal.model.EventType;
+import dev.doorbuster.internal.model.ItemState;
 import dev.doorbuster.internal.model.Phase;
 import dev.doorbuster.internal.model.Seed;
 import dev.doorbuster.internal.model.Snapshot;
-import dev.doorbuster.internal.model.Stock;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.ArrayList;
@@ -32,17 +32,17 @@ import org.jspecify.annotations.Nullable;
  * know} methods, the rules change it, and the ledger writes the difference. What was not entered is
  * taken not to exist.
  */
-public final class Book {
+public final class WorkingSet {
   static final Note BY_SYSTEM = Note.none().as(Role.SYSTEM);
 
   private final Snapshot before;
   private final long now;
-  private final Map<Integer, Stock> changedStocks = new TreeMap<>();
+  private final Map<Integer, ItemState> changedStocks = new TreeMap<>();
   private final Map<String, Account> accounts = new HashMap<>();
-  private final Map<Long, Entry> bySeq = new HashMap<>();
+  private final Map<Long, ClaimRow> bySeq = new HashMap<>();
   private final Map<UserKey, Object> keyedChanges = new HashMap<>();
-  private final List<Entry> read = new ArrayList<>();
-  private final List<Entry> made = new ArrayList<>();
+  private final List<ClaimRow> read = new ArrayList<>();
+  private final List<ClaimRow> made = new ArrayList<>();
   private final List<Change> changes = new ArrayList<>();
   private Settings settings;
   private Phase phase;
@@ -57,7 +57,7 @@ public final class Book {
   private record UserKey(String user, String key) {}
 
   /** Opens a book at a time, which never runs backwards within a campaign. */
-  public Book(Snapshot before, long clock) {
+  public WorkingSet(Snapshot before, long clock) {
     this.before = before;
     this.now = Math.max(clock, before.changedAt());
     this.settings = before.settings();
@@ -69,11 +69,11 @@ public final class Book {
   }
 
   /** Enters a user's stored totals. They come before any of that user's rows. */
-  public void know(String user, Totals totals) {
+  public void load(String user, Totals totals) {
     accounts.put(user, new Account(user, totals));
   }
 
-  public void know(Entry entry) {
+  public void load(ClaimRow entry) {
     if (bySeq.putIfAbsent(entry.seq(), entry) != null) {
       return;
     }
@@ -93,23 +93,23 @@ public final class Book {
   }
 
   /** Enters an earlier gift under its user, or an earlier adjustment under the empty user. */
-  public void know(String user, String key, Object data) {
+  public void load(String user, String key, Object data) {
     keyedChanges.put(new UserKey(user, key), data);
   }
 
   /** Enters when the first hold that was not read runs out. */
-  public void knowNextExpiry(long at) {
+  public void loadNextExpiry(long at) {
     nextExpiry = at;
   }
 
-  public void knowLagging(String subscription) {
+  public void loadLagging(String subscription) {
     laggingSubscription = subscription;
   }
 
   /** Writes what time alone has brought about: the end, and the expiry of the holds entered. */
   public void passTime() {
     CampaignRules.endIfDue(this);
-    for (Entry entry : read) {
+    for (ClaimRow entry : read) {
       ClaimRules.expireIfDue(this, entry);
     }
   }
@@ -147,11 +147,11 @@ public final class Book {
     return now;
   }
 
-  public List<Entry> read() {
+  public List<ClaimRow> read() {
     return read;
   }
 
-  public List<Entry> made() {
+  public List<ClaimRow> made() {
     return made;
   }
 
@@ -159,7 +159,7 @@ public final class Book {
     return changes;
   }
 
-  public Collection<Stock> changedStocks() {
+  public Collection<ItemState> changedStocks() {
     return changedStocks.values();
   }
 
@@ -207,13 +207,13 @@ public final class Book {
     return laggingSubscription;
   }
 
-  Stock stock(int no) {
-    Stock changed = changedStocks.get(no);
+  ItemState stock(int no) {
+    ItemState changed = changedStocks.get(no);
     return changed != null ? changed : before.items().get(no);
   }
 
-  Stock stock(String item) {
-    Stock stock = before.items().find(item);
+  ItemState stock(String item) {
+    ItemState stock = before.items().find(item);
     if (stock == null) {
       throw Errors.noItem(id(), item);
     }
@@ -235,7 +235,7 @@ public final class Book {
     return roller.roll(user, number);
   }
 
-  @Nullable Entry entry(long seq) {
+  @Nullable ClaimRow entry(long seq) {
     // Indexed late, since most batches never look a claim up by its id.
     for (; madeInBySeq < made.size(); madeInBySeq++) {
       bySeq.put(made.get(madeInBySeq).seq(), made.get(madeInBySeq));
@@ -253,7 +253,7 @@ public final class Book {
     }
   }
 
-  void set(Stock stock) {
+  void set(ItemState stock) {
     changedStocks.put(stock.no(), stock);
   }
 
@@ -267,7 +267,7 @@ public final class Book {
   }
 
   /** Adds a row, which takes one sequence number for its draw and one for its claim. */
-  void add(Entry entry, Account account) {
+  void add(ClaimRow entry, Account account) {
     made.add(entry);
     account.index(entry);
     account.countRow();

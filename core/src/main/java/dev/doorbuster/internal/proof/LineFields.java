@@ -12,7 +12,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A JSON object from a proof. A field that is missing or of the wrong type makes it wrong. */
-final class Fields {
+final class LineFields {
   /** Far above any real count, and low enough that no sum of two overflows. */
   private static final long NUMBER_MAX = 1L << 53;
 
@@ -20,23 +20,23 @@ final class Fields {
 
   private final JsonNode node;
 
-  Fields(JsonNode node, String what) {
+  LineFields(JsonNode node, String what) {
     if (!node.isObject()) {
       throw new Wrong(what + " is not a JSON object");
     }
     this.node = node;
   }
 
-  Fields object(String name) {
-    return new Fields(present(name), name);
+  LineFields object(String name) {
+    return new LineFields(present(name), name);
   }
 
-  List<Fields> objects(String name) {
+  List<LineFields> objects(String name) {
     if (!present(name).isArray()) {
       throw notA(name, "a list");
     }
-    List<Fields> all = new ArrayList<>();
-    node.get(name).forEach(element -> all.add(new Fields(element, "an entry of " + name)));
+    List<LineFields> all = new ArrayList<>();
+    node.get(name).forEach(element -> all.add(new LineFields(element, "an entry of " + name)));
     return all;
   }
 

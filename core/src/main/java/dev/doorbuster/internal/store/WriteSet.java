@@ -1,27 +1,27 @@
 package dev.doorbuster.internal.store;
 
 import dev.doorbuster.internal.model.Snapshot;
-import dev.doorbuster.internal.rules.Book;
+import dev.doorbuster.internal.rules.WorkingSet;
 import dev.doorbuster.internal.sql.Session;
 import java.sql.SQLException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Writes what the rules changed in a book. */
-public final class BookWriter {
-  private BookWriter() {}
+/** Writes what the rules changed in a work. */
+public final class WriteSet {
+  private WriteSet() {}
 
   /** Returns whether there was anything to write. The batch's id marks its first change. */
-  public static boolean write(Session session, Book book, Snapshot after, long batchId)
+  public static boolean write(Session session, WorkingSet work, Snapshot after, long batchId)
       throws SQLException {
-    Snapshot before = book.before();
+    Snapshot before = work.before();
     if (after.version() != before.version()) {
-      ClaimTable.insert(session, book, batchId);
-      ClaimTable.update(session, book);
-      ChangeTable.insert(session, book, batchId);
-      UserTable.write(session, book);
-      ItemTable.write(session, book, after.version());
-      Pulse.beat(session, before, book.now());
+      ClaimTable.insert(session, work, batchId);
+      ClaimTable.update(session, work);
+      ChangeTable.insert(session, work, batchId);
+      UserTable.write(session, work);
+      ItemTable.write(session, work, after.version());
+      GrantRateTable.beat(session, before, work.now());
     } else if (after.nextExpiry() == before.nextExpiry()) {
       return false;
     }
@@ -30,8 +30,8 @@ public final class BookWriter {
     return true;
   }
 
-  static @Nullable Long mark(Book book, long seq, long batchId) {
-    return seq == book.before().version() + 1 ? batchId : null;
+  static @Nullable Long mark(WorkingSet work, long seq, long batchId) {
+    return seq == work.before().version() + 1 ? batchId : null;
   }
 
   /** Tells whether the change after a snapshot is this batch's, and not another node's. */

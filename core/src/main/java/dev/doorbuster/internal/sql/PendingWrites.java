@@ -10,7 +10,7 @@ import java.util.List;
  * Writes that wait to be sent together. A round trip costs more than a small statement, and the
  * drivers of MariaDB and PostgreSQL send a JDBC batch without waiting for each reply.
  */
-final class Pipeline {
+final class PendingWrites {
   /** Keeps the unread replies within a socket's buffer. */
   private static final int WRITES_MAX = 64;
 
@@ -18,7 +18,7 @@ final class Pipeline {
   private final int writesMax;
   private final List<Write> waiting = new ArrayList<>();
 
-  Pipeline(Connection connection, Dialect dialect) {
+  PendingWrites(Connection connection, Dialect dialect) {
     this.connection = connection;
     // SQLite has no round trips, and its driver drops the error codes of a batch.
     this.writesMax = dialect.oneWriter() ? 1 : WRITES_MAX;

@@ -8,7 +8,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 
 /** This node's share of one item: its ticket, and the requests parked for it. */
-final class Slot implements Call.Listener {
+final class ItemShare implements Call.Listener {
   final int itemNo;
   final byte[] key;
 
@@ -19,14 +19,14 @@ final class Slot implements Call.Listener {
   final AtomicBoolean unsettled = new AtomicBoolean();
 
   // These belong to whoever is running the gate.
-  final Deque<Request> parked = new ArrayDeque<>();
+  final Deque<GateRequest> parked = new ArrayDeque<>();
   boolean listed;
   long lastCall;
   int place;
 
-  private final Consumer<Slot> onUnsettled;
+  private final Consumer<ItemShare> onUnsettled;
 
-  Slot(int itemNo, byte[] key, Consumer<Slot> onUnsettled) {
+  ItemShare(int itemNo, byte[] key, Consumer<ItemShare> onUnsettled) {
     this.itemNo = itemNo;
     this.key = key;
     this.onUnsettled = onUnsettled;
@@ -34,7 +34,7 @@ final class Slot implements Call.Listener {
 
   @Override
   public void answered(Call call, Object answer) {
-    ticket.addAndGet(-Request.quantity(call.command()));
+    ticket.addAndGet(-GateRequest.quantity(call.command()));
     if (!unsettled.get() && unsettled.compareAndSet(false, true)) {
       onUnsettled.accept(this);
     }

@@ -18,10 +18,10 @@ import org.jspecify.annotations.Nullable;
  * The threads that commit batches. Lanes are served in turn, a batch each. The worker that went
  * idle last is woken first, since it may still have a connection.
  */
-public final class Crew implements AutoCloseable {
+public final class LedgerScheduler implements AutoCloseable {
   private static final long CLOSE_WAIT_MILLIS = 3000;
 
-  private final Deque<Lane> ready = new ArrayDeque<>();
+  private final Deque<CampaignQueue> ready = new ArrayDeque<>();
   private final Deque<Thread> idle = new ArrayDeque<>();
   private final List<Thread> threads = new ArrayList<>();
 
@@ -31,50 +31,51 @@ public final class Crew implements AutoCloseable {
   private int stuckServed;
   private volatile boolean closed;
 
-  private Crew(int workers) {
+  private LedgerScheduler(int workers) {
     this.stuckMax = Math.max(1, workers / 2);
   }
 
-  public static Crew start(Database database, int workers, DistributionSummary batchSizes) {
+  public static LedgerScheduler start(
+      Database database, int workers, DistributionSummary batchSizes) {
     int count = database.dialect().oneWriter() ? 1 : workers;
-    Crew crew = new Crew(count);
+    LedgerScheduler scheduler = new LedgerScheduler(count);
     var factory = Threads.named("ledger");
     for (int i = 0; i < count; i++) {
-      crew.threads.add(factory.newThread(new Worker(crew, database, batchSizes)));
+      scheduler.threads.add(factory.newThread(new LedgerWorker(scheduler, database, batchSizes)));
     }
-    crew.threads.forEach(Thread::start);
-    return crew;
+    scheduler.threads.forEach(Thread::start);
+    return scheduler;
   }
 
-  void offer(Lane lane) {
+  void offer(CampaignQueue queue) {
     Thread worker;
     synchronized (this) {
-      ready.addLast(lane);
+      ready.addLast(queue);
       worker = idle.pollFirst();
     }
     LockSupport.unpark(worker);
   }
 
-  /** Hands a lane back after a turn. Its worker looks for the next at once, so none is woken. */
-  synchronized void served(Lane lane, boolean wasStuck) {
+  /** Hands a queue back after a turn. Its worker looks for the next at once, so none is woken. */
+  synchronized void served(CampaignQueue queue, boolean wasStuck) {
     stuckServed -= wasStuck ? 1 : 0;
-    if (lane.endTurn()) {
-      ready.addLast(lane);
+    if (queue.endTurn()) {
+      ready.addLast(queue);
     }
   }
 
-  /** Returns the next lane, or null after entering the calling worker as idle. */
-  @Nullable Lane next() {
-    Lane found = null;
+  /** Returns the next queue, or null after entering the calling worker as idle. */
+  @Nullable CampaignQueue next() {
+    CampaignQueue found = null;
     Thread helper = null;
     synchronized (this) {
       idle.remove(Thread.currentThread());
-      for (Iterator<Lane> lanes = ready.iterator(); found == null && lanes.hasNext(); ) {
-        Lane lane = lanes.next();
-        if (!lane.stuck || stuckServed < stuckMax) {
-          lanes.remove();
-          stuckServed += lane.stuck ? 1 : 0;
-          found = lane;
+      for (Iterator<CampaignQueue> queues = ready.iterator(); found == null && queues.hasNext(); ) {
+        CampaignQueue queue = queues.next();
+        if (!queue.stuck || stuckServed < stuckMax) {
+          queues.remove();
+          stuckServed += queue.stuck ? 1 : 0;
+          found = queue;
         }
       }
       if (found == null) {
