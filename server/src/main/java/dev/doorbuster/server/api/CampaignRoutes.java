@@ -16,11 +16,11 @@ import dev.doorbuster.Settings;
 import dev.doorbuster.server.http.Access;
 import dev.doorbuster.server.http.Answer;
 import dev.doorbuster.server.http.Api;
-import dev.doorbuster.server.http.Call;
+import dev.doorbuster.server.http.ApiCall;
 import dev.doorbuster.server.http.Params;
 import dev.doorbuster.server.json.Definitions;
-import dev.doorbuster.server.json.Fields;
-import dev.doorbuster.server.json.Records;
+import dev.doorbuster.server.json.JsonInput;
+import dev.doorbuster.server.json.RecordJson;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import org.slf4j.Logger;
@@ -45,7 +45,7 @@ public final class CampaignRoutes {
         Api.SMALL_BODY,
         call -> campaign(call).availabilityAsync(),
         availability ->
-            Answer.json(200, availability, Records::availability)
+            Answer.json(200, availability, RecordJson::availability)
                 .withHeader("Cache-Control", "max-age=1"));
     api.blocking(GET, "/v1/campaigns", Access.VIEWER, this::list);
     api.blocking(PUT, CAMPAIGN, Access.ADMIN, this::create);
@@ -65,19 +65,21 @@ public final class CampaignRoutes {
     api.lengthy(
         CAMPAIGN + "/audit",
         Access.VIEWER,
-        call -> Answer.json(200, campaign(call).audit(), Records::audit));
+        call -> Answer.json(200, campaign(call).audit(), RecordJson::audit));
   }
 
-  private Answer list(Call call) {
+  private Answer list(ApiCall call) {
     return Answer.page(
-        "campaigns", doorbuster.campaigns(call.query("after", "limit").page()), Records::campaign);
+        "campaigns",
+        doorbuster.campaigns(call.query("after", "limit").page()),
+        RecordJson::campaign);
   }
 
-  private Answer create(Call call) {
+  private Answer create(ApiCall call) {
     if (call.body().length == 0) {
       throw DoorbusterException.invalid("body", "is empty: send the campaign as JSON");
     }
-    Fields body = call.json();
+    JsonInput body = call.json();
     Settings settings = Definitions.settings(body, "items", "reason", "actor");
     List<ItemSpec> items =
         body.objects("items").stream()
@@ -85,11 +87,11 @@ public final class CampaignRoutes {
             .toList();
     return Answer.saved(
         doorbuster.create(call.param("id"), settings, items, body.note(call.role())),
-        Records::campaign);
+        RecordJson::campaign);
   }
 
-  private Answer edit(Call call) {
-    Fields patch = call.json();
+  private Answer edit(ApiCall call) {
+    JsonInput patch = call.json();
     if (patch.mentions("items")) {
       throw patch.invalid(
           "items", "cannot be patched here: add, edit and adjust each under /items");
@@ -104,7 +106,7 @@ public final class CampaignRoutes {
             : campaign(call).edit(revision, change, note));
   }
 
-  private Answer delete(Call call) {
+  private Answer delete(ApiCall call) {
     Note note = Notes.of(call);
     campaign(call).delete();
     // The campaign's events went with it, so this is the only trace.
@@ -112,18 +114,18 @@ public final class CampaignRoutes {
     return Answer.noContent();
   }
 
-  private Answer events(Call call) {
+  private Answer events(ApiCall call) {
     Params query = call.query("after", "limit");
     return Answer.json(
-        Records.events(
+        RecordJson.events(
             campaign(call).events(query.whole("after", 0, 0, Long.MAX_VALUE), query.limit())));
   }
 
-  private CampaignHandle campaign(Call call) {
+  private CampaignHandle campaign(ApiCall call) {
     return doorbuster.campaign(call.param("id"));
   }
 
   private static Answer ok(Campaign campaign) {
-    return Answer.json(200, campaign, Records::campaign);
+    return Answer.json(200, campaign, RecordJson::campaign);
   }
 }

@@ -20,13 +20,14 @@ import dev.doorbuster.Refused;
 import dev.doorbuster.server.http.Access;
 import dev.doorbuster.server.http.Answer;
 import dev.doorbuster.server.http.Api;
-import dev.doorbuster.server.http.Call;
+import dev.doorbuster.server.http.ApiCall;
 import dev.doorbuster.server.http.Download;
 import dev.doorbuster.server.http.Params;
 import dev.doorbuster.server.http.Problems;
-import dev.doorbuster.server.json.Fields;
 import dev.doorbuster.server.json.Json;
-import dev.doorbuster.server.json.Records;
+import dev.doorbuster.server.json.JsonInput;
+import dev.doorbuster.server.json.RecordJson;
+import dev.doorbuster.server.json.Values;
 import dev.doorbuster.server.sheet.ClaimExport;
 import java.util.List;
 import java.util.concurrent.CompletionStage;
@@ -37,7 +38,7 @@ public final class ClaimRoutes {
   private static final List<String> CLAIM_FIELDS = List.of("user", "item", "quantity", "reference");
 
   private final Doorbuster doorbuster;
-  private final Refusals refusals = new Refusals();
+  private final RefusalCache refusals = new RefusalCache();
 
   public ClaimRoutes(Doorbuster doorbuster) {
     this.doorbuster = doorbuster;
@@ -64,8 +65,8 @@ public final class ClaimRoutes {
     api.download(CampaignRoutes.CAMPAIGN + "/export", Access.ADMIN, this::export);
   }
 
-  private CompletionStage<ClaimResult> claim(Call call) {
-    Fields body = call.json().only(CLAIM_FIELDS);
+  private CompletionStage<ClaimResult> claim(ApiCall call) {
+    JsonInput body = call.json().only(CLAIM_FIELDS);
     ClaimRequest request =
         ClaimRequest.of(
                 body.user("user"), body.required("item", body.text("item")), call.idempotencyKey())
@@ -77,7 +78,7 @@ public final class ClaimRoutes {
 
   private Answer claimed(ClaimResult result) {
     if (result instanceof Granted granted) {
-      return Answer.json(granted.repeated() ? 200 : 201, granted.claim(), Records::claim);
+      return Answer.json(granted.repeated() ? 200 : 201, granted.claim(), RecordJson::claim);
     }
     Refused refused = (Refused) result;
     Claim lapsed = refused.claim();
@@ -88,8 +89,8 @@ public final class ClaimRoutes {
         : refusals.answer(refused);
   }
 
-  private CompletionStage<ClaimResult> confirm(Call call) {
-    Fields body = call.json().only("ifAvailable", "reason", "actor");
+  private CompletionStage<ClaimResult> confirm(ApiCall call) {
+    JsonInput body = call.json().only("ifAvailable", "reason", "actor");
     return campaign(call)
         .confirmAsync(
             ConfirmRequest.of(call.param("claim"))
@@ -101,8 +102,8 @@ public final class ClaimRoutes {
     return result instanceof Granted granted ? ok(granted.claim()) : Problems.of((Refused) result);
   }
 
-  private CompletionStage<CancelResult> cancel(Call call) {
-    Fields body = call.json().only("refund", "reason", "actor");
+  private CompletionStage<CancelResult> cancel(ApiCall call) {
+    JsonInput body = call.json().only("refund", "reason", "actor");
     return campaign(call)
         .cancelAsync(
             CancelRequest.of(call.param("claim"))
@@ -116,7 +117,7 @@ public final class ClaimRoutes {
         : Problems.of((Refused) result);
   }
 
-  private Answer list(Call call) {
+  private Answer list(ApiCall call) {
     Params params = call.query("user", "key", "state", "after", "limit");
     String state = params.text("state");
     Query query =
@@ -124,11 +125,12 @@ public final class ClaimRoutes {
             .page()
             .withUser(params.exact("user"))
             .withKey(params.exact("key"))
-            .withState(state == null ? null : Json.constant("state", state, ClaimState.class));
-    return Answer.page("claims", campaign(call).claims(query), Records::claim);
+            .withState(
+                state == null ? null : Values.choice(state, ClaimState.class).orThrow("state"));
+    return Answer.page("claims", campaign(call).claims(query), RecordJson::claim);
   }
 
-  private Answer find(Call call) {
+  private Answer find(ApiCall call) {
     String id = call.param("claim");
     return campaign(call)
         .findClaim(id)
@@ -137,18 +139,18 @@ public final class ClaimRoutes {
             () -> Problems.of(Code.NOT_FOUND, "the campaign has no claim " + Json.quote(id)));
   }
 
-  private Download.File export(Call call) {
+  private Download.File export(ApiCall call) {
     ClaimExport format = ClaimExport.named(call.query("format").text("format"));
     CampaignHandle campaign = campaign(call);
     return new Download.File(
         format.contentType(), format.fileName(campaign.id()), out -> format.write(campaign, out));
   }
 
-  private CampaignHandle campaign(Call call) {
+  private CampaignHandle campaign(ApiCall call) {
     return doorbuster.campaign(call.param("id"));
   }
 
   private static Answer ok(Claim claim) {
-    return Answer.json(200, claim, Records::claim);
+    return Answer.json(200, claim, RecordJson::claim);
   }
 }

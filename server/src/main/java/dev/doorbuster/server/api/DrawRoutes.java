@@ -15,11 +15,11 @@ import dev.doorbuster.Refused;
 import dev.doorbuster.server.http.Access;
 import dev.doorbuster.server.http.Answer;
 import dev.doorbuster.server.http.Api;
-import dev.doorbuster.server.http.Call;
+import dev.doorbuster.server.http.ApiCall;
 import dev.doorbuster.server.http.Download;
 import dev.doorbuster.server.http.Params;
-import dev.doorbuster.server.json.Fields;
-import dev.doorbuster.server.json.Records;
+import dev.doorbuster.server.json.JsonInput;
+import dev.doorbuster.server.json.RecordJson;
 import java.util.List;
 import java.util.concurrent.CompletionStage;
 
@@ -31,7 +31,7 @@ public final class DrawRoutes {
   private static final int COUNT_MAX = 1_000_000;
 
   private final Doorbuster doorbuster;
-  private final Refusals refusals = new Refusals();
+  private final RefusalCache refusals = new RefusalCache();
 
   public DrawRoutes(Doorbuster doorbuster) {
     this.doorbuster = doorbuster;
@@ -45,7 +45,7 @@ public final class DrawRoutes {
     api.download(CampaignRoutes.CAMPAIGN + "/proof", Access.ADMIN, this::proof);
   }
 
-  private CompletionStage<DrawResult> draw(Call call) {
+  private CompletionStage<DrawResult> draw(ApiCall call) {
     String user = call.json().only(DRAW_FIELDS).user("user");
     return lottery(call)
         .drawAsync(DrawRequest.of(user, call.idempotencyKey()).withRole(call.role()));
@@ -53,18 +53,18 @@ public final class DrawRoutes {
 
   private Answer drawn(DrawResult result) {
     return result instanceof Drawn drawn
-        ? Answer.json(drawn.repeated() ? 200 : 201, drawn.draw(), Records::draw)
+        ? Answer.json(drawn.repeated() ? 200 : 201, drawn.draw(), RecordJson::draw)
         : refusals.answer((Refused) result);
   }
 
-  private Answer list(Call call) {
+  private Answer list(ApiCall call) {
     Params params = call.query("user", "key", "after", "limit");
     Query query = params.page().withUser(params.exact("user")).withKey(params.exact("key"));
-    return Answer.page("draws", lottery(call).draws(query), Records::draw);
+    return Answer.page("draws", lottery(call).draws(query), RecordJson::draw);
   }
 
-  private Answer give(Call call) {
-    Fields body = call.json().only("user", "count", "reason", "actor");
+  private Answer give(ApiCall call) {
+    JsonInput body = call.json().only("user", "count", "reason", "actor");
     long count = body.required("count", body.whole("count"));
     if (count < 1 || count > COUNT_MAX) {
       throw body.invalid("count", count + " is not between 1 and " + COUNT_MAX);
@@ -73,24 +73,24 @@ public final class DrawRoutes {
         lottery(call)
             .giveChances(
                 body.user("user"), (int) count, call.idempotencyKey(), body.note(call.role())),
-        Records::gift);
+        RecordJson::gift);
   }
 
-  private Answer chances(Call call) {
+  private Answer chances(ApiCall call) {
     String user = call.query("user").exact("user");
     if (user == null) {
       throw DoorbusterException.invalid("user", "is missing from the query");
     }
-    return Answer.json(200, lottery(call).chances(user), Records::chances);
+    return Answer.json(200, lottery(call).chances(user), RecordJson::chances);
   }
 
-  private Download.File proof(Call call) {
+  private Download.File proof(ApiCall call) {
     Lottery lottery = lottery(call);
     return new Download.File(
         Proof.CONTENT_TYPE, lottery.id() + "-proof.jsonl", lottery::writeProof);
   }
 
-  private Lottery lottery(Call call) {
+  private Lottery lottery(ApiCall call) {
     return doorbuster.lottery(call.param("id"));
   }
 }

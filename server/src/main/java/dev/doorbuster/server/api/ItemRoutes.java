@@ -13,12 +13,12 @@ import dev.doorbuster.Note;
 import dev.doorbuster.server.http.Access;
 import dev.doorbuster.server.http.Answer;
 import dev.doorbuster.server.http.Api;
-import dev.doorbuster.server.http.Call;
+import dev.doorbuster.server.http.ApiCall;
 import dev.doorbuster.server.http.Params;
 import dev.doorbuster.server.json.Definitions;
-import dev.doorbuster.server.json.Fields;
 import dev.doorbuster.server.json.Json;
-import dev.doorbuster.server.json.Records;
+import dev.doorbuster.server.json.JsonInput;
+import dev.doorbuster.server.json.RecordJson;
 import dev.doorbuster.server.sheet.ItemImport;
 import java.util.List;
 
@@ -39,16 +39,16 @@ public final class ItemRoutes {
     api.upload(ITEMS + "/import", Access.ADMIN, ItemImport.BYTES_MAX, this::importFile);
   }
 
-  private Answer add(Call call) {
-    Fields body = call.json();
+  private Answer add(ApiCall call) {
+    JsonInput body = call.json();
     ItemSpec item = Definitions.item(call.param("item"), body, "reason", "actor");
     return Answer.saved(
         campaign(call).addItems(List.of(item), body.note(call.role())),
-        (json, items) -> Records.item(json, items.get(0)));
+        (json, items) -> RecordJson.item(json, items.get(0)));
   }
 
-  private Answer edit(Call call) {
-    Fields patch = call.json();
+  private Answer edit(ApiCall call) {
+    JsonInput patch = call.json();
     if (patch.mentions("stock")) {
       throw patch.invalid(
           "stock", "cannot be patched: post an adjustment, which is safe during a sale");
@@ -59,11 +59,11 @@ public final class ItemRoutes {
                 call.param("item"),
                 old -> Definitions.patch(old, patch, "reason", "actor"),
                 patch.note(call.role()));
-    return Answer.json(200, item, Records::item);
+    return Answer.json(200, item, RecordJson::item);
   }
 
-  private Answer adjust(Call call) {
-    Fields body = call.json().only("delta", "stock", "expectedStock", "reason", "actor");
+  private Answer adjust(ApiCall call) {
+    JsonInput body = call.json().only("delta", "stock", "expectedStock", "reason", "actor");
     Long delta = body.whole("delta");
     Long stock = body.whole("stock");
     Long expected = body.whole("expectedStock");
@@ -78,10 +78,10 @@ public final class ItemRoutes {
             : AdjustmentRequest.compareAndSet(
                 item, body.required("expectedStock", expected), body.required("stock", stock), key);
     return Answer.saved(
-        campaign(call).adjust(request.withNote(body.note(call.role()))), Records::adjustment);
+        campaign(call).adjust(request.withNote(body.note(call.role()))), RecordJson::adjustment);
   }
 
-  private Answer importFile(Call call) {
+  private Answer importFile(ApiCall call) {
     Params query = call.query("dryRun", "reason", "actor");
     boolean dryRun = query.flag("dryRun");
     Note note = Note.because(query.text("reason")).by(query.text("actor")).as(call.role());
@@ -96,14 +96,14 @@ public final class ItemRoutes {
           if (dryRun) {
             Json.array(json, "items", file.items(), Definitions::write);
           } else {
-            Json.array(json, "items", added, Records::item);
+            Json.array(json, "items", added, RecordJson::item);
           }
           json.writeBooleanField("dryRun", dryRun);
           Json.strings(json, "ignoredColumns", file.ignoredColumns());
         });
   }
 
-  private CampaignHandle campaign(Call call) {
+  private CampaignHandle campaign(ApiCall call) {
     return doorbuster.campaign(call.param("id"));
   }
 }

@@ -15,11 +15,11 @@ import dev.doorbuster.limit.RateLimits;
 import dev.doorbuster.server.http.Access;
 import dev.doorbuster.server.http.Answer;
 import dev.doorbuster.server.http.Api;
-import dev.doorbuster.server.http.Call;
+import dev.doorbuster.server.http.ApiCall;
 import dev.doorbuster.server.http.Problems;
-import dev.doorbuster.server.json.Fields;
 import dev.doorbuster.server.json.Json;
-import dev.doorbuster.server.json.Rules;
+import dev.doorbuster.server.json.JsonInput;
+import dev.doorbuster.server.json.PolicyJson;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.CompletionStage;
@@ -58,8 +58,8 @@ public final class LimitRoutes {
     api.blocking(DELETE, POLICY + "/keys/{key}", Access.APP, this::reset);
   }
 
-  private CompletionStage<Decision> acquire(Call call) {
-    Fields body = call.json().only(ACQUIRE_FIELDS);
+  private CompletionStage<Decision> acquire(ApiCall call) {
+    JsonInput body = call.json().only(ACQUIRE_FIELDS);
     return limiter(call).acquireAsync(body.user("key"), body.whole("cost", 1));
   }
 
@@ -77,28 +77,29 @@ public final class LimitRoutes {
 
   private Answer list() {
     List<Policy> policies = limits.list();
-    return Answer.json(200, json -> Json.array(json, "policies", policies, Rules::writePolicy));
+    return Answer.json(
+        200, json -> Json.array(json, "policies", policies, PolicyJson::writePolicy));
   }
 
-  private Answer put(Call call) {
-    Fields body = call.json();
-    Policy policy = Rules.readPolicy(call.param("policy"), body);
+  private Answer put(ApiCall call) {
+    JsonInput body = call.json();
+    Policy policy = PolicyJson.readPolicy(call.param("policy"), body);
     Note note = body.note(call.role());
     boolean created = limits.put(policy);
     // A policy has no event feed, so the log keeps who changed it and why.
     LOG.info("Policy set: {}{}", policy, Notes.describe(note));
-    return Answer.json(created ? 201 : 200, policy, Rules::writePolicy);
+    return Answer.json(created ? 201 : 200, policy, PolicyJson::writePolicy);
   }
 
-  private Answer get(Call call) {
+  private Answer get(ApiCall call) {
     String id = call.param("policy");
     return limits
         .get(id)
-        .map(policy -> Answer.json(200, policy, Rules::writePolicy))
+        .map(policy -> Answer.json(200, policy, PolicyJson::writePolicy))
         .orElseGet(() -> missing(id));
   }
 
-  private Answer delete(Call call) {
+  private Answer delete(ApiCall call) {
     String id = call.param("policy");
     Note note = Notes.of(call);
     if (!limits.delete(id)) {
@@ -108,13 +109,13 @@ public final class LimitRoutes {
     return Answer.noContent();
   }
 
-  private Answer reset(Call call) {
+  private Answer reset(ApiCall call) {
     var unused = Notes.of(call);
     limiter(call).reset(call.param("key"));
     return Answer.noContent();
   }
 
-  private Limiter limiter(Call call) {
+  private Limiter limiter(ApiCall call) {
     return limits.limiter(call.param("policy"));
   }
 

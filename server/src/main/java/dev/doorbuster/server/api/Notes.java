@@ -1,7 +1,7 @@
 package dev.doorbuster.server.api;
 
 import dev.doorbuster.Note;
-import dev.doorbuster.server.http.Call;
+import dev.doorbuster.server.http.ApiCall;
 import dev.doorbuster.server.json.Json;
 
 /** Who made a change, and why. */
@@ -9,7 +9,7 @@ final class Notes {
   private Notes() {}
 
   /** Reads a body that may hold a note and nothing else. */
-  static Note of(Call call) {
+  static Note of(ApiCall call) {
     return call.json().only("reason", "actor").note(call.role());
   }
 

@@ -10,7 +10,7 @@ import dev.doorbuster.Note;
 import dev.doorbuster.server.http.Access;
 import dev.doorbuster.server.http.Answer;
 import dev.doorbuster.server.http.Api;
-import dev.doorbuster.server.http.Call;
+import dev.doorbuster.server.http.ApiCall;
 import dev.doorbuster.server.json.Json;
 import java.io.IOException;
 import java.util.List;
@@ -38,7 +38,7 @@ public final class SubscriptionRoutes {
         200, json -> Json.array(json, "subscriptions", backlogs, SubscriptionRoutes::write));
   }
 
-  private Answer remove(Call call) {
+  private Answer remove(ApiCall call) {
     Note note = Notes.of(call);
     doorbuster.removeSubscription(call.param("name"));
     LOG.info("Subscription removed: {}{}", call.param("name"), Notes.describe(note));

@@ -3,7 +3,7 @@ package dev.doorbuster.server.cli;
 import dev.doorbuster.DoorbusterException;
 import dev.doorbuster.Kind;
 import dev.doorbuster.server.demo.Demo;
-import dev.doorbuster.server.json.Json;
+import dev.doorbuster.server.json.Values;
 import dev.doorbuster.server.node.Node;
 import dev.doorbuster.server.node.NodeOptions;
 import java.io.IOException;
@@ -43,7 +43,7 @@ final class DemoCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws InterruptedException, IOException {
-    Kind chosen = Json.constant("--kind", kind, Kind.class);
+    Kind chosen = Values.choice(kind, Kind.class).orThrow("--kind");
     if (stock < 0 || stock > STOCK_MAX) {
       throw DoorbusterException.invalid("--stock", stock + " is not between 0 and " + STOCK_MAX);
     }

@@ -66,7 +66,7 @@ public final class Api {
       String path,
       Access access,
       int bodyBytesMax,
-      Function<Call, CompletionStage<T>> start,
+      Function<ApiCall, CompletionStage<T>> start,
       Function<T, Answer> render) {
     add(
         method,
@@ -93,7 +93,8 @@ public final class Api {
   }
 
   /** Adds a route that runs on a worker, and is answered within five seconds. */
-  public void blocking(HttpMethod method, String path, Access access, Function<Call, Answer> work) {
+  public void blocking(
+      HttpMethod method, String path, Access access, Function<ApiCall, Answer> work) {
     add(
         method,
         path,
@@ -106,7 +107,7 @@ public final class Api {
   }
 
   /** Adds a blocking POST whose body is a file, and whose options are therefore in the query. */
-  public void upload(String path, Access access, int bodyBytesMax, Function<Call, Answer> work) {
+  public void upload(String path, Access access, int bodyBytesMax, Function<ApiCall, Answer> work) {
     add(
         POST,
         path,
@@ -116,7 +117,7 @@ public final class Api {
   }
 
   /** Adds a GET that takes as long as the campaign is large. */
-  public void lengthy(String path, Access access, Function<Call, Answer> work) {
+  public void lengthy(String path, Access access, Function<ApiCall, Answer> work) {
     add(
         GET,
         path,
@@ -126,7 +127,7 @@ public final class Api {
   }
 
   /** Adds a GET whose answer is streamed. */
-  public void download(String path, Access access, Function<Call, Download.File> offer) {
+  public void download(String path, Access access, Function<ApiCall, Download.File> offer) {
     add(
         GET,
         path,
@@ -187,7 +188,7 @@ public final class Api {
   }
 
   /** A change must not go ahead with an option ignored, as in {@code /end?dryRun=true}. */
-  private static void refuseQuery(HttpMethod method, Call call) {
+  private static void refuseQuery(HttpMethod method, ApiCall call) {
     if (call.hasQuery() && !method.equals(GET)) {
       call.query();
     }

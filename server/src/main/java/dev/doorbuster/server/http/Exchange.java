@@ -89,8 +89,8 @@ final class Exchange implements Handler<Buffer> {
       return;
     }
     started = true;
-    Call call =
-        new Call(
+    ApiCall call =
+        new ApiCall(
             request,
             route,
             path,

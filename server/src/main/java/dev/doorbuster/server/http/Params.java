@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.doorbuster.DoorbusterException;
 import dev.doorbuster.Query;
 import dev.doorbuster.server.json.Json;
+import dev.doorbuster.server.json.Values;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -49,14 +50,7 @@ public final class Params {
 
   public long whole(String name, long otherwise, long min, long max) {
     String text = text(name);
-    if (text == null) {
-      return otherwise;
-    }
-    if (!text.matches("[0-9]{1,18}") || Long.parseLong(text) < min || Long.parseLong(text) > max) {
-      throw DoorbusterException.invalid(
-          name, Json.quote(text) + " is not a whole number from " + min + " to " + max);
-    }
-    return Long.parseLong(text);
+    return text == null ? otherwise : Values.whole(text, min, max).orThrow(name);
   }
 
   public boolean flag(String name) {

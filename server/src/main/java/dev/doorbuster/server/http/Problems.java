@@ -4,7 +4,7 @@ import dev.doorbuster.Code;
 import dev.doorbuster.DoorbusterException;
 import dev.doorbuster.Refused;
 import dev.doorbuster.server.json.Json;
-import dev.doorbuster.server.json.Records;
+import dev.doorbuster.server.json.RecordJson;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.vertx.core.http.HttpHeaders;
 import java.time.Duration;
@@ -55,7 +55,7 @@ public final class Problems {
             json.writeNumberField("held", refused.held());
           }
           if (refused.claim() != null) {
-            Json.object(json, "claim", refused.claim(), Records::claim);
+            Json.object(json, "claim", refused.claim(), RecordJson::claim);
           }
         });
   }

@@ -16,7 +16,7 @@ final class Route {
 
   /** Starts the work for a call, on the event loop. It must end in one answer to the exchange. */
   interface Action {
-    void start(Call call, Exchange exchange);
+    void start(ApiCall call, Exchange exchange);
   }
 
   final HttpMethod method;

@@ -38,10 +38,11 @@ public final class Definitions {
   private Definitions() {}
 
   /** Reads settings from an object that may also hold the other fields named. */
-  public static Settings settings(Fields fields, String... others) {
+  public static Settings settings(JsonInput fields, String... others) {
     fields.only(with(SETTINGS, others));
-    ZoneId zone = Times.zone("timeZone", requireNonNullElse(fields.text("timeZone"), "UTC"));
-    Fields rateLimit = fields.object("rateLimit");
+    ZoneId zone =
+        Values.zone(requireNonNullElse(fields.text("timeZone"), "UTC")).orThrow("timeZone");
+    JsonInput rateLimit = fields.object("rateLimit");
     Settings.Builder settings =
         (fields.choice("kind", Kind.SALE) == Kind.SALE ? Settings.sale() : Settings.draw())
             .name(fields.text("name"))
@@ -50,10 +51,10 @@ public final class Definitions {
             .endsAt(fields.time("endsAt", zone))
             .userLimit(fields.whole("userLimit"))
             .hold(fields.duration("hold"))
-            .rateLimit(rateLimit == null ? null : Rules.read(rateLimit))
+            .rateLimit(rateLimit == null ? null : PolicyJson.read(rateLimit))
             .stockEdits(fields.choice("stockEdits", StockEdits.LIVE))
             .fallback(fields.text("fallback"));
-    Fields chances = fields.object("chances");
+    JsonInput chances = fields.object("chances");
     if (chances != null) {
       chances.only("total", "perDay");
       settings.chancesTotal(chances.whole("total")).chancesPerDay(chances.whole("perDay"));
@@ -62,17 +63,17 @@ public final class Definitions {
   }
 
   /** Applies a merge patch. Its local times are read in the zone that results. */
-  public static Settings patch(Settings settings, Fields patch, String... others) {
+  public static Settings patch(Settings settings, JsonInput patch, String... others) {
     if (patch.mentions("kind") && !Json.word(settings.kind()).equals(patch.text("kind"))) {
       throw patch.invalid(
           "kind", "never changes, and this campaign is a " + Json.word(settings.kind()));
     }
     return settings(
-        Fields.parse(Json.object(json -> write(json, settings))).patchedWith(patch), others);
+        JsonInput.parse(Json.object(json -> write(json, settings))).patchedWith(patch), others);
   }
 
   /** Reads the item with this id from an object that may also hold the other fields named. */
-  public static ItemSpec item(String id, Fields fields, String... others) {
+  public static ItemSpec item(String id, JsonInput fields, String... others) {
     fields.only(with(ITEM, others));
     String named = fields.text("id");
     if (named != null && !named.equals(id)) {
@@ -87,9 +88,11 @@ public final class Definitions {
   }
 
   /** Applies a merge patch. */
-  public static ItemSpec patch(ItemSpec item, Fields patch, String... others) {
+  public static ItemSpec patch(ItemSpec item, JsonInput patch, String... others) {
     return item(
-        item.id(), Fields.parse(Json.object(json -> write(json, item))).patchedWith(patch), others);
+        item.id(),
+        JsonInput.parse(Json.object(json -> write(json, item))).patchedWith(patch),
+        others);
   }
 
   static void write(JsonGenerator json, Settings settings) throws IOException {
@@ -100,9 +103,9 @@ public final class Definitions {
     ifSet(json, "endsAt", Objects.toString(settings.endsAt(), null));
     ifSet(json, "userLimit", settings.userLimit());
     Duration hold = settings.hold();
-    ifSet(json, "hold", hold == null ? null : Durations.format(hold));
+    ifSet(json, "hold", hold == null ? null : Values.format(hold));
     if (settings.rateLimit() != null) {
-      Json.object(json, "rateLimit", settings.rateLimit(), Rules::write);
+      Json.object(json, "rateLimit", settings.rateLimit(), PolicyJson::write);
     }
     json.writeStringField("stockEdits", Json.word(settings.stockEdits()));
     if (settings.chancesTotal() != null || settings.chancesPerDay() != null) {

@@ -5,13 +5,11 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.StreamWriteFeature;
 import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import com.fasterxml.jackson.core.util.ByteArrayBuilder;
-import dev.doorbuster.DoorbusterException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
-import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /** Writes JSON straight to bytes, with no tree in between. */
@@ -91,20 +89,6 @@ public final class Json {
   /** Returns the API's word for a constant, such as {@code paused_only}. */
   public static String word(Enum<?> constant) {
     return constant.name().toLowerCase(Locale.ROOT);
-  }
-
-  /**
-   * Returns the constant for one of the API's words, or throws {@code invalid} with the choices.
-   */
-  public static <E extends Enum<E>> E constant(String field, String word, Class<E> type) {
-    StringJoiner choices = new StringJoiner(", ");
-    for (E constant : type.getEnumConstants()) {
-      if (word(constant).equals(word)) {
-        return constant;
-      }
-      choices.add(word(constant));
-    }
-    throw DoorbusterException.invalid(field, quote(word) + " is not one of " + choices);
   }
 
   /** Makes a caller's text fit for a message: quoted, short and on one line. */

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.doorbuster.DoorbusterException;
 import dev.doorbuster.server.http.Listener;
-import dev.doorbuster.server.json.Durations;
+import dev.doorbuster.server.json.Values;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -118,7 +118,7 @@ public final class NodeOptions {
     if (connectionsMax < 1) {
       throw DoorbusterException.invalid("--max-connections", connectionsMax + " is not 1 or more");
     }
-    Duration idle = Durations.parse("--idle-timeout", idleTimeout);
+    Duration idle = Values.duration(idleTimeout).orThrow("--idle-timeout");
     if (idle.compareTo(Duration.ofSeconds(1)) < 0 || idle.compareTo(Duration.ofDays(1)) > 0) {
       throw DoorbusterException.invalid(
           "--idle-timeout", idleTimeout + " is not between 1s and 1d");

@@ -9,7 +9,7 @@ import com.standardwebhooks.exceptions.WebhookSigningException;
 import dev.doorbuster.DoorbusterException;
 import dev.doorbuster.Event;
 import dev.doorbuster.EventHandler;
-import dev.doorbuster.server.json.Records;
+import dev.doorbuster.server.json.RecordJson;
 import java.io.IOException;
 import java.net.URI;
 import java.net.URISyntaxException;
@@ -76,7 +76,7 @@ public final class WebhookSender implements EventHandler {
   @Override
   public void handle(List<Event> events)
       throws IOException, InterruptedException, WebhookSigningException {
-    byte[] body = Records.events(events);
+    byte[] body = RecordJson.events(events);
     String id = idOf(body);
     long now = Instant.now().getEpochSecond();
     HttpRequest request =

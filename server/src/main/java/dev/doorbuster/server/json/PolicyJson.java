@@ -8,10 +8,10 @@ import dev.doorbuster.limit.WhenRedisDown;
 import java.io.IOException;
 
 /** The limiter's policies and rules. A campaign's {@code rateLimit} is one such rule. */
-public final class Rules {
-  private Rules() {}
+public final class PolicyJson {
+  private PolicyJson() {}
 
-  public static Rule read(Fields fields) {
+  public static Rule read(JsonInput fields) {
     fields.only("name", "algorithm", "limit", "window", "burst");
     return fields.checked(
         () -> {
@@ -33,21 +33,21 @@ public final class Rules {
     }
     json.writeStringField("algorithm", Json.word(rule.algorithm()));
     json.writeNumberField("limit", rule.limit());
-    json.writeStringField("window", Durations.format(rule.window()));
+    json.writeStringField("window", Values.format(rule.window()));
     if (rule.burst() != rule.limit()) {
       json.writeNumberField("burst", rule.burst());
     }
   }
 
   /** Reads the policy with this id. The object may repeat the id, so what was read can be put. */
-  public static Policy readPolicy(String id, Fields fields) {
+  public static Policy readPolicy(String id, JsonInput fields) {
     fields.only("id", "rules", "whenRedisDown", "shadow", "reason", "actor");
     String named = fields.text("id");
     if (named != null && !named.equals(id)) {
       throw fields.invalid("id", Json.quote(named) + " differs from the path's " + Json.quote(id));
     }
     return Policy.builder(id)
-        .rules(fields.objects("rules").stream().map(Rules::read).toList())
+        .rules(fields.objects("rules").stream().map(PolicyJson::read).toList())
         .whenRedisDown(fields.choice("whenRedisDown", WhenRedisDown.LOCAL))
         .shadow(fields.flag("shadow"))
         .build();
@@ -55,7 +55,7 @@ public final class Rules {
 
   public static void writePolicy(JsonGenerator json, Policy policy) throws IOException {
     json.writeStringField("id", policy.id());
-    Json.array(json, "rules", policy.rules(), Rules::write);
+    Json.array(json, "rules", policy.rules(), PolicyJson::write);
     json.writeStringField("whenRedisDown", Json.word(policy.whenRedisDown()));
     json.writeBooleanField("shadow", policy.shadow());
   }

@@ -15,12 +15,12 @@ import java.io.IOException;
 import java.util.List;
 
 /** The ledger's records as the API shows them, each written as the fields of an open object. */
-public final class Records {
-  private Records() {}
+public final class RecordJson {
+  private RecordJson() {}
 
   /** Returns {@code {"events": […]}}: a page of the feed, or the body of a webhook. */
   public static byte[] events(List<Event> events) {
-    return Json.object(json -> Json.array(json, "events", events, Records::event));
+    return Json.object(json -> Json.array(json, "events", events, RecordJson::event));
   }
 
   public static void campaign(JsonGenerator json, Campaign campaign) throws IOException {
@@ -31,7 +31,7 @@ public final class Records {
     Json.time(json, "createdAt", campaign.createdAt());
     Definitions.ifSet(json, "commitment", campaign.commitment());
     Definitions.ifSet(json, "seed", campaign.seed());
-    Json.array(json, "items", campaign.items(), Records::item);
+    Json.array(json, "items", campaign.items(), RecordJson::item);
   }
 
   public static void item(JsonGenerator json, Item item) throws IOException {
@@ -53,7 +53,7 @@ public final class Records {
     Json.time(json, "startsAt", availability.startsAt());
     Json.time(json, "endsAt", availability.endsAt());
     Json.time(json, "now", availability.now());
-    Json.array(json, "items", availability.items(), Records::item);
+    Json.array(json, "items", availability.items(), RecordJson::item);
   }
 
   public static void claim(JsonGenerator json, Claim claim) throws IOException {
@@ -77,7 +77,7 @@ public final class Records {
     json.writeNumberField("number", draw.number());
     json.writeNumberField("roll", draw.roll());
     json.writeStringField("prize", draw.prize());
-    Json.object(json, "claim", draw.claim(), Records::claim);
+    Json.object(json, "claim", draw.claim(), RecordJson::claim);
     json.writeObjectField("chancesLeft", draw.chancesLeft());
     Json.time(json, "createdAt", draw.createdAt());
   }
@@ -96,7 +96,7 @@ public final class Records {
 
   public static void audit(JsonGenerator json, Audit audit) throws IOException {
     json.writeBooleanField("balanced", audit.balanced());
-    Json.array(json, "items", audit.items(), Records::item);
+    Json.array(json, "items", audit.items(), RecordJson::item);
     Json.strings(json, "violations", audit.violations());
   }
 
@@ -108,7 +108,7 @@ public final class Records {
     json.writeStringField("role", Json.word(event.note().role()));
     json.writeStringField("actor", event.note().actor());
     json.writeStringField("reason", event.note().reason());
-    Json.object(json, "data", event.data(), Records::data);
+    Json.object(json, "data", event.data(), RecordJson::data);
   }
 
   private static void data(JsonGenerator json, Object data) throws IOException {

@@ -2,13 +2,13 @@ package dev.doorbuster.server.http;
 
 import dev.doorbuster.DoorbusterException;
 import dev.doorbuster.Role;
-import dev.doorbuster.server.json.Fields;
+import dev.doorbuster.server.json.JsonInput;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerRequest;
 import java.util.List;
 
 /** A request that has passed the token check and whose body has arrived. Any thread can read it. */
-public final class Call {
+public final class ApiCall {
   private static final CharSequence IDEMPOTENCY_KEY =
       HttpHeaders.createOptimized("idempotency-key");
 
@@ -18,7 +18,7 @@ public final class Call {
   private final Access access;
   private final byte[] body;
 
-  Call(HttpServerRequest request, Route route, String path, Access access, byte[] body) {
+  ApiCall(HttpServerRequest request, Route route, String path, Access access, byte[] body) {
     this.request = request;
     this.route = route;
     this.path = path;
@@ -45,8 +45,8 @@ public final class Call {
   }
 
   /** Parses the body, whatever its {@code Content-Type}. */
-  public Fields json() {
-    return Fields.parse(body);
+  public JsonInput json() {
+    return JsonInput.parse(body);
   }
 
   /** Returns the role that events record for this caller. */

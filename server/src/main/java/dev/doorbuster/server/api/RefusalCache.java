@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * Turns refusals into answers. The view gives a whole crowd the same {@link Refused}, so recent
  * ones are kept with their JSON, by identity.
  */
-final class Refusals {
+final class RefusalCache {
   private static final int SLOTS = 256;
 
   private record Rendered(Refused refused, Answer answer) {}

@@ -21,27 +21,27 @@ import org.jspecify.annotations.Nullable;
  * A JSON object from a caller. Each getter checks the type, and throws {@code invalid} with the
  * field's whole path. A field that is null counts as absent.
  */
-public final class Fields {
+public final class JsonInput {
   private final String path;
   private final Map<String, @Nullable Object> values;
 
-  private Fields(String path, Map<String, @Nullable Object> values) {
+  private JsonInput(String path, Map<String, @Nullable Object> values) {
     this.path = path;
     this.values = values;
   }
 
   /** Reads a body. An empty one is an object with no fields. */
-  public static Fields parse(byte[] body) {
-    return new Fields("", body.length == 0 ? new HashMap<>() : StrictParser.parse(body));
+  public static JsonInput parse(byte[] body) {
+    return new JsonInput("", body.length == 0 ? new HashMap<>() : StrictParser.parse(body));
   }
 
   /** Refuses any field but these. */
-  public Fields only(String... names) {
+  public JsonInput only(String... names) {
     return only(Arrays.asList(names));
   }
 
   /** Refuses any field but these. */
-  public Fields only(List<String> names) {
+  public JsonInput only(List<String> names) {
     for (String name : values.keySet()) {
       if (!names.contains(name)) {
         throw invalid(
@@ -122,29 +122,29 @@ public final class Fields {
     String word = text(name);
     return word == null
         ? otherwise
-        : Json.constant(path + name, word, otherwise.getDeclaringClass());
+        : Values.choice(word, otherwise.getDeclaringClass()).orThrow(path + name);
   }
 
   public @Nullable Duration duration(String name) {
     String text = typed(name, String.class, "a string such as \"15m\"");
-    return text == null ? null : Durations.parse(path + name, text);
+    return text == null ? null : Values.duration(text).orThrow(path + name);
   }
 
   /** Returns a time; one with no offset is read in the zone. */
   public @Nullable Instant time(String name, ZoneId zone) {
     String text = text(name);
-    return text == null ? null : Times.parse(path + name, text, zone);
+    return text == null ? null : Values.time(text, zone).orThrow(path + name);
   }
 
-  public @Nullable Fields object(String name) {
+  public @Nullable JsonInput object(String name) {
     Object value = values.get(name);
     return value == null ? null : nested(name, value);
   }
 
   /** Returns the objects in an array, and none if it is absent. */
-  public List<Fields> objects(String name) {
+  public List<JsonInput> objects(String name) {
     List<?> array = typed(name, List.class, "an array");
-    List<Fields> objects = new ArrayList<>();
+    List<JsonInput> objects = new ArrayList<>();
     for (int i = 0; array != null && i < array.size(); i++) {
       objects.add(nested(name + "[" + i + "]", array.get(i)));
     }
@@ -160,7 +160,7 @@ public final class Fields {
    * Applies a merge patch (RFC 7396). Its nulls stay in the result, where they read as absent, so
    * that a misspelt field is still refused.
    */
-  public Fields patchedWith(Fields patch) {
+  public JsonInput patchedWith(JsonInput patch) {
     Map<String, @Nullable Object> merged = new LinkedHashMap<>(values);
     patch.values.forEach(
         (name, value) -> {
@@ -171,7 +171,7 @@ public final class Fields {
                   ? nested(name, old).patchedWith(nested(name, value)).values
                   : value);
         });
-    return new Fields(path, merged);
+    return new JsonInput(path, merged);
   }
 
   /** Runs the library's own checks, and puts this object's path before the field that they name. */
@@ -192,11 +192,11 @@ public final class Fields {
   }
 
   @SuppressWarnings("unchecked") // The parser makes no other kind of map.
-  private Fields nested(String name, @Nullable Object value) {
+  private JsonInput nested(String name, @Nullable Object value) {
     if (!(value instanceof Map)) {
       throw invalid(name, "must be an object, not " + describe(value));
     }
-    return new Fields(path + name + ".", (Map<String, @Nullable Object>) value);
+    return new JsonInput(path + name + ".", (Map<String, @Nullable Object>) value);
   }
 
   private <T> @Nullable T typed(String name, Class<T> type, String expected) {
