@@ -14,10 +14,10 @@ import dev.doorbuster.ItemSpec;
 import dev.doorbuster.Note;
 import dev.doorbuster.Settings;
 import dev.doorbuster.server.http.Access;
-import dev.doorbuster.server.http.Answer;
-import dev.doorbuster.server.http.Api;
 import dev.doorbuster.server.http.ApiCall;
 import dev.doorbuster.server.http.Params;
+import dev.doorbuster.server.http.Response;
+import dev.doorbuster.server.http.RouteTable;
 import dev.doorbuster.server.json.Definitions;
 import dev.doorbuster.server.json.JsonInput;
 import dev.doorbuster.server.json.RecordJson;
@@ -37,15 +37,15 @@ public final class CampaignRoutes {
     this.doorbuster = doorbuster;
   }
 
-  public void addTo(Api api) {
+  public void addTo(RouteTable api) {
     api.async(
         GET,
         CAMPAIGN + "/availability",
         Access.VIEWER,
-        Api.SMALL_BODY,
+        RouteTable.SMALL_BODY,
         call -> campaign(call).availabilityAsync(),
         availability ->
-            Answer.json(200, availability, RecordJson::availability)
+            Response.json(200, availability, RecordJson::availability)
                 .withHeader("Cache-Control", "max-age=1"));
     api.blocking(GET, "/v1/campaigns", Access.VIEWER, this::list);
     api.blocking(PUT, CAMPAIGN, Access.ADMIN, this::create);
@@ -65,17 +65,17 @@ public final class CampaignRoutes {
     api.lengthy(
         CAMPAIGN + "/audit",
         Access.VIEWER,
-        call -> Answer.json(200, campaign(call).audit(), RecordJson::audit));
+        call -> Response.json(200, campaign(call).audit(), RecordJson::audit));
   }
 
-  private Answer list(ApiCall call) {
-    return Answer.page(
+  private Response list(ApiCall call) {
+    return Response.page(
         "campaigns",
         doorbuster.campaigns(call.query("after", "limit").page()),
         RecordJson::campaign);
   }
 
-  private Answer create(ApiCall call) {
+  private Response create(ApiCall call) {
     if (call.body().length == 0) {
       throw DoorbusterException.invalid("body", "is empty: send the campaign as JSON");
     }
@@ -85,12 +85,12 @@ public final class CampaignRoutes {
         body.objects("items").stream()
             .map(item -> Definitions.item(item.required("id", item.text("id")), item))
             .toList();
-    return Answer.saved(
+    return Response.saved(
         doorbuster.create(call.param("id"), settings, items, body.note(call.role())),
         RecordJson::campaign);
   }
 
-  private Answer edit(ApiCall call) {
+  private Response edit(ApiCall call) {
     JsonInput patch = call.json();
     if (patch.mentions("items")) {
       throw patch.invalid(
@@ -106,17 +106,17 @@ public final class CampaignRoutes {
             : campaign(call).edit(revision, change, note));
   }
 
-  private Answer delete(ApiCall call) {
+  private Response delete(ApiCall call) {
     Note note = Notes.of(call);
     campaign(call).delete();
     // The campaign's events went with it, so this is the only trace.
     LOG.info("Campaign deleted: {}{}", call.param("id"), Notes.describe(note));
-    return Answer.noContent();
+    return Response.noContent();
   }
 
-  private Answer events(ApiCall call) {
+  private Response events(ApiCall call) {
     Params query = call.query("after", "limit");
-    return Answer.json(
+    return Response.json(
         RecordJson.events(
             campaign(call).events(query.whole("after", 0, 0, Long.MAX_VALUE), query.limit())));
   }
@@ -125,7 +125,7 @@ public final class CampaignRoutes {
     return doorbuster.campaign(call.param("id"));
   }
 
-  private static Answer ok(Campaign campaign) {
-    return Answer.json(200, campaign, RecordJson::campaign);
+  private static Response ok(Campaign campaign) {
+    return Response.json(200, campaign, RecordJson::campaign);
   }
 }

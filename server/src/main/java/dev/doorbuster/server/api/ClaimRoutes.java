@@ -18,17 +18,15 @@ import dev.doorbuster.Granted;
 import dev.doorbuster.Query;
 import dev.doorbuster.Refused;
 import dev.doorbuster.server.http.Access;
-import dev.doorbuster.server.http.Answer;
-import dev.doorbuster.server.http.Api;
 import dev.doorbuster.server.http.ApiCall;
-import dev.doorbuster.server.http.Download;
 import dev.doorbuster.server.http.Params;
 import dev.doorbuster.server.http.Problems;
+import dev.doorbuster.server.http.Response;
+import dev.doorbuster.server.http.RouteTable;
 import dev.doorbuster.server.json.Json;
 import dev.doorbuster.server.json.JsonInput;
 import dev.doorbuster.server.json.RecordJson;
 import dev.doorbuster.server.json.Values;
-import dev.doorbuster.server.sheet.ClaimExport;
 import java.util.List;
 import java.util.concurrent.CompletionStage;
 
@@ -44,25 +42,24 @@ public final class ClaimRoutes {
     this.doorbuster = doorbuster;
   }
 
-  public void addTo(Api api) {
-    api.async(POST, CLAIMS, Access.APP, Api.SMALL_BODY, this::claim, this::claimed);
+  public void addTo(RouteTable api) {
+    api.async(POST, CLAIMS, Access.APP, RouteTable.SMALL_BODY, this::claim, this::claimed);
     api.async(
         POST,
         CLAIMS + "/{claim}/confirm",
         Access.APP,
-        Api.BODY,
+        RouteTable.BODY,
         this::confirm,
         ClaimRoutes::confirmed);
     api.async(
         POST,
         CLAIMS + "/{claim}/cancel",
         Access.APP,
-        Api.BODY,
+        RouteTable.BODY,
         this::cancel,
         ClaimRoutes::cancelled);
     api.blocking(GET, CLAIMS, Access.VIEWER, this::list);
     api.blocking(GET, CLAIMS + "/{claim}", Access.VIEWER, this::find);
-    api.download(CampaignRoutes.CAMPAIGN + "/export", Access.ADMIN, this::export);
   }
 
   private CompletionStage<ClaimResult> claim(ApiCall call) {
@@ -76,9 +73,9 @@ public final class ClaimRoutes {
     return doorbuster.sale(call.param("id")).claimAsync(request);
   }
 
-  private Answer claimed(ClaimResult result) {
+  private Response claimed(ClaimResult result) {
     if (result instanceof Granted granted) {
-      return Answer.json(granted.repeated() ? 200 : 201, granted.claim(), RecordJson::claim);
+      return Response.json(granted.repeated() ? 200 : 201, granted.claim(), RecordJson::claim);
     }
     Refused refused = (Refused) result;
     Claim lapsed = refused.claim();
@@ -98,7 +95,7 @@ public final class ClaimRoutes {
                 .withNote(body.note(call.role())));
   }
 
-  private static Answer confirmed(ClaimResult result) {
+  private static Response confirmed(ClaimResult result) {
     return result instanceof Granted granted ? ok(granted.claim()) : Problems.of((Refused) result);
   }
 
@@ -111,13 +108,13 @@ public final class ClaimRoutes {
                 .withNote(body.note(call.role())));
   }
 
-  private static Answer cancelled(CancelResult result) {
+  private static Response cancelled(CancelResult result) {
     return result instanceof Cancelled cancelled
         ? ok(cancelled.claim())
         : Problems.of((Refused) result);
   }
 
-  private Answer list(ApiCall call) {
+  private Response list(ApiCall call) {
     Params params = call.query("user", "key", "state", "after", "limit");
     String state = params.text("state");
     Query query =
@@ -127,10 +124,10 @@ public final class ClaimRoutes {
             .withKey(params.exact("key"))
             .withState(
                 state == null ? null : Values.choice(state, ClaimState.class).orThrow("state"));
-    return Answer.page("claims", campaign(call).claims(query), RecordJson::claim);
+    return Response.page("claims", campaign(call).claims(query), RecordJson::claim);
   }
 
-  private Answer find(ApiCall call) {
+  private Response find(ApiCall call) {
     String id = call.param("claim");
     return campaign(call)
         .findClaim(id)
@@ -139,18 +136,11 @@ public final class ClaimRoutes {
             () -> Problems.of(Code.NOT_FOUND, "the campaign has no claim " + Json.quote(id)));
   }
 
-  private Download.File export(ApiCall call) {
-    ClaimExport format = ClaimExport.named(call.query("format").text("format"));
-    CampaignHandle campaign = campaign(call);
-    return new Download.File(
-        format.contentType(), format.fileName(campaign.id()), out -> format.write(campaign, out));
-  }
-
   private CampaignHandle campaign(ApiCall call) {
     return doorbuster.campaign(call.param("id"));
   }
 
-  private static Answer ok(Claim claim) {
-    return Answer.json(200, claim, RecordJson::claim);
+  private static Response ok(Claim claim) {
+    return Response.json(200, claim, RecordJson::claim);
   }
 }

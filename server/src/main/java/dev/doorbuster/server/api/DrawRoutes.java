@@ -13,11 +13,11 @@ import dev.doorbuster.Proof;
 import dev.doorbuster.Query;
 import dev.doorbuster.Refused;
 import dev.doorbuster.server.http.Access;
-import dev.doorbuster.server.http.Answer;
-import dev.doorbuster.server.http.Api;
 import dev.doorbuster.server.http.ApiCall;
 import dev.doorbuster.server.http.Download;
 import dev.doorbuster.server.http.Params;
+import dev.doorbuster.server.http.Response;
+import dev.doorbuster.server.http.RouteTable;
 import dev.doorbuster.server.json.JsonInput;
 import dev.doorbuster.server.json.RecordJson;
 import java.util.List;
@@ -37,8 +37,8 @@ public final class DrawRoutes {
     this.doorbuster = doorbuster;
   }
 
-  public void addTo(Api api) {
-    api.async(POST, DRAWS, Access.APP, Api.SMALL_BODY, this::draw, this::drawn);
+  public void addTo(RouteTable api) {
+    api.async(POST, DRAWS, Access.APP, RouteTable.SMALL_BODY, this::draw, this::drawn);
     api.blocking(GET, DRAWS, Access.VIEWER, this::list);
     api.blocking(POST, CHANCES, Access.APP, this::give);
     api.blocking(GET, CHANCES, Access.VIEWER, this::chances);
@@ -51,37 +51,37 @@ public final class DrawRoutes {
         .drawAsync(DrawRequest.of(user, call.idempotencyKey()).withRole(call.role()));
   }
 
-  private Answer drawn(DrawResult result) {
+  private Response drawn(DrawResult result) {
     return result instanceof Drawn drawn
-        ? Answer.json(drawn.repeated() ? 200 : 201, drawn.draw(), RecordJson::draw)
+        ? Response.json(drawn.repeated() ? 200 : 201, drawn.draw(), RecordJson::draw)
         : refusals.answer((Refused) result);
   }
 
-  private Answer list(ApiCall call) {
+  private Response list(ApiCall call) {
     Params params = call.query("user", "key", "after", "limit");
     Query query = params.page().withUser(params.exact("user")).withKey(params.exact("key"));
-    return Answer.page("draws", lottery(call).draws(query), RecordJson::draw);
+    return Response.page("draws", lottery(call).draws(query), RecordJson::draw);
   }
 
-  private Answer give(ApiCall call) {
+  private Response give(ApiCall call) {
     JsonInput body = call.json().only("user", "count", "reason", "actor");
     long count = body.required("count", body.whole("count"));
     if (count < 1 || count > COUNT_MAX) {
       throw body.invalid("count", count + " is not between 1 and " + COUNT_MAX);
     }
-    return Answer.saved(
+    return Response.saved(
         lottery(call)
             .giveChances(
                 body.user("user"), (int) count, call.idempotencyKey(), body.note(call.role())),
         RecordJson::gift);
   }
 
-  private Answer chances(ApiCall call) {
+  private Response chances(ApiCall call) {
     String user = call.query("user").exact("user");
     if (user == null) {
       throw DoorbusterException.invalid("user", "is missing from the query");
     }
-    return Answer.json(200, lottery(call).chances(user), RecordJson::chances);
+    return Response.json(200, lottery(call).chances(user), RecordJson::chances);
   }
 
   private Download.File proof(ApiCall call) {

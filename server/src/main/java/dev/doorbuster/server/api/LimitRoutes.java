@@ -13,10 +13,10 @@ import dev.doorbuster.limit.Limiter;
 import dev.doorbuster.limit.Policy;
 import dev.doorbuster.limit.RateLimits;
 import dev.doorbuster.server.http.Access;
-import dev.doorbuster.server.http.Answer;
-import dev.doorbuster.server.http.Api;
 import dev.doorbuster.server.http.ApiCall;
 import dev.doorbuster.server.http.Problems;
+import dev.doorbuster.server.http.Response;
+import dev.doorbuster.server.http.RouteTable;
 import dev.doorbuster.server.json.Json;
 import dev.doorbuster.server.json.JsonInput;
 import dev.doorbuster.server.json.PolicyJson;
@@ -38,12 +38,12 @@ public final class LimitRoutes {
     this.limits = limits;
   }
 
-  public void addTo(Api api) {
+  public void addTo(RouteTable api) {
     api.async(
         POST,
         POLICY + "/acquire",
         Access.APP,
-        Api.SMALL_BODY,
+        RouteTable.SMALL_BODY,
         this::acquire,
         LimitRoutes::acquired);
     api.blocking(GET, "/v1/limits", Access.VIEWER, call -> list());
@@ -63,7 +63,7 @@ public final class LimitRoutes {
     return limiter(call).acquireAsync(body.user("key"), body.whole("cost", 1));
   }
 
-  private static Answer acquired(Decision decision) {
+  private static Response acquired(Decision decision) {
     if (decision.allowed()) {
       return ok(decision);
     }
@@ -75,59 +75,59 @@ public final class LimitRoutes {
         decision);
   }
 
-  private Answer list() {
+  private Response list() {
     List<Policy> policies = limits.list();
-    return Answer.json(
+    return Response.json(
         200, json -> Json.array(json, "policies", policies, PolicyJson::writePolicy));
   }
 
-  private Answer put(ApiCall call) {
+  private Response put(ApiCall call) {
     JsonInput body = call.json();
     Policy policy = PolicyJson.readPolicy(call.param("policy"), body);
     Note note = body.note(call.role());
     boolean created = limits.put(policy);
     // A policy has no event feed, so the log keeps who changed it and why.
     LOG.info("Policy set: {}{}", policy, Notes.describe(note));
-    return Answer.json(created ? 201 : 200, policy, PolicyJson::writePolicy);
+    return Response.json(created ? 201 : 200, policy, PolicyJson::writePolicy);
   }
 
-  private Answer get(ApiCall call) {
+  private Response get(ApiCall call) {
     String id = call.param("policy");
     return limits
         .get(id)
-        .map(policy -> Answer.json(200, policy, PolicyJson::writePolicy))
+        .map(policy -> Response.json(200, policy, PolicyJson::writePolicy))
         .orElseGet(() -> missing(id));
   }
 
-  private Answer delete(ApiCall call) {
+  private Response delete(ApiCall call) {
     String id = call.param("policy");
     Note note = Notes.of(call);
     if (!limits.delete(id)) {
       return missing(id);
     }
     LOG.info("Policy deleted: {}{}", id, Notes.describe(note));
-    return Answer.noContent();
+    return Response.noContent();
   }
 
-  private Answer reset(ApiCall call) {
+  private Response reset(ApiCall call) {
     var unused = Notes.of(call);
     limiter(call).reset(call.param("key"));
-    return Answer.noContent();
+    return Response.noContent();
   }
 
   private Limiter limiter(ApiCall call) {
     return limits.limiter(call.param("policy"));
   }
 
-  private static Answer missing(String id) {
+  private static Response missing(String id) {
     return Problems.of(Code.NOT_FOUND, "there is no policy " + Json.quote(id));
   }
 
-  private static Answer ok(Decision decision) {
-    return withHeaders(Answer.json(200, decision, LimitRoutes::write), decision);
+  private static Response ok(Decision decision) {
+    return withHeaders(Response.json(200, decision, LimitRoutes::write), decision);
   }
 
-  private static Answer withHeaders(Answer answer, Decision decision) {
+  private static Response withHeaders(Response answer, Decision decision) {
     return answer
         .withHeader("X-RateLimit-Reset", (decision.resetAfter().toMillis() + 999) / 1000)
         .withHeader("X-RateLimit-Remaining", decision.remaining())

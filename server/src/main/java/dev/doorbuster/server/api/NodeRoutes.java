@@ -7,9 +7,9 @@ import dev.doorbuster.Code;
 import dev.doorbuster.Doorbuster;
 import dev.doorbuster.Status;
 import dev.doorbuster.server.http.Access;
-import dev.doorbuster.server.http.Answer;
-import dev.doorbuster.server.http.Api;
 import dev.doorbuster.server.http.Problems;
+import dev.doorbuster.server.http.Response;
+import dev.doorbuster.server.http.RouteTable;
 import dev.doorbuster.server.json.Json;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 
@@ -25,8 +25,8 @@ public final class NodeRoutes {
     this.meters = meters;
   }
 
-  public void addTo(Api api) {
-    Answer up = Answer.json(200, json -> json.writeStringField("status", "up"));
+  public void addTo(RouteTable api) {
+    Response up = Response.json(200, json -> json.writeStringField("status", "up"));
     api.instant("/healthz", Access.ANYONE, () -> up);
     api.instant("/readyz", Access.ANYONE, this::readiness);
     api.blocking(GET, "/openapi.json", Access.ANYONE, call -> OpenApi.DOCUMENT);
@@ -34,11 +34,11 @@ public final class NodeRoutes {
         GET,
         "/metrics",
         Access.VIEWER,
-        call -> Answer.of(200, PROMETHEUS_TEXT, meters.scrape().getBytes(UTF_8)));
+        call -> Response.of(200, PROMETHEUS_TEXT, meters.scrape().getBytes(UTF_8)));
   }
 
   /** A node without Redis is ready: it sells through the ledger alone. */
-  private Answer readiness() {
+  private Response readiness() {
     Status status = doorbuster.status();
     boolean ready = status.ledgerUp();
     Json.Members parts =
@@ -47,7 +47,7 @@ public final class NodeRoutes {
           json.writeStringField("redis", Json.word(status.redis()));
         };
     return ready
-        ? Answer.json(200, parts)
+        ? Response.json(200, parts)
         : Problems.of(Code.UNAVAILABLE, "the ledger does not answer", parts);
   }
 }

@@ -1,8 +1,8 @@
 package dev.doorbuster.server.api;
 
 import dev.doorbuster.Refused;
-import dev.doorbuster.server.http.Answer;
 import dev.doorbuster.server.http.Problems;
+import dev.doorbuster.server.http.Response;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,13 +12,13 @@ import org.jspecify.annotations.Nullable;
 final class RefusalCache {
   private static final int SLOTS = 256;
 
-  private record Rendered(Refused refused, Answer answer) {}
+  private record Rendered(Refused refused, Response answer) {}
 
   // Races are harmless: an entry is immutable, and a lost one is only rendered again.
   private final @Nullable Rendered[] recent = new Rendered[SLOTS];
 
   @SuppressWarnings("ReferenceEquality")
-  Answer answer(Refused refused) {
+  Response answer(Refused refused) {
     int slot = System.identityHashCode(refused) & (SLOTS - 1);
     Rendered rendered = recent[slot];
     if (rendered == null || rendered.refused != refused) {

@@ -8,9 +8,9 @@ import dev.doorbuster.Backlog;
 import dev.doorbuster.Doorbuster;
 import dev.doorbuster.Note;
 import dev.doorbuster.server.http.Access;
-import dev.doorbuster.server.http.Answer;
-import dev.doorbuster.server.http.Api;
 import dev.doorbuster.server.http.ApiCall;
+import dev.doorbuster.server.http.Response;
+import dev.doorbuster.server.http.RouteTable;
 import dev.doorbuster.server.json.Json;
 import java.io.IOException;
 import java.util.List;
@@ -27,22 +27,22 @@ public final class SubscriptionRoutes {
     this.doorbuster = doorbuster;
   }
 
-  public void addTo(Api api) {
+  public void addTo(RouteTable api) {
     api.blocking(GET, "/v1/subscriptions", Access.VIEWER, call -> list());
     api.blocking(DELETE, "/v1/subscriptions/{name}", Access.ADMIN, this::remove);
   }
 
-  private Answer list() {
+  private Response list() {
     List<Backlog> backlogs = doorbuster.subscriptions();
-    return Answer.json(
+    return Response.json(
         200, json -> Json.array(json, "subscriptions", backlogs, SubscriptionRoutes::write));
   }
 
-  private Answer remove(ApiCall call) {
+  private Response remove(ApiCall call) {
     Note note = Notes.of(call);
     doorbuster.removeSubscription(call.param("name"));
     LOG.info("Subscription removed: {}{}", call.param("name"), Notes.describe(note));
-    return Answer.noContent();
+    return Response.noContent();
   }
 
   private static void write(JsonGenerator json, Backlog backlog) throws IOException {

@@ -8,8 +8,8 @@ import dev.doorbuster.DoorbusterException;
 import dev.doorbuster.Item;
 import dev.doorbuster.Page;
 import dev.doorbuster.Query;
-import dev.doorbuster.server.node.Engine;
 import dev.doorbuster.server.node.EngineOptions;
+import dev.doorbuster.server.node.PooledEngine;
 import java.io.PrintWriter;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -35,7 +35,7 @@ final class AuditCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    try (Engine engine = Engine.forCommand(options)) {
+    try (PooledEngine engine = PooledEngine.forCommand(options)) {
       Doorbuster doorbuster = engine.doorbuster();
       boolean balanced =
           campaign == null

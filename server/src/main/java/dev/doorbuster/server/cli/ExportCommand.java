@@ -1,7 +1,7 @@
 package dev.doorbuster.server.cli;
 
-import dev.doorbuster.server.node.Engine;
 import dev.doorbuster.server.node.EngineOptions;
+import dev.doorbuster.server.node.PooledEngine;
 import dev.doorbuster.server.sheet.ClaimExport;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
@@ -31,7 +31,7 @@ final class ExportCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException {
     ClaimExport export = ClaimExport.named(format);
-    try (Engine engine = Engine.forCommand(options)) {
+    try (PooledEngine engine = PooledEngine.forCommand(options)) {
       long claims =
           export.write(
               engine.doorbuster().campaign(campaign), new BufferedOutputStream(terminal.bytes));

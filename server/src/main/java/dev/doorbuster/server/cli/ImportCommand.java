@@ -5,8 +5,8 @@ import dev.doorbuster.ItemSpec;
 import dev.doorbuster.Note;
 import dev.doorbuster.Role;
 import dev.doorbuster.server.json.Json;
-import dev.doorbuster.server.node.Engine;
 import dev.doorbuster.server.node.EngineOptions;
+import dev.doorbuster.server.node.PooledEngine;
 import dev.doorbuster.server.sheet.ItemImport;
 import java.io.IOException;
 import java.io.InputStream;
@@ -60,7 +60,7 @@ final class ImportCommand implements Callable<Integer> {
           "Ignored columns: "
               + items.ignoredColumns().stream().map(Json::quote).collect(Collectors.joining(", ")));
     }
-    try (Engine engine = Engine.forCommand(options)) {
+    try (PooledEngine engine = PooledEngine.forCommand(options)) {
       CampaignHandle handle = engine.doorbuster().campaign(campaign);
       List<ItemSpec> added = items.preview(handle);
       if (!dryRun) {

@@ -33,7 +33,7 @@ public final class Demo {
       DateTimeFormatter.ofPattern("yyyyMMdd-HHmmss", Locale.ROOT).withZone(ZoneOffset.UTC);
 
   private final Node node;
-  private final Scenario scenario;
+  private final DemoScenario scenario;
   private final long stock;
   private final int buyers;
   private final PrintWriter out;
@@ -41,7 +41,11 @@ public final class Demo {
 
   public Demo(Node node, Kind kind, long stock, int buyers, PrintWriter out) {
     this.node = node;
-    this.scenario = kind == Kind.SALE ? Scenario.SALE : Scenario.DRAW;
+    this.scenario =
+        switch (kind) {
+          case SALE -> DemoScenario.SALE;
+          case DRAW -> DemoScenario.DRAW;
+        };
     this.stock = stock;
     this.buyers = buyers;
     this.out = out;
@@ -65,12 +69,12 @@ public final class Demo {
         id,
         buyers,
         stock,
-        Math.min(buyers, Crowd.CONNECTIONS),
+        Math.min(buyers, DemoCrowd.CONNECTIONS),
         status.dialect(),
         Json.word(status.redis()));
     URI target = URI.create(node.url() + "/v1/campaigns/" + id + "/" + scenario.route);
-    Crowd.Result result =
-        new Crowd(target, node.tokens().app(), scenario, buyers)
+    DemoCrowd.Result result =
+        new DemoCrowd(target, node.tokens().app(), scenario, buyers)
             .run(new ProgressBar(progress, buyers));
     print(result, doorbuster.campaign(id).traffic());
     return agrees(result.outcomes(), doorbuster.campaign(id).get());
@@ -93,7 +97,7 @@ public final class Demo {
     }
   }
 
-  private void print(Crowd.Result result, Traffic traffic) {
+  private void print(DemoCrowd.Result result, Traffic traffic) {
     line("%nOutcomes");
     result.outcomes().forEach(this::count);
     if (result.retries() > 0) {
@@ -117,7 +121,7 @@ public final class Demo {
   private boolean agrees(Map<String, Long> outcomes, Campaign campaign) {
     long sold = campaign.items().stream().mapToLong(Item::sold).sum();
     Map<String, Long> expected = new TreeMap<>();
-    if (scenario == Scenario.SALE) {
+    if (scenario == DemoScenario.SALE) {
       expected.put("granted", Math.min(stock, buyers));
       expected.put("sold_out", Math.max(0, buyers - stock));
     } else {
@@ -127,7 +131,7 @@ public final class Demo {
     expected.values().removeIf(count -> count == 0);
     boolean agrees =
         expected.equals(outcomes)
-            && sold == outcomes.getOrDefault(scenario == Scenario.SALE ? "granted" : "won", 0L);
+            && sold == outcomes.getOrDefault(scenario == DemoScenario.SALE ? "granted" : "won", 0L);
     if (!agrees) {
       line("WRONG: the outcomes should be %s, and the ledger has sold %,d", expected, sold);
     }

@@ -71,7 +71,7 @@ final class Exchange implements Handler<Buffer> {
   private boolean grow(int needed) {
     int capacity = Math.min(Math.max(needed, 2 * body.length), route.bodyBytesMax);
     // Small bodies are bounded by the number of connections; large ones share a budget.
-    if (capacity > Api.SMALL_BODY) {
+    if (capacity > RouteTable.SMALL_BODY) {
       if (!bodyBudget.tryAcquire(capacity - reservedBytes)) {
         return false;
       }
@@ -112,7 +112,7 @@ final class Exchange implements Handler<Buffer> {
   }
 
   /** Makes and sends the answer on the event loop, at once if that is the calling thread. */
-  void answer(Supplier<Answer> answer) {
+  void answer(Supplier<Response> answer) {
     if (Thread.currentThread() != eventLoop) {
       context.runOnContext(hopped -> answer(answer));
       return;
@@ -125,13 +125,13 @@ final class Exchange implements Handler<Buffer> {
   }
 
   /** Sends the answer, unless one has gone already. Only for the event loop. */
-  void answer(Answer answer) {
+  void answer(Response answer) {
     if (finish(answer.status())) {
       answer.send(request.response());
     }
   }
 
-  /** Closes the books on this request, and tells whether they were still open. */
+  /** Counts the request and frees its body. Returns false if it was answered before. */
   boolean finish(int status) {
     if (answered) {
       return false;
@@ -145,7 +145,7 @@ final class Exchange implements Handler<Buffer> {
     return true;
   }
 
-  private Answer tooLarge() {
+  private Response tooLarge() {
     int max = route.bodyBytesMax;
     return Problems.of(
         413,

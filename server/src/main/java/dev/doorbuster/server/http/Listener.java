@@ -38,13 +38,14 @@ public final class Listener implements AutoCloseable {
   public record Options(String host, int port, int connectionsMax, Duration idleTimeout) {}
 
   private final Vertx vertx;
-  private final Api api;
+  private final RouteTable api;
   private final Handler<HttpServerRequest> otherPaths;
   private final Options options;
   private final AtomicInteger open = new AtomicInteger();
   private final List<HttpServer> servers = Collections.synchronizedList(new ArrayList<>());
 
-  private Listener(Vertx vertx, Api api, Handler<HttpServerRequest> otherPaths, Options options) {
+  private Listener(
+      Vertx vertx, RouteTable api, Handler<HttpServerRequest> otherPaths, Options options) {
     this.vertx = vertx;
     this.api = api;
     this.otherPaths = otherPaths;
@@ -75,7 +76,7 @@ public final class Listener implements AutoCloseable {
   /** Listens, or throws with one line that says why it cannot. */
   public static Listener start(
       Vertx vertx,
-      Api api,
+      RouteTable api,
       Handler<HttpServerRequest> otherPaths,
       Options options,
       MeterRegistry meters) {
@@ -119,8 +120,8 @@ public final class Listener implements AutoCloseable {
   }
 
   private Future<HttpServer> listen() {
-    Connections connections =
-        new Connections(vertx, open, options.connectionsMax(), options.idleTimeout());
+    ConnectionWatch connections =
+        new ConnectionWatch(vertx, open, options.connectionsMax(), options.idleTimeout());
     // In Vert.x, servers share a free port by asking for the same negative one.
     int port = options.port() == 0 ? -1 : options.port();
     return vertx
@@ -155,7 +156,7 @@ public final class Listener implements AutoCloseable {
 
   private static void refuseMalformed(HttpServerRequest request) {
     Throwable cause = request.decoderResult().cause();
-    Answer answer;
+    Response answer;
     if (cause instanceof TooLongHttpLineException) {
       answer = Problems.of(414, "too_large", "the request line is longer than 4 KiB");
     } else if (cause instanceof TooLongHttpHeaderException) {
@@ -163,6 +164,6 @@ public final class Listener implements AutoCloseable {
     } else {
       answer = Problems.of(Code.INVALID, "the request line or a header is not valid HTTP/1.1");
     }
-    Connections.answerAndClose(request, answer);
+    ConnectionWatch.answerAndClose(request, answer);
   }
 }

@@ -20,7 +20,7 @@ public final class Problems {
 
   private Problems() {}
 
-  /** Returns the HTTP status for one of the library's codes. */
+  /** Returns the HTTP status for a code, in the API and the console. Any refusal is a conflict. */
   public static int status(Code code) {
     return switch (code) {
       case INVALID -> 400;
@@ -33,16 +33,16 @@ public final class Problems {
     };
   }
 
-  public static Answer of(Code code, String detail) {
+  public static Response of(Code code, String detail) {
     return of(code, detail, NOTHING_MORE);
   }
 
-  public static Answer of(Code code, String detail, Json.Members more) {
-    Answer answer = of(status(code), code.wireName(), detail, more);
+  public static Response of(Code code, String detail, Json.Members more) {
+    Response answer = of(status(code), code.wireName(), detail, more);
     return answer.status() == 503 ? answer.withHeader("Retry-After", 1) : answer;
   }
 
-  public static Answer of(Refused refused) {
+  public static Response of(Refused refused) {
     if (refused.code() == Code.RATE_LIMITED) {
       return rateLimited(refused.detail(), refused.retryAfter(), NOTHING_MORE);
     }
@@ -61,7 +61,7 @@ public final class Problems {
   }
 
   /** Returns 429, with the wait in milliseconds and, rounded up, in {@code Retry-After}. */
-  public static Answer rateLimited(String detail, Duration retryAfter, Json.Members more) {
+  public static Response rateLimited(String detail, Duration retryAfter, Json.Members more) {
     long millis = Math.max(1, retryAfter.plusNanos(999_999).toMillis());
     return of(
             Code.RATE_LIMITED,
@@ -74,7 +74,7 @@ public final class Problems {
   }
 
   /** Returns what the library threw. Anything else is a bug, and its text stays in the log. */
-  static Answer of(Throwable thrown) {
+  static Response of(Throwable thrown) {
     Throwable failure =
         thrown instanceof CompletionException && thrown.getCause() != null
             ? thrown.getCause()
@@ -90,12 +90,12 @@ public final class Problems {
   }
 
   /** Returns a problem that only HTTP has. */
-  static Answer of(int status, String code, String detail) {
+  static Response of(int status, String code, String detail) {
     return of(status, code, detail, NOTHING_MORE);
   }
 
-  private static Answer of(int status, String code, String detail, Json.Members more) {
-    return Answer.of(
+  private static Response of(int status, String code, String detail, Json.Members more) {
+    return Response.of(
         status,
         TYPE,
         Json.object(

@@ -122,8 +122,10 @@ public final class RecordJson {
       adjustment(json, adjustment);
     } else if (data instanceof Item item) {
       item(json, item);
+    } else if (data instanceof Gift gift) {
+      gift(json, gift);
     } else {
-      gift(json, (Gift) data);
+      throw new IllegalStateException("no JSON is defined for " + data.getClass());
     }
   }
 }

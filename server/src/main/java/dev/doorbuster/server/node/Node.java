@@ -5,13 +5,14 @@ import dev.doorbuster.DoorbusterException;
 import dev.doorbuster.server.api.CampaignRoutes;
 import dev.doorbuster.server.api.ClaimRoutes;
 import dev.doorbuster.server.api.DrawRoutes;
+import dev.doorbuster.server.api.FileRoutes;
 import dev.doorbuster.server.api.ItemRoutes;
 import dev.doorbuster.server.api.LimitRoutes;
 import dev.doorbuster.server.api.NodeRoutes;
 import dev.doorbuster.server.api.SubscriptionRoutes;
 import dev.doorbuster.server.console.Console;
-import dev.doorbuster.server.http.Api;
 import dev.doorbuster.server.http.Listener;
+import dev.doorbuster.server.http.RouteTable;
 import dev.doorbuster.server.http.Tokens;
 import dev.doorbuster.server.http.Workers;
 import dev.doorbuster.server.webhook.WebhookSender;
@@ -40,7 +41,7 @@ public final class Node implements AutoCloseable {
   private final Doorbuster doorbuster;
   private final Workers workers;
   private final Workers longJobs;
-  private final Api api;
+  private final RouteTable api;
   private final Console console;
   private final int port;
 
@@ -59,14 +60,14 @@ public final class Node implements AutoCloseable {
     metrics = own(new Metrics());
     Vertx vertx = Listener.vertx();
     closing.push(() -> Listener.join(vertx.close()));
-    doorbuster = own(Engine.forNode(options.engine, metrics.registry())).doorbuster();
+    doorbuster = own(PooledEngine.forNode(options.engine, metrics.registry())).doorbuster();
     workers = own(new Workers("worker", WORKERS, WORKER_QUEUE_MAX, metrics.registry()));
     longJobs = own(new Workers("long-job", LONG_JOBS, LONG_JOB_QUEUE_MAX, metrics.registry()));
-    api = new Api(tokens, workers, longJobs, metrics.registry());
+    api = new RouteTable(tokens, workers, longJobs, metrics.registry());
     routes();
 
     Router router = Router.router(vertx);
-    router.errorHandler(404, context -> Api.noSuchPath(context.request()));
+    router.errorHandler(404, context -> RouteTable.noSuchPath(context.request()));
     console = own(new Console(doorbuster, tokens.admin(), tokens.viewer()));
     console.mount(router);
     port = own(Listener.start(vertx, api, router, listening, metrics.registry())).port();
@@ -91,6 +92,7 @@ public final class Node implements AutoCloseable {
     new LimitRoutes(doorbuster.limits()).addTo(api);
     new CampaignRoutes(doorbuster).addTo(api);
     new ItemRoutes(doorbuster).addTo(api);
+    new FileRoutes(doorbuster).addTo(api);
     new SubscriptionRoutes(doorbuster).addTo(api);
     new NodeRoutes(doorbuster, metrics.registry()).addTo(api);
   }
@@ -132,7 +134,7 @@ public final class Node implements AutoCloseable {
     return tokens;
   }
 
-  public Api api() {
+  public RouteTable api() {
     return api;
   }
 

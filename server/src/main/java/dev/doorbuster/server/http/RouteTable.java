@@ -32,7 +32,7 @@ import java.util.function.Supplier;
  * so little that the router's context, path normalising and regular expressions would be most of
  * their price; normalising would also change a key that contains dots or slashes.
  */
-public final class Api {
+public final class RouteTable {
   /** The largest body of a claim, a draw or an acquire. */
   public static final int SMALL_BODY = 4 << 10;
 
@@ -50,7 +50,7 @@ public final class Api {
   private final MeterRegistry meters;
 
   /** Long jobs have threads of their own, so that exports cannot keep an operator from pausing. */
-  public Api(Tokens tokens, Executor workers, Executor longJobs, MeterRegistry meters) {
+  public RouteTable(Tokens tokens, Executor workers, Executor longJobs, MeterRegistry meters) {
     this.tokens = tokens;
     this.workers = workers;
     this.longJobs = longJobs;
@@ -67,7 +67,7 @@ public final class Api {
       Access access,
       int bodyBytesMax,
       Function<ApiCall, CompletionStage<T>> start,
-      Function<T, Answer> render) {
+      Function<T, Response> render) {
     add(
         method,
         path,
@@ -88,13 +88,13 @@ public final class Api {
   }
 
   /** Adds a GET that is answered on the event loop, however busy the workers are. */
-  public void instant(String path, Access access, Supplier<Answer> answer) {
+  public void instant(String path, Access access, Supplier<Response> answer) {
     add(GET, path, access, SMALL_BODY, (call, exchange) -> exchange.answer(answer));
   }
 
   /** Adds a route that runs on a worker, and is answered within five seconds. */
   public void blocking(
-      HttpMethod method, String path, Access access, Function<ApiCall, Answer> work) {
+      HttpMethod method, String path, Access access, Function<ApiCall, Response> work) {
     add(
         method,
         path,
@@ -107,7 +107,8 @@ public final class Api {
   }
 
   /** Adds a blocking POST whose body is a file, and whose options are therefore in the query. */
-  public void upload(String path, Access access, int bodyBytesMax, Function<ApiCall, Answer> work) {
+  public void upload(
+      String path, Access access, int bodyBytesMax, Function<ApiCall, Response> work) {
     add(
         POST,
         path,
@@ -117,7 +118,7 @@ public final class Api {
   }
 
   /** Adds a GET that takes as long as the campaign is large. */
-  public void lengthy(String path, Access access, Function<ApiCall, Answer> work) {
+  public void lengthy(String path, Access access, Function<ApiCall, Response> work) {
     add(
         GET,
         path,
@@ -220,7 +221,7 @@ public final class Api {
   }
 
   /** Whichever takes the turn first, the worker or the timer, decides whether the work starts. */
-  private void runWithDeadline(Exchange exchange, boolean changes, Supplier<Answer> work) {
+  private void runWithDeadline(Exchange exchange, boolean changes, Supplier<Response> work) {
     AtomicBoolean turnTaken = new AtomicBoolean();
     Vertx vertx = exchange.context.owner();
     long timer =
@@ -248,9 +249,9 @@ public final class Api {
     }
   }
 
-  private static void run(Exchange exchange, Supplier<Answer> work) {
+  private static void run(Exchange exchange, Supplier<Response> work) {
     try {
-      Answer answer = work.get();
+      Response answer = work.get();
       exchange.answer(() -> answer);
     } catch (RuntimeException e) {
       exchange.answer(() -> Problems.of(e));

@@ -9,7 +9,7 @@ import io.vertx.core.http.HttpServerResponse;
 import org.jspecify.annotations.Nullable;
 
 /** A whole response. It is immutable, so one can be made once and sent many times. */
-public final class Answer {
+public final class Response {
   static final CharSequence JSON = HttpHeaders.createOptimized("application/json");
 
   private record Header(String name, String value, @Nullable Header previous) {}
@@ -19,7 +19,7 @@ public final class Answer {
   private final byte[] body;
   private final @Nullable Header headers;
 
-  private Answer(
+  private Response(
       int status, @Nullable CharSequence contentType, byte[] body, @Nullable Header headers) {
     this.status = status;
     this.contentType = contentType;
@@ -27,30 +27,30 @@ public final class Answer {
     this.headers = headers;
   }
 
-  public static Answer of(int status, CharSequence contentType, byte[] body) {
-    return new Answer(status, contentType, body, null);
+  public static Response of(int status, CharSequence contentType, byte[] body) {
+    return new Response(status, contentType, body, null);
   }
 
   /** Returns 200 with JSON that is already written. */
-  public static Answer json(byte[] body) {
+  public static Response json(byte[] body) {
     return of(200, JSON, body);
   }
 
-  public static Answer json(int status, Json.Members members) {
+  public static Response json(int status, Json.Members members) {
     return of(status, JSON, Json.object(members));
   }
 
-  public static <T> Answer json(int status, T value, Json.Writer<T> writer) {
+  public static <T> Response json(int status, T value, Json.Writer<T> writer) {
     return json(status, json -> writer.write(json, value));
   }
 
   /** Returns 201 for what is new, and 200 for a repeat. */
-  public static <T> Answer saved(Saved<T> saved, Json.Writer<T> writer) {
+  public static <T> Response saved(Saved<T> saved, Json.Writer<T> writer) {
     return json(saved.repeated() ? 200 : 201, saved.value(), writer);
   }
 
   /** Returns a page's rows under the name, and its cursor under {@code next}. */
-  public static <T> Answer page(String name, Page<T> page, Json.Writer<T> writer) {
+  public static <T> Response page(String name, Page<T> page, Json.Writer<T> writer) {
     return json(
         200,
         json -> {
@@ -59,12 +59,12 @@ public final class Answer {
         });
   }
 
-  public static Answer noContent() {
-    return new Answer(204, null, new byte[0], null);
+  public static Response noContent() {
+    return new Response(204, null, new byte[0], null);
   }
 
-  public Answer withHeader(String name, Object value) {
-    return new Answer(status, contentType, body, new Header(name, value.toString(), headers));
+  public Response withHeader(String name, Object value) {
+    return new Response(status, contentType, body, new Header(name, value.toString(), headers));
   }
 
   int status() {

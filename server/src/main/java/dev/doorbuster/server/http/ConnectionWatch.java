@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * One event loop's connections. A sweep closes those that are idle or too slow, so a request costs
  * no timer. The socket's own idle time-out would not do: a byte now and then defeats it.
  */
-final class Connections {
+final class ConnectionWatch {
   private static final long SWEEP_MILLIS = 250;
   private static final long REQUEST_MILLIS_MAX = 10_000;
 
@@ -40,7 +40,7 @@ final class Connections {
   /** Counts sweeps, not real time, so that a pause of the JVM is not held against its callers. */
   private long nowMillis;
 
-  Connections(Vertx vertx, AtomicInteger openOnNode, int openMax, Duration idleTimeout) {
+  ConnectionWatch(Vertx vertx, AtomicInteger openOnNode, int openMax, Duration idleTimeout) {
     this.openOnNode = openOnNode;
     this.openMax = openMax;
     this.idleMillis = idleTimeout.toMillis();
@@ -84,7 +84,7 @@ final class Connections {
     return !watch.surplus;
   }
 
-  static void answerAndClose(HttpServerRequest request, Answer answer) {
+  static void answerAndClose(HttpServerRequest request, Response answer) {
     answer.withHeader("Connection", "close").send(request.response());
     request.connection().close();
   }

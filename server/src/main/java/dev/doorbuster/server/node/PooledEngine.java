@@ -8,11 +8,11 @@ import io.micrometer.core.instrument.MeterRegistry;
 import java.nio.file.Files;
 
 /** The library together with the pool that it runs on. */
-public final class Engine implements AutoCloseable {
+public final class PooledEngine implements AutoCloseable {
   private final HikariDataSource pool;
   private final Doorbuster doorbuster;
 
-  private Engine(HikariDataSource pool, Doorbuster.Builder builder) {
+  private PooledEngine(HikariDataSource pool, Doorbuster.Builder builder) {
     this.pool = pool;
     try {
       this.doorbuster = builder.ledger(pool).build();
@@ -23,24 +23,24 @@ public final class Engine implements AutoCloseable {
   }
 
   /** Opens a ledger for one command. That admits no crowd, so it leaves Redis alone. */
-  public static Engine forCommand(EngineOptions options) {
+  public static PooledEngine forCommand(EngineOptions options) {
     // A mistyped --data must not pass an audit with a new, empty ledger.
     if (options.db == null && !Files.exists(options.sqliteFile())) {
       throw new DoorbusterException(
           Code.NOT_FOUND,
           "there is no ledger at " + options.sqliteFile() + ": give --data or --db");
     }
-    return new Engine(LedgerPool.open(options, null), Doorbuster.builder());
+    return new PooledEngine(LedgerPool.open(options, null), Doorbuster.builder());
   }
 
-  static Engine forNode(EngineOptions options, MeterRegistry meters) {
+  static PooledEngine forNode(EngineOptions options, MeterRegistry meters) {
     // The routes' callbacks only hand over to an event loop, so they need no thread of their own.
     Doorbuster.Builder builder =
         Doorbuster.builder()
             .redis(options.redis)
             .meterRegistry(meters)
             .callbackExecutor(Runnable::run);
-    return new Engine(LedgerPool.open(options, meters), builder);
+    return new PooledEngine(LedgerPool.open(options, meters), builder);
   }
 
   public Doorbuster doorbuster() {

@@ -9,7 +9,7 @@ import java.time.Duration;
 import java.util.List;
 
 /** The campaign that a demo runs, and what its crowd sends. */
-enum Scenario {
+enum DemoScenario {
   SALE("claims") {
     @Override
     List<ItemSpec> items(long stock) {
@@ -52,7 +52,7 @@ enum Scenario {
 
   final String route;
 
-  Scenario(String route) {
+  DemoScenario(String route) {
     this.route = route;
   }
 

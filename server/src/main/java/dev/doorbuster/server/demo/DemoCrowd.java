@@ -22,7 +22,7 @@ import java.util.regex.Pattern;
 import org.HdrHistogram.Histogram;
 
 /** Buyers who each call a node once, so many at a time, as a shop's back end would for them. */
-final class Crowd {
+final class DemoCrowd {
   static final int CONNECTIONS = 256;
 
   private static final int ATTEMPTS_MAX = 5;
@@ -35,7 +35,7 @@ final class Crowd {
 
   private final URI target;
   private final String authorization;
-  private final Scenario scenario;
+  private final DemoScenario scenario;
   private final int buyers;
 
   // All but the progress belongs to the one event loop.
@@ -46,7 +46,7 @@ final class Crowd {
   private int sent;
   private long retries;
 
-  Crowd(URI target, String token, Scenario scenario, int buyers) {
+  DemoCrowd(URI target, String token, DemoScenario scenario, int buyers) {
     this.target = target;
     this.authorization = "Bearer " + token;
     this.scenario = scenario;
