@@ -167,7 +167,7 @@ class DrawProofTest {
   @Test
   void anotherSeedFailsAtOnceOrWithItsOwnCommitmentAtTheFirstRoll() {
     assertWrongAt(0, changed(0, line -> line.put("seed", Script.SEED)));
-    String commitment = new Seed(Script.SEED).commitment();
+    String commitment = new RevealedSeed(Script.SEED).commitment();
     assertWrongAt(
         (int) lines.stream().takeWhile(line -> !line.contains("draw.made")).count(),
         changed(0, line -> line.put("seed", Script.SEED).put("commitment", commitment)));

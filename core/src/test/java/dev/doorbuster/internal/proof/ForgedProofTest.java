@@ -85,7 +85,7 @@ class ForgedProofTest {
   @ParameterizedTest
   @CsvSource({"0, pen, mug", "1, mug, pen"})
   void theNeighboursPrizeAtTheEdgeOfARange(int beyondTheRoll, String right, String wrong) {
-    long edge = new Seed(Script.SEED).roll("ann", 1) + beyondTheRoll;
+    long edge = new RevealedSeed(Script.SEED).roll("ann", 1) + beyondTheRoll;
     assertLastLineWrong(
         new Script(
                 "",

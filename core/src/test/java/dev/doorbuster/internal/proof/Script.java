@@ -13,7 +13,7 @@ import java.util.List;
 final class Script {
   static final String SEED = "5a".repeat(32);
 
-  private final Seed seed = new Seed(SEED);
+  private final RevealedSeed seed = new RevealedSeed(SEED);
   private final List<String> lines = new ArrayList<>();
   private String at = "2027-03-27T12:00:00Z";
   private long seq;
