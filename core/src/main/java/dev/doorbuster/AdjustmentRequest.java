@@ -15,7 +15,7 @@ public final class AdjustmentRequest {
 
   private AdjustmentRequest(
       String item, long delta, @Nullable Long expectedStock, String key, Note note) {
-    this.item = Inputs.id("item", item);
+    this.item = Inputs.item("item", item);
     this.delta = delta;
     this.expectedStock = expectedStock;
     this.key = Inputs.key(key);

@@ -27,7 +27,7 @@ public final class ClaimRequest {
   /** Asks for one unit. The idempotency key is the caller's, such as its order number. */
   public static ClaimRequest of(String user, String item, String key) {
     return new ClaimRequest(
-        Inputs.text("user", user), Inputs.id("item", item), Inputs.key(key), 1, null, Role.APP);
+        Inputs.text("user", user), Inputs.item("item", item), Inputs.key(key), 1, null, Role.APP);
   }
 
   /** Asks for several units, all or none. */

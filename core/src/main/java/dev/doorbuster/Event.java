@@ -1,6 +1,7 @@
 package dev.doorbuster;
 
 import java.time.Instant;
+import org.jspecify.annotations.Nullable;
 
 /** One change to a campaign. Later releases may add types. */
 public interface Event {
@@ -18,6 +19,11 @@ public interface Event {
 
   /** Returns who made the change and why. */
   Note note();
+
+  /** Returns the name of the access key behind the change, if there was one. */
+  default @Nullable String by() {
+    return note().key();
+  }
 
   /**
    * Returns the record as the change left it: a {@link Campaign} for {@code campaign.*}, an {@link

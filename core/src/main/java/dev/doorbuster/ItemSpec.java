@@ -30,7 +30,7 @@ public final class ItemSpec {
   /** Returns an item with so many units on sale, from 0 to 10^12. */
   public static ItemSpec of(String id, long stock) {
     return new ItemSpec(
-        Inputs.id("id", id), Inputs.range("stock", stock, 0, Inputs.STOCK_MAX), null, null, null);
+        Inputs.item("id", id), Inputs.range("stock", stock, 0, Inputs.STOCK_MAX), null, null, null);
   }
 
   /** Sets the name for people to read, of up to 200 characters. */

@@ -7,13 +7,15 @@ import org.jspecify.annotations.Nullable;
 
 /** Who made a change and why, for its event. */
 public final class Note {
-  private static final Note NONE = new Note(Role.APP, null, null);
+  private static final Note NONE = new Note(Role.APP, null, null, null);
 
   private final Role role;
   private final @Nullable String actor;
   private final @Nullable String reason;
+  private final @Nullable String key;
 
-  private Note(Role role, @Nullable String actor, @Nullable String reason) {
+  private Note(Role role, @Nullable String actor, @Nullable String reason, @Nullable String key) {
+    this.key = key;
     this.role = role;
     this.actor = actor;
     this.reason = reason;
@@ -26,17 +28,22 @@ public final class Note {
 
   /** Returns a note with a reason of up to 500 characters. */
   public static Note because(@Nullable String reason) {
-    return new Note(Role.APP, null, Inputs.reason(reason));
+    return new Note(Role.APP, null, Inputs.reason(reason), null);
   }
 
   /** Returns this note with the name of who acted. */
   public Note by(@Nullable String actor) {
-    return new Note(role, actor == null ? null : Inputs.text("actor", actor), reason);
+    return new Note(role, actor == null ? null : Inputs.text("actor", actor), reason, key);
   }
 
   /** Returns this note with another role. */
   public Note as(Role role) {
-    return new Note(requireNonNull(role), actor, reason);
+    return new Note(requireNonNull(role), actor, reason, key);
+  }
+
+  /** Returns this note with the name of the access key that was used, for {@link Event#by()}. */
+  public Note withKey(@Nullable String name) {
+    return new Note(role, actor, reason, name == null ? null : Inputs.text("key", name));
   }
 
   /** Returns the capacity in which the change was made. */
@@ -52,5 +59,10 @@ public final class Note {
   /** Returns why. */
   public @Nullable String reason() {
     return reason;
+  }
+
+  /** Returns the name of the access key that was used. */
+  public @Nullable String key() {
+    return key;
   }
 }

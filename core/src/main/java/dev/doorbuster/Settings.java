@@ -208,7 +208,7 @@ public final class Settings {
 
     /** Sets {@link Settings#fallback()}. */
     public Builder fallback(@Nullable String item) {
-      this.fallback = item == null ? null : Inputs.id("fallback", item);
+      this.fallback = item == null ? null : Inputs.item("fallback", item);
       return this;
     }
 

@@ -12,10 +12,12 @@ import dev.doorbuster.ItemSpec;
 import dev.doorbuster.Note;
 import dev.doorbuster.Query;
 import dev.doorbuster.Settings;
+import dev.doorbuster.internal.model.Inputs;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -71,8 +73,14 @@ class BadInputTest {
   void anIdOutsideItsAlphabet() {
     for (String id :
         Arrays.asList(null, "", "-a", ".a", "a b", "a/b", "{a}", "é", "x".repeat(65))) {
+      assertInvalid("campaign", () -> Inputs.id("campaign", id));
+    }
+    for (String id : List.of("", ".", "..", " a", "a\n", "x".repeat(129), "茅".repeat(43))) {
       assertInvalid("id", () -> ItemSpec.of(id, 1));
       assertInvalid("item", () -> ClaimRequest.of("ann", id, "k"));
+    }
+    for (String id : List.of("a/b c", "茅台 500ml", "{x}", "...", "x".repeat(128))) {
+      assertThat(ItemSpec.of(id, 1).id()).isEqualTo(id);
     }
     assertThat(ItemSpec.of("9aZ._-" + "x".repeat(58), 0).id()).hasSize(64);
   }

@@ -203,7 +203,7 @@ final class Handle implements Sale, Lottery {
 
   @Override
   public Item editItem(String item, UnaryOperator<ItemSpec> change, Note note) {
-    Inputs.id("item", item);
+    Inputs.item("item", item);
     return untilNotStale(
         campaign -> {
           ItemState stock = campaign.items().find(item);

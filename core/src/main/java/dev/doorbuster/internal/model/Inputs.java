@@ -20,7 +20,16 @@ public final class Inputs {
 
   private Inputs() {}
 
-  /** Checks the id of a campaign, an item, a policy or a subscription. */
+  /** Checks the id of an item. It is a segment of a path, where dots alone mean something else. */
+  public static String item(String field, @Nullable String value) {
+    String id = text(field, value);
+    if (id.equals(".") || id.equals("..")) {
+      throw DoorbusterException.invalid(field, "cannot be %s", quote(id));
+    }
+    return id;
+  }
+
+  /** Checks the id of a campaign, a policy, a subscription, a tag or a limit. */
   public static String id(String field, @Nullable String value) {
     String id = present(field, value);
     boolean good = id.length() <= ID_CHARS_MAX;

@@ -28,7 +28,7 @@ final class ChangeTable {
   /** Starts a query for changes of a campaign, its items and chances, up to an AND. */
   static String select(Session session, Snapshot campaign, @Nullable String index) {
     Dialect dialect = session.dialect();
-    return "SELECT seq, type, changed_at, role, actor, reason, user_id, idem_key, data FROM doorbuster_change"
+    return "SELECT seq, type, changed_at, role, actor, reason, user_id, idem_key, data, by_key FROM doorbuster_change"
         + (dialect.using(index) + " WHERE " + dialect.campaign(campaign.no()) + " AND");
   }
 
@@ -38,7 +38,7 @@ final class ChangeTable {
     Instant at = Instant.ofEpochMilli(row.number(3));
     Object data =
         Codec.data(campaign, type, seq, at, row.text(7), key(row), Codec.parse(row.text(9)));
-    return new Records.EventRecord(campaign.id(), seq, type.wireName(), at, note(row), data);
+    return new Records.EventRecord(campaign.id(), seq, type.wireName(), at, note(row, 10), data);
   }
 
   static String key(Row row) throws SQLException {
@@ -46,8 +46,11 @@ final class ChangeTable {
   }
 
   /** Reads role, actor and reason, which are columns 4 to 6. */
-  static Note note(Row row) throws SQLException {
-    return Note.because(row.textOrNull(6)).by(row.textOrNull(5)).as(ClaimTable.role(row.number(4)));
+  static Note note(Row row, int keyColumn) throws SQLException {
+    return Note.because(row.textOrNull(6))
+        .by(row.textOrNull(5))
+        .as(ClaimTable.role(row.number(4)))
+        .withKey(row.textOrNull(keyColumn));
   }
 
   static void insert(Session session, WorkingSet work, long batchId) throws SQLException {
@@ -65,6 +68,7 @@ final class ChangeTable {
             "role",
             "actor",
             "reason",
+            "by_key",
             "item_no",
             "batch_id",
             "claim_seq");
@@ -78,6 +82,7 @@ final class ChangeTable {
             "role",
             "actor",
             "reason",
+            "by_key",
             "item_no",
             "batch_id",
             "user_id",
@@ -98,6 +103,7 @@ final class ChangeTable {
             role,
             note.actor(),
             note.reason(),
+            note.key(),
             change.itemNo(),
             mark,
             claim.seq());
@@ -111,6 +117,7 @@ final class ChangeTable {
             role,
             note.actor(),
             note.reason(),
+            note.key(),
             change.itemNo() == 0 ? null : change.itemNo(),
             mark,
             change.data() instanceof Gift gift ? gift.user() : "",

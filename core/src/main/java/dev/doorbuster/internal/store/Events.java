@@ -132,14 +132,14 @@ public final class Events {
       Session session, Snapshot campaign, String range, List<Event> events) throws SQLException {
     List<ClaimChange> changes =
         session.list(
-            "SELECT seq, type, changed_at, role, actor, reason, claim_seq FROM doorbuster_claim_change"
+            "SELECT seq, type, changed_at, role, actor, reason, claim_seq, by_key FROM doorbuster_claim_change"
                 + (" WHERE " + session.dialect().campaign(campaign.no()) + " AND" + range),
             row ->
                 new ClaimChange(
                     row.number(1),
                     EventType.named(row.text(2)),
                     row.number(3),
-                    ChangeTable.note(row),
+                    ChangeTable.note(row, 8),
                     row.number(7)));
     Map<Long, ClaimRecord> claims = new HashMap<>();
     for (ClaimRow entry :
