@@ -1,13 +1,24 @@
 @import dev.doorbuster.Campaign
+@import dev.doorbuster.Event
 @import dev.doorbuster.Item
 @import dev.doorbuster.Kind
 @import java.util.List
 @param Visit v
 @param Campaign c
 @param ListPage<Item> items
+@param Event pause = null
 !{StockCounts stock = StockCounts.of(c);}
 !{boolean draw = c.settings().kind() == Kind.DRAW;}
 @template.campaignLayout(v = v, c = c, tab = "", refreshMillis = CampaignPages.refreshMillis(List.of(c)), content = @`
+  <div id="warnings" class="warnings" data-live>
+    @if(pause != null && pause.note().reason() != null)
+      !{boolean lost = pause.note().role() == dev.doorbuster.Role.SYSTEM && pause.note().reason().startsWith("lost commits");}
+      <p id="paused" class="notice ${lost ? "bad" : "warn"}">
+        @if(lost)<strong>${v.t("pause.lost")}</strong> ${v.t("pause.lost.more")}<br>@endif
+        ${v.t("pause.since", Formats.time(pause.at(), c.settings().timeZone()), pause.note().reason())}
+      </p>
+    @endif
+  </div>
   <dl id="totals" class="stats" data-live>
     @template.stat(id = "available", label = v.t("stock.available"), value = Formats.number(stock.available()), note = v.t("stock.of", stock.total()))
     @template.stat(id = "held", label = v.t("stock.held"), value = Formats.number(stock.held()), note = c.settings().hold() == null ? v.t("stock.noHold") : v.t("stock.heldFor", v.length(c.settings().hold())))

@@ -20,9 +20,12 @@
       <div class="actions">
         @if(!ended)
           !{String toggle = c.state() == CampaignState.PAUSED ? "resume" : "pause";}
-          <form method="post" action="${base}/${toggle}">
+          <form class="split" method="post" action="${base}/${toggle}">
             @template.csrf(v = v)
             <button id="${toggle}" class="button ${toggle.equals("resume") ? "primary" : ""}">@template.icon(name = toggle)${v.t("action." + toggle)}</button>
+            @if(toggle.equals("pause"))
+              <a id="pause-for" class="button" href="${base}/pause-for" title="${v.t("pause.for")}" aria-label="${v.t("pause.for")}">@template.icon(name = "note")</a>
+            @endif
           </form>
         @endif
         <a id="copy" class="button" href="${Links.with("/console/new", "from", c.id())}">@template.icon(name = "copy")${v.t("action.copy")}</a>

@@ -21,7 +21,7 @@
             <div class="row">@template.itemFields(v = v, prefix = "item" + row + ".", draw = draw)</div>
           @endfor
         </div>
-        <button id="add-row" type="button" class="button">@template.icon(name = "plus")${v.t("action.addRow")}</button>
+        <button id="add-row" type="button" class="button add-row">@template.icon(name = "plus")${v.t("action.addRow")}</button>
       @endif
     </fieldset>
     @template.settingsFields(v = v, draw = draw)

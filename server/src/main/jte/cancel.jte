@@ -8,8 +8,8 @@
   @template.form(v = v, submit = v.t("action.cancelClaim"), back = Links.user(c.id(), claim.user()), danger = true, content = @`
     <h2>${v.t("cancel.title")}</h2>
     <p>${v.t("cancel.what", claim.user(), claim.quantity(), Formats.name(c, claim.item()))} @template.state(v = v, state = claim.state())</p>
+    @template.hidden(v = v, name = "refund")
     @if(claim.state() == ClaimState.CONFIRMED)
-      <input type="hidden" name="refund" value="true">
       <p class="notice warn">${v.t("cancel.confirmed")}</p>
     @elseif(claim.state() == ClaimState.HELD)
       <p class="muted">${v.t("cancel.held")}</p>

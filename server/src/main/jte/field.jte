@@ -21,7 +21,7 @@
   <label for="field-${name}" class="${required ? "required" : null}">${label}</label>
   <div class="control">
     @if(options == null)
-      <input id="field-${name}" name="${name}" type="${type}" value="${source.text(name)}" inputmode="${mode}" list="${list}" placeholder="${placeholder}" step="${type.equals("datetime-local") && source.text(name).length() > 16 ? "1" : null}" autocomplete="${type.equals("password") ? "current-password" : "off"}" required="${required}" readonly="${readonly}" autofocus="${autofocus}" aria-invalid="${error == null ? null : "true"}" aria-describedby="${describedBy}">
+      <input id="field-${name}" name="${name}" type="${type}" value="${source.text(name)}" inputmode="${mode}" list="${list}" placeholder="${placeholder}" autocomplete="${type.equals("password") ? "current-password" : "off"}" required="${required}" readonly="${readonly}" autofocus="${autofocus}" aria-invalid="${error == null ? null : "true"}" aria-describedby="${describedBy}">
     @else
       <select id="field-${name}" name="${name}" aria-invalid="${error == null ? null : "true"}" aria-describedby="${describedBy}">
         @template.options(options = options, chosen = source.text(name))

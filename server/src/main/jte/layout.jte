@@ -6,6 +6,7 @@
 @param Content content
 @param int refreshMillis = 0
 @param boolean charts = false
+!{String report = v.takeReport();}
 @template.document(v = v, title = title, charts = charts, body = @`
   <a class="skip" href="#main">${v.t("nav.skip")}</a>
   <aside class="side">
@@ -18,14 +19,18 @@
       </nav>
     @endif
   </aside>
-  <main id="main" tabindex="-1" data-refresh-millis="${refreshMillis}">
+  <main id="main" tabindex="-1" data-refresh-millis="${refreshMillis}" data-posted="${v.posted}">
     <p id="offline" class="notice bad" role="alert" hidden>${v.t("banner.offline")}</p>
+    <p id="outdated" class="notice warn" role="alert" hidden>${v.t("banner.outdated")}</p>
     @if(v.session != null)
       @template.banner(v = v)
     @endif
+    @if(report != null && v.reportIsWarning())
+      <p id="done" class="notice warn" role="alert">${report}</p>
+    @endif
     ${content}
-    @if(v.done() != null)
-      <p id="done" class="toast" role="status">@template.icon(name = "check")${v.done()}</p>
+    @if(report != null && !v.reportIsWarning())
+      <p id="done" class="toast" role="status">@template.icon(name = "check")${report}</p>
     @endif
   </main>
   <footer class="account">

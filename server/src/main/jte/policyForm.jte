@@ -22,7 +22,7 @@
           </div>
         @endfor
       </div>
-      <button id="add-row" type="button" class="button">@template.icon(name = "plus")${v.t("action.addRow")}</button>
+      <button id="add-row" type="button" class="button add-row">@template.icon(name = "plus")${v.t("action.addRow")}</button>
     </fieldset>
   `)
 `)

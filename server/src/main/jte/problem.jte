@@ -3,7 +3,7 @@
   <p class="notice bad problem" role="alert" tabindex="-1">
     <strong>${problem.headline()}</strong>
     @if(problem.detail() != null)
-      <span lang="en">${problem.detail()}</span>
+      <span>${problem.detail()}</span>
     @endif
   </p>
 @endif

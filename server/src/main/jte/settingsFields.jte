@@ -1,12 +1,16 @@
 @import dev.doorbuster.StockEdits
+@import java.util.List
 @param Visit v
 @param boolean draw
 <fieldset>
   <legend>${v.t("form.when")}</legend>
   <div class="grid three">
     @template.field(v = v, name = "timeZone", label = v.t("field.timeZone"), hint = v.t("field.timeZone.hint"), list = "zones", required = true)
-    @template.field(v = v, name = "startsAt", type = "datetime-local", label = v.t("field.startsAt"), hint = v.t("field.startsAt.hint"))
-    @template.field(v = v, name = "endsAt", type = "datetime-local", label = v.t("field.endsAt"), hint = v.t("field.endsAt.hint"))
+    @for(String name : List.of("startsAt", "endsAt"))
+      !{String was = v.form().optional(name + "Was");}
+      @template.timeField(v = v, name = name, label = v.t("field." + name), hint = was == null ? v.t("field." + name + ".hint") : v.t("field.time.again", was))
+      @if(was != null)@template.hidden(v = v, name = name + "Was")@endif
+    @endfor
   </div>
   <datalist id="zones">@for(String zone : SettingsFields.ZONES)<option value="${zone}"></option>@endfor</datalist>
 </fieldset>

@@ -4,9 +4,11 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.doorbuster.Campaign;
 import dev.doorbuster.CampaignHandle;
+import dev.doorbuster.CampaignState;
 import dev.doorbuster.Code;
 import dev.doorbuster.Doorbuster;
 import dev.doorbuster.DoorbusterException;
+import dev.doorbuster.Event;
 import dev.doorbuster.GrantCount;
 import dev.doorbuster.Item;
 import dev.doorbuster.Note;
@@ -18,6 +20,8 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.Semaphore;
+import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
 
 /** The list of campaigns, and watching and steering one. */
 final class CampaignPages {
@@ -40,8 +44,9 @@ final class CampaignPages {
     pages.read(base + "/series", this::series);
     pages.read(base + "/history", this::history);
     pages.read(base + "/audit", this::audit);
-    pages.change(base + "/pause", visit -> steered(handle(visit).pause(visit.note()), "paused"));
-    pages.change(base + "/resume", visit -> steered(handle(visit).resume(visit.note()), "resumed"));
+    pages.change(base + "/pause", visit -> steer(visit, CampaignHandle::pause, "paused"));
+    pages.change(base + "/resume", visit -> steer(visit, CampaignHandle::resume, "resumed"));
+    pages.form(base + "/pause-for", visit -> ask(visit, "pause").render(), this::pauseFor);
     pages.form(base + "/end", visit -> ask(visit, "end").render(), this::end);
     pages.form(base + "/delete", visit -> ask(visit, "delete").render(), this::delete);
   }
@@ -78,8 +83,17 @@ final class CampaignPages {
     return visit
         .view("campaign")
         .with("c", campaign)
+        .with("pause", campaign.state() == CampaignState.PAUSED ? lastPause(handle(visit)) : null)
         .with("items", ListPage.of(found, visit.pageNumber()))
         .render();
+  }
+
+  /** Looks no further back than a page of the history. */
+  private static @Nullable Event lastPause(CampaignHandle handle) {
+    return handle.history(Query.all().withLimit(ListPage.ROWS_MAX)).items().stream()
+        .filter(event -> event.type().equals("campaign.paused"))
+        .findFirst()
+        .orElse(null);
   }
 
   private Response series(Visit visit) {
@@ -128,14 +142,14 @@ final class CampaignPages {
     return visit.view("confirm").with("c", handle(visit).get()).with("action", action);
   }
 
+  private Response pauseFor(Visit visit) {
+    return visit.submit(
+        form -> steer(visit, CampaignHandle::pause, "paused"), form -> ask(visit, "pause"));
+  }
+
   private Response end(Visit visit) {
     return visit.submit(
-        form -> {
-          Note note = visit.note();
-          form.check();
-          return steered(handle(visit).end(note), "ended");
-        },
-        form -> ask(visit, "end"));
+        form -> steer(visit, CampaignHandle::end, "ended"), form -> ask(visit, "end"));
   }
 
   private Response delete(Visit visit) {
@@ -151,13 +165,20 @@ final class CampaignPages {
             if (e.code() != Code.GONE) {
               throw e;
             }
+            return Response.done("/", "repeated");
           }
           return Response.done("/", "deleted");
         },
         form -> ask(visit, "delete"));
   }
 
-  private static Response steered(Campaign campaign, String what) {
-    return Response.done(Links.campaign(campaign.id()), what);
+  private Response steer(
+      Visit visit, BiFunction<CampaignHandle, Note, Campaign> change, String what) {
+    Note note = visit.note();
+    visit.form().check();
+    CampaignState before = handle(visit).get().state();
+    Campaign campaign = change.apply(handle(visit), note);
+    return Response.done(
+        Links.campaign(campaign.id()), campaign.state() == before ? "repeated" : what);
   }
 }

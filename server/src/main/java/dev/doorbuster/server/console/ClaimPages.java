@@ -10,12 +10,14 @@ import dev.doorbuster.ClaimState;
 import dev.doorbuster.Code;
 import dev.doorbuster.Doorbuster;
 import dev.doorbuster.DoorbusterException;
+import dev.doorbuster.Gift;
 import dev.doorbuster.Kind;
 import dev.doorbuster.Lottery;
 import dev.doorbuster.Note;
 import dev.doorbuster.Page;
 import dev.doorbuster.Query;
 import dev.doorbuster.Refused;
+import dev.doorbuster.Saved;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -38,7 +40,7 @@ final class ClaimPages {
     pages.read("/console/users", this::search);
     pages.read(base + "/claims", this::showClaims);
     pages.form(base + "/claims/:claim/cancel", this::showCancel, this::cancel);
-    pages.change(base + "/chances", this::giveChances);
+    pages.form(base + "/chances", this::showClaims, this::giveChances);
   }
 
   private Response search(Visit visit) {
@@ -97,8 +99,12 @@ final class ClaimPages {
           int count = (int) form.requiredWhole("count", 1, Form.COUNT_MAX);
           Note note = visit.note();
           form.require("reason").check();
-          doorbuster.lottery(visit.param("id")).giveChances(user, count, form.text("key"), note);
-          return Response.done(Links.user(visit.param("id"), user), "given");
+          Saved<Gift> gift =
+              doorbuster
+                  .lottery(visit.param("id"))
+                  .giveChances(user, count, form.text("key"), note);
+          return Response.done(
+              Links.user(visit.param("id"), user), gift.repeated() ? "repeated" : "given");
         },
         form -> claimsPage(visit));
   }
@@ -114,6 +120,9 @@ final class ClaimPages {
             .findClaim(visit.param("claim"))
             .orElseThrow(
                 () -> new DoorbusterException(Code.NOT_FOUND, "the campaign has no such claim"));
+    if (!visit.form().has("refund") || visit.form().refusedAs(Code.CLAIM_CONFIRMED)) {
+      visit.form().set("refund", claim.state() == ClaimState.CONFIRMED);
+    }
     return visit.view("cancel").with("c", handle.get()).with("claim", claim);
   }
 
@@ -123,15 +132,18 @@ final class ClaimPages {
         form -> {
           CancelRequest request =
               CancelRequest.of(visit.param("claim"))
-                  .withRefund(form.has("refund"))
+                  .withRefund(form.text("refund").equals("true"))
                   .withNote(visit.note());
           form.require("reason").check();
           CancelResult result = doorbuster.campaign(visit.param("id")).cancel(request);
           if (result instanceof Refused refused) {
             throw new DoorbusterException(refused.code(), refused.detail());
           }
-          Claim claim = ((Cancelled) result).claim();
-          return Response.done(Links.user(claim.campaign(), claim.user()), "cancelled");
+          Cancelled cancelled = (Cancelled) result;
+          Claim claim = cancelled.claim();
+          return Response.done(
+              Links.user(claim.campaign(), claim.user()),
+              cancelled.repeated() ? "repeated" : "cancelled");
         },
         form -> cancelPage(visit));
   }

@@ -5,21 +5,22 @@ import static java.util.Objects.requireNonNullElse;
 import dev.doorbuster.Code;
 import dev.doorbuster.DoorbusterException;
 import dev.doorbuster.ItemSpec;
+import dev.doorbuster.server.json.Parsed;
+import dev.doorbuster.server.json.Values;
 import io.netty.handler.codec.http.QueryStringDecoder;
 import java.math.BigDecimal;
 import java.text.Normalizer;
-import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.LocalDateTime;
 import java.time.ZoneId;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,16 +32,19 @@ final class Form {
   static final long COUNT_MAX = 1_000_000;
   private static final int FIELDS_MAX = 1_000;
   private static final int DAYS_MAX = 366;
-  private static final Pattern WHOLE = Pattern.compile("\\d{1,18}|\\d{1,3}(,\\d{3}){1,5}");
-  private static final Pattern PERCENT = Pattern.compile("(\\d{1,3}|\\d{0,3}\\.\\d{1,7}) ?%?");
 
   /** Stops an action whose form has errors. */
   static final class Mistakes extends RuntimeException {}
 
+  /** A warning that must be ticked before the form acts. */
+  record Question(String name, String text, String answer, boolean ticked) {}
+
   private final Language language;
+  private final List<Question> questions = new ArrayList<>();
   private final Map<String, String> values = new HashMap<>();
   private final Map<String, String> errors = new HashMap<>();
   private @Nullable Problem problem;
+  private @Nullable Code refusal;
 
   Form(Language language) {
     this.language = language;
@@ -113,17 +117,7 @@ final class Form {
   }
 
   @Nullable Long whole(String name, long min, long max) {
-    String text = narrow(name);
-    if (WHOLE.matcher(text).matches()) {
-      long value = Long.parseLong(text.replace(",", ""));
-      if (value >= min && value <= max) {
-        return value;
-      }
-    }
-    if (!text.isEmpty()) {
-      fail(name, "error.whole", min, max);
-    }
-    return null;
+    return parse(name, text -> Values.whole(text, min, max));
   }
 
   /** Reads a number that must be there. What it returns after an error is only a stand-in. */
@@ -133,17 +127,7 @@ final class Form {
 
   /** Reads a percentage as an exact probability. */
   @Nullable BigDecimal probability(String name) {
-    Matcher match = PERCENT.matcher(narrow(name));
-    if (match.matches()) {
-      BigDecimal share = new BigDecimal(match.group(1)).movePointLeft(2);
-      if (share.compareTo(BigDecimal.ONE) <= 0) {
-        return share;
-      }
-    }
-    if (!text(name).isEmpty()) {
-      fail(name, "error.percent");
-    }
-    return null;
+    return parse(name, Values::percent);
   }
 
   @Nullable Duration duration(String name) {
@@ -152,33 +136,30 @@ final class Form {
     return count == null ? null : Duration.ofMillis(count * unit.millis);
   }
 
-  /** Reads a wall-clock time. One that the zone's clocks skip is an error, not a guess. */
+  /** Reads a time by the API's rule, which guesses at nothing. */
   @Nullable Instant time(String name, ZoneId zone) {
-    if (text(name).isEmpty()) {
-      return null;
-    }
-    try {
-      LocalDateTime local = LocalDateTime.parse(text(name));
-      if (!zone.getRules().getValidOffsets(local).isEmpty()) {
-        return local.atZone(zone).toInstant();
-      }
-      fail(name, "error.skippedTime", zone);
-    } catch (DateTimeException e) {
-      fail(name, "error.time");
-    }
-    return null;
+    return parse(name, text -> Values.time(Normalizer.normalize(text, Normalizer.Form.NFKC), zone));
+  }
+
+  ZoneId zone(String name, ZoneId otherwise) {
+    return requireNonNullElse(require(name).parse(name, Values::zone), otherwise);
   }
 
   <E extends Enum<E>> E choice(String name, E otherwise) {
-    for (E option : otherwise.getDeclaringClass().getEnumConstants()) {
-      if (Formats.word(option).equals(text(name))) {
-        return option;
-      }
+    return requireNonNullElse(
+        parse(name, text -> Values.choice(text, otherwise.getDeclaringClass())), otherwise);
+  }
+
+  private <T> @Nullable T parse(String name, Function<String, Parsed<T>> parser) {
+    if (text(name).isEmpty()) {
+      return null;
     }
-    if (!text(name).isEmpty()) {
-      fail(name, "error.choice");
+    Parsed<T> parsed = parser.apply(text(name));
+    Parsed.Mistake mistake = parsed.mistake();
+    if (mistake != null) {
+      fail(name, "error." + Formats.word(mistake.kind()), mistake.details().toArray());
     }
-    return otherwise;
+    return parsed.value();
   }
 
   /** Lets the library judge a field, and puts its objection beside it. */
@@ -208,16 +189,35 @@ final class Form {
     errors.putIfAbsent(name, language.text(message, values));
   }
 
-  /** Throws if anything read so far was wrong. Call it before changing anything. */
+  /** Asks first. A tick holds only for the very warning that it stood beside. */
+  void ask(String name, String message, Object... values) {
+    String answer = Fingerprint.of(message, values);
+    String box = "sure." + name;
+    questions.add(
+        new Question(box, language.text(message, values), answer, text(box).equals(answer)));
+  }
+
+  List<Question> questions() {
+    return questions;
+  }
+
+  /** Throws if anything read so far was wrong, or needs a tick. Call it before any change. */
   void check() {
-    if (!errors.isEmpty()) {
-      problem = new Problem(400, language.text("error.form"), null);
+    if (!errors.isEmpty() || !questions.stream().allMatch(Question::ticked)) {
+      problem =
+          new Problem(400, language.text(errors.isEmpty() ? "error.unsure" : "error.form"), null);
       throw new Mistakes();
     }
   }
 
+  /** Tells whether the library has just refused the form with this code. */
+  boolean refusedAs(Code code) {
+    return refusal == code;
+  }
+
   /** Records why the library refused what the form asked for. */
   void refuse(DoorbusterException refusal) {
+    this.refusal = refusal.code();
     problem = Problem.of(language, refusal);
     if (refusal.field() != null && has(refusal.field())) {
       fail(refusal.field(), "error.rejected", refusal.getMessage());
@@ -234,10 +234,5 @@ final class Form {
 
   @Nullable Problem problem() {
     return problem;
-  }
-
-  /** A Chinese input method types full-width digits. */
-  private String narrow(String name) {
-    return Normalizer.normalize(text(name), Normalizer.Form.NFKC);
   }
 }

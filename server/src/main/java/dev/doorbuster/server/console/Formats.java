@@ -9,6 +9,7 @@ import java.math.MathContext;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
+import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -44,6 +45,16 @@ final class Formats {
 
   static String time(@Nullable Instant time, ZoneId zone) {
     return time == null ? NOTHING : TIME.format(time.atZone(zone));
+  }
+
+  /** Writes a time as it is typed: exactly, and with its offset if the zone has it twice. */
+  static String typed(@Nullable Instant time, ZoneId zone) {
+    if (time == null) {
+      return "";
+    }
+    ZonedDateTime at = time.atZone(zone);
+    boolean twice = zone.getRules().getValidOffsets(at.toLocalDateTime()).size() > 1;
+    return at.toLocalDate() + " " + at.toLocalTime() + (twice ? at.getOffset() : "");
   }
 
   /** Writes a probability as its exact percentage, with no sign. */

@@ -63,6 +63,6 @@ final class ItemFields {
 
   /** Returns what an edit can change, so that a form can say which version it showed. */
   static String revision(ItemSpec item) {
-    return item.userLimit() + "/" + item.probability() + "/" + item.name() + "/";
+    return Fingerprint.of(item.userLimit(), item.probability(), item.name());
   }
 }

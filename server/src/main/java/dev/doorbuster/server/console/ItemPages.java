@@ -65,8 +65,8 @@ final class ItemPages {
           ItemSpec item = ItemFields.read(form, "");
           Note note = visit.note();
           form.check();
-          handle(visit).addItems(List.of(item), note);
-          return done(visit, "added");
+          boolean repeated = handle(visit).addItems(List.of(item), note).repeated();
+          return done(visit, repeated ? "existed" : "added");
         },
         form -> view(visit, "item"));
   }
@@ -85,6 +85,10 @@ final class ItemPages {
           Note note = visit.note();
           form.check();
           String seen = form.text("revision");
+          ItemSpec before = item(visit, handle(visit).get()).spec();
+          if (edited(before, typed, seen).equals(before)) {
+            return done(visit, "unchanged");
+          }
           handle(visit).editItem(typed.id(), current -> edited(current, typed, seen), note);
           return done(visit, "saved");
         },
@@ -111,9 +115,8 @@ final class ItemPages {
   private Template adjustPage(Visit visit) {
     Campaign campaign = handle(visit).get();
     Item item = item(visit, campaign);
-    // When the last try's fate is unknown, the next must be the very same request.
-    Problem problem = visit.form().problem();
-    if (problem == null || problem.status() != 503) {
+    // The form moves on to a newer figure only once the person has been told of the change.
+    if (!visit.form().has("expectedStock") || visit.form().refusedAs(Code.STOCK_CHANGED)) {
       visit.form().set("expectedStock", item.stock());
     }
     return visit.view("adjust").with("c", campaign).with("item", item);
@@ -133,12 +136,10 @@ final class ItemPages {
               };
           Note note = visit.note();
           form.require("reason").check();
-          handle(visit)
-              .adjust(
-                  AdjustmentRequest.compareAndSet(
-                          visit.param("item"), seen, stock, form.text("key"))
-                      .withNote(note));
-          return done(visit, "adjusted");
+          AdjustmentRequest request =
+              AdjustmentRequest.compareAndSet(visit.param("item"), seen, stock, form.text("key"));
+          boolean repeated = handle(visit).adjust(request.withNote(note)).repeated();
+          return done(visit, repeated ? "repeated" : stock == seen ? "unchanged" : "adjusted");
         },
         form -> adjustPage(visit));
   }
@@ -149,8 +150,9 @@ final class ItemPages {
     try {
       ItemImport file = ItemImport.of(visit.upload());
       if (visit.query().has("commit")) {
+        boolean nothingNew = file.preview(handle(visit)).isEmpty();
         file.addTo(handle(visit), visit.signed(Note.none()));
-        return done(visit, "imported");
+        return done(visit, nothingNew ? "existed" : "imported");
       }
       return view.with("preview", new Preview(file, Set.copyOf(file.preview(handle(visit)))))
           .render();

@@ -63,8 +63,8 @@ final class LimitPages {
             form.fail("id", "error.taken");
             form.check();
           }
-          limits.put(wanted);
-          return Response.done(Links.policy(wanted.id()), "created");
+          return Response.done(
+              Links.policy(wanted.id()), limits.put(wanted) ? "created" : "existed");
         },
         form -> visit.view("policyForm"));
   }
@@ -85,7 +85,8 @@ final class LimitPages {
                 Code.STALE, "the policy was edited after this form was opened");
           }
           limits.put(wanted);
-          return Response.done(Links.policy(wanted.id()), "saved");
+          return Response.done(
+              Links.policy(wanted.id()), wanted.equals(current) ? "unchanged" : "saved");
         },
         form -> editPage(visit));
   }
@@ -95,8 +96,8 @@ final class LimitPages {
   }
 
   private Response delete(Visit visit) {
-    limits.delete(visit.param("id"));
-    return Response.done("/console/limits", "deleted");
+    return Response.done(
+        "/console/limits", limits.delete(visit.param("id")) ? "deleted" : "repeated");
   }
 
   private Response reset(Visit visit) {

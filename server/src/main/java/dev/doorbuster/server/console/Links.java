@@ -48,6 +48,7 @@ final class Links {
   }
 
   private static String encode(String text) {
-    return URLEncoder.encode(text, UTF_8);
+    // In a path, a plus sign is not a space.
+    return URLEncoder.encode(text, UTF_8).replace("+", "%20");
   }
 }

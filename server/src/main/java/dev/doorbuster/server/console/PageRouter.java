@@ -9,6 +9,8 @@ import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
+import java.util.HashSet;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
@@ -36,6 +38,7 @@ final class PageRouter {
   private final Sessions sessions;
   private final Doorbuster doorbuster;
   private final Executor workers;
+  private final Set<String> shown = new HashSet<>();
 
   PageRouter(Router router, Sessions sessions, Doorbuster doorbuster, Executor workers) {
     this.router = router;
@@ -53,15 +56,16 @@ final class PageRouter {
   /** Adds an admin's form: the page that shows it, and what sending it does. */
   void form(String path, Function<Visit, Response> page, Function<Visit, Response> action) {
     get(path, Access.ADMIN, page);
-    change(path, action);
+    post(path, Access.ADMIN, FORM_BYTES_MAX, action);
   }
 
-  /** Adds something that an admin does. */
+  /** Adds something that an admin does with a button on another page. */
   void change(String path, Function<Visit, Response> action) {
     post(path, Access.ADMIN, FORM_BYTES_MAX, action);
   }
 
   void get(String path, Access access, Function<Visit, Response> page) {
+    shown.add(path);
     router
         .get(path)
         .handler(
@@ -74,6 +78,7 @@ final class PageRouter {
   }
 
   void post(String path, Access access, int bytesMax, Function<Visit, Response> action) {
+    boolean hasPage = shown.contains(path);
     router
         .post(path)
         .handler(
@@ -81,6 +86,9 @@ final class PageRouter {
               // A refused body is read and thrown away, or a browser would never see the answer.
               context.request().resume();
               Visit visit = visit(context);
+              if (!hasPage) {
+                visit.hasNoPage();
+              }
               if (!admits(context, visit, access)) {
                 return;
               }
@@ -167,9 +175,11 @@ final class PageRouter {
   private static Response answer(Visit visit, Function<Visit, Response> page) {
     try {
       visit.query();
-      return page.apply(visit);
+      return visit.finish(page.apply(visit));
+    } catch (Form.Mistakes mistakes) {
+      return visit.error(requireNonNull(visit.form().problem()));
     } catch (RuntimeException failure) {
-      return visit.error(failure);
+      return visit.finish(visit.error(failure));
     }
   }
 }

@@ -7,7 +7,6 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Collectors;
 
 /** The fields of a rate-limit policy. */
 final class PolicyFields {
@@ -54,8 +53,9 @@ final class PolicyFields {
 
   /** Returns all that an edit can change, so that a form can say which version it showed. */
   static String revision(Policy policy) {
-    return policy.rules().stream()
-        .map(rule -> rule.name() + " " + rule + " " + rule.burst())
-        .collect(Collectors.joining("/", policy.whenRedisDown() + "/", "/" + policy.shadow()));
+    return Fingerprint.of(
+        policy.rules().stream().map(RuleFields::revision).toList(),
+        policy.whenRedisDown(),
+        policy.shadow());
   }
 }

@@ -15,9 +15,9 @@ interface Response {
     return context -> context.response().setStatusCode(303).putHeader("Location", path).end();
   }
 
-  /** Goes to a page that reports, in the message {@code done.WHAT}, what was just done. */
+  /** Goes to a page that reports once, in the message {@code done.WHAT}, what was just done. */
   static Response done(String path, String what) {
-    return redirect(Links.with(path, "done", what));
+    return redirect(path).withCookie(Visit.DONE_COOKIE, what, Duration.ofMinutes(1));
   }
 
   static Response of(int status, String type, String body) {

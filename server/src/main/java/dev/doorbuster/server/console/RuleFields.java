@@ -44,4 +44,8 @@ final class RuleFields {
         ? rule
         : form.judged(prefix + "name", () -> rule.named(form.id(prefix + "name")), rule);
   }
+
+  static String revision(Rule rule) {
+    return Fingerprint.of(rule.name(), rule, rule.burst());
+  }
 }

@@ -3,13 +3,10 @@ package dev.doorbuster.server.console;
 import dev.doorbuster.Kind;
 import dev.doorbuster.Settings;
 import dev.doorbuster.StockEdits;
-import java.time.DateTimeException;
+import dev.doorbuster.limit.Rule;
 import java.time.Instant;
-import java.time.LocalDateTime;
 import java.time.ZoneId;
-import java.time.temporal.ChronoUnit;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The fields of a campaign's settings. */
@@ -27,8 +24,8 @@ final class SettingsFields {
     return form.set("kind", settings.kind())
         .set("name", settings.name())
         .set("timeZone", settings.timeZone().getId())
-        .set("startsAt", local(settings.startsAt(), settings.timeZone()))
-        .set("endsAt", local(settings.endsAt(), settings.timeZone()))
+        .set("startsAt", Formats.typed(settings.startsAt(), settings.timeZone()))
+        .set("endsAt", Formats.typed(settings.endsAt(), settings.timeZone()))
         .set("userLimit", settings.userLimit())
         .setDuration("hold", settings.hold(), DurationUnit.MINUTES)
         .set("stockEdits", settings.stockEdits())
@@ -39,15 +36,22 @@ final class SettingsFields {
 
   /** Returns the settings as the form changes them, or throws if it has any mistake. */
   static Settings read(Form form, Settings before) {
-    ZoneId zone = zone(form, before.timeZone());
-    Instant startsAt = time(form, "startsAt", zone, before, before.startsAt());
-    Instant endsAt = time(form, "endsAt", zone, before, before.endsAt());
+    ZoneId zone = form.zone("timeZone", before.timeZone());
+    Instant startsAt = form.time("startsAt", zone);
+    Instant endsAt = form.time("endsAt", zone);
     if (endsAt != null && startsAt != null && !endsAt.isAfter(startsAt)) {
       form.fail("endsAt", "error.endBeforeStart");
     }
-    // Ending is final, so a slip in a date must not do it.
-    if (endsAt != null && !endsAt.equals(before.endsAt()) && endsAt.isBefore(Instant.now())) {
-      form.fail("endsAt", "error.endInPast");
+    // A slip in a date or a zone must neither open a sale nor end it.
+    if (movedIntoThePast(before.startsAt(), startsAt) && !hasOpened(form, before)) {
+      form.ask("startsAt", "ask.pastStart", Formats.time(startsAt, zone), zone);
+    }
+    if (movedIntoThePast(before.endsAt(), endsAt)) {
+      if (form.has("revision")) {
+        form.ask("endsAt", "ask.pastEnd", Formats.time(endsAt, zone), zone);
+      } else {
+        form.fail("endsAt", "error.endInPast");
+      }
     }
     Settings.Builder settings = before.toBuilder().timeZone(zone);
     form.judged("name", () -> settings.name(form.optional("name")), settings);
@@ -69,27 +73,18 @@ final class SettingsFields {
     return settings.build();
   }
 
-  private static ZoneId zone(Form form, ZoneId otherwise) {
-    try {
-      return ZoneId.of(form.require("timeZone").text("timeZone"));
-    } catch (DateTimeException e) {
-      form.fail("timeZone", "error.zone");
-      return otherwise;
-    }
+  private static boolean movedIntoThePast(@Nullable Instant was, @Nullable Instant is) {
+    return is != null && !is.equals(was) && is.isBefore(Instant.now());
   }
 
-  /** A field shows neither milliseconds nor which of a repeated hour; untouched, it keeps both. */
-  private static @Nullable Instant time(
-      Form form, String name, ZoneId zone, Settings before, @Nullable Instant was) {
-    Instant typed = form.time(name, zone);
-    boolean untouched =
-        zone.equals(before.timeZone()) && Objects.equals(local(typed, zone), local(was, zone));
-    return untouched ? was : typed;
+  private static boolean hasOpened(Form form, Settings before) {
+    return form.has("revision")
+        && (before.startsAt() == null || before.startsAt().isBefore(Instant.now()));
   }
 
-  private static @Nullable LocalDateTime local(@Nullable Instant time, ZoneId zone) {
-    return time == null
-        ? null
-        : LocalDateTime.ofInstant(time, zone).truncatedTo(ChronoUnit.SECONDS);
+  /** Leaves out the items and the state, whose changes do not make the form stale. */
+  static String revision(Settings settings) {
+    Rule rate = settings.rateLimit();
+    return Fingerprint.of(settings, rate == null ? null : RuleFields.revision(rate));
   }
 }

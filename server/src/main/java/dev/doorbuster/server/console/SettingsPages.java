@@ -10,10 +10,13 @@ import dev.doorbuster.ItemSpec;
 import dev.doorbuster.Kind;
 import dev.doorbuster.Note;
 import dev.doorbuster.Settings;
+import java.time.Instant;
 import java.util.List;
 
 /** Creating, copying and editing a campaign. */
 final class SettingsPages {
+  private static final List<String> TIMES = List.of("startsAt", "endsAt");
+
   private final Doorbuster doorbuster;
 
   SettingsPages(Doorbuster doorbuster) {
@@ -34,6 +37,7 @@ final class SettingsPages {
     }
     Campaign source = doorbuster.campaign(from).get();
     SettingsFields.fill(form, source.settings()).set("id", from + "-copy");
+    clearPastTimes(form, source);
     if (source.items().size() > ItemFields.ROWS_MAX) {
       form.set("itemsFrom", from);
     } else {
@@ -42,6 +46,16 @@ final class SettingsPages {
       }
     }
     return newPage(visit).render();
+  }
+
+  /** The times of a campaign that has begun would open its copy at once. */
+  private static void clearPastTimes(Form form, Campaign source) {
+    Instant start = source.settings().startsAt();
+    if (start == null || start.isBefore(Instant.now())) {
+      for (String name : TIMES) {
+        form.set(name + "Was", form.text(name)).set(name, null);
+      }
+    }
   }
 
   private Response create(Visit visit) {
@@ -57,10 +71,16 @@ final class SettingsPages {
           if (fallback != null && items.stream().noneMatch(item -> item.id().equals(fallback))) {
             form.fail("fallback", "error.fallback");
           }
+          for (String name : TIMES) {
+            if (form.blank("", name) && !form.blank("", name + "Was")) {
+              form.ask(name, "ask.copy." + name, form.text(name + "Was"));
+            }
+          }
           Note note = visit.note();
           Settings settings = SettingsFields.read(form, defaults(form));
           try {
-            doorbuster.create(id, settings, items, note);
+            boolean repeated = doorbuster.create(id, settings, items, note).repeated();
+            return Response.done(Links.campaign(id), repeated ? "existed" : "created");
           } catch (DoorbusterException e) {
             if (e.code() == Code.ALREADY_EXISTS || e.code() == Code.GONE) {
               form.fail("id", "error.taken");
@@ -68,7 +88,6 @@ final class SettingsPages {
             }
             throw e;
           }
-          return Response.done(Links.campaign(id), "created");
         },
         form -> newPage(visit));
   }
@@ -84,7 +103,8 @@ final class SettingsPages {
 
   private Response showEdit(Visit visit) {
     Campaign campaign = doorbuster.campaign(visit.param("id")).get();
-    SettingsFields.fill(visit.form(), campaign.settings()).set("revision", campaign.revision());
+    SettingsFields.fill(visit.form(), campaign.settings())
+        .set("revision", SettingsFields.revision(campaign.settings()));
     return editPage(visit, campaign).render();
   }
 
@@ -93,22 +113,24 @@ final class SettingsPages {
     Campaign campaign = handle.get();
     return visit.submit(
         form -> {
-          long revision = form.requiredWhole("revision", 1, Form.STOCK_MAX);
           Note note = visit.note();
-          Settings wanted = SettingsFields.read(form, campaign.settings());
-          try {
-            if (!wanted.equals(campaign.settings())) {
-              handle.edit(revision, current -> wanted, note);
-            }
-          } catch (DoorbusterException e) {
-            // The second half of a double click finds that the first has done its work.
-            if (e.code() != Code.STALE || !wanted.equals(handle.get().settings())) {
-              throw e;
-            }
+          Settings wanted = SettingsFields.read(form.require("revision"), campaign.settings());
+          if (wanted.equals(campaign.settings())) {
+            return Response.done(Links.campaign(campaign.id()), "unchanged");
           }
+          handle.edit(current -> edited(current, wanted, form.text("revision")), note);
           return Response.done(Links.campaign(campaign.id()), "saved");
         },
         form -> editPage(visit, campaign));
+  }
+
+  /** The second half of a double click finds that the first has done its work. */
+  private static Settings edited(Settings current, Settings wanted, String revisionSeen) {
+    if (!wanted.equals(current) && !SettingsFields.revision(current).equals(revisionSeen)) {
+      throw new DoorbusterException(
+          Code.STALE, "the settings were edited after this form was opened");
+    }
+    return wanted;
   }
 
   private static Template editPage(Visit visit, Campaign campaign) {

@@ -19,8 +19,9 @@ final class SignInPages {
   void addTo(PageRouter pages) {
     pages.get(PATH, PageRouter.Access.ANYONE, this::show);
     pages.post(PATH, PageRouter.Access.ANYONE, SIGN_IN_BYTES_MAX, this::signIn);
+    // An old tab has an old secret, and must still sign out. Other sites are refused as ever.
     pages.post(
-        "/console/sign-out", PageRouter.Access.VIEWER, SIGN_IN_BYTES_MAX, SignInPages::signOut);
+        "/console/sign-out", PageRouter.Access.ANYONE, SIGN_IN_BYTES_MAX, SignInPages::signOut);
     pages.get("/console/preferences", PageRouter.Access.ANYONE, SignInPages::prefer);
   }
 
@@ -48,7 +49,7 @@ final class SignInPages {
     if (form.error("actor") != null) {
       return page(visit).render(400);
     }
-    if (!limit.tryAttempt(visit.address)) {
+    if (!limit.tryAttempt(visit.remoteAddress)) {
       form.fail("token", "signIn.tooMany");
       return page(visit)
           .render(429)
@@ -59,7 +60,7 @@ final class SignInPages {
       form.fail("token", "signIn.wrong");
       return page(visit).render(401);
     }
-    limit.succeeded(visit.address);
+    limit.succeeded(visit.remoteAddress);
     return Response.redirect(Links.local(form.text("next")))
         .withCookie(Sessions.COOKIE, cookie, Sessions.LIFETIME);
   }

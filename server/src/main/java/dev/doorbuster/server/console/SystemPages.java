@@ -48,6 +48,7 @@ final class SystemPages {
             if (e.code() != Code.NOT_FOUND) {
               throw e;
             }
+            return Response.done("/console/system", "repeated");
           }
           return Response.done("/console/system", "deleted");
         },

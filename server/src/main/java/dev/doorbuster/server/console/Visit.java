@@ -29,17 +29,26 @@ import org.slf4j.LoggerFactory;
 final class Visit {
   static final String LANGUAGE_COOKIE = "doorbuster_language";
   static final String THEME_COOKIE = "doorbuster_theme";
+  static final String DONE_COOKIE = "doorbuster_done";
+
+  /** Marks a request that a page's script makes, whose answer nobody reads as a whole. */
+  static final String BACKGROUND_HEADER = "X-Background";
+
   private static final Logger LOG = LoggerFactory.getLogger(Visit.class);
 
   final Language language;
   final String theme;
   final String path;
-  final String address;
+  final String remoteAddress;
   final @Nullable SignedIn session;
   final Status status;
+  final boolean posted;
   private final Map<String, String> pathParams;
   private final @Nullable String rawQuery;
-  private final boolean posted;
+  private final String done;
+  private final @Nullable String cameFrom;
+  private boolean reported;
+  private boolean hasPage = true;
   private @Nullable Form query;
   private @Nullable Form form;
   private Buffer body = Buffer.buffer();
@@ -51,12 +60,15 @@ final class Visit {
     String wanted = cookie(request, THEME_COOKIE);
     this.theme = wanted.equals("light") || wanted.equals("dark") ? wanted : "auto";
     this.path = requireNonNullElse(request.path(), "/");
-    this.address = request.remoteAddress().hostAddress();
+    this.remoteAddress = request.remoteAddress().hostAddress();
     this.session = session;
     this.status = status;
     this.pathParams = Map.copyOf(context.pathParams());
     this.rawQuery = request.query();
     this.posted = request.method().equals(HttpMethod.POST);
+    this.done =
+        posted || request.getHeader(BACKGROUND_HEADER) != null ? "" : cookie(request, DONE_COOKIE);
+    this.cameFrom = request.getHeader("Referer");
   }
 
   static String cookie(HttpServerRequest request, String name) {
@@ -151,13 +163,40 @@ final class Visit {
 
   /** Returns where to come back to after signing in or choosing a language. */
   String here() {
-    return posted ? "/" : rawQuery == null ? path : path + "?" + rawQuery;
+
+    if (!hasPage) {
+      return Links.local(requireNonNullElse(cameFrom, "/").replaceFirst("^https?://[^/]*", ""));
+    }
+    return address();
   }
 
-  /** Returns the report of what the last form did, if the address names one. */
-  @Nullable String done() {
-    String key = "done." + (query == null ? "" : query.text("done"));
-    return language.has(key) ? t(key) : null;
+  String address() {
+    return rawQuery == null ? path : path + "?" + rawQuery;
+  }
+
+  /** Tells whether asking again would start a long job, which only a person should do. */
+  boolean isLongJob() {
+    return path.matches(".*/(export|proof|audit)");
+  }
+
+  /** Notes that the address only takes a button's request, and shows nothing of its own. */
+  void hasNoPage() {
+    hasPage = false;
+  }
+
+  /** Returns the report of what the last form did, which no later page repeats. */
+  @Nullable String takeReport() {
+    reported = !done.isEmpty();
+    return language.has("done." + done) ? t("done." + done) : null;
+  }
+
+  /** Tells whether the report is of something that fell short of what was asked. */
+  boolean reportIsWarning() {
+    return done.startsWith("only");
+  }
+
+  Response finish(Response response) {
+    return reported ? response.withCookie(DONE_COOKIE, "", Duration.ZERO) : response;
   }
 
   /** Returns a message in the reader's language. */

@@ -25,30 +25,41 @@ function morph(node, fresh) {
   }
 }
 
-async function refresh(address) {
-  const response = await fetch(address, { signal: AbortSignal.timeout(15_000) });
+/** Fetches for the script's own use: the answer does not use up a report of what was done. */
+function fetchQuietly(address, { headers, ...options } = {}) {
+  return fetch(address, { ...options, headers: { ...headers, "X-Background": "1" } });
+}
+
+/** Returns how the page stands: "fresh", "outdated", or "offline" if no node answered. */
+async function refresh(live) {
+  // A page with nothing live, such as a form, asks only for the banner.
+  const address = live ? location.href : "/console/status";
+  const response = await fetchQuietly(address, { signal: AbortSignal.timeout(15_000) });
   if (response.redirected) {
-    // The session is over. A page with nothing live stays, since it may hold what someone typed.
-    if (Number($("main").dataset.refreshMillis)) location.reload();
-    return false;
+    // The session is over. A form stays, and leads through the sign-in when it is sent.
+    if (live) location.reload();
+    return "fresh";
   }
   const page = parse(await response.text());
-  // An error page still carries the banner, which says why.
+  // Without the banner, the answer is a proxy's.
+  if (!$("#banner", page)) return "offline";
+  // Either the failure on show has passed, or what is on show has gone.
+  if (live && response.status < 500 && (!response.ok || $("#failure"))) location.reload();
   for (const fresh of page.querySelectorAll("[data-live]")) {
     const region = document.getElementById(fresh.id);
     if (region) morph(region, fresh);
   }
   if (response.ok) startCountdowns();
-  return response.ok;
+  return response.ok || $("#failure") ? "fresh" : "outdated";
 }
 
 async function keepFresh(millis) {
-  // A page with nothing live, such as a form, asks only for the banner.
-  const address = millis ? location.href : "/console/status";
   for (;;) {
     await sleep(millis || 3_000);
     if (document.hidden || $("[aria-busy]")) continue;
-    $("#offline").hidden = await refresh(address).catch(() => false);
+    const standing = await refresh(millis > 0).catch(() => "offline");
+    $("#offline").hidden = standing !== "offline";
+    $("#outdated").hidden = standing !== "outdated";
   }
 }
 
@@ -92,7 +103,7 @@ function guardAgainstRepeats() {
 }
 
 function addRow(button) {
-  const rows = $(".rows");
+  const rows = button.previousElementSibling;
   const row = rows.lastElementChild.cloneNode(true);
   row.querySelectorAll(".error").forEach((error) => error.remove());
   for (const element of row.querySelectorAll("label, input, select")) {
@@ -109,6 +120,57 @@ function addRow(button) {
   button.hidden = rows.children.length >= rows.dataset.rowsMax;
 }
 
+/** The calendar only writes into the text field beside it, which is what is sent. */
+function offerCalendars() {
+  const textOf = (picker) => $("input", picker.closest(".control"));
+  document.addEventListener("click", ({ target }) => {
+    if (!target.matches(".picker input")) return;
+    target.value = textOf(target).value.trim().replace(" ", "T").slice(0, 16);
+    target.showPicker();
+  });
+  document.addEventListener("input", ({ target }) => {
+    if (target.matches(".picker input") && target.value) textOf(target).value = target.value.replace("T", " ");
+  });
+}
+
+// Drafts carry what was typed across a sign-in, an error page, or a change of language or theme.
+// They include the hidden fields, so a restored form is the same request, and as stale as it was.
+
+const typedForms = () => [...document.querySelectorAll("main form:is(.form, .filters, .search)")];
+const draftName = (form) => `draft ${form.method} ${form.getAttribute("action")}`;
+
+function saveDraft(form) {
+  const fields = [...form.elements].filter(
+    ({ name, type }) => name && name !== "csrf" && type !== "password" && type !== "checkbox");
+  sessionStorage.setItem(draftName(form), JSON.stringify(fields.map(({ name, value }) => [name, value])));
+}
+
+function restoreDraft(form) {
+  for (const [name, value] of JSON.parse(sessionStorage.getItem(draftName(form)) ?? "[]")) {
+    const [, rows] = name.match(/^(\D+)\d+\./) ?? [];
+    const adder = rows && $(`.rows:has([name^="${rows}0."]) + .add-row`, form);
+    if (adder && !form.elements.namedItem(name)) addRow(adder);
+    const field = form.elements.namedItem(name);
+    if (!field || field.value === value) continue;
+    field.value = value;
+    field.closest("details")?.setAttribute("open", "");
+  }
+  sessionStorage.removeItem(draftName(form));
+}
+
+function keepDrafts() {
+  if (!$("main[data-posted], #done")) typedForms().forEach(restoreDraft);
+  // Any other page means that the form arrived, or that the person has gone elsewhere.
+  if (!$(".door, #failure")) sessionStorage.clear();
+  document.addEventListener("submit", ({ target }) => {
+    if (target.matches(".who")) sessionStorage.clear();
+    else if (target.matches("main:not(.door) .form")) saveDraft(target);
+  });
+  $(".preferences")?.addEventListener("click", ({ target }) => {
+    if (target.closest("a")) typedForms().forEach(saveDraft);
+  });
+}
+
 /** Sends the same bytes twice, to preview and to import: an edit to the file cannot slip between. */
 function offerImport(input) {
   const preview = $("#preview");
@@ -121,7 +183,7 @@ function offerImport(input) {
   const send = async (query) => {
     const body = bytes;
     const headers = { "X-CSRF-Token": input.dataset.csrf };
-    const response = await fetch(location.pathname + query, { method: "POST", headers, body });
+    const response = await fetchQuietly(location.pathname + query, { method: "POST", headers, body });
     if (response.redirected) return location.assign(response.url);
     const page = parse(await response.text());
     if (body !== bytes) return;
@@ -156,19 +218,16 @@ function closeMenus(except) {
 
 // Start
 
-const address = new URL(location);
-if (address.searchParams.has("done")) {
-  address.searchParams.delete("done");
-  history.replaceState(null, "", address);
-}
 guardAgainstRepeats();
+offerCalendars();
+keepDrafts();
 document.addEventListener("click", (event) => closeMenus(event.target));
 document.addEventListener("keydown", (event) => {
   if (event.key !== "Escape") return;
   $(".menu[open] summary")?.focus();
   closeMenus(null);
 });
-$("#add-row")?.addEventListener("click", (event) => addRow(event.currentTarget));
+for (const button of document.querySelectorAll(".add-row")) button.addEventListener("click", () => addRow(button));
 if ($("#file")) offerImport($("#file"));
 if ($("#field-timeZone")?.value === "") {
   $("#field-timeZone").value = Intl.DateTimeFormat().resolvedOptions().timeZone;

@@ -109,7 +109,8 @@ class AccessTest {
       Answer answer = visitor.post(path, form);
       assertThat(answer.status()).as(path).isEqualTo(status);
       if (status == 303) {
-        assertThat(answer.header("Location")).isEqualTo(SignInPages.PATH);
+        assertThat(answer.header("Location"))
+            .isIn(SignInPages.PATH, Links.with(SignInPages.PATH, "next", path));
       }
     }
     assertThat(draw.get().version()).isEqualTo(version);

@@ -45,8 +45,13 @@ class DegradedTest {
       assertThat(site.signIn(Site.VIEWER).get("/console/system").text("#ledger, #redis"))
           .isEqualTo("Down Down");
 
+      browser.find("#offline[hidden]");
+      browser.driver.navigate().refresh();
+      browser.sees("#failure", "503");
+
       toRedis.heal();
       toLedger.heal();
+      browser.reads("#available", "10");
       browser.reads("#banner", "");
       browser.find("#offline[hidden]");
       site.close();

@@ -12,6 +12,7 @@ import dev.doorbuster.Granted;
 import dev.doorbuster.Item;
 import dev.doorbuster.ItemSpec;
 import dev.doorbuster.Lottery;
+import dev.doorbuster.Note;
 import dev.doorbuster.Sale;
 import dev.doorbuster.Settings;
 import dev.doorbuster.StockEdits;
@@ -58,7 +59,10 @@ class FormsTest {
           id                | two words        | Use 1 to 64 letters
           timeZone          | Mars/Olympus     | Choose a zone
           startsAt          | 2099-03-29T02:30 | Clocks in Europe/Berlin skip this time
-          startsAt          | tomorrow         | Enter a date
+          startsAt          | 2099-10-25 02:30 | add +02:00 for the first, or +01:00
+          startsAt          | tomorrow         | Enter a real date
+          startsAt          | 2099-03-01       | Enter a real date
+          endsAt            | 2099-02-30 10:00 | Enter a real date
           endsAt            | 2001-01-01T00:00 | This time has passed
           userLimit         | 0                | whole number from 1
           hold              | 1.5              | whole number from 1
@@ -190,8 +194,13 @@ class FormsTest {
 
   private static void twice(String path, String... fields) {
     Answer form = admin.get(path);
-    assertThat(form.submit(fields).follow().text("#done")).as(path).isNotEmpty();
-    assertThat(form.submit(fields).follow().text("#done")).as(path).isNotEmpty();
+    assertThat(form.submit(fields).follow().text("#done"))
+        .as(path)
+        .isNotEmpty()
+        .doesNotContainIgnoringCase("nothing changed");
+    assertThat(form.submit(fields).follow().text("#done"))
+        .as(path)
+        .containsIgnoringCase("nothing changed");
   }
 
   @Test
@@ -200,7 +209,9 @@ class FormsTest {
     Answer first = admin.get("/console/campaigns/short/items/a/stock");
     Answer second = admin.get("/console/campaigns/short/items/a/stock");
     first.submit("units", "5", "reason", "Delivery").follow();
-    Answer refused = second.submit("units", "5", "reason", "Delivery");
+    Answer mistaken = second.submit("units", "five", "reason", "Delivery");
+    assertThat(mistaken.errorAt("units")).isNotNull();
+    Answer refused = mistaken.submit("units", "5");
     assertThat(refused.text(".problem")).contains("Someone changed the stock");
     assertThat(sale.get().items().get(0).stock()).isEqualTo(15);
     refused.submit().follow();
@@ -231,7 +242,7 @@ class FormsTest {
     Claim claim = ((Granted) sale.claim(ClaimRequest.of("u", "a", "k"))).claim();
     Answer form = admin.get(Links.cancel(claim));
     sale.confirm(claim.id());
-    Answer asked = form.submit("reason", "No payment");
+    Answer asked = form.submit().submit("reason", "No payment");
     assertThat(asked.text("main"))
         .contains("confirmed this claim in the meantime", "recorded as a refund");
     assertThat(sale.get().items().get(0).sold()).isOne();
@@ -248,6 +259,9 @@ class FormsTest {
     Answer second = admin.get(first.html().expectFirst("[rel=next]").attr("href"));
     assertThat(first.html().select(".campaigns li")).hasSize(20);
     assertThat(second.text(".campaigns code")).isEqualTo("p30 p31 p32 p33 p34");
+    assertThat(
+            admin.get(second.html().expectFirst("[rel=prev]").attr("href")).text(".campaigns code"))
+        .isEqualTo(first.text(".campaigns code"));
   }
 
   @Test
@@ -295,5 +309,68 @@ class FormsTest {
     String file = visitor.get("/console/sample.csv?kind=" + kind).response().body();
     Answer page = visitor.post(Links.campaign(kind + language) + "/import?commit", file).follow();
     assertThat(page.html().select("[id^=item-]")).hasSize(2);
+  }
+
+  @Test
+  void aCopyOfAPastCampaignNeedsNewTimes() {
+    site.sale(
+        "past",
+        Settings.sale()
+            .startsAt(Instant.parse("2020-01-01T10:00:00Z"))
+            .endsAt(Instant.parse("2098-01-01T10:00:00Z")));
+    Answer copy = admin.get("/console/new?from=past");
+    assertThat(copy.text("#about-startsAt"))
+        .isEqualTo("Choose again. The original had 2020-01-01 10:00.");
+    assertThat(copy.submit().text(".question")).contains("Open it at once", "Leave it open");
+    assertThat(
+            copy.submit("startsAt", "2020-01-01 10:00", "endsAt", "2099-01-02 10:00")
+                .text(".question"))
+        .contains("has passed");
+    assertThat(admin.get("/console/campaigns/past-copy").status()).isEqualTo(404);
+    assertThat(
+            copy.submit("startsAt", "2099-01-01 10:00", "endsAt", "2099-01-02 10:00")
+                .follow()
+                .text("#campaign .state"))
+        .isEqualTo("Scheduled");
+  }
+
+  @Test
+  void aTimeThatOccursTwiceSurvivesAnEditOfSomethingElse() {
+    Instant second = Instant.parse("2099-10-25T01:30:00.250Z");
+    Sale sale =
+        site.sale("clocks", Settings.sale().timeZone(ZoneId.of("Europe/Berlin")).endsAt(second));
+    admin.get("/console/campaigns/clocks/settings").submit("name", "Clocks").follow();
+    assertThat(sale.get().settings().endsAt()).isEqualTo(second);
+  }
+
+  @Test
+  void onlyAChangeOfTheSettingsMakesTheirFormStale() {
+    Sale sale = site.sale("busy", Settings.sale());
+    Answer form = admin.get("/console/campaigns/busy/settings");
+    admin.get("/console/campaigns/busy/items/a/edit").submit("name", "Renamed").follow();
+    sale.pause(Note.none());
+    form.submit("userLimit", "3").follow();
+    assertThat(sale.get().settings().userLimit()).isEqualTo(3);
+  }
+
+  @Test
+  void aRefusedDeleteSaysWhatStillNeedsTheCampaign() {
+    Sale sale = site.sale("needed", Settings.sale().hold(Duration.ofHours(1)));
+    sale.claim(ClaimRequest.of("u", "a", "k").withQuantity(3));
+    sale.end(Note.none());
+    Answer form = admin.get("/console/campaigns/needed/delete");
+    assertThat(form.text(".notice.warn")).contains("claims still hold units: 3");
+    assertThat(form.submit("confirm", "needed").text(".problem"))
+        .contains("open holds, for 3 units");
+  }
+
+  @Test
+  void aPauseShowsItsReason() {
+    site.sale("why", Settings.sale());
+    Answer page =
+        admin.get("/console/campaigns/why/pause-for").submit("reason", "Wrong price").follow();
+    assertThat(page.text("#paused")).contains("Wrong price");
+    assertThat(admin.get("/console/campaigns/why/history").text("#history"))
+        .contains("Wrong price");
   }
 }

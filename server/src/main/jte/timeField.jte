@@ -1,0 +1,8 @@
+@param Visit v
+@param String name
+@param String label
+@param String hint = null
+<%-- Text, because a browser sends a half-filled date input as if it were blank. --%>
+@template.field(v = v, name = name, label = label, hint = hint, placeholder = v.t("field.time.format"), beside = @`
+  <span class="button picker">@template.icon(name = "calendar")<input type="datetime-local" tabindex="-1" aria-label="${v.t("field.time.pick", label)}"></span>
+`)
