@@ -42,7 +42,7 @@
         </tr></thead>
         <tbody>
           @for(Item item : items.rows())
-            <tr id="item-${item.id()}">
+            <tr id="item-${Links.encode(item.id())}">
               <th scope="row">
                 ${Formats.name(item)}
                 @if(item.id().equals(c.settings().fallback()))<span class="tag">${v.t("field.fallback")}</span>@endif

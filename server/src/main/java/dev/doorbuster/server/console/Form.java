@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.doorbuster.Code;
 import dev.doorbuster.DoorbusterException;
-import dev.doorbuster.ItemSpec;
+import dev.doorbuster.limit.Policy;
 import dev.doorbuster.server.json.Parsed;
 import dev.doorbuster.server.json.Values;
 import io.netty.handler.codec.http.QueryStringDecoder;
@@ -106,14 +106,14 @@ final class Form {
     return this;
   }
 
-  /** Reads an id by the library's rule. */
+  /** Reads an id by the library's rule, which is the same for policies, campaigns and tags. */
   String id(String name) {
     try {
-      return ItemSpec.of(require(name).text(name), 0).id();
+      Policy.builder(require(name).text(name));
     } catch (DoorbusterException e) {
       fail(name, "error.id");
-      return text(name);
     }
+    return text(name);
   }
 
   @Nullable Long whole(String name, long min, long max) {
@@ -167,7 +167,7 @@ final class Form {
     try {
       return step.get();
     } catch (DoorbusterException e) {
-      fail(name, "error.rejected", e.getMessage());
+      fail(name, "error.rejected", language.explain(e));
       return otherwise;
     }
   }
@@ -220,7 +220,7 @@ final class Form {
     this.refusal = refusal.code();
     problem = Problem.of(language, refusal);
     if (refusal.field() != null && has(refusal.field())) {
-      fail(refusal.field(), "error.rejected", refusal.getMessage());
+      fail(refusal.field(), "error.rejected", language.explain(refusal));
     }
     // After any other answer the key stays, so that trying again cannot act twice.
     if (refusal.code() == Code.KEY_REUSED) {

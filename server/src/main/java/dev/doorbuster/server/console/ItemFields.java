@@ -23,7 +23,7 @@ final class ItemFields {
   }
 
   static ItemSpec read(Form form, String prefix) {
-    String id = form.id(prefix + "id");
+    String id = form.require(prefix + "id").text(prefix + "id");
     long stock = form.requiredWhole(prefix + "stock", 0, Form.STOCK_MAX);
     ItemSpec bare = form.judged(prefix + "id", () -> ItemSpec.of(id, stock), ItemSpec.of("x", 0));
     return describe(form, prefix, bare);

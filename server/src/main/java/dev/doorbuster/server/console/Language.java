@@ -3,6 +3,7 @@ package dev.doorbuster.server.console;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.doorbuster.DoorbusterException;
 import io.vertx.core.json.JsonObject;
 import java.io.IOException;
 import java.io.StringReader;
@@ -27,8 +28,16 @@ enum Language {
   @SuppressWarnings("ImmutableEnumChecker") // Map.copyOf's map is immutable.
   final Map<String, String> messages;
 
+  /** The library's messages, by their English patterns. English needs none. */
+  @SuppressWarnings("ImmutableEnumChecker") // Nothing writes to it.
+  final JsonObject errors;
+
   Language(String tag) {
     this.tag = tag;
+    this.errors =
+        tag.equals("en")
+            ? new JsonObject()
+            : new JsonObject(Assets.read("errors-" + tag + ".json"));
     Properties file = new Properties();
     try {
       file.load(new StringReader(Assets.read("messages-" + tag + ".properties")));
@@ -78,5 +87,18 @@ enum Language {
               return Matcher.quoteReplacement(
                   value instanceof Number n ? Formats.number(n.longValue()) : value.toString());
             });
+  }
+
+  /** Returns the library's message in this language, or in English if there is no translation. */
+  String explain(DoorbusterException fault) {
+    String pattern = errors.getString(fault.pattern());
+    if (pattern == null) {
+      return fault.getMessage();
+    }
+    String problem = pattern.formatted(fault.arguments().toArray());
+    String field = fault.field();
+    return field == null
+        ? problem
+        : text("history.pair", messages.getOrDefault("field." + field, field), problem);
   }
 }

@@ -47,7 +47,7 @@ final class Links {
     return OWN.matcher(address).matches() ? address : "/";
   }
 
-  private static String encode(String text) {
+  static String encode(String text) {
     // In a path, a plus sign is not a space.
     return URLEncoder.encode(text, UTF_8).replace("+", "%20");
   }

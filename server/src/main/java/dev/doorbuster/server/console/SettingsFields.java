@@ -66,7 +66,7 @@ final class SettingsFields {
       settings
           .chancesTotal(form.whole("chancesTotal", 0, Form.STOCK_MAX))
           .chancesPerDay(form.whole("chancesPerDay", 1, Form.STOCK_MAX));
-      String fallback = form.blank("", "fallback") ? null : form.id("fallback");
+      String fallback = form.optional("fallback");
       form.judged("fallback", () -> settings.fallback(fallback), settings);
     }
     form.check();

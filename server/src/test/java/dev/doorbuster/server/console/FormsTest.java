@@ -373,4 +373,24 @@ class FormsTest {
     assertThat(admin.get("/console/campaigns/why/history").text("#history"))
         .contains("Wrong price");
   }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"A/B 1+2", "茅台 53°", "../%2F?x#y", "a\\b;c"})
+  void anItemsIdStaysTextInPagesAndLinks(String id) {
+    String campaign = "wide" + Fingerprint.of(id);
+    Answer page =
+        admin
+            .get("/console/new")
+            .submit("id", campaign, "timeZone", "UTC", "item0.id", id, "item0.stock", "1")
+            .follow();
+    assertThat(page.text("#items code")).isEqualTo(id);
+    admin
+        .get(page.html().expectFirst(".adjust").attr("href"))
+        .submit("units", "2", "reason", "More")
+        .follow();
+    admin.get(page.html().expectFirst(".edit").attr("href")).submit("name", "Named").follow();
+    assertThat(site.engine.sale(campaign).get().items())
+        .map(Item::spec)
+        .containsExactly(ItemSpec.of(id, 3).withName("Named"));
+  }
 }
