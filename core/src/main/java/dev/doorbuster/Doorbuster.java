@@ -2,6 +2,7 @@ package dev.doorbuster;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.doorbuster.access.AccessKeys;
 import dev.doorbuster.internal.engine.Engine;
 import dev.doorbuster.internal.model.Inputs;
 import dev.doorbuster.internal.sql.Dialect;
@@ -55,6 +56,9 @@ public interface Doorbuster extends AutoCloseable {
 
   /** Returns the rate limits whose policies this ledger keeps for all its nodes. */
   RateLimits limits();
+
+  /** Returns the keys of people and programs, and the log. The first call reads the keys. */
+  AccessKeys keys();
 
   /**
    * Delivers every campaign's events to the handler: in order for each campaign, and at least once.

@@ -34,6 +34,7 @@ class ArchitectureTest {
     "view, model rules sql store",
     "ledger, model rules sql store view call async",
     "gate, model rules view call ledger redis limit",
+    "access, model sql async",
     "delivery, model sql async",
     "proof, model"
   })

@@ -60,6 +60,13 @@ record Client(String url, String token) {
     return path;
   }
 
+  /** Makes a key under a new name, with more fields that each start with a comma. */
+  String key(String role, String more) {
+    return post("/v1/keys", "{'name':'%s','role':'%s'%s}".formatted(UUID.randomUUID(), role, more))
+        .is(201)
+        .at("/secret");
+  }
+
   /** Claims one of the item "a". */
   Reply claim(String campaign, String user, String key) {
     return post(campaign + "/claims", key, "{'user':'" + user + "','item':'a'}");

@@ -24,11 +24,12 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class OpenApiTest {
-  private static final List<String> ROLES = List.of("anyone", "viewer", "app", "admin");
-  private static final List<String> TOKENS =
-      Arrays.asList(null, VIEWER_TOKEN, APP_TOKEN, ADMIN_TOKEN);
+  private static final List<String> ROLES = List.of("anyone", "viewer", "support", "app", "admin");
 
   @AutoClose private static final LocalNode NODE = new LocalNode();
+
+  private static final List<String> TOKENS =
+      Arrays.asList(null, VIEWER_TOKEN, NODE.admin.key("support", ""), APP_TOKEN, ADMIN_TOKEN);
 
   private final Set<String> toured = new TreeSet<>();
 
@@ -76,7 +77,7 @@ class OpenApiTest {
             + "/claims/"
             + visit("app", "POST", sale + "/claims", "{'user':1,'item':'a'}").at("/id");
     visit("app", "POST", claim + "/confirm", "");
-    visit("app", "POST", claim + "/cancel", "{'refund':true}");
+    visit("support", "POST", claim + "/cancel", "{'refund':true}");
     visit("viewer", "GET", claim, "");
     visit("viewer", "GET", "/v1/campaigns", "");
     for (String part : List.of("", "/availability", "/claims", "/events", "/audit")) {
@@ -90,7 +91,7 @@ class OpenApiTest {
 
     String draw =
         NODE.admin.campaign("{'kind':'draw','items':[{'id':'a','stock':1,'probability':1}]}");
-    visit("app", "POST", draw + "/chances", "{'user':'u','count':1}");
+    visit("support", "POST", draw + "/chances", "{'user':'u','count':1}");
     visit("viewer", "GET", draw + "/chances?user=u", "");
     visit("app", "POST", draw + "/draws", "{'user':'u'}");
     visit("viewer", "GET", draw + "/draws", "");
@@ -112,6 +113,11 @@ class OpenApiTest {
     }
     visit("viewer", "GET", "/v1/subscriptions", "").has("/subscriptions/0/name", "tour");
     visit("admin", "DELETE", "/v1/subscriptions/tour", "");
+
+    visit("admin", "POST", "/v1/keys", "{'name':'tour','role':'viewer'}");
+    visit("admin", "GET", "/v1/keys", "");
+    visit("admin", "DELETE", "/v1/keys/tour", "");
+    visit("admin", "GET", "/v1/log", "");
 
     assertThat(toured).isEqualTo(Contract.operations().keySet());
   }

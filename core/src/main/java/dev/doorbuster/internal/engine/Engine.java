@@ -20,6 +20,8 @@ import dev.doorbuster.Saved;
 import dev.doorbuster.Settings;
 import dev.doorbuster.Status;
 import dev.doorbuster.Subscription;
+import dev.doorbuster.access.AccessKeys;
+import dev.doorbuster.internal.access.LedgerKeys;
 import dev.doorbuster.internal.async.Callbacks;
 import dev.doorbuster.internal.async.Threads;
 import dev.doorbuster.internal.call.Stage;
@@ -78,6 +80,7 @@ public final class Engine implements Doorbuster {
   private final Limits localLimits;
   private final SharedLimits limits;
   private final Subscriptions subscriptions;
+  private final LedgerKeys keys;
 
   private Engine(Options options, Database database, @Nullable RedisLink link) {
     MeterRegistry registry =
@@ -110,6 +113,7 @@ public final class Engine implements Doorbuster {
                 options.queueMax));
     this.localLimits = Limits.sharing(link, database.ledgerId(), registry);
     this.limits = new SharedLimits(database, localLimits);
+    this.keys = new LedgerKeys(database);
     this.subscriptions =
         new Subscriptions(
             database, (id, after, limit) -> campaign(id).events(after, limit), registry);
@@ -209,6 +213,11 @@ public final class Engine implements Doorbuster {
   }
 
   @Override
+  public AccessKeys keys() {
+    return keys.open();
+  }
+
+  @Override
   public Subscription subscribe(String name, EventHandler handler) {
     return subscriptions.subscribe(name, handler);
   }
@@ -241,6 +250,7 @@ public final class Engine implements Doorbuster {
     }
     campaigns.drain();
     subscriptions.close();
+    keys.close();
     polls.shutdown();
     loaders.shutdown();
     scheduler.close();

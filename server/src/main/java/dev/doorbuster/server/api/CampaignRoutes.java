@@ -8,28 +8,31 @@ import static io.vertx.core.http.HttpMethod.PUT;
 
 import dev.doorbuster.Campaign;
 import dev.doorbuster.CampaignHandle;
+import dev.doorbuster.Code;
 import dev.doorbuster.Doorbuster;
 import dev.doorbuster.DoorbusterException;
 import dev.doorbuster.ItemSpec;
 import dev.doorbuster.Note;
+import dev.doorbuster.Query;
 import dev.doorbuster.Settings;
+import dev.doorbuster.access.LogAction;
 import dev.doorbuster.server.http.Access;
 import dev.doorbuster.server.http.ApiCall;
 import dev.doorbuster.server.http.Params;
 import dev.doorbuster.server.http.Response;
 import dev.doorbuster.server.http.RouteTable;
 import dev.doorbuster.server.json.Definitions;
+import dev.doorbuster.server.json.Json;
 import dev.doorbuster.server.json.JsonInput;
 import dev.doorbuster.server.json.RecordJson;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.function.UnaryOperator;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Making, reading, editing and ending campaigns, and their feed and audit. */
 public final class CampaignRoutes {
   static final String CAMPAIGN = "/v1/campaigns/{id}";
-  private static final Logger LOG = LoggerFactory.getLogger(CampaignRoutes.class);
 
   private final Doorbuster doorbuster;
 
@@ -47,20 +50,17 @@ public final class CampaignRoutes {
         availability ->
             Response.json(200, availability, RecordJson::availability)
                 .withHeader("Cache-Control", "max-age=1"));
-    api.blocking(GET, "/v1/campaigns", Access.VIEWER, this::list);
+    api.acrossCampaigns("/v1/campaigns", this::list);
     api.blocking(PUT, CAMPAIGN, Access.ADMIN, this::create);
     api.blocking(GET, CAMPAIGN, Access.VIEWER, call -> ok(campaign(call).get()));
     api.blocking(PATCH, CAMPAIGN, Access.ADMIN, this::edit);
     api.blocking(DELETE, CAMPAIGN, Access.ADMIN, this::delete);
     api.blocking(
-        POST, CAMPAIGN + "/pause", Access.ADMIN, call -> ok(campaign(call).pause(Notes.of(call))));
+        POST, CAMPAIGN + "/pause", Access.ADMIN, call -> ok(campaign(call).pause(call.note())));
     api.blocking(
-        POST,
-        CAMPAIGN + "/resume",
-        Access.ADMIN,
-        call -> ok(campaign(call).resume(Notes.of(call))));
+        POST, CAMPAIGN + "/resume", Access.ADMIN, call -> ok(campaign(call).resume(call.note())));
     api.blocking(
-        POST, CAMPAIGN + "/end", Access.ADMIN, call -> ok(campaign(call).end(Notes.of(call))));
+        POST, CAMPAIGN + "/end", Access.ADMIN, call -> ok(campaign(call).end(call.note())));
     api.blocking(GET, CAMPAIGN + "/events", Access.VIEWER, this::events);
     api.lengthy(
         CAMPAIGN + "/audit",
@@ -69,10 +69,31 @@ public final class CampaignRoutes {
   }
 
   private Response list(ApiCall call) {
-    return Response.page(
-        "campaigns",
-        doorbuster.campaigns(call.query("after", "limit").page()),
-        RecordJson::campaign);
+    Query query = call.query("after", "limit").page();
+    Set<String> scope = call.caller().campaigns();
+    if (scope == null) {
+      return Response.page("campaigns", doorbuster.campaigns(query), RecordJson::campaign);
+    }
+    List<Campaign> found = new ArrayList<>();
+    for (String id : scope) {
+      if (found.size() < query.limit()
+          && (query.after() == null || id.compareTo(query.after()) > 0)) {
+        try {
+          found.add(doorbuster.campaign(id).get());
+        } catch (DoorbusterException e) {
+          if (e.code() != Code.NOT_FOUND && e.code() != Code.GONE) {
+            throw e;
+          }
+        }
+      }
+    }
+    return Response.json(
+        200,
+        json -> {
+          Json.array(json, "campaigns", found, RecordJson::campaign);
+          json.writeStringField(
+              "next", found.size() < query.limit() ? null : found.get(found.size() - 1).id());
+        });
   }
 
   private Response create(ApiCall call) {
@@ -86,7 +107,7 @@ public final class CampaignRoutes {
             .map(item -> Definitions.item(item.required("id", item.text("id")), item))
             .toList();
     return Response.saved(
-        doorbuster.create(call.param("id"), settings, items, body.note(call.role())),
+        doorbuster.create(call.param("id"), settings, items, call.note(body)),
         RecordJson::campaign);
   }
 
@@ -97,7 +118,7 @@ public final class CampaignRoutes {
           "items", "cannot be patched here: add, edit and adjust each under /items");
     }
     Long revision = patch.whole("revision");
-    Note note = patch.note(call.role());
+    Note note = call.note(patch);
     UnaryOperator<Settings> change =
         settings -> Definitions.patch(settings, patch, "revision", "reason", "actor");
     return ok(
@@ -107,10 +128,9 @@ public final class CampaignRoutes {
   }
 
   private Response delete(ApiCall call) {
-    Note note = Notes.of(call);
+    Note note = call.note();
     campaign(call).delete();
-    // The campaign's events went with it, so this is the only trace.
-    LOG.info("Campaign deleted: {}{}", call.param("id"), Notes.describe(note));
+    doorbuster.keys().record(LogAction.CAMPAIGN_DELETED, call.param("id"), null, note);
     return Response.noContent();
   }
 

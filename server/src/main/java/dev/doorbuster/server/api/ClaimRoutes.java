@@ -54,7 +54,7 @@ public final class ClaimRoutes {
     api.async(
         POST,
         CLAIMS + "/{claim}/cancel",
-        Access.APP,
+        Access.SUPPORT,
         RouteTable.BODY,
         this::cancel,
         ClaimRoutes::cancelled);
@@ -69,7 +69,7 @@ public final class ClaimRoutes {
                 body.user("user"), body.required("item", body.text("item")), call.idempotencyKey())
             .withQuantity(body.whole("quantity", 1))
             .withReference(body.textOrDigits("reference"))
-            .withRole(call.role());
+            .withRole(call.caller().role());
     return doorbuster.sale(call.param("id")).claimAsync(request);
   }
 
@@ -92,7 +92,7 @@ public final class ClaimRoutes {
         .confirmAsync(
             ConfirmRequest.of(call.param("claim"))
                 .withIfAvailable(body.flag("ifAvailable"))
-                .withNote(body.note(call.role())));
+                .withNote(call.note(body)));
   }
 
   private static Response confirmed(ClaimResult result) {
@@ -105,7 +105,7 @@ public final class ClaimRoutes {
         .cancelAsync(
             CancelRequest.of(call.param("claim"))
                 .withRefund(body.flag("refund"))
-                .withNote(body.note(call.role())));
+                .withNote(call.note(body)));
   }
 
   private static Response cancelled(CancelResult result) {

@@ -9,9 +9,11 @@ import dev.doorbuster.DrawRequest;
 import dev.doorbuster.DrawResult;
 import dev.doorbuster.Drawn;
 import dev.doorbuster.Lottery;
+import dev.doorbuster.Note;
 import dev.doorbuster.Proof;
 import dev.doorbuster.Query;
 import dev.doorbuster.Refused;
+import dev.doorbuster.access.LogAction;
 import dev.doorbuster.server.http.Access;
 import dev.doorbuster.server.http.ApiCall;
 import dev.doorbuster.server.http.Download;
@@ -40,7 +42,7 @@ public final class DrawRoutes {
   public void addTo(RouteTable api) {
     api.async(POST, DRAWS, Access.APP, RouteTable.SMALL_BODY, this::draw, this::drawn);
     api.blocking(GET, DRAWS, Access.VIEWER, this::list);
-    api.blocking(POST, CHANCES, Access.APP, this::give);
+    api.blocking(POST, CHANCES, Access.SUPPORT, this::give);
     api.blocking(GET, CHANCES, Access.VIEWER, this::chances);
     api.download(CampaignRoutes.CAMPAIGN + "/proof", Access.ADMIN, this::proof);
   }
@@ -48,7 +50,7 @@ public final class DrawRoutes {
   private CompletionStage<DrawResult> draw(ApiCall call) {
     String user = call.json().only(DRAW_FIELDS).user("user");
     return lottery(call)
-        .drawAsync(DrawRequest.of(user, call.idempotencyKey()).withRole(call.role()));
+        .drawAsync(DrawRequest.of(user, call.idempotencyKey()).withRole(call.caller().role()));
   }
 
   private Response drawn(DrawResult result) {
@@ -71,8 +73,7 @@ public final class DrawRoutes {
     }
     return Response.saved(
         lottery(call)
-            .giveChances(
-                body.user("user"), (int) count, call.idempotencyKey(), body.note(call.role())),
+            .giveChances(body.user("user"), (int) count, call.idempotencyKey(), call.note(body)),
         RecordJson::gift);
   }
 
@@ -87,7 +88,17 @@ public final class DrawRoutes {
   private Download.File proof(ApiCall call) {
     Lottery lottery = lottery(call);
     return new Download.File(
-        Proof.CONTENT_TYPE, lottery.id() + "-proof.jsonl", lottery::writeProof);
+        Proof.CONTENT_TYPE,
+        lottery.id() + "-proof.jsonl",
+        lottery::writeProof,
+        () ->
+            doorbuster
+                .keys()
+                .record(
+                    LogAction.EXPORT_TAKEN,
+                    lottery.id(),
+                    "proof",
+                    call.caller().stamp(Note.none())));
   }
 
   private Lottery lottery(ApiCall call) {

@@ -4,6 +4,7 @@ import dev.doorbuster.CampaignHandle;
 import dev.doorbuster.Doorbuster;
 import dev.doorbuster.Item;
 import dev.doorbuster.Note;
+import dev.doorbuster.access.LogAction;
 import dev.doorbuster.server.http.Access;
 import dev.doorbuster.server.http.ApiCall;
 import dev.doorbuster.server.http.Download;
@@ -37,7 +38,7 @@ public final class FileRoutes {
   private Response importFile(ApiCall call) {
     Params query = call.query("dryRun", "reason", "actor");
     boolean dryRun = query.flag("dryRun");
-    Note note = Note.because(query.text("reason")).by(query.text("actor")).as(call.role());
+    Note note = call.caller().stamp(Note.because(query.text("reason")).by(query.text("actor")));
     ItemImport file = ItemImport.of(call.body());
     if (dryRun) {
       file.preview(campaign(call));
@@ -60,7 +61,17 @@ public final class FileRoutes {
     ClaimExport format = ClaimExport.named(call.query("format").text("format"));
     CampaignHandle campaign = campaign(call);
     return new Download.File(
-        format.contentType(), format.fileName(campaign.id()), out -> format.write(campaign, out));
+        format.contentType(),
+        format.fileName(campaign.id()),
+        out -> format.write(campaign, out),
+        () ->
+            doorbuster
+                .keys()
+                .record(
+                    LogAction.EXPORT_TAKEN,
+                    campaign.id(),
+                    Json.word(format),
+                    call.caller().stamp(Note.none())));
   }
 
   private CampaignHandle campaign(ApiCall call) {

@@ -38,7 +38,7 @@ public final class ItemRoutes {
     JsonInput body = call.json();
     ItemSpec item = Definitions.item(call.param("item"), body, "reason", "actor");
     return Response.saved(
-        campaign(call).addItems(List.of(item), body.note(call.role())),
+        campaign(call).addItems(List.of(item), call.note(body)),
         (json, items) -> RecordJson.item(json, items.get(0)));
   }
 
@@ -53,7 +53,7 @@ public final class ItemRoutes {
             .editItem(
                 call.param("item"),
                 old -> Definitions.patch(old, patch, "reason", "actor"),
-                patch.note(call.role()));
+                call.note(patch));
     return Response.json(200, item, RecordJson::item);
   }
 
@@ -73,7 +73,7 @@ public final class ItemRoutes {
             : AdjustmentRequest.compareAndSet(
                 item, body.required("expectedStock", expected), body.required("stock", stock), key);
     return Response.saved(
-        campaign(call).adjust(request.withNote(body.note(call.role()))), RecordJson::adjustment);
+        campaign(call).adjust(request.withNote(call.note(body))), RecordJson::adjustment);
   }
 
   private CampaignHandle campaign(ApiCall call) {

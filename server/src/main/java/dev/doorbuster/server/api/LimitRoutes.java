@@ -8,6 +8,8 @@ import static io.vertx.core.http.HttpMethod.PUT;
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.doorbuster.Code;
 import dev.doorbuster.Note;
+import dev.doorbuster.access.AccessKeys;
+import dev.doorbuster.access.LogAction;
 import dev.doorbuster.limit.Decision;
 import dev.doorbuster.limit.Limiter;
 import dev.doorbuster.limit.Policy;
@@ -23,18 +25,17 @@ import dev.doorbuster.server.json.PolicyJson;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.CompletionStage;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Rate-limit policies, and the calls that they limit. */
 public final class LimitRoutes {
-  private static final Logger LOG = LoggerFactory.getLogger(LimitRoutes.class);
   private static final String POLICY = "/v1/limits/{policy}";
   private static final List<String> ACQUIRE_FIELDS = List.of("key", "cost");
 
   private final RateLimits limits;
+  private final AccessKeys log;
 
-  public LimitRoutes(RateLimits limits) {
+  public LimitRoutes(RateLimits limits, AccessKeys log) {
+    this.log = log;
     this.limits = limits;
   }
 
@@ -84,10 +85,9 @@ public final class LimitRoutes {
   private Response put(ApiCall call) {
     JsonInput body = call.json();
     Policy policy = PolicyJson.readPolicy(call.param("policy"), body);
-    Note note = body.note(call.role());
+    Note note = call.note(body);
     boolean created = limits.put(policy);
-    // A policy has no event feed, so the log keeps who changed it and why.
-    LOG.info("Policy set: {}{}", policy, Notes.describe(note));
+    log.record(LogAction.POLICY_SET, policy.id(), PolicyJson.text(policy), note);
     return Response.json(created ? 201 : 200, policy, PolicyJson::writePolicy);
   }
 
@@ -101,17 +101,18 @@ public final class LimitRoutes {
 
   private Response delete(ApiCall call) {
     String id = call.param("policy");
-    Note note = Notes.of(call);
+    Note note = call.note();
     if (!limits.delete(id)) {
       return missing(id);
     }
-    LOG.info("Policy deleted: {}{}", id, Notes.describe(note));
+    log.record(LogAction.POLICY_DELETED, id, null, note);
     return Response.noContent();
   }
 
   private Response reset(ApiCall call) {
-    var unused = Notes.of(call);
+    Note note = call.note();
     limiter(call).reset(call.param("key"));
+    log.record(LogAction.LIMIT_RESET, call.param("policy"), call.param("key"), note);
     return Response.noContent();
   }
 

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import dev.doorbuster.Backlog;
 import dev.doorbuster.Doorbuster;
 import dev.doorbuster.Note;
+import dev.doorbuster.access.LogAction;
 import dev.doorbuster.server.http.Access;
 import dev.doorbuster.server.http.ApiCall;
 import dev.doorbuster.server.http.Response;
@@ -14,12 +15,9 @@ import dev.doorbuster.server.http.RouteTable;
 import dev.doorbuster.server.json.Json;
 import java.io.IOException;
 import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** The subscriptions to events, the webhook's among them. */
 public final class SubscriptionRoutes {
-  private static final Logger LOG = LoggerFactory.getLogger(SubscriptionRoutes.class);
 
   private final Doorbuster doorbuster;
 
@@ -39,9 +37,9 @@ public final class SubscriptionRoutes {
   }
 
   private Response remove(ApiCall call) {
-    Note note = Notes.of(call);
+    Note note = call.note();
     doorbuster.removeSubscription(call.param("name"));
-    LOG.info("Subscription removed: {}{}", call.param("name"), Notes.describe(note));
+    doorbuster.keys().record(LogAction.SUBSCRIPTION_REMOVED, call.param("name"), null, note);
     return Response.noContent();
   }
 

@@ -61,6 +61,7 @@ public final class Cli {
             .addSubcommand(new ImportCommand(terminal))
             .addSubcommand(new ExportCommand(terminal))
             .addSubcommand(new VerifyCommand(terminal))
+            .addSubcommand(KeysCommand.withSubcommands(terminal))
             .addSubcommand(new SchemaCommand(terminal))
             .setOut(terminal.out)
             .setErr(terminal.err)
@@ -76,23 +77,24 @@ public final class Cli {
             "doorbuster "
                 + requireNonNullElse(
                     Cli.class.getPackage().getImplementationVersion(), "(from source)"));
-    cli.getSubcommands()
-        .values()
-        .forEach(
-            command ->
-                command
-                    .getCommandSpec()
-                    .usageMessage()
-                    .sortOptions(false)
-                    .abbreviateSynopsis(true)
-                    .longOptionsMaxWidth(28)
-                    .adjustLineBreaksForWideCJKCharacters(false)
-                    .width(120));
+    cli.getSubcommands().values().forEach(Cli::layOutHelp);
     if (args.length == 0) {
       cli.usage(terminal.err);
       return BAD_INPUT;
     }
     return cli.execute(args);
+  }
+
+  private static void layOutHelp(CommandLine command) {
+    command
+        .getCommandSpec()
+        .usageMessage()
+        .sortOptions(false)
+        .abbreviateSynopsis(true)
+        .longOptionsMaxWidth(28)
+        .adjustLineBreaksForWideCJKCharacters(false)
+        .width(120);
+    command.getSubcommands().values().forEach(Cli::layOutHelp);
   }
 
   private static @Nullable String variable(ArgSpec argument, Map<String, String> environment) {

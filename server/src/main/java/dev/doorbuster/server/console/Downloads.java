@@ -58,7 +58,8 @@ final class Downloads {
   private Response stream(Visit visit, String type, String name, Download.Content content) {
     return context -> {
       if (running.tryAcquire()) {
-        threads.execute(() -> send(context, visit, new Download.File(type, name, content)));
+        threads.execute(
+            () -> send(context, visit, new Download.File(type, name, content, () -> {})));
       } else {
         visit.error(503, "export.busy").send(context);
       }
@@ -67,7 +68,7 @@ final class Downloads {
 
   private void send(RoutingContext context, Visit visit, Download.File file) {
     try {
-      Download.send(context.response(), file.contentType(), file.name(), file.content());
+      Download.send(context.response(), file);
     } catch (RuntimeException failure) {
       visit.error(failure).send(context);
     } finally {

@@ -10,6 +10,9 @@ import dev.doorbuster.Proof;
 import dev.doorbuster.Role;
 import dev.doorbuster.Status;
 import dev.doorbuster.Traffic;
+import dev.doorbuster.access.KeyRole;
+import dev.doorbuster.access.KeySpec;
+import dev.doorbuster.server.http.Tokens;
 import dev.doorbuster.server.json.Json;
 import dev.doorbuster.server.node.Node;
 import java.io.BufferedOutputStream;
@@ -22,6 +25,7 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
@@ -31,6 +35,8 @@ import java.util.concurrent.ThreadLocalRandom;
 public final class Demo {
   private static final DateTimeFormatter STAMP =
       DateTimeFormatter.ofPattern("yyyyMMdd-HHmmss", Locale.ROOT).withZone(ZoneOffset.UTC);
+
+  private static final Note NOTE = Note.none().by("demo").as(Role.ADMIN);
 
   private final Node node;
   private final DemoScenario scenario;
@@ -61,8 +67,7 @@ public final class Demo {
   /** Prints what the crowd got, and tells whether that is what it should have got. */
   public boolean run(PrintWriter progress) throws InterruptedException {
     Doorbuster doorbuster = node.doorbuster();
-    doorbuster.create(
-        id, scenario.settings(), scenario.items(stock), Note.none().by("demo").as(Role.ADMIN));
+    doorbuster.create(id, scenario.settings(), scenario.items(stock), NOTE);
     Status status = doorbuster.status();
     line(
         "Campaign %s: %,d buyers, %,d units, %d HTTP connections (ledger: %s, Redis: %s)",
@@ -73,17 +78,33 @@ public final class Demo {
         status.dialect(),
         Json.word(status.redis()));
     URI target = URI.create(node.url() + "/v1/campaigns/" + id + "/" + scenario.route);
-    DemoCrowd.Result result =
-        new DemoCrowd(target, node.tokens().app(), scenario, buyers)
-            .run(new ProgressBar(progress, buyers));
+    DemoCrowd.Result result = sendCrowd(target, progress);
     print(result, doorbuster.campaign(id).traffic());
     return agrees(result.outcomes(), doorbuster.campaign(id).get());
+  }
+
+  private DemoCrowd.Result sendCrowd(URI target, PrintWriter progress) throws InterruptedException {
+    Tokens tokens = node.tokens();
+    String secret =
+        tokens != null
+            ? tokens.app()
+            : node.doorbuster()
+                .keys()
+                .create(KeySpec.of(id, KeyRole.APP).withCampaigns(List.of(id)), NOTE)
+                .secret();
+    try {
+      return new DemoCrowd(target, secret, scenario, buyers).run(new ProgressBar(progress, buyers));
+    } finally {
+      if (tokens == null) {
+        node.doorbuster().keys().revoke(id, NOTE);
+      }
+    }
   }
 
   /** Ends a draw, replays its proof, and tells whether that holds. */
   public boolean endAndVerify() throws IOException {
     Lottery lottery = node.doorbuster().lottery(id);
-    lottery.end(Note.none().by("demo").as(Role.ADMIN));
+    lottery.end(NOTE);
     Path file = Files.createTempFile("doorbuster-proof", ".jsonl");
     try {
       try (OutputStream proof = new BufferedOutputStream(Files.newOutputStream(file))) {

@@ -1,7 +1,7 @@
 package dev.doorbuster.server.http;
 
 import dev.doorbuster.DoorbusterException;
-import dev.doorbuster.Role;
+import dev.doorbuster.Note;
 import dev.doorbuster.server.json.JsonInput;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerRequest;
@@ -15,14 +15,14 @@ public final class ApiCall {
   private final HttpServerRequest request;
   private final Route route;
   private final String path;
-  private final Access access;
+  private final Caller caller;
   private final byte[] body;
 
-  ApiCall(HttpServerRequest request, Route route, String path, Access access, byte[] body) {
+  ApiCall(HttpServerRequest request, Route route, String path, Caller caller, byte[] body) {
     this.request = request;
     this.route = route;
     this.path = path;
-    this.access = access;
+    this.caller = caller;
     this.body = body;
   }
 
@@ -49,9 +49,18 @@ public final class ApiCall {
     return JsonInput.parse(body);
   }
 
-  /** Returns the role that events record for this caller. */
-  public Role role() {
-    return access == Access.ADMIN ? Role.ADMIN : Role.APP;
+  public Caller caller() {
+    return caller;
+  }
+
+  /** Returns the note for a change, from the body's {@code reason} and {@code actor}. */
+  public Note note(JsonInput body) {
+    return caller.stamp(Note.because(body.text("reason")).by(body.textOrDigits("actor")));
+  }
+
+  /** Returns the note from a body that may hold nothing else. */
+  public Note note() {
+    return note(json().only("reason", "actor"));
   }
 
   /** Returns the {@code Idempotency-Key}, which is either bare or a quoted string of RFC 8941. */

@@ -23,7 +23,7 @@ final class ConnectionWatch {
   /** A body earns more time at this pace, which is 64 kB a second, up to the largest body. */
   private static final long BODY_BYTES_PER_MILLI = 64;
 
-  private static final long BODY_BYTES_CREDITED_MAX = 10 << 20;
+  private static final long BODY_BYTES_CREDITED_MAX = 64 << 20;
 
   private static final class Watch {
     @Nullable HttpServerRequest request;

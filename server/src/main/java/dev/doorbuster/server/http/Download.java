@@ -22,30 +22,33 @@ public final class Download extends OutputStream {
     void writeTo(OutputStream out) throws IOException;
   }
 
-  /** What a route offers for download. The name must need no escaping. */
-  public record File(String contentType, String name, Content content) {}
+  /**
+   * What a route offers for download.
+   *
+   * @param name must need no escaping
+   * @param starting runs before the first byte is sent, so that a download that breaks off is
+   *     logged
+   */
+  public record File(String contentType, String name, Content content, Runnable starting) {}
 
   private final HttpServerResponse response;
-  private final String contentType;
-  private final String fileName;
+  private final File file;
   private Buffer chunk = Buffer.buffer();
   private @Nullable Future<Void> sending;
 
-  private Download(HttpServerResponse response, String contentType, String fileName) {
+  private Download(HttpServerResponse response, File file) {
     this.response = response;
-    this.contentType = contentType;
-    this.fileName = fileName;
+    this.file = file;
   }
 
   /**
    * Sends the content, blocking the calling thread. A failure before the first byte is thrown. One
    * after it cuts the connection, so that nobody takes half a file for a whole one.
    */
-  public static void send(
-      HttpServerResponse response, String contentType, String fileName, Content content) {
-    Download download = new Download(response, contentType, fileName);
+  public static void send(HttpServerResponse response, File file) {
+    Download download = new Download(response, file);
     try {
-      content.writeTo(download);
+      file.content.writeTo(download);
       download.sendChunk();
       response.end();
     } catch (IOException | RuntimeException e) {
@@ -53,7 +56,7 @@ public final class Download extends OutputStream {
         throw e instanceof RuntimeException unchecked ? unchecked : new IllegalStateException(e);
       }
       LoggerFactory.getLogger(Download.class)
-          .warn("The download of {} was cut short: {}", fileName, e.toString());
+          .warn("The download of {} was cut short: {}", file.name, e.toString());
       response.reset();
     }
   }
@@ -74,10 +77,11 @@ public final class Download extends OutputStream {
   /** Waits for the chunk before, so that one is on its way while the next is made. */
   private void sendChunk() throws IOException {
     if (sending == null) {
+      file.starting.run();
       response
           .setChunked(true)
-          .putHeader(HttpHeaders.CONTENT_TYPE, contentType)
-          .putHeader("Content-Disposition", "attachment; filename=\"" + fileName + "\"");
+          .putHeader(HttpHeaders.CONTENT_TYPE, file.contentType)
+          .putHeader("Content-Disposition", "attachment; filename=\"" + file.name + "\"");
     } else {
       await(sending);
     }

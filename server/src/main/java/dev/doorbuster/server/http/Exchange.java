@@ -23,7 +23,7 @@ final class Exchange implements Handler<Buffer> {
   private final Thread eventLoop = Thread.currentThread();
   private final Route route;
   private final String path;
-  private final Access access;
+  private final Caller caller;
   private final Semaphore bodyBudget;
   private byte[] body = EMPTY;
   private int length;
@@ -32,11 +32,11 @@ final class Exchange implements Handler<Buffer> {
   private boolean answered;
 
   Exchange(
-      HttpServerRequest request, Route route, String path, Access access, Semaphore bodyBudget) {
+      HttpServerRequest request, Route route, String path, Caller caller, Semaphore bodyBudget) {
     this.request = request;
     this.route = route;
     this.path = path;
-    this.access = access;
+    this.caller = caller;
     this.bodyBudget = bodyBudget;
   }
 
@@ -94,7 +94,7 @@ final class Exchange implements Handler<Buffer> {
             request,
             route,
             path,
-            access,
+            caller,
             length == body.length ? body : Arrays.copyOf(body, length));
     body = EMPTY;
     try {

@@ -1,5 +1,7 @@
 package dev.doorbuster.server.http;
 
+import dev.doorbuster.DoorbusterException;
+import dev.doorbuster.server.json.Json;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.vertx.core.http.HttpMethod;
@@ -19,6 +21,20 @@ final class Route {
     void start(ApiCall call, Exchange exchange);
   }
 
+  /** What a route shows or touches, which decides whether a key for some campaigns may call it. */
+  enum Scope {
+    /** The campaign in its path. */
+    CAMPAIGN,
+    /** Only the campaigns that its caller sees. */
+    FILTERED,
+    /** Anything else. This is the default, so a new route is closed to such keys. */
+    LEDGER;
+
+    static Scope of(String template) {
+      return template.startsWith("/v1/campaigns/{id}") ? CAMPAIGN : LEDGER;
+    }
+  }
+
   final HttpMethod method;
   final String template;
   final Access access;
@@ -28,6 +44,7 @@ final class Route {
   /** The text before, between and after the parameters: one more than there are names. */
   private final String[] literals;
 
+  private final Scope scope;
   private final List<String> names;
   private final MeterRegistry meters;
   private final AtomicReferenceArray<@Nullable Counter> byStatus =
@@ -37,12 +54,14 @@ final class Route {
       HttpMethod method,
       String template,
       Access access,
+      Scope scope,
       int bodyBytesMax,
       Action action,
       MeterRegistry meters) {
     this.method = method;
     this.template = template;
     this.access = access;
+    this.scope = scope;
     this.bodyBytesMax = bodyBytesMax;
     this.action = action;
     this.meters = meters;
@@ -77,6 +96,46 @@ final class Route {
       at = segmentEnd(path, at) + literals[i + 1].length();
     }
     return path.substring(at, segmentEnd(path, at));
+  }
+
+  /** Returns why the caller may not use this route with a path that matches, or null. */
+  @Nullable Response refusal(Caller caller, String path) {
+    if (access == Access.ANYONE) {
+      return null;
+    }
+    if (caller.access() == Access.ANYONE) {
+      return Problems.of(
+              401,
+              "unauthorized",
+              "send a token, or a key that is neither revoked nor expired, as \"Authorization: Bearer SECRET\"")
+          .withHeader("WWW-Authenticate", "Bearer");
+    }
+    if (!caller.may(access)) {
+      return Problems.of(
+          403,
+          "forbidden",
+          "this needs the role " + Json.word(access) + ", not " + Json.word(caller.access()));
+    }
+    return caller.seesLedger() || inScope(caller, path)
+        ? null
+        : Problems.of(
+            403,
+            "forbidden",
+            "the key "
+                + Json.quote(caller.name())
+                + " reaches only the campaigns that it was made for");
+  }
+
+  private boolean inScope(Caller caller, String path) {
+    try {
+      return switch (scope) {
+        case CAMPAIGN -> caller.sees(Urls.decode("id", param(path, "id"), false));
+        case FILTERED -> true;
+        case LEDGER -> false;
+      };
+    } catch (DoorbusterException brokenEncoding) {
+      return false;
+    }
   }
 
   void count(int status) {

@@ -40,18 +40,30 @@ public final class RouteTable {
   public static final int BODY = 4 << 20;
 
   private static final long DEADLINE_MILLIS = 4_800;
-  private static final int BODY_BUDGET_BYTES = 32 << 20;
+
+  /** Room for the largest import, and for ordinary bodies beside it. */
+  private static final int BODY_BUDGET_BYTES = 80 << 20;
 
   private final List<Route> routes = new ArrayList<>();
   private final Semaphore bodyBudget = new Semaphore(BODY_BUDGET_BYTES);
-  private final Tokens tokens;
+  private final Callers callers;
   private final Executor workers;
   private final Executor longJobs;
+  private final Executor downloads;
   private final MeterRegistry meters;
 
-  /** Long jobs have threads of their own, so that exports cannot keep an operator from pausing. */
-  public RouteTable(Tokens tokens, Executor workers, Executor longJobs, MeterRegistry meters) {
-    this.tokens = tokens;
+  /**
+   * Audits and imports have threads of their own, so that they cannot keep an operator from
+   * pausing. So have downloads, which are as slow as their readers.
+   */
+  public RouteTable(
+      Callers callers,
+      Executor workers,
+      Executor longJobs,
+      Executor downloads,
+      MeterRegistry meters) {
+    this.callers = callers;
+    this.downloads = downloads;
     this.workers = workers;
     this.longJobs = longJobs;
     this.meters = meters;
@@ -117,6 +129,32 @@ public final class RouteTable {
         (call, exchange) -> runWithDeadline(exchange, true, () -> work.apply(call)));
   }
 
+  /** Like {@link #upload}, for work that takes as long as the file is large. */
+  public void lengthyUpload(
+      String path, Access access, int bodyBytesMax, Function<ApiCall, Response> work) {
+    add(
+        POST,
+        path,
+        access,
+        bodyBytesMax,
+        (call, exchange) -> submit(longJobs, () -> run(exchange, () -> work.apply(call))));
+  }
+
+  /**
+   * Adds a viewer's blocking GET that must itself leave out the campaigns its caller cannot see.
+   */
+  public void acrossCampaigns(String path, Function<ApiCall, Response> work) {
+    routes.add(
+        new Route(
+            GET,
+            path,
+            Access.VIEWER,
+            Route.Scope.FILTERED,
+            SMALL_BODY,
+            (call, exchange) -> runWithDeadline(exchange, false, () -> work.apply(call)),
+            meters));
+  }
+
   /** Adds a GET that takes as long as the campaign is large. */
   public void lengthy(String path, Access access, Function<ApiCall, Response> work) {
     add(
@@ -136,7 +174,7 @@ public final class RouteTable {
         SMALL_BODY,
         (call, exchange) -> {
           Download.File file = offer.apply(call);
-          submit(longJobs, () -> stream(exchange, file));
+          submit(downloads, () -> stream(exchange, file));
         });
   }
 
@@ -185,7 +223,7 @@ public final class RouteTable {
 
   private void add(
       HttpMethod method, String path, Access access, int bodyBytesMax, Route.Action action) {
-    routes.add(new Route(method, path, access, bodyBytesMax, action, meters));
+    routes.add(new Route(method, path, access, Route.Scope.of(path), bodyBytesMax, action, meters));
   }
 
   /** A change must not go ahead with an option ignored, as in {@code /end?dryRun=true}. */
@@ -196,27 +234,13 @@ public final class RouteTable {
   }
 
   private void admit(HttpServerRequest request, Route route, String path) {
-    Access access = tokens.access(request.getHeader(HttpHeaders.AUTHORIZATION));
-    Exchange exchange = new Exchange(request, route, path, access, bodyBudget);
-    if (access.covers(route.access)) {
+    Caller caller = callers.fromHeader(request.getHeader(HttpHeaders.AUTHORIZATION));
+    Exchange exchange = new Exchange(request, route, path, caller, bodyBudget);
+    Response refusal = route.refusal(caller, path);
+    if (refusal == null) {
       exchange.receive();
-    } else if (access == Access.ANYONE) {
-      exchange.answer(
-          Problems.of(
-                  401,
-                  "unauthorized",
-                  "send one of the node's tokens as \"Authorization: Bearer TOKEN\"")
-              .withHeader("WWW-Authenticate", "Bearer"));
     } else {
-      exchange.answer(
-          Problems.of(
-              403,
-              "forbidden",
-              "this needs the "
-                  + Json.word(route.access)
-                  + " token, not the "
-                  + Json.word(access)
-                  + " token"));
+      exchange.answer(refusal);
     }
   }
 
@@ -260,7 +284,7 @@ public final class RouteTable {
 
   private static void stream(Exchange exchange, Download.File file) {
     try {
-      Download.send(exchange.request.response(), file.contentType(), file.name(), file.content());
+      Download.send(exchange.request.response(), file);
       exchange.context.runOnContext(sent -> exchange.finish(200));
     } catch (RuntimeException e) {
       exchange.answer(() -> Problems.of(e));

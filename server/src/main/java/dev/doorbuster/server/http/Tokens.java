@@ -2,12 +2,9 @@ package dev.doorbuster.server.http;
 
 import dev.doorbuster.Code;
 import dev.doorbuster.DoorbusterException;
-import org.jspecify.annotations.Nullable;
 
 /** The three bearer tokens. Not a record, so that no {@code toString} can put them in a log. */
 public final class Tokens {
-  private static final String SCHEME = "Bearer ";
-
   private final String admin;
   private final String app;
   private final String viewer;
@@ -33,30 +30,6 @@ public final class Tokens {
 
   public String viewer() {
     return viewer;
-  }
-
-  /** Returns what an {@code Authorization} header entitles to. */
-  Access access(@Nullable String header) {
-    if (header == null || !header.regionMatches(true, 0, SCHEME, 0, SCHEME.length())) {
-      return Access.ANYONE;
-    }
-    if (carries(header, app)) {
-      return Access.APP;
-    }
-    return carries(header, admin)
-        ? Access.ADMIN
-        : carries(header, viewer) ? Access.VIEWER : Access.ANYONE;
-  }
-
-  /** Takes a time that depends only on the length of the guess. */
-  private static boolean carries(String header, String token) {
-    int length = header.length() - SCHEME.length();
-    int difference = length ^ token.length();
-    for (int i = 0; i < length; i++) {
-      int inToken = ((i - token.length()) >>> 31) * i;
-      difference |= header.charAt(SCHEME.length() + i) ^ token.charAt(inToken);
-    }
-    return difference == 0;
   }
 
   private static String checked(String flag, String token) {

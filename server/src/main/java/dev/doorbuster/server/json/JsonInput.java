@@ -1,8 +1,6 @@
 package dev.doorbuster.server.json;
 
 import dev.doorbuster.DoorbusterException;
-import dev.doorbuster.Note;
-import dev.doorbuster.Role;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
@@ -151,9 +149,20 @@ public final class JsonInput {
     return objects;
   }
 
-  /** Returns the note for a change's event, from {@code reason} and {@code actor}. */
-  public Note note(Role role) {
-    return Note.because(text("reason")).by(textOrDigits("actor")).as(role);
+  /** Returns the strings in an array. */
+  public @Nullable List<String> texts(String name) {
+    List<?> array = typed(name, List.class, "an array of strings");
+    if (array == null) {
+      return null;
+    }
+    List<String> texts = new ArrayList<>();
+    for (Object value : array) {
+      if (!(value instanceof String text)) {
+        throw invalid(name + "[" + texts.size() + "]", "must be a string, not " + describe(value));
+      }
+      texts.add(text);
+    }
+    return texts;
   }
 
   /**

@@ -1,5 +1,7 @@
 package dev.doorbuster.server.json;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.doorbuster.limit.Algorithm;
 import dev.doorbuster.limit.Policy;
@@ -51,6 +53,11 @@ public final class PolicyJson {
         .whenRedisDown(fields.choice("whenRedisDown", WhenRedisDown.LOCAL))
         .shadow(fields.flag("shadow"))
         .build();
+  }
+
+  /** Returns the policy as JSON, for the log. */
+  public static String text(Policy policy) {
+    return new String(Json.object(json -> writePolicy(json, policy)), UTF_8);
   }
 
   public static void writePolicy(JsonGenerator json, Policy policy) throws IOException {

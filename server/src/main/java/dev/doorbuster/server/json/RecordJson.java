@@ -106,6 +106,7 @@ public final class RecordJson {
     json.writeStringField("type", event.type());
     Json.time(json, "at", event.at());
     json.writeStringField("role", Json.word(event.note().role()));
+    json.writeStringField("by", event.by());
     json.writeStringField("actor", event.note().actor());
     json.writeStringField("reason", event.note().reason());
     Json.object(json, "data", event.data(), RecordJson::data);

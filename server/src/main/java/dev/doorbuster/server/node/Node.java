@@ -7,10 +7,12 @@ import dev.doorbuster.server.api.ClaimRoutes;
 import dev.doorbuster.server.api.DrawRoutes;
 import dev.doorbuster.server.api.FileRoutes;
 import dev.doorbuster.server.api.ItemRoutes;
+import dev.doorbuster.server.api.KeyRoutes;
 import dev.doorbuster.server.api.LimitRoutes;
 import dev.doorbuster.server.api.NodeRoutes;
 import dev.doorbuster.server.api.SubscriptionRoutes;
 import dev.doorbuster.server.console.Console;
+import dev.doorbuster.server.http.Callers;
 import dev.doorbuster.server.http.Listener;
 import dev.doorbuster.server.http.RouteTable;
 import dev.doorbuster.server.http.Tokens;
@@ -21,6 +23,7 @@ import io.vertx.ext.web.Router;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -35,12 +38,10 @@ public final class Node implements AutoCloseable {
 
   private final NodeOptions options;
   private final Deque<AutoCloseable> closing;
-  private final Tokens tokens;
+  private final @Nullable Tokens tokens;
   private final @Nullable WebhookSender webhook;
   private final Metrics metrics;
   private final Doorbuster doorbuster;
-  private final Workers workers;
-  private final Workers longJobs;
   private final RouteTable api;
   private final Console console;
   private final int port;
@@ -51,24 +52,36 @@ public final class Node implements AutoCloseable {
     Listener.Options listening = options.listener();
     DataFolder data = new DataFolder(options.engine.data);
     tokens =
-        new Tokens(
-            data.token("admin", options.adminToken),
-            data.token("app", options.appToken),
-            data.token("viewer", options.viewerToken));
+        options.noTokens
+            ? null
+            : new Tokens(
+                data.token("admin", options.adminToken),
+                data.token("app", options.appToken),
+                data.token("viewer", options.viewerToken));
     webhook = WebhookSender.of(options.webhookUrl(), options.webhookSecret());
 
     metrics = own(new Metrics());
     Vertx vertx = Listener.vertx();
     closing.push(() -> Listener.join(vertx.close()));
     doorbuster = own(PooledEngine.forNode(options.engine, metrics.registry())).doorbuster();
-    workers = own(new Workers("worker", WORKERS, WORKER_QUEUE_MAX, metrics.registry()));
-    longJobs = own(new Workers("long-job", LONG_JOBS, LONG_JOB_QUEUE_MAX, metrics.registry()));
-    api = new RouteTable(tokens, workers, longJobs, metrics.registry());
+    Callers callers = new Callers(tokens, doorbuster.keys());
+    api =
+        new RouteTable(
+            callers,
+            own(new Workers("worker", WORKERS, WORKER_QUEUE_MAX, metrics.registry())),
+            own(new Workers("long-job", LONG_JOBS, LONG_JOB_QUEUE_MAX, metrics.registry())),
+            own(new Workers("download", LONG_JOBS, LONG_JOB_QUEUE_MAX, metrics.registry())),
+            metrics.registry());
     routes();
 
     Router router = Router.router(vertx);
     router.errorHandler(404, context -> RouteTable.noSuchPath(context.request()));
-    console = own(new Console(doorbuster, tokens.admin(), tokens.viewer()));
+    console =
+        own(
+            new Console(
+                doorbuster,
+                tokens == null ? UUID.randomUUID().toString() : tokens.admin(),
+                tokens == null ? UUID.randomUUID().toString() : tokens.viewer()));
     console.mount(router);
     port = own(Listener.start(vertx, api, router, listening, metrics.registry())).port();
     open();
@@ -89,11 +102,12 @@ public final class Node implements AutoCloseable {
   private void routes() {
     new ClaimRoutes(doorbuster).addTo(api);
     new DrawRoutes(doorbuster).addTo(api);
-    new LimitRoutes(doorbuster.limits()).addTo(api);
+    new LimitRoutes(doorbuster.limits(), doorbuster.keys()).addTo(api);
     new CampaignRoutes(doorbuster).addTo(api);
     new ItemRoutes(doorbuster).addTo(api);
     new FileRoutes(doorbuster).addTo(api);
     new SubscriptionRoutes(doorbuster).addTo(api);
+    new KeyRoutes(doorbuster.keys()).addTo(api);
     new NodeRoutes(doorbuster, metrics.registry()).addTo(api);
   }
 
@@ -104,9 +118,12 @@ public final class Node implements AutoCloseable {
     }
   }
 
-  /** Returns a link that signs an admin in to the console, once. It replaces any earlier one. */
+  /**
+   * Returns a link that signs an admin in to the console, once, and replaces any earlier one. With
+   * tokens turned off it is the console's plain address.
+   */
   public String consoleLink() {
-    return url() + console.newSignInPath();
+    return url() + (tokens == null ? "/" : console.newSignInPath());
   }
 
   /** Returns {@code http://host:port}, as a caller on this machine would write it. */
@@ -119,18 +136,19 @@ public final class Node implements AutoCloseable {
         + port;
   }
 
-  /** Returns the folder that holds generated tokens, or null if all three were given. */
+  /** Returns the folder that holds generated tokens, or null if there are none. */
   public @Nullable Path tokenFolder() {
     boolean given =
         options.adminToken != null && options.appToken != null && options.viewerToken != null;
-    return given ? null : options.engine.data;
+    return given || options.noTokens ? null : options.engine.data;
   }
 
   public Doorbuster doorbuster() {
     return doorbuster;
   }
 
-  public Tokens tokens() {
+  /** Returns the three tokens, or null if they are turned off. */
+  public @Nullable Tokens tokens() {
     return tokens;
   }
 

@@ -55,6 +55,15 @@ public final class NodeOptions {
       description = "Only reads (default: generated into --data).")
   @Nullable String viewerToken;
 
+  // A plain switch would mean the opposite of its default, which the environment can make true.
+  @Option(
+      names = "--no-tokens",
+      arity = "0..1",
+      fallbackValue = "true",
+      paramLabel = "BOOLEAN",
+      description = "Turns those three tokens off, so that only keys work.")
+  boolean noTokens;
+
   @Option(names = "--webhook-url", paramLabel = "URL", description = "Where to post events.")
   @Nullable String webhookUrl;
 

@@ -30,6 +30,11 @@ public final class PooledEngine implements AutoCloseable {
           Code.NOT_FOUND,
           "there is no ledger at " + options.sqliteFile() + ": give --data or --db");
     }
+    return creatingLedger(options);
+  }
+
+  /** Like {@link #forCommand}, for a command that may come before the first start of a node. */
+  public static PooledEngine creatingLedger(EngineOptions options) {
     return new PooledEngine(LedgerPool.open(options, null), Doorbuster.builder());
   }
 

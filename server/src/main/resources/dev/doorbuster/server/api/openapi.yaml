@@ -8,7 +8,8 @@ info:
     Unknown and duplicate fields in a request are refused. Answers may gain fields, codes and
     event types, and clients must tolerate those.
 
-    Each operation's `x-role` names the least token that it needs: `viewer`, `app` or `admin`.
+    Each operation's `x-role` names the least role that it needs: `viewer`, `support`, `app` or
+    `admin`. A key with `campaigns` gets 403 for other campaigns, and for all that belongs to none.
   license: {name: Apache-2.0, identifier: Apache-2.0}
 servers:
   - url: /
@@ -20,6 +21,7 @@ tags:
   - {name: draws, description: 'Spins, chances and the proof'}
   - {name: events, description: The feed of changes and its subscriptions}
   - {name: limits, description: Rate limits}
+  - {name: keys, description: 'Keys for people and programs, and the log'}
   - {name: node, description: Health and metrics}
 
 paths:
@@ -39,6 +41,7 @@ paths:
             application/json: {schema: {$ref: '#/components/schemas/CampaignPage'}}
         '400': {$ref: '#/components/responses/Invalid'}
         '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
         '503': {$ref: '#/components/responses/Unavailable'}
         default: {$ref: '#/components/responses/Other'}
   /v1/campaigns/{id}:
@@ -84,6 +87,7 @@ paths:
             application/json: {schema: {$ref: '#/components/schemas/Campaign'}}
         '400': {$ref: '#/components/responses/Invalid'}
         '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
         '404': {$ref: '#/components/responses/NotFound'}
         '410': {$ref: '#/components/responses/Gone'}
         '503': {$ref: '#/components/responses/Unavailable'}
@@ -151,6 +155,7 @@ paths:
             application/json: {schema: {$ref: '#/components/schemas/Availability'}}
         '400': {$ref: '#/components/responses/Invalid'}
         '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
         '404': {$ref: '#/components/responses/NotFound'}
         '410': {$ref: '#/components/responses/Gone'}
         '503': {$ref: '#/components/responses/Unavailable'}
@@ -378,6 +383,7 @@ paths:
             application/json: {schema: {$ref: '#/components/schemas/Audit'}}
         '400': {$ref: '#/components/responses/Invalid'}
         '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
         '404': {$ref: '#/components/responses/NotFound'}
         '410': {$ref: '#/components/responses/Gone'}
         '503': {$ref: '#/components/responses/Unavailable'}
@@ -439,6 +445,7 @@ paths:
             application/json: {schema: {$ref: '#/components/schemas/ClaimPage'}}
         '400': {$ref: '#/components/responses/Invalid'}
         '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
         '404': {$ref: '#/components/responses/NotFound'}
         '410': {$ref: '#/components/responses/Gone'}
         '503': {$ref: '#/components/responses/Unavailable'}
@@ -459,6 +466,7 @@ paths:
             application/json: {schema: {$ref: '#/components/schemas/Claim'}}
         '400': {$ref: '#/components/responses/Invalid'}
         '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
         '404': {$ref: '#/components/responses/NotFound'}
         '410': {$ref: '#/components/responses/Gone'}
         '503': {$ref: '#/components/responses/Unavailable'}
@@ -499,7 +507,7 @@ paths:
       operationId: cancelClaim
       tags: [claims]
       summary: Give the units back
-      x-role: app
+      x-role: support
       requestBody:
         content:
           application/json: {schema: {$ref: '#/components/schemas/Cancellation'}}
@@ -596,6 +604,7 @@ paths:
             application/json: {schema: {$ref: '#/components/schemas/DrawPage'}}
         '400': {$ref: '#/components/responses/Invalid'}
         '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
         '404': {$ref: '#/components/responses/NotFound'}
         '410': {$ref: '#/components/responses/Gone'}
         '503': {$ref: '#/components/responses/Unavailable'}
@@ -607,7 +616,7 @@ paths:
       operationId: giveChances
       tags: [draws]
       summary: Give a user extra chances
-      x-role: app
+      x-role: support
       parameters:
         - {$ref: '#/components/parameters/IdempotencyKey'}
       requestBody:
@@ -649,6 +658,7 @@ paths:
             application/json: {schema: {$ref: '#/components/schemas/Chances'}}
         '400': {$ref: '#/components/responses/Invalid'}
         '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
         '404': {$ref: '#/components/responses/NotFound'}
         '410': {$ref: '#/components/responses/Gone'}
         '503': {$ref: '#/components/responses/Unavailable'}
@@ -694,6 +704,7 @@ paths:
             application/json: {schema: {$ref: '#/components/schemas/Events'}}
         '400': {$ref: '#/components/responses/Invalid'}
         '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
         '404': {$ref: '#/components/responses/NotFound'}
         '410': {$ref: '#/components/responses/Gone'}
         '503': {$ref: '#/components/responses/Unavailable'}
@@ -711,6 +722,7 @@ paths:
             application/json: {schema: {$ref: '#/components/schemas/Subscriptions'}}
         '400': {$ref: '#/components/responses/Invalid'}
         '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
         '503': {$ref: '#/components/responses/Unavailable'}
         default: {$ref: '#/components/responses/Other'}
   /v1/subscriptions/{name}:
@@ -746,6 +758,7 @@ paths:
             application/json: {schema: {$ref: '#/components/schemas/Policies'}}
         '400': {$ref: '#/components/responses/Invalid'}
         '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
         '503': {$ref: '#/components/responses/Unavailable'}
         default: {$ref: '#/components/responses/Other'}
   /v1/limits/{policy}:
@@ -787,6 +800,7 @@ paths:
             application/json: {schema: {$ref: '#/components/schemas/Policy'}}
         '400': {$ref: '#/components/responses/Invalid'}
         '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
         '404': {$ref: '#/components/responses/NotFound'}
         '503': {$ref: '#/components/responses/Unavailable'}
         default: {$ref: '#/components/responses/Other'}
@@ -861,6 +875,7 @@ paths:
             application/json: {schema: {$ref: '#/components/schemas/Decision'}}
         '400': {$ref: '#/components/responses/Invalid'}
         '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
         '404': {$ref: '#/components/responses/NotFound'}
         '503': {$ref: '#/components/responses/Unavailable'}
         default: {$ref: '#/components/responses/Other'}
@@ -876,6 +891,91 @@ paths:
         '401': {$ref: '#/components/responses/Unauthorized'}
         '403': {$ref: '#/components/responses/Forbidden'}
         '404': {$ref: '#/components/responses/NotFound'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+        default: {$ref: '#/components/responses/Other'}
+  /v1/keys:
+    post:
+      operationId: createKey
+      tags: [keys]
+      summary: Make a key
+      description: >-
+        A name is never used twice, and a key cannot make one that outlives it. If the answer is
+        lost, revoke the key and make another.
+      x-role: admin
+      requestBody:
+        required: true
+        content:
+          application/json: {schema: {$ref: '#/components/schemas/NewKey'}}
+      responses:
+        '201':
+          description: The key, with its secret this once
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/IssuedKey'}}
+        '400': {$ref: '#/components/responses/Invalid'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '409':
+          $ref: '#/components/responses/Conflict'
+          description: '`already_exists`'
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+        default: {$ref: '#/components/responses/Other'}
+    get:
+      operationId: listKeys
+      tags: [keys]
+      summary: List the keys that are not revoked, by name
+      x-role: admin
+      parameters:
+        - {$ref: '#/components/parameters/After'}
+        - {$ref: '#/components/parameters/Limit'}
+      responses:
+        '200':
+          description: A page
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/KeyPage'}}
+        '400': {$ref: '#/components/responses/Invalid'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+        default: {$ref: '#/components/responses/Other'}
+  /v1/keys/{name}:
+    parameters:
+      - {name: name, in: path, required: true, schema: {$ref: '#/components/schemas/Id'}}
+    delete:
+      operationId: revokeKey
+      tags: [keys]
+      summary: Revoke a key and its sessions, on every node within 2 s
+      x-role: admin
+      requestBody:
+        content:
+          application/json: {schema: {$ref: '#/components/schemas/Note'}}
+      responses:
+        '204':
+          description: Revoked, now or earlier
+        '400': {$ref: '#/components/responses/Invalid'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+        default: {$ref: '#/components/responses/Other'}
+  /v1/log:
+    get:
+      operationId: readLog
+      tags: [keys]
+      summary: Read what was done outside the campaigns, newest first
+      x-role: admin
+      parameters:
+        - {$ref: '#/components/parameters/After'}
+        - {$ref: '#/components/parameters/Limit'}
+      responses:
+        '200':
+          description: A page
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/LogPage'}}
+        '400': {$ref: '#/components/responses/Invalid'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
         '503': {$ref: '#/components/responses/Unavailable'}
         default: {$ref: '#/components/responses/Other'}
   /healthz:
@@ -915,6 +1015,7 @@ paths:
           content:
             text/plain: {}
         '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
         '503': {$ref: '#/components/responses/Unavailable'}
         default: {$ref: '#/components/responses/Other'}
   /openapi.json:
@@ -1385,6 +1486,7 @@ components:
         actor: {anyOf: [{$ref: '#/components/schemas/Text'}, {type: 'null'}]}
         reason: {anyOf: [{$ref: '#/components/schemas/Reason'}, {type: 'null'}]}
         data: {$ref: '#/components/schemas/EventData'}
+        by: {description: The name of the key or token behind the change., type: [string, 'null']}
     EventType:
       type: string
       examples: [campaign.created, campaign.edited, campaign.paused, campaign.resumed, campaign.ended,
@@ -1468,6 +1570,73 @@ components:
         resetAfterMs: {$ref: '#/components/schemas/Count'}
         degraded: {description: Whether it was decided without Redis., type: boolean}
 
+    KeyRole: {type: string, enum: [viewer, support, app, admin]}
+
+    NewKey:
+      type: object
+      required: [name, role]
+      additionalProperties: false
+      properties:
+        name: {$ref: '#/components/schemas/Id'}
+        role: {$ref: '#/components/schemas/KeyRole'}
+        campaigns: {description: They need not exist yet., type: array, minItems: 1, maxItems: 100, items: {$ref: '#/components/schemas/Id'}}
+        expiresAt: {description: RFC 3339. Without an offset it is read in UTC., type: string}
+        reason: {$ref: '#/components/schemas/Reason'}
+        actor: {$ref: '#/components/schemas/TextOrInteger'}
+
+    AccessKey:
+      description: '`lastUsedAt` is right to within a minute.'
+      type: object
+      required: [name, role, campaigns, expiresAt, createdAt, createdBy, lastUsedAt]
+      properties:
+        name: {$ref: '#/components/schemas/Id'}
+        role: {$ref: '#/components/schemas/KeyRole'}
+        campaigns: {description: Null is the whole ledger., type: [array, 'null'], items: {$ref: '#/components/schemas/Id'}}
+        expiresAt: {$ref: '#/components/schemas/TimeOrNull'}
+        createdAt: {$ref: '#/components/schemas/Time'}
+        createdBy: {anyOf: [{$ref: '#/components/schemas/Id'}, {type: 'null'}]}
+        lastUsedAt: {$ref: '#/components/schemas/TimeOrNull'}
+
+    IssuedKey:
+      type: object
+      required: [name, role, campaigns, expiresAt, createdAt, createdBy, lastUsedAt, secret]
+      properties:
+        name: {$ref: '#/components/schemas/Id'}
+        role: {$ref: '#/components/schemas/KeyRole'}
+        campaigns: {description: Null is the whole ledger., type: [array, 'null'], items: {$ref: '#/components/schemas/Id'}}
+        expiresAt: {$ref: '#/components/schemas/TimeOrNull'}
+        createdAt: {$ref: '#/components/schemas/Time'}
+        createdBy: {anyOf: [{$ref: '#/components/schemas/Id'}, {type: 'null'}]}
+        lastUsedAt: {$ref: '#/components/schemas/TimeOrNull'}
+        secret: {description: The bearer token. Only its hash is stored., type: string}
+
+    KeyPage:
+      type: object
+      required: [keys, next]
+      properties:
+        keys: {type: array, items: {$ref: '#/components/schemas/AccessKey'}}
+        next: {$ref: '#/components/schemas/Next'}
+
+    LogEntry:
+      type: object
+      required: [seq, at, action, subject, detail, by, actor, reason]
+      properties:
+        seq: {$ref: '#/components/schemas/Count'}
+        at: {$ref: '#/components/schemas/Time'}
+        action: {type: string, examples: [key.created, key.revoked, policy.set, policy.deleted, limit.reset, campaign.deleted, export.taken, subscription.removed]}
+        subject: {description: 'The key, policy, campaign or subscription.', type: string}
+        detail: {type: [string, 'null']}
+        by: {anyOf: [{$ref: '#/components/schemas/Id'}, {type: 'null'}]}
+        actor: {anyOf: [{$ref: '#/components/schemas/Text'}, {type: 'null'}]}
+        reason: {anyOf: [{$ref: '#/components/schemas/Reason'}, {type: 'null'}]}
+
+    LogPage:
+      type: object
+      required: [entries, next]
+      properties:
+        entries: {type: array, items: {$ref: '#/components/schemas/LogEntry'}}
+        next: {$ref: '#/components/schemas/Next'}
+
     Health:
       type: object
       required: [status]
@@ -1507,4 +1676,5 @@ components:
       examples: [invalid, unauthorized, forbidden, not_found, method_not_allowed, timeout, gone,
         too_large, already_exists, stale, not_started, paused, ended, user_limit, no_chances, sold_out,
         hold_expired, claim_cancelled, claim_confirmed, below_committed, stock_changed, not_paused,
-        not_ended, in_use, odds_fixed, key_reused, rate_limited, internal, unavailable, outcome_unknown]
+        not_ended, in_use, odds_fixed, key_reused, rate_limited, internal, unavailable, outcome_unknown,
+        not_confirmed, over_refund, already_entered, not_closed]

@@ -1,0 +1,49 @@
+package dev.doorbuster.access;
+
+import dev.doorbuster.Note;
+import dev.doorbuster.Page;
+import dev.doorbuster.Query;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The ledger's keys and its log. The library only keeps them: whoever takes the requests, as the
+ * server does, enforces each key's role and campaigns.
+ *
+ * <p>Checking a key does no I/O, and goes on working while the database is down. Other nodes learn
+ * of a new or a revoked key within two seconds.
+ */
+public interface AccessKeys {
+  /**
+   * Makes a key. Throws {@code already_exists} if any key ever had the name, and {@code invalid} if
+   * it would outlive the key in the note.
+   */
+  IssuedKey create(KeySpec spec, Note note);
+
+  /** Lists the keys that are not revoked, by name. */
+  Page<AccessKey> list(Query query);
+
+  /** Revokes a key, if that has not been done. Throws {@code not_found} if there never was one. */
+  void revoke(String name, Note note);
+
+  /** Returns the key with this secret, unless it is revoked or has expired. */
+  Optional<AccessKey> authenticate(String secret);
+
+  /**
+   * Signs a text, such as a session's, as the key with this secret. The signature is URL-safe. It
+   * does not give the secret away, and cannot be made from a copy of the database.
+   */
+  Optional<String> sign(String secret, String text);
+
+  /** Returns the key that signed the text, unless it is revoked or has expired. */
+  Optional<AccessKey> verify(String text, String signature);
+
+  /** Reads the log, newest first. */
+  Page<LogEntry> log(Query query);
+
+  /**
+   * Adds to the log. While the database is down, the entry waits in this node's memory. Making and
+   * revoking keys is logged without this call.
+   */
+  void record(LogAction action, String subject, @Nullable String detail, Note note);
+}

@@ -1,0 +1,28 @@
+package dev.doorbuster.access;
+
+import java.util.Locale;
+
+/** What an entry of the log records. Later releases may add actions. */
+public enum LogAction {
+  /** A key was made; the detail has its role, campaigns and expiry. */
+  KEY_CREATED,
+  /** A key was revoked. */
+  KEY_REVOKED,
+  /** A rate-limit policy was made or replaced; the detail has its rules. */
+  POLICY_SET,
+  /** A policy was deleted. */
+  POLICY_DELETED,
+  /** The counters of a policy were reset for the limiter's key in the detail. */
+  LIMIT_RESET,
+  /** A campaign was deleted. */
+  CAMPAIGN_DELETED,
+  /** A campaign's claims or proof were downloaded; the detail is the format, or {@code proof}. */
+  EXPORT_TAKEN,
+  /** A subscription was removed. */
+  SUBSCRIPTION_REMOVED;
+
+  /** Returns the name used over HTTP, such as {@code key.created}. */
+  public String wireName() {
+    return name().toLowerCase(Locale.ROOT).replace('_', '.');
+  }
+}

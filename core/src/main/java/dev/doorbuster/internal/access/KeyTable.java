@@ -1,0 +1,134 @@
+package dev.doorbuster.internal.access;
+
+import dev.doorbuster.access.AccessKey;
+import dev.doorbuster.access.KeyRole;
+import dev.doorbuster.internal.sql.Row;
+import dev.doorbuster.internal.sql.Rows;
+import dev.doorbuster.internal.sql.Session;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
+
+/** The statements on keys. */
+final class KeyTable {
+  private static final String COLUMNS =
+      "name, role, campaigns, expires_at, created_at, created_by, used_at, secret_hash, signing_key";
+  private static final String UNREVOKED = " FROM doorbuster_key WHERE revoked_at IS NULL";
+
+  record KeyRecord(
+      String name,
+      KeyRole role,
+      @Nullable Set<String> campaigns,
+      @Nullable Instant expiresAt,
+      Instant createdAt,
+      @Nullable String createdBy,
+      @Nullable Instant lastUsedAt)
+      implements AccessKey {}
+
+  record StoredKey(KeyRecord key, String signingKey) {}
+
+  /** The keys that are not revoked, by the hashes of their secrets. */
+  record KeyRing(long revision, Map<String, StoredKey> byHash) {}
+
+  private KeyTable() {}
+
+  /** Makes the writers of keys and of the log take turns. */
+  static void lock(Session session) throws SQLException {
+    session.number("SELECT id FROM doorbuster_meta" + session.dialect().forUpdate());
+  }
+
+  static long revision(Session session) throws SQLException {
+    return session.number("SELECT keys_revision FROM doorbuster_meta");
+  }
+
+  static KeyRing ring(Session session) throws SQLException {
+    Map<String, StoredKey> byHash = new HashMap<>();
+    session.query(
+        "SELECT " + COLUMNS + UNREVOKED,
+        row -> byHash.put(row.text(8), new StoredKey(key(row), row.text(9))));
+    return new KeyRing(revision(session), byHash);
+  }
+
+  static List<AccessKey> after(Session session, String name, int limit) throws SQLException {
+    return session.list(
+        "SELECT " + COLUMNS + UNREVOKED + " AND name > ? ORDER BY name LIMIT " + limit,
+        KeyTable::key,
+        name);
+  }
+
+  static long count(Session session) throws SQLException {
+    return session.number("SELECT COUNT(*)" + UNREVOKED);
+  }
+
+  /** Finds a key, even a revoked one. */
+  static @Nullable KeyRecord find(Session session, String name) throws SQLException {
+    return session.one(
+        "SELECT " + COLUMNS + " FROM doorbuster_key WHERE name = ?", KeyTable::key, name);
+  }
+
+  static void insert(Session session, KeyRecord key, String secretHash) throws SQLException {
+    Rows rows = new Rows("doorbuster_key", COLUMNS.split(", ", -1));
+    rows.add(
+        key.name,
+        key.role.name(),
+        key.campaigns == null ? null : String.join(" ", key.campaigns),
+        key.expiresAt == null ? null : key.expiresAt.toEpochMilli(),
+        key.createdAt.toEpochMilli(),
+        key.createdBy,
+        null,
+        secretHash,
+        KeySecrets.random());
+    session.insert(rows);
+    changed(session);
+  }
+
+  /** Tells whether the key was there to revoke. */
+  static boolean revoke(Session session, String name, long now) throws SQLException {
+    changed(session);
+    return session.update(
+            "UPDATE doorbuster_key SET revoked_at = ? WHERE name = ? AND revoked_at IS NULL",
+            now,
+            name)
+        == 1;
+  }
+
+  static void used(Session session, String name, long at) throws SQLException {
+    session.update(
+        "UPDATE doorbuster_key SET used_at = ? WHERE name = ? AND COALESCE(used_at, 0) < ?",
+        at,
+        name,
+        at);
+  }
+
+  /** A counter could come back to a number that a node has seen, after a restore. */
+  private static void changed(Session session) throws SQLException {
+    session.update(
+        "UPDATE doorbuster_meta SET keys_revision = ? WHERE id = 1",
+        ThreadLocalRandom.current().nextLong());
+  }
+
+  private static KeyRecord key(Row row) throws SQLException {
+    String campaigns = row.textOrNull(3);
+    return new KeyRecord(
+        row.text(1),
+        KeyRole.valueOf(row.text(2)),
+        campaigns == null
+            ? null
+            : Collections.unmodifiableSet(new TreeSet<>(List.of(campaigns.split(" ", -1)))),
+        time(row.numberOrNull(4)),
+        Instant.ofEpochMilli(row.number(5)),
+        row.textOrNull(6),
+        time(row.numberOrNull(7)));
+  }
+
+  private static @Nullable Instant time(@Nullable Long millis) {
+    return millis == null ? null : Instant.ofEpochMilli(millis);
+  }
+}

@@ -1,0 +1,43 @@
+package dev.doorbuster.server.http;
+
+import dev.doorbuster.Note;
+import dev.doorbuster.Role;
+import dev.doorbuster.access.AccessKey;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Who is calling: a key, or one of the three tokens under its role's name.
+ *
+ * @param campaigns the only campaigns that the caller sees and touches, or null for all
+ */
+public record Caller(String name, Access access, @Nullable Set<String> campaigns) {
+  static final Caller NOBODY = new Caller("", Access.ANYONE, Set.of());
+
+  static Caller of(AccessKey key) {
+    return new Caller(key.name(), Access.of(key.role()), key.campaigns());
+  }
+
+  public boolean may(Access needed) {
+    return access.compareTo(needed) >= 0;
+  }
+
+  public boolean sees(String campaign) {
+    return campaigns == null || campaigns.contains(campaign);
+  }
+
+  /** Tells whether the caller reaches what belongs to no campaign, such as policies and metrics. */
+  public boolean seesLedger() {
+    return campaigns == null;
+  }
+
+  /** Returns the role that events record. Receivers know no {@code support}, so that is an app. */
+  public Role role() {
+    return access == Access.ADMIN ? Role.ADMIN : Role.APP;
+  }
+
+  /** Returns the note with this caller's role and name. */
+  public Note stamp(Note note) {
+    return note.as(role()).withKey(name);
+  }
+}
