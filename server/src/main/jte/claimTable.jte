@@ -22,7 +22,7 @@
         <td class="time" data-label="${v.t("claim.time")}">${Formats.time(claim.createdAt(), c.settings().timeZone())}</td>
         <td data-label="${v.t("claim.reference")}">${claim.reference() == null ? Formats.NOTHING : claim.reference()}</td>
         <td class="links">
-          @if(v.admin() && claim.state() != ClaimState.CANCELLED)
+          @if(v.support() && claim.state() != ClaimState.CANCELLED)
             <a class="cancel" href="${Links.cancel(claim)}">${v.t("action.cancelClaim")}</a>
           @endif
         </td>

@@ -51,7 +51,7 @@
       @endif
       @template.pager(v = v, base = base, next = draws.next(), cursor = "drawsAfter")
     </section>
-    @if(v.admin() && (c.state() != CampaignState.ENDED || v.form().problem() != null))
+    @if(v.support() && (c.state() != CampaignState.ENDED || v.form().problem() != null))
       @template.form(v = v, submit = v.t("chances.give"), back = null, action = Links.with(Links.campaign(c.id()) + "/chances", "user", user), content = @`
         <h2>${v.t("chances.giveTo", user)}</h2>
         @template.hidden(v = v, name = "key")

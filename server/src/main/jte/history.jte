@@ -15,7 +15,7 @@
               @for(String line : Descriptions.details(v, event, page.items()))<small>${line}</small>@endfor
             </th>
             <td data-label="${v.t("field.reason")}">${event.note().reason() == null ? Formats.NOTHING : event.note().reason()}</td>
-            <td data-label="${v.t("history.who")}">${event.note().actor()}<small>${v.label("role", event.note().role())}</small></td>
+            <td data-label="${v.t("history.who")}">@template.who(v = v, note = event.note())</td>
             <td class="time" data-label="${v.t("claim.time")}">${Formats.time(event.at(), c.settings().timeZone())}</td>
           </tr>
         @endfor

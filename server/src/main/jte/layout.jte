@@ -1,5 +1,4 @@
 @import gg.jte.Content
-@import java.util.List
 @param Visit v
 @param String title
 @param String section
@@ -13,7 +12,7 @@
     <a class="brand" href="/"><img src="${Assets.link("icon.svg")}" alt="" width="28" height="28">Doorbuster</a>
     @if(v.session != null)
       <nav aria-label="${v.t("nav.main")}">
-        @for(String name : List.of("campaigns", "users", "limits", "system"))
+        @for(String name : v.sections())
           <a href="${name.equals("campaigns") ? "/" : "/console/" + name}" aria-current="${name.equals(section) ? "page" : null}">@template.icon(name = name)${v.t("nav." + name)}</a>
         @endfor
       </nav>
@@ -38,7 +37,9 @@
       @template.health(v = v)
       <form class="who" method="post" action="/console/sign-out">
         @template.csrf(v = v)
-        <span>${v.session.actor() == null ? "" : v.session.actor() + " · "}${v.t(v.admin() ? "role.admin" : "role.viewer")}</span>
+        !{String role = v.label("role", v.caller().access());}
+        !{String name = v.session.actor() != null ? v.session.actor() : v.caller().name();}
+        <span>${name.equals(Formats.word(v.caller().access())) ? role : name + " · " + role}</span>
         <button class="link">${v.t("nav.signOut")}</button>
       </form>
     @endif

@@ -5,14 +5,13 @@
 <fieldset>
   <legend>${v.t("form.when")}</legend>
   <div class="grid three">
-    @template.field(v = v, name = "timeZone", label = v.t("field.timeZone"), hint = v.t("field.timeZone.hint"), list = "zones", required = true)
+    @template.zoneField(v = v, hint = v.t("field.timeZone.hint"))
     @for(String name : List.of("startsAt", "endsAt"))
       !{String was = v.form().optional(name + "Was");}
       @template.timeField(v = v, name = name, label = v.t("field." + name), hint = was == null ? v.t("field." + name + ".hint") : v.t("field.time.again", was))
       @if(was != null)@template.hidden(v = v, name = name + "Was")@endif
     @endfor
   </div>
-  <datalist id="zones">@for(String zone : SettingsFields.ZONES)<option value="${zone}"></option>@endfor</datalist>
 </fieldset>
 @if(draw)
   <fieldset>

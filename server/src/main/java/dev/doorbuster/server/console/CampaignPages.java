@@ -14,6 +14,7 @@ import dev.doorbuster.Item;
 import dev.doorbuster.Note;
 import dev.doorbuster.Page;
 import dev.doorbuster.Query;
+import dev.doorbuster.access.LogAction;
 import io.vertx.core.json.JsonArray;
 import io.vertx.core.json.JsonObject;
 import java.time.Instant;
@@ -39,7 +40,7 @@ final class CampaignPages {
 
   void addTo(PageRouter pages) {
     String base = "/console/campaigns/:id";
-    pages.read("/", this::list);
+    pages.forAnyScope().read("/", this::list);
     pages.read(base, this::overview);
     pages.read(base + "/series", this::series);
     pages.read(base + "/history", this::history);
@@ -66,7 +67,7 @@ final class CampaignPages {
     Query paging = visit.paging(CAMPAIGNS_A_PAGE);
     Page<Campaign> page =
         search == null ? doorbuster.campaigns(paging) : doorbuster.campaigns(search, paging);
-    return visit.view("campaigns").with("page", page).render();
+    return visit.view("campaigns").with("page", visit.visible(page)).render();
   }
 
   private Response overview(Visit visit) {
@@ -161,6 +162,9 @@ final class CampaignPages {
           form.check();
           try {
             handle(visit).delete();
+            doorbuster
+                .keys()
+                .record(LogAction.CAMPAIGN_DELETED, visit.param("id"), null, visit.note());
           } catch (DoorbusterException e) {
             if (e.code() != Code.GONE) {
               throw e;

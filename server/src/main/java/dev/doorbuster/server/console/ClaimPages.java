@@ -18,6 +18,7 @@ import dev.doorbuster.Page;
 import dev.doorbuster.Query;
 import dev.doorbuster.Refused;
 import dev.doorbuster.Saved;
+import dev.doorbuster.server.http.Access;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -37,10 +38,10 @@ final class ClaimPages {
 
   void addTo(PageRouter pages) {
     String base = "/console/campaigns/:id";
-    pages.read("/console/users", this::search);
+    pages.forAnyScope().read("/console/users", this::search);
     pages.read(base + "/claims", this::showClaims);
-    pages.form(base + "/claims/:claim/cancel", this::showCancel, this::cancel);
-    pages.form(base + "/chances", this::showClaims, this::giveChances);
+    pages.form(base + "/claims/:claim/cancel", Access.SUPPORT, this::showCancel, this::cancel);
+    pages.form(base + "/chances", Access.SUPPORT, this::showClaims, this::giveChances);
   }
 
   private Response search(Visit visit) {
@@ -50,7 +51,7 @@ final class ClaimPages {
       return view.render();
     }
     Query theirs = Query.all().withUser(user).withLimit(CLAIMS_A_CAMPAIGN);
-    Page<Campaign> page = doorbuster.campaigns(visit.paging(CAMPAIGNS_A_SEARCH));
+    Page<Campaign> page = visit.visible(doorbuster.campaigns(visit.paging(CAMPAIGNS_A_SEARCH)));
     List<Found> found = new ArrayList<>();
     for (Campaign campaign : page.items()) {
       Page<Claim> claims = doorbuster.campaign(campaign.id()).claims(theirs);

@@ -1,6 +1,7 @@
 package dev.doorbuster.server.console;
 
 import dev.doorbuster.Doorbuster;
+import dev.doorbuster.server.http.Callers;
 import io.vertx.ext.web.Router;
 import java.time.Instant;
 import java.util.List;
@@ -34,10 +35,10 @@ public final class Console implements AutoCloseable {
   private final ScheduledExecutorService sampler =
       Executors.newSingleThreadScheduledExecutor(daemons("sampler"));
 
-  /** Makes a console that the holders of these tokens can sign in to. */
-  public Console(Doorbuster doorbuster, String adminToken, String viewerToken) {
+  /** Makes a console that these callers can sign in to. */
+  public Console(Doorbuster doorbuster, Callers callers) {
     this.doorbuster = doorbuster;
-    this.sessions = new Sessions(adminToken, viewerToken, Instant::now);
+    this.sessions = new Sessions(callers, Instant::now);
     TrafficLog traffic = new TrafficLog();
     this.groups =
         List.of(
@@ -47,7 +48,8 @@ public final class Console implements AutoCloseable {
             new ItemPages(doorbuster)::addTo,
             new ClaimPages(doorbuster)::addTo,
             new Downloads(doorbuster, downloaders)::addTo,
-            new LimitPages(doorbuster.limits())::addTo,
+            new LimitPages(doorbuster.limits(), doorbuster.keys())::addTo,
+            new KeyPages(doorbuster.keys())::addTo,
             new SystemPages(doorbuster)::addTo);
     var unused = sampler.scheduleWithFixedDelay(traffic::sample, 1, 1, TimeUnit.SECONDS);
   }
@@ -57,8 +59,8 @@ public final class Console implements AutoCloseable {
     PageRouter pages = new PageRouter(router, sessions, doorbuster, workers);
     router.get("/console/assets/:name").handler(Assets::serve);
     groups.forEach(group -> group.accept(pages));
-    pages.read("/console", visit -> Response.redirect("/"));
-    pages.read("/console/*", visit -> visit.error(404, "problem.not_found"));
+    pages.forAnyScope().read("/console", visit -> Response.redirect("/"));
+    pages.forAnyScope().read("/console/*", visit -> visit.error(404, "problem.not_found"));
   }
 
   /** Returns a path that signs an admin in: once, at this node, within half an hour. */

@@ -4,7 +4,10 @@ import dev.doorbuster.CampaignHandle;
 import dev.doorbuster.Doorbuster;
 import dev.doorbuster.Kind;
 import dev.doorbuster.Lottery;
+import dev.doorbuster.Note;
 import dev.doorbuster.Proof;
+import dev.doorbuster.access.LogAction;
+import dev.doorbuster.server.http.Access;
 import dev.doorbuster.server.http.Download;
 import dev.doorbuster.server.sheet.ClaimExport;
 import io.vertx.ext.web.RoutingContext;
@@ -25,9 +28,9 @@ final class Downloads {
   }
 
   void addTo(PageRouter pages) {
-    pages.get("/console/campaigns/:id/export", PageRouter.Access.ADMIN, this::export);
-    pages.get("/console/campaigns/:id/proof", PageRouter.Access.ADMIN, this::proof);
-    pages.read("/console/sample.csv", Downloads::sample);
+    pages.get("/console/campaigns/:id/export", Access.ADMIN, this::export);
+    pages.get("/console/campaigns/:id/proof", Access.ADMIN, this::proof);
+    pages.forAnyScope().read("/console/sample.csv", Downloads::sample);
   }
 
   private Response export(Visit visit) {
@@ -37,12 +40,14 @@ final class Downloads {
         visit,
         format.contentType(),
         format.fileName(campaign.id()),
+        Formats.word(format),
         out -> format.write(campaign, out));
   }
 
   private Response proof(Visit visit) {
     Lottery lottery = doorbuster.lottery(visit.param("id"));
-    return stream(visit, Proof.CONTENT_TYPE, lottery.id() + "-proof.jsonl", lottery::writeProof);
+    return stream(
+        visit, Proof.CONTENT_TYPE, lottery.id() + "-proof.jsonl", "proof", lottery::writeProof);
   }
 
   private static Response sample(Visit visit) {
@@ -55,11 +60,14 @@ final class Downloads {
   /**
    * A download lasts as long as its reader likes, so it must not hold one of the pages' threads.
    */
-  private Response stream(Visit visit, String type, String name, Download.Content content) {
+  private Response stream(
+      Visit visit, String type, String name, String format, Download.Content content) {
+    Note note = visit.note();
+    Runnable log =
+        () -> doorbuster.keys().record(LogAction.EXPORT_TAKEN, visit.param("id"), format, note);
     return context -> {
       if (running.tryAcquire()) {
-        threads.execute(
-            () -> send(context, visit, new Download.File(type, name, content, () -> {})));
+        threads.execute(() -> send(context, visit, new Download.File(type, name, content, log)));
       } else {
         visit.error(503, "export.busy").send(context);
       }

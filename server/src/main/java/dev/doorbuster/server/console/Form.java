@@ -21,6 +21,7 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -94,6 +95,14 @@ final class Form {
 
   @Nullable String optional(String name) {
     return text(name).isEmpty() ? null : text(name);
+  }
+
+  /** Reads ids that are set off by commas or spaces. */
+  List<String> list(String name) {
+    return Pattern.compile("[\\s,，、]+")
+        .splitAsStream(text(name))
+        .filter(id -> !id.isEmpty())
+        .toList();
   }
 
   /** Notes an error if the field is blank. */

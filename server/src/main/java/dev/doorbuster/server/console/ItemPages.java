@@ -9,6 +9,7 @@ import dev.doorbuster.DoorbusterException;
 import dev.doorbuster.Item;
 import dev.doorbuster.ItemSpec;
 import dev.doorbuster.Note;
+import dev.doorbuster.server.http.Access;
 import dev.doorbuster.server.sheet.ItemImport;
 import java.util.List;
 import java.util.Set;
@@ -33,10 +34,8 @@ final class ItemPages {
     pages.form(base + "/add-item", visit -> view(visit, "item").render(), this::add);
     pages.form(base + "/items/:item/edit", this::showEdit, this::edit);
     pages.form(base + "/items/:item/stock", this::showAdjust, this::adjust);
-    pages.get(
-        base + "/import", PageRouter.Access.ADMIN, visit -> view(visit, "itemImport").render());
-    pages.post(
-        base + "/import", PageRouter.Access.ADMIN, PageRouter.UPLOAD_BYTES_MAX, this::importFile);
+    pages.get(base + "/import", Access.ADMIN, visit -> view(visit, "itemImport").render());
+    pages.post(base + "/import", Access.ADMIN, PageRouter.UPLOAD_BYTES_MAX, this::importFile);
   }
 
   private CampaignHandle handle(Visit visit) {

@@ -2,9 +2,12 @@ package dev.doorbuster.server.console;
 
 import dev.doorbuster.Code;
 import dev.doorbuster.DoorbusterException;
+import dev.doorbuster.access.AccessKeys;
+import dev.doorbuster.access.LogAction;
 import dev.doorbuster.limit.Limiter;
 import dev.doorbuster.limit.Policy;
 import dev.doorbuster.limit.RateLimits;
+import dev.doorbuster.server.json.PolicyJson;
 import java.util.List;
 
 /** Rate-limit policies, their counts and their keys. */
@@ -12,9 +15,11 @@ final class LimitPages {
   record Row(Policy policy, Limiter.Counts counts) {}
 
   private final RateLimits limits;
+  private final AccessKeys log;
 
-  LimitPages(RateLimits limits) {
+  LimitPages(RateLimits limits, AccessKeys log) {
     this.limits = limits;
+    this.log = log;
   }
 
   void addTo(PageRouter pages) {
@@ -63,8 +68,7 @@ final class LimitPages {
             form.fail("id", "error.taken");
             form.check();
           }
-          return Response.done(
-              Links.policy(wanted.id()), limits.put(wanted) ? "created" : "existed");
+          return saved(visit, wanted, limits.put(wanted), "created", "existed");
         },
         form -> visit.view("policyForm"));
   }
@@ -85,10 +89,16 @@ final class LimitPages {
                 Code.STALE, "the policy was edited after this form was opened");
           }
           limits.put(wanted);
-          return Response.done(
-              Links.policy(wanted.id()), wanted.equals(current) ? "unchanged" : "saved");
+          return saved(visit, wanted, !wanted.equals(current), "saved", "unchanged");
         },
         form -> editPage(visit));
+  }
+
+  private Response saved(Visit visit, Policy policy, boolean changed, String ifSo, String ifNot) {
+    if (changed) {
+      log.record(LogAction.POLICY_SET, policy.id(), PolicyJson.text(policy), visit.note());
+    }
+    return Response.done(Links.policy(policy.id()), changed ? ifSo : ifNot);
   }
 
   private static Template editPage(Visit visit) {
@@ -96,13 +106,25 @@ final class LimitPages {
   }
 
   private Response delete(Visit visit) {
-    return Response.done(
-        "/console/limits", limits.delete(visit.param("id")) ? "deleted" : "repeated");
+    if (!limits.delete(visit.param("id"))) {
+      return Response.done("/console/limits", "repeated");
+    }
+    log.record(LogAction.POLICY_DELETED, visit.param("id"), null, visit.note());
+    return Response.done("/console/limits", "deleted");
   }
 
   private Response reset(Visit visit) {
     String key = visit.query().text("key");
-    limits.limiter(visit.param("id")).reset(key);
-    return Response.done(Links.with(Links.policy(visit.param("id")), "key", key), "reset");
+    String what = "reset";
+    try {
+      limits.limiter(visit.param("id")).reset(key);
+    } catch (DoorbusterException e) {
+      if (e.code() != Code.UNAVAILABLE) {
+        throw e;
+      }
+      what = "onlyHere";
+    }
+    log.record(LogAction.LIMIT_RESET, visit.param("id"), key, visit.note());
+    return Response.done(Links.with(Links.policy(visit.param("id")), "key", key), what);
   }
 }

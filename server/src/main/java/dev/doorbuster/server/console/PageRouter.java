@@ -3,6 +3,8 @@ package dev.doorbuster.server.console;
 import static java.util.Objects.requireNonNull;
 
 import dev.doorbuster.Doorbuster;
+import dev.doorbuster.server.http.Access;
+import dev.doorbuster.server.http.Caller;
 import dev.doorbuster.server.sheet.ItemImport;
 import io.vertx.core.Future;
 import io.vertx.core.buffer.Buffer;
@@ -18,8 +20,10 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Stands before every page: headers, session, role, CSRF and the size of the body. A page is
- * registered by what it does, so none can change anything without passing all of these.
+ * Stands before every page: headers, session, role, scope, CSRF and the size of the body. A page is
+ * registered by what it does, so none can change anything without passing all of these. A
+ * campaign's page needs a key that sees that campaign, and any other page one for the whole ledger,
+ * unless it is added through {@link #forAnyScope}.
  */
 final class PageRouter {
   static final int FORM_BYTES_MAX = 512 * 1024;
@@ -28,24 +32,32 @@ final class PageRouter {
       "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self';"
           + " connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'";
 
-  enum Access {
-    ANYONE,
-    VIEWER,
-    ADMIN
-  }
+  private static final String CAMPAIGN = "/console/campaigns/:id";
 
   private final Router router;
   private final Sessions sessions;
   private final Doorbuster doorbuster;
   private final Executor workers;
+  private final boolean anyScope;
   private final Set<String> shown = new HashSet<>();
 
   PageRouter(Router router, Sessions sessions, Doorbuster doorbuster, Executor workers) {
+    this(router, sessions, doorbuster, workers, false);
+    router.routeWithRegex("/(console/.*)?").handler(PageRouter::addHeaders);
+  }
+
+  private PageRouter(
+      Router router, Sessions sessions, Doorbuster doorbuster, Executor workers, boolean anyScope) {
     this.router = router;
     this.sessions = sessions;
     this.doorbuster = doorbuster;
     this.workers = workers;
-    router.routeWithRegex("/(console/.*)?").handler(PageRouter::addHeaders);
+    this.anyScope = anyScope;
+  }
+
+  /** Returns a router for pages that themselves keep to the campaigns that the key sees. */
+  PageRouter forAnyScope() {
+    return new PageRouter(router, sessions, doorbuster, workers, true);
   }
 
   /** Adds a page that changes nothing, for anyone who is signed in. */
@@ -55,8 +67,16 @@ final class PageRouter {
 
   /** Adds an admin's form: the page that shows it, and what sending it does. */
   void form(String path, Function<Visit, Response> page, Function<Visit, Response> action) {
-    get(path, Access.ADMIN, page);
-    post(path, Access.ADMIN, FORM_BYTES_MAX, action);
+    form(path, Access.ADMIN, page, action);
+  }
+
+  void form(
+      String path,
+      Access access,
+      Function<Visit, Response> page,
+      Function<Visit, Response> action) {
+    get(path, access, page);
+    post(path, access, FORM_BYTES_MAX, action);
   }
 
   /** Adds something that an admin does with a button on another page. */
@@ -71,7 +91,7 @@ final class PageRouter {
         .handler(
             context -> {
               Visit visit = visit(context);
-              if (admits(context, visit, access)) {
+              if (admits(context, visit, path, access)) {
                 run(context, visit, page);
               }
             });
@@ -89,7 +109,7 @@ final class PageRouter {
               if (!hasPage) {
                 visit.hasNoPage();
               }
-              if (!admits(context, visit, access)) {
+              if (!admits(context, visit, path, access)) {
                 return;
               }
               String site = context.request().getHeader("Sec-Fetch-Site");
@@ -127,14 +147,22 @@ final class PageRouter {
     return new Visit(context, session, doorbuster.status());
   }
 
-  private static boolean admits(RoutingContext context, Visit visit, Access access) {
-    if (access != Access.ANYONE && visit.session == null) {
+  private boolean admits(RoutingContext context, Visit visit, String path, Access access) {
+    if (access == Access.ANYONE) {
+      return true;
+    }
+    if (visit.session == null) {
       String next = visit.here().equals("/") ? null : visit.here();
       Response.redirect(Links.with(SignInPages.PATH, "next", next)).send(context);
       return false;
     }
-    if (access == Access.ADMIN && !visit.admin()) {
-      visit.error(403, "error.viewer").send(context);
+    Caller caller = visit.caller();
+    boolean inScope =
+        path.startsWith(CAMPAIGN)
+            ? caller.sees(visit.param("id"))
+            : anyScope || caller.seesLedger();
+    if (!inScope || !caller.may(access)) {
+      visit.error(403, inScope ? "error.role" : "error.scope").send(context);
       return false;
     }
     return true;

@@ -3,21 +3,20 @@ package dev.doorbuster.server.console;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
-import java.security.GeneralSecurityException;
+import dev.doorbuster.server.http.Access;
+import dev.doorbuster.server.http.Caller;
+import dev.doorbuster.server.http.Callers;
 import java.security.MessageDigest;
 import java.security.SecureRandom;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Base64;
 import java.util.function.Supplier;
-import javax.crypto.Mac;
-import javax.crypto.spec.SecretKeySpec;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Sessions that live in a signed cookie, so that any node with the same tokens honours them. Each
- * role's cookies are signed with that role's token: changing it signs those people out, and a
- * viewer's cookie says nothing about the admin token.
+ * Sessions that live in a cookie, signed as the key or token that opened them. Any node honours
+ * one, and none does once that key is revoked or that token is changed.
  */
 final class Sessions {
   static final String COOKIE = "doorbuster_session";
@@ -28,22 +27,29 @@ final class Sessions {
 
   private record Link(String code, Instant expiresAt) {}
 
-  private final String adminToken;
-  private final String viewerToken;
+  private final Callers callers;
   private final Supplier<Instant> clock;
   private @Nullable Link link;
 
-  Sessions(String adminToken, String viewerToken, Supplier<Instant> clock) {
-    this.adminToken = adminToken;
-    this.viewerToken = viewerToken;
+  Sessions(Callers callers, Supplier<Instant> clock) {
+    this.callers = callers;
     this.clock = clock;
   }
 
-  /** Returns a cookie for whoever knows the admin or the viewer token, else null. */
-  @Nullable String signIn(String token, @Nullable String actor) {
-    boolean admin = same(adminToken, token);
-    boolean viewer = same(viewerToken, token);
-    return admin || viewer ? issue(admin, actor) : null;
+  /** Returns a cookie, or null unless the secret is a person's: an application's is not. */
+  @Nullable String signIn(String secret, @Nullable String actor) {
+    Caller caller = callers.identify(secret);
+    if (caller == null || caller.access() == Access.APP) {
+      return null;
+    }
+    String claims =
+        String.join(
+            ".",
+            Long.toString(clock.get().plus(LIFETIME).getEpochSecond()),
+            random(),
+            BASE64.encodeToString(requireNonNullElse(actor, "").getBytes(UTF_8)));
+    String signature = callers.sign(secret, "session " + claims);
+    return signature == null ? null : claims + "." + signature;
   }
 
   /** Returns a code that signs an admin in once, at this node. It replaces any earlier one. */
@@ -58,44 +64,23 @@ final class Sessions {
       return null;
     }
     link = null;
-    return issue(true, null);
+    String token = callers.adminToken();
+    return token == null ? null : signIn(token, null);
   }
 
   /** Returns the cookie's session, or null if it is forged or has run out. */
   @Nullable SignedIn read(String cookie) {
     String[] parts = cookie.split("\\.", -1);
-    if (parts.length != 5) {
+    if (parts.length != 4) {
       return null;
     }
-    boolean admin = parts[0].equals("admin");
     String claims = cookie.substring(0, cookie.lastIndexOf('.'));
-    if (!same(sign(admin, "session " + claims), parts[4])
-        || Long.parseLong(parts[1]) <= clock.get().getEpochSecond()) {
+    Caller caller = callers.verify("session " + claims, parts[3]);
+    if (caller == null || Long.parseLong(parts[0]) <= clock.get().getEpochSecond()) {
       return null;
     }
-    String actor = new String(Base64.getUrlDecoder().decode(parts[3]), UTF_8);
-    return new SignedIn(admin, actor.isEmpty() ? null : actor, sign(admin, "csrf " + claims));
-  }
-
-  private String issue(boolean admin, @Nullable String actor) {
-    String claims =
-        String.join(
-            ".",
-            admin ? "admin" : "viewer",
-            Long.toString(clock.get().plus(LIFETIME).getEpochSecond()),
-            random(),
-            BASE64.encodeToString(requireNonNullElse(actor, "").getBytes(UTF_8)));
-    return claims + "." + sign(admin, "session " + claims);
-  }
-
-  private String sign(boolean admin, String text) {
-    try {
-      Mac mac = Mac.getInstance("HmacSHA256");
-      mac.init(new SecretKeySpec((admin ? adminToken : viewerToken).getBytes(UTF_8), "HmacSHA256"));
-      return BASE64.encodeToString(mac.doFinal(text.getBytes(UTF_8)));
-    } catch (GeneralSecurityException e) {
-      throw new IllegalStateException("every Java platform has HmacSHA256", e);
-    }
+    String actor = new String(Base64.getUrlDecoder().decode(parts[2]), UTF_8);
+    return new SignedIn(caller, actor.isEmpty() ? null : actor, Fingerprint.of("csrf", cookie));
   }
 
   /** Takes a time that depends only on the length of the guess. */

@@ -24,7 +24,7 @@ final class SettingsPages {
   }
 
   void addTo(PageRouter pages) {
-    pages.form("/console/new", this::showNew, this::create);
+    pages.forAnyScope().form("/console/new", this::showNew, this::create);
     pages.form("/console/campaigns/:id/settings", this::showEdit, this::edit);
   }
 
@@ -34,6 +34,9 @@ final class SettingsPages {
     if (from == null) {
       SettingsFields.fill(form, defaults(visit.query())).set("timeZone", "");
       return newPage(visit).render();
+    }
+    if (!visit.caller().sees(from)) {
+      return visit.error(403, "error.scope");
     }
     Campaign source = doorbuster.campaign(from).get();
     SettingsFields.fill(form, source.settings()).set("id", from + "-copy");
@@ -62,7 +65,13 @@ final class SettingsPages {
     return visit.submit(
         form -> {
           String id = form.id("id");
+          if (!visit.caller().sees(id)) {
+            form.fail("id", "error.scope");
+          }
           String from = form.optional("itemsFrom");
+          if (from != null && !visit.caller().sees(from)) {
+            return visit.error(403, "error.scope");
+          }
           List<ItemSpec> items =
               from == null
                   ? ItemFields.readRows(form)

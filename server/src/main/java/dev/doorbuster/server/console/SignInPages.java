@@ -1,6 +1,7 @@
 package dev.doorbuster.server.console;
 
 import dev.doorbuster.Note;
+import dev.doorbuster.server.http.Access;
 import java.time.Duration;
 
 /** Signing in and out, and choosing a language and a theme. */
@@ -17,12 +18,11 @@ final class SignInPages {
   }
 
   void addTo(PageRouter pages) {
-    pages.get(PATH, PageRouter.Access.ANYONE, this::show);
-    pages.post(PATH, PageRouter.Access.ANYONE, SIGN_IN_BYTES_MAX, this::signIn);
+    pages.get(PATH, Access.ANYONE, this::show);
+    pages.post(PATH, Access.ANYONE, SIGN_IN_BYTES_MAX, this::signIn);
     // An old tab has an old secret, and must still sign out. Other sites are refused as ever.
-    pages.post(
-        "/console/sign-out", PageRouter.Access.ANYONE, SIGN_IN_BYTES_MAX, SignInPages::signOut);
-    pages.get("/console/preferences", PageRouter.Access.ANYONE, SignInPages::prefer);
+    pages.post("/console/sign-out", Access.ANYONE, SIGN_IN_BYTES_MAX, SignInPages::signOut);
+    pages.get("/console/preferences", Access.ANYONE, SignInPages::prefer);
   }
 
   private Response show(Visit visit) {

@@ -3,6 +3,7 @@ package dev.doorbuster.server.console;
 import dev.doorbuster.Code;
 import dev.doorbuster.Doorbuster;
 import dev.doorbuster.DoorbusterException;
+import dev.doorbuster.access.LogAction;
 import java.time.Duration;
 
 /** The state of the ledger, of Redis, and of the delivery of events. */
@@ -17,7 +18,7 @@ final class SystemPages {
   }
 
   void addTo(PageRouter pages) {
-    pages.read("/console/status", visit -> visit.view("status").render());
+    pages.forAnyScope().read("/console/status", visit -> visit.view("status").render());
     pages.read("/console/system", this::show);
     pages.form(
         "/console/subscriptions/:name/remove", visit -> removePage(visit).render(), this::remove);
@@ -43,6 +44,9 @@ final class SystemPages {
         form -> {
           try {
             doorbuster.removeSubscription(visit.param("name"));
+            doorbuster
+                .keys()
+                .record(LogAction.SUBSCRIPTION_REMOVED, visit.param("name"), null, visit.note());
           } catch (DoorbusterException e) {
             // The second half of a double click finds nothing left to remove.
             if (e.code() != Code.NOT_FOUND) {

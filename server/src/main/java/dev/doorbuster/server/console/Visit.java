@@ -4,12 +4,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.doorbuster.Campaign;
 import dev.doorbuster.DoorbusterException;
 import dev.doorbuster.Note;
+import dev.doorbuster.Page;
 import dev.doorbuster.Query;
-import dev.doorbuster.Role;
 import dev.doorbuster.Status;
 import dev.doorbuster.limit.Rule;
+import dev.doorbuster.server.http.Access;
+import dev.doorbuster.server.http.Caller;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.Cookie;
 import io.vertx.core.http.HttpMethod;
@@ -17,6 +20,7 @@ import io.vertx.core.http.HttpServerRequest;
 import io.vertx.ext.web.RoutingContext;
 import java.time.Duration;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -118,7 +122,7 @@ final class Visit {
   }
 
   Note signed(Note note) {
-    return note.as(Role.ADMIN).by(session == null ? null : session.actor());
+    return caller().stamp(note).by(requireNonNull(session).actor());
   }
 
   /** Runs what a form asks for; if that is refused, shows the form again with what was typed. */
@@ -153,8 +157,27 @@ final class Visit {
     return error(new Problem(status, t(message, values), null));
   }
 
+  Caller caller() {
+    return requireNonNull(session).caller();
+  }
+
   boolean admin() {
-    return session != null && session.admin();
+    return caller().may(Access.ADMIN);
+  }
+
+  /** Tells whether the visitor may cancel, refund, extend and give chances. */
+  boolean support() {
+    return caller().may(Access.SUPPORT);
+  }
+
+  /** Returns the parts of the console that the visitor can open. */
+  List<String> sections() {
+    if (!caller().seesLedger()) {
+      return List.of("campaigns", "users");
+    }
+    return admin()
+        ? List.of("campaigns", "users", "limits", "keys", "system")
+        : List.of("campaigns", "users", "limits", "system");
   }
 
   String csrf() {
@@ -235,5 +258,12 @@ final class Visit {
       options.put(Formats.word(value), label(prefix, value));
     }
     return options;
+  }
+
+  Page<Campaign> visible(Page<Campaign> page) {
+    record Visible(List<Campaign> items, @Nullable String next) implements Page<Campaign> {}
+    return new Visible(
+        page.items().stream().filter(campaign -> caller().sees(campaign.id())).toList(),
+        page.next());
   }
 }

@@ -23,7 +23,6 @@ import io.vertx.ext.web.Router;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -76,12 +75,7 @@ public final class Node implements AutoCloseable {
 
     Router router = Router.router(vertx);
     router.errorHandler(404, context -> RouteTable.noSuchPath(context.request()));
-    console =
-        own(
-            new Console(
-                doorbuster,
-                tokens == null ? UUID.randomUUID().toString() : tokens.admin(),
-                tokens == null ? UUID.randomUUID().toString() : tokens.viewer()));
+    console = own(new Console(doorbuster, callers));
     console.mount(router);
     port = own(Listener.start(vertx, api, router, listening, metrics.registry())).port();
     open();

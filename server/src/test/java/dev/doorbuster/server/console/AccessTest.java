@@ -12,10 +12,8 @@ import dev.doorbuster.limit.Algorithm;
 import dev.doorbuster.limit.Policy;
 import dev.doorbuster.limit.Rule;
 import dev.doorbuster.server.console.Visitor.Answer;
-import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.ext.web.Route;
-import io.vertx.ext.web.Router;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.List;
@@ -42,23 +40,16 @@ class AccessTest {
     site.engine
         .limits()
         .put(Policy.of("c", Rule.of(Algorithm.FIXED_WINDOW, 1, Duration.ofDays(1))));
-    // Read from the router, so that a route added later is covered too.
-    Vertx vertx = Vertx.vertx();
-    try (Console console = new Console(site.engine, Site.ADMIN, Site.VIEWER)) {
-      Router router = Router.router(vertx);
-      console.mount(router);
-      changes =
-          router.getRoutes().stream()
-              .filter(route -> route.methods() != null && route.methods().contains(HttpMethod.POST))
-              .map(Route::getPath)
-              .filter(path -> !path.startsWith("/console/sign-"))
-              .map(
-                  path ->
-                      path.replace(":claim", claim).replace(":item", "a").replaceAll(":\\w+", "c"))
-              .toList();
-    } finally {
-      vertx.close().await();
-    }
+    changes =
+        site.routes().stream()
+            .filter(route -> route.methods() != null && route.methods().contains(HttpMethod.POST))
+            .map(Route::getPath)
+            .filter(path -> !path.startsWith("/console/sign-"))
+            .map(
+                path ->
+                    path.replace(":claim", claim).replace(":item", "a").replaceAll(":\\w+", "c"))
+            .toList();
+
     assertThat(changes)
         .contains("/console/campaigns/c/pause", "/console/limits/c/delete")
         .hasSizeGreaterThan(15);

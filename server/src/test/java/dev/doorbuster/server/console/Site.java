@@ -6,11 +6,15 @@ import dev.doorbuster.Doorbuster;
 import dev.doorbuster.ItemSpec;
 import dev.doorbuster.Sale;
 import dev.doorbuster.Settings;
+import dev.doorbuster.server.http.Callers;
 import dev.doorbuster.server.node.Node;
 import dev.doorbuster.server.node.NodeOptions;
 import dev.doorbuster.testkit.NodeProcess;
 import dev.doorbuster.testkit.Scratch;
+import io.vertx.core.Vertx;
 import io.vertx.core.json.JsonObject;
+import io.vertx.ext.web.Route;
+import io.vertx.ext.web.Router;
 import java.net.URI;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
@@ -43,6 +47,18 @@ final class Site implements AutoCloseable {
     Visitor visitor = new Visitor(url);
     assertThat(visitor.get(SignInPages.PATH).submit("token", token).status()).isEqualTo(303);
     return visitor;
+  }
+
+  /** Reads the console's routes from a router, so that one that is added later is covered too. */
+  List<Route> routes() {
+    Vertx vertx = Vertx.vertx();
+    try (Console console = new Console(engine, new Callers(null, engine.keys()))) {
+      Router router = Router.router(vertx);
+      console.mount(router);
+      return router.getRoutes();
+    } finally {
+      vertx.close().await();
+    }
   }
 
   /** Opens a sale of ten of the item "a". */

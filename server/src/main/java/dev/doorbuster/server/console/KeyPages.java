@@ -1,0 +1,92 @@
+package dev.doorbuster.server.console;
+
+import dev.doorbuster.Code;
+import dev.doorbuster.DoorbusterException;
+import dev.doorbuster.Note;
+import dev.doorbuster.access.AccessKeys;
+import dev.doorbuster.access.KeyRole;
+import dev.doorbuster.access.KeySpec;
+import dev.doorbuster.server.http.Access;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.util.List;
+
+/** Keys, and the log of what was done outside any campaign. */
+final class KeyPages {
+  private static final String LIST = "/console/keys";
+
+  private final AccessKeys keys;
+
+  KeyPages(AccessKeys keys) {
+    this.keys = keys;
+  }
+
+  void addTo(PageRouter pages) {
+    pages.get(LIST, Access.ADMIN, this::list);
+    pages.get("/console/log", Access.ADMIN, this::log);
+    pages.form("/console/new-key", visit -> visit.view("keyForm").render(), this::create);
+    pages.form(LIST + "/:name/revoke", visit -> revokePage(visit).render(), this::revoke);
+  }
+
+  private Response list(Visit visit) {
+    return visit.view("keys").with("page", keys.list(visit.paging(ListPage.ROWS_MAX))).render();
+  }
+
+  private Response log(Visit visit) {
+    return visit.view("log").with("page", keys.log(visit.paging(ListPage.ROWS_MAX))).render();
+  }
+
+  /** The secret is in the answer itself, so that no address or cookie ever holds it. */
+  private Response create(Visit visit) {
+    return visit.submit(
+        form -> {
+          KeySpec spec = read(form);
+          Note note = visit.note();
+          form.check();
+          try {
+            return visit.view("keyIssued").with("issued", keys.create(spec, note)).render();
+          } catch (DoorbusterException e) {
+            if (e.code() == Code.ALREADY_EXISTS) {
+              form.fail("name", "error.keyName");
+              form.check();
+            }
+            throw e;
+          }
+        },
+        form -> visit.view("keyForm"));
+  }
+
+  private static KeySpec read(Form form) {
+    String name = form.id("name");
+    KeyRole role = form.choice("role", KeyRole.VIEWER);
+    KeySpec named = form.judged("name", () -> KeySpec.of(name, role), KeySpec.of("x", role));
+    List<String> campaigns = form.list("campaigns");
+    KeySpec scoped =
+        form.blank("", "campaigns")
+            ? named
+            : form.judged("campaigns", () -> named.withCampaigns(campaigns), named);
+    Instant expiry =
+        form.blank("", "expiresAt")
+            ? null
+            : form.time("expiresAt", form.zone("timeZone", ZoneOffset.UTC));
+    if (expiry != null && expiry.isBefore(Instant.now())) {
+      form.fail("expiresAt", "error.endInPast");
+    }
+    return form.judged("expiresAt", () -> scoped.withExpiry(expiry), scoped);
+  }
+
+  private static Template revokePage(Visit visit) {
+    return visit.view("keyRevoke").with("name", visit.param("name"));
+  }
+
+  private Response revoke(Visit visit) {
+    return visit.submit(
+        form -> {
+          Note note = visit.note();
+          form.check();
+          keys.revoke(visit.param("name"), note);
+          return Response.done(LIST, "revoked");
+        },
+        form -> revokePage(visit));
+  }
+}
