@@ -1,0 +1,7 @@
+@echo off
+rem Runs Doorbuster from this archive. Needs Java 17 or later. JAVA_OPTS goes to the JVM.
+setlocal
+set "JAVA=java"
+if defined JAVA_HOME set "JAVA=%JAVA_HOME%\bin\java"
+"%JAVA%" -XX:+ExitOnOutOfMemoryError -Dfile.encoding=UTF-8 --enable-native-access=ALL-UNNAMED %JAVA_OPTS% -cp "%~dp0..\lib\*" dev.doorbuster.server.Main %*
+exit /b %ERRORLEVEL%
