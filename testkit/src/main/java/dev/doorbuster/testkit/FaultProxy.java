@@ -129,6 +129,10 @@ public final class FaultProxy implements AutoCloseable {
     stalled = false;
   }
 
+  boolean refusing() {
+    return refusing;
+  }
+
   void forwardTo(int port) {
     targetPort = port;
   }

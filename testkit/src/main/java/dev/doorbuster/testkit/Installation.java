@@ -11,6 +11,10 @@ import java.util.Objects;
 /** How one kind of database server is set up and run. */
 interface Installation {
   String USER = "doorbuster";
+
+  /** In MySQL and MariaDB, the kit's own account: a read-only server binds only {@link #USER}. */
+  String ADMIN = "administrator";
+
   String PASSWORD = "test-db-password";
 
   /** Raise it when {@link #initialise} changes, to leave cached templates behind. */

@@ -29,14 +29,22 @@ final class MysqlInstallation implements Installation {
 
   @Override
   public void prepare(Path folder) {
-    String account = USER + "@'" + Ports.HOST + "'";
+    // Or every copy of the template would have one server_uuid.
+    Scratch.delete(folder.resolve("data/auto.cnf"));
     Scratch.write(
         folder.resolve("init.sql"),
         """
-        CREATE USER IF NOT EXISTS %1$s IDENTIFIED BY '%2$s';
-        GRANT ALL ON *.* TO %1$s WITH GRANT OPTION;
+        SET sql_log_bin = 0;
+        CREATE USER IF NOT EXISTS %1$s@'%3$s' IDENTIFIED BY '%4$s', %2$s@'%3$s' IDENTIFIED BY '%4$s';
+        GRANT ALL ON *.* TO %1$s@'%3$s', %2$s@'%3$s' WITH GRANT OPTION;
+        REVOKE %5$s ON *.* FROM %1$s@'%3$s';
         """
-            .formatted(account, PASSWORD));
+            .formatted(
+                USER,
+                ADMIN,
+                Ports.HOST,
+                PASSWORD,
+                mariadb ? "READ_ONLY ADMIN" : "SUPER, CONNECTION_ADMIN"));
   }
 
   @Override

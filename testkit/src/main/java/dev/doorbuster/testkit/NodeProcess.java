@@ -27,14 +27,15 @@ public final class NodeProcess extends ServerProcess {
   private final Map<String, String> environment;
   private final List<String> commandLine = new ArrayList<>();
 
-  private NodeProcess(Map<String, String> environment, List<String> jvmArgs, List<String> flags) {
+  private NodeProcess(
+      String classpath, Map<String, String> environment, List<String> jvmArgs, List<String> flags) {
     super("node");
     this.environment = environment;
     commandLine.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     // What a killed JVM would leave in the system's temporary folder stays in this one.
     commandLine.addAll(List.of("-Djava.io.tmpdir=" + folder, "-Dfile.encoding=UTF-8"));
     commandLine.addAll(jvmArgs);
-    commandLine.addAll(List.of("-cp", classpath(), "dev.doorbuster.server.Main", "serve"));
+    commandLine.addAll(List.of("-cp", classpath, "dev.doorbuster.server.Main", "serve"));
     commandLine.addAll(List.of("--port", "" + port()));
     Map.of(
             "--data", folder.resolve("data").toString(),
@@ -59,10 +60,18 @@ public final class NodeProcess extends ServerProcess {
     return node;
   }
 
+  /** Like {@link #start(String...)}, for a node of the last {@link Release}. */
+  public static NodeProcess startReleased(String... flags) {
+    NodeProcess node = new NodeProcess(Release.classpath(), Map.of(), QUICK_JVM, List.of(flags));
+    node.launch();
+    node.awaitReady();
+    return node;
+  }
+
   /** Starts a node without waiting for it, so that several can start at once. */
   public static NodeProcess launch(
       Map<String, String> environment, List<String> jvmArgs, String... flags) {
-    NodeProcess node = new NodeProcess(environment, jvmArgs, List.of(flags));
+    NodeProcess node = new NodeProcess(classpath(), environment, jvmArgs, List.of(flags));
     node.launch();
     return node;
   }

@@ -28,6 +28,11 @@ final class PostgresInstallation implements Installation {
 
   @Override
   public void prepare(Path folder) {
+    handOver(folder);
+  }
+
+  /** Gives a folder to the user whom {@link #unprivileged} commands run as. */
+  static void handOver(Path folder) {
     Programs.run(List.of("chmod", "-R", "go-rwx", folder.toString()));
     if (ROOT) {
       Programs.run(List.of("chown", "-R", NOBODY, folder.toString()));
@@ -56,12 +61,16 @@ final class PostgresInstallation implements Installation {
   }
 
   private static List<String> asOwner(Path program, Path folder) {
+    return unprivileged(program.toString(), "-D", folder.resolve("data").toString());
+  }
+
+  static List<String> unprivileged(String... words) {
     List<String> command = new ArrayList<>();
     if (ROOT) {
       command.addAll(
           List.of("setpriv", "--reuid=" + NOBODY, "--regid=" + NOBODY, "--clear-groups"));
     }
-    command.addAll(List.of(program.toString(), "-D", folder.resolve("data").toString()));
+    command.addAll(List.of(words));
     return command;
   }
 }

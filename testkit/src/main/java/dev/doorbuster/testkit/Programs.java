@@ -13,7 +13,7 @@ import org.opentest4j.TestAbortedException;
 
 /** Finds servers and tools through {@code scripts/find-server}, and runs short commands. */
 public final class Programs {
-  private static final int NOT_TO_BE_HAD = 3;
+  static final int NOT_TO_BE_HAD = 3;
   private static final Map<String, Outcome> FOUND = new ConcurrentHashMap<>();
 
   record Outcome(int status, String output) {}
@@ -52,17 +52,25 @@ public final class Programs {
 
   /** Runs a command to its end and returns what it printed; throws if it fails. */
   public static String run(List<String> command) {
+    return run(new ProcessBuilder(command));
+  }
+
+  static String run(ProcessBuilder command) {
     Outcome outcome = attempt(command);
     if (outcome.status() != 0) {
       throw new IllegalStateException(
-          command + " exited with " + outcome.status() + ":\n" + outcome.output());
+          command.command() + " exited with " + outcome.status() + ":\n" + outcome.output());
     }
     return outcome.output();
   }
 
   static Outcome attempt(List<String> command) {
+    return attempt(new ProcessBuilder(command));
+  }
+
+  private static Outcome attempt(ProcessBuilder command) {
     try {
-      Process process = new ProcessBuilder(command).redirectErrorStream(true).start();
+      Process process = command.redirectErrorStream(true).start();
       process.getOutputStream().close();
       String output = new String(process.getInputStream().readAllBytes(), UTF_8);
       return new Outcome(process.onExit().join().exitValue(), output.strip());

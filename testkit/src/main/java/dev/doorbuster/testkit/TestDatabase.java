@@ -1,6 +1,7 @@
 package dev.doorbuster.testkit;
 
 import com.zaxxer.hikari.HikariDataSource;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
@@ -18,10 +19,12 @@ public final class TestDatabase implements AutoCloseable {
   private final int port;
   private final String name;
   private final boolean mariadbDriver;
+  private final String user;
   private final List<Runnable> onClose = new ArrayList<>();
   private @Nullable HikariDataSource defaultPool;
 
-  TestDatabase(Database kind, int port, String name, boolean mariadbDriver) {
+  TestDatabase(Database kind, int port, String name, boolean mariadbDriver, String user) {
+    this.user = user;
     this.kind = kind;
     this.port = port;
     this.name = name;
@@ -30,7 +33,7 @@ public final class TestDatabase implements AutoCloseable {
 
   static TestDatabase sqlite() {
     String file = Scratch.folder("sqlite").resolve("ledger.db").toString();
-    return new TestDatabase(Database.SQLITE, 0, file, false);
+    return new TestDatabase(Database.SQLITE, 0, file, false, Installation.USER);
   }
 
   public Database kind() {
@@ -39,6 +42,11 @@ public final class TestDatabase implements AutoCloseable {
 
   public int port() {
     return port;
+  }
+
+  /** Returns the database's name on its server, or SQLite's file. */
+  public String name() {
+    return name;
   }
 
   public String url() {
@@ -53,7 +61,7 @@ public final class TestDatabase implements AutoCloseable {
   }
 
   public String user() {
-    return Installation.USER;
+    return user;
   }
 
   public String password() {
@@ -126,12 +134,32 @@ public final class TestDatabase implements AutoCloseable {
       throw new IllegalStateException("SQLite has no socket to put a proxy on");
     }
     proxy.forwardTo(port);
-    return view(proxy.port(), mariadbDriver);
+    return at(proxy.port());
   }
 
   /** Returns this MySQL database as reached by MariaDB's driver. */
   public TestDatabase withMariaDbDriver() {
-    return view(port, true);
+    return view(port, true, user);
+  }
+
+  /** Returns the database of this name behind another port: a pooler's, or a replica's. */
+  public TestDatabase at(int otherPort) {
+    return view(otherPort, mariadbDriver, user);
+  }
+
+  /** Returns this database as reached by an account that has the same password. */
+  public TestDatabase as(String otherUser) {
+    return view(port, mariadbDriver, otherUser);
+  }
+
+  /** Backs it up, with the command that the manual gives, and returns the file. */
+  public Path dump() {
+    return Clients.dump(this);
+  }
+
+  /** Runs a script through the database's own client. A dump replaces the tables that it holds. */
+  public void load(Path file) {
+    Clients.load(this, file);
   }
 
   @Override
@@ -146,8 +174,9 @@ public final class TestDatabase implements AutoCloseable {
     return url();
   }
 
-  private synchronized TestDatabase view(int viewPort, boolean viewUsesMariadbDriver) {
-    TestDatabase view = new TestDatabase(kind, viewPort, name, viewUsesMariadbDriver);
+  private synchronized TestDatabase view(
+      int viewPort, boolean viewUsesMariadbDriver, String viewUser) {
+    TestDatabase view = new TestDatabase(kind, viewPort, name, viewUsesMariadbDriver, viewUser);
     onClose.add(view::close);
     return view;
   }
