@@ -6,12 +6,16 @@ import static dev.doorbuster.rig.Answers.granted;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.zaxxer.hikari.HikariDataSource;
+import dev.doorbuster.Campaign;
 import dev.doorbuster.ClaimRequest;
 import dev.doorbuster.Doorbuster;
+import dev.doorbuster.DoorbusterException;
 import dev.doorbuster.ItemSpec;
+import dev.doorbuster.Query;
 import dev.doorbuster.Sale;
 import dev.doorbuster.Settings;
 import dev.doorbuster.rig.Crowd;
+import dev.doorbuster.rig.Formats;
 import dev.doorbuster.rig.Ledger;
 import dev.doorbuster.rig.Logs;
 import dev.doorbuster.rig.Rig;
@@ -19,16 +23,17 @@ import dev.doorbuster.rig.Tap;
 import dev.doorbuster.testkit.Database;
 import dev.doorbuster.testkit.DatabaseServer;
 import dev.doorbuster.testkit.TestDatabase;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.stream.Stream;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** What a node does to the database, and asks of it, when it starts. */
 @Tag("slow")
@@ -68,7 +73,7 @@ class MigrationTest {
   @CsvSource({"SQLITE, sqlite", "MARIADB, mariadb", "MYSQL, mysql", "POSTGRESQL, postgresql"})
   void thePrintedSchemaIsAllThatANodeNeeds(Ledger ledger, String dialect) {
     try (Rig rig = new Rig(ledger.fresh())) {
-      statementsOf(Doorbuster.schema(dialect)).forEach(rig.database()::execute);
+      Formats.runScript(rig.database(), Doorbuster.schema(dialect));
       List<String> statements = new CopyOnWriteArrayList<>();
       Doorbuster node =
           rig.start(
@@ -88,14 +93,88 @@ class MigrationTest {
         .hasMessageContainingAll("oracle", "postgresql");
   }
 
+  /** Each start takes over what the one before left, and dies one statement later. */
   @ParameterizedTest
-  @ValueSource(ints = {1, 2})
-  void aMigrationThatBrokeOffIsFinished(int statementsLeft) {
-    try (Rig rig = new Rig(Ledger.MARIADB.fresh())) {
-      List<String> statements = statementsOf(Doorbuster.schema("mariadb"));
-      statements.subList(0, statements.size() - statementsLeft).forEach(rig.database()::execute);
-      granted(rig.sale("sale", Settings.sale(), 1).claim(ClaimRequest.of("ann", "phone", "k")));
+  @CsvSource({
+    "SQLITE, 0",
+    "SQLITE, 1",
+    "MARIADB, 0",
+    "MARIADB, 1",
+    "MYSQL, 1",
+    "POSTGRESQL, 0",
+    "POSTGRESQL, 1"
+  })
+  void aMigrationThatBrokeOffAtAnyStatementIsFinished(Ledger ledger, int format) {
+    try (Rig rig = new Rig(ledger.fresh())) {
+      TestDatabase database = rig.database();
+      if (format == 1) {
+        Formats.fillFormatOne(database);
+      }
+      int crashes = 0;
+      while (!startsWithin(crashes, database)) {
+        assertThat(++crashes).isLessThan(500);
+      }
+      assertThat(crashes).isGreaterThan(5);
+      assertThat(Formats.shapeOf(database)).isEqualTo(Formats.newShape(ledger));
+      assertThat(database.queryLong("SELECT SUM(format1_nodes) FROM doorbuster_meta"))
+          .isEqualTo(format);
+      if (format == 1) {
+        assertTheStoredSaleGoesOn(rig.node(0));
+      }
+      granted(rig.sale("new", Settings.sale(), 1).claim(ClaimRequest.of("ann", "phone", "k")));
     }
+  }
+
+  /**
+   * Starts a node whose connections fail from that statement on, unless it has migrated by then.
+   */
+  private static boolean startsWithin(int statements, TestDatabase database) {
+    AtomicInteger left = new AtomicInteger(statements);
+    AtomicBoolean migrated = new AtomicBoolean();
+    Tap crash =
+        new Tap() {
+          @Override
+          public void running(String sql) throws SQLException {
+            if (!migrated.get() && left.getAndDecrement() <= 0) {
+              throw new SQLException("the node died");
+            }
+            migrated.compareAndSet(false, sql.equals("COMMIT"));
+          }
+        };
+    try (HikariDataSource pool = database.dataSource(4)) {
+      Doorbuster.builder().ledger(crash.on(pool)).build().close();
+      return true;
+    } catch (DoorbusterException e) {
+      assertThat(e).hasMessageContaining("the node died");
+      return false;
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "SQLITE, sqlite, 1",
+    "MARIADB, mariadb, 2",
+    "MYSQL, mysql, 2",
+    "POSTGRESQL, postgresql, 2"
+  })
+  void thePrintedSchemaUpgradesFormatOne(Ledger ledger, String dialect, int runs) {
+    try (Rig rig = new Rig(ledger.fresh())) {
+      Formats.fillFormatOne(rig.database());
+      for (int run = 0; run < runs; run++) {
+        Formats.runScript(rig.database(), Doorbuster.schema(dialect));
+      }
+      assertThat(Formats.shapeOf(rig.database())).isEqualTo(Formats.newShape(ledger));
+      assertThat(rig.database().queryLong("SELECT format1_nodes FROM doorbuster_meta")).isOne();
+      assertTheStoredSaleGoesOn(rig.node(0));
+    }
+  }
+
+  private static void assertTheStoredSaleGoesOn(Doorbuster node) {
+    assertThat(node.campaigns(Query.all()).items())
+        .extracting(Campaign::id)
+        .containsExactly("sale", "wheel");
+    granted(node.sale("sale").claim(ClaimRequest.of("eve", "phone", "k")));
+    assertThat(node.sale("sale").audit().violations()).isEmpty();
   }
 
   @ParameterizedTest
@@ -134,9 +213,5 @@ class MigrationTest {
       rig.node(0);
       return logs.containing("WARN The database");
     }
-  }
-
-  private static List<String> statementsOf(String script) {
-    return Stream.of(script.split(";\\s*\n")).filter(sql -> !sql.isBlank()).toList();
   }
 }

@@ -8,7 +8,6 @@ import static dev.doorbuster.rig.Answers.granted;
 import static dev.doorbuster.rig.Answers.item;
 import static dev.doorbuster.rig.Answers.refused;
 import static dev.doorbuster.rig.Answers.repeated;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.doorbuster.AdjustmentRequest;
@@ -33,10 +32,10 @@ import dev.doorbuster.limit.Algorithm;
 import dev.doorbuster.limit.Policy;
 import dev.doorbuster.limit.Rule;
 import dev.doorbuster.limit.WhenRedisDown;
+import dev.doorbuster.rig.Formats;
 import dev.doorbuster.rig.Ledger;
 import dev.doorbuster.rig.Rig;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -44,24 +43,19 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.List;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** What an earlier release stored opens whole, and its campaigns go on. */
 @Tag("slow")
 class StoredLedgerTest {
   @ParameterizedTest
-  @CsvSource({"SQLITE, sqlite", "MARIADB, mysql", "MYSQL, mysql", "POSTGRESQL, postgresql"})
-  void formatOne(Ledger ledger, String folder, @TempDir Path files) throws IOException {
+  @EnumSource(names = {"SQLITE", "MARIADB", "MYSQL", "POSTGRESQL"})
+  void formatOne(Ledger ledger, @TempDir Path files) throws IOException {
     try (Rig rig = new Rig(ledger.fresh())) {
-      String schema = text("/dev/doorbuster/migrations/" + folder + "/1.sql");
-      Stream.of(schema.replaceAll("(?m)^--.*", "").split(";", -1))
-          .filter(sql -> !sql.isBlank())
-          .forEach(rig.database()::execute);
-      text("/ledgers/1.sql").lines().skip(1).forEach(rig.database()::execute);
+      Formats.fillFormatOne(rig.database());
       Doorbuster node = rig.node(0);
 
       theSaleGoesOn(node);
@@ -129,11 +123,5 @@ class StoredLedgerTest {
       wheel.writeProof(out);
     }
     assertThat(Proof.verify(proof).valid()).isTrue();
-  }
-
-  private static String text(String resource) throws IOException {
-    try (InputStream in = StoredLedgerTest.class.getResourceAsStream(resource)) {
-      return new String(in.readAllBytes(), UTF_8);
-    }
   }
 }

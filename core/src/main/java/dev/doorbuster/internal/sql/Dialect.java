@@ -152,6 +152,11 @@ public abstract sealed class Dialect permits Mysql, Postgres, Sqlite {
             "(?ms)^CREATE TABLE (.*)", "CREATE TABLE IF NOT EXISTS $1" + words.tableOptions);
   }
 
+  /** Rewrites a step for a client that stops at any error, {@link #existsAlready} included. */
+  String forScript(String step) {
+    return step;
+  }
+
   /** Whether a step failed because its column or index is there, where SQL cannot ask first. */
   boolean existsAlready(SQLException e) {
     return false;

@@ -46,6 +46,7 @@ public final class Migrations {
   /** Returns the statements that make a new ledger, or bring an older one up to date. */
   public static String script(Dialect dialect) {
     return Stream.concat(firstTables(dialect).stream(), secondFormat(dialect).stream())
+        .map(dialect::forScript)
         .collect(Collectors.joining(";\n\n", "", ";\n"));
   }
 

@@ -12,6 +12,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
 import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** MySQL and MariaDB. */
@@ -27,6 +29,11 @@ final class Mysql extends Dialect {
 
   /** A text up to this long is written in hex, so that its statement can join a pipeline. */
   private static final int HEX_CHARS_MAX = 128;
+
+  private static final Pattern ADDITION =
+      Pattern.compile(
+          "(?m)^(ALTER TABLE (?<altered>\\w+)\\s+ADD COLUMN (?<column>\\w+)"
+              + "|CREATE (UNIQUE )?INDEX (?<index>\\w+)\\s+ON (?<indexed>\\w+))");
 
   private final boolean bulk;
   private final String tighten;
@@ -107,6 +114,37 @@ final class Mysql extends Dialect {
         "INTEGER",
         "LEFT(SHA2(CONCAT(UUID(), RAND()), 256), 16)",
         " ENGINE = InnoDB");
+  }
+
+  @Override
+  String spell(String step) {
+    String spelt = super.spell(step);
+    return name().equals("mariadb")
+        ? spelt.replaceFirst("ADD COLUMN|CREATE (UNIQUE )?INDEX", "$0 IF NOT EXISTS")
+        : spelt;
+  }
+
+  /** MySQL has no IF NOT EXISTS for a column or an index, so the script asks its catalogue. */
+  @Override
+  String forScript(String step) {
+    Matcher adds = ADDITION.matcher(step);
+    if (name().equals("mariadb") || !adds.find()) {
+      return step;
+    }
+    boolean column = adds.group("column") != null;
+    return """
+        %sSET @step = IF(EXISTS (SELECT 1 FROM information_schema.%s WHERE table_schema = DATABASE()
+            AND table_name = '%s' AND %s = '%s'), 'DO 0',
+          '%s');
+        PREPARE step FROM @step;
+        EXECUTE step"""
+        .formatted(
+            step.substring(0, adds.start()),
+            column ? "columns" : "statistics",
+            adds.group(column ? "altered" : "indexed"),
+            column ? "column_name" : "index_name",
+            adds.group(column ? "column" : "index"),
+            step.substring(adds.start()).replace("'", "''"));
   }
 
   @Override
