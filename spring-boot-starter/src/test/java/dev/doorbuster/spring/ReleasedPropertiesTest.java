@@ -1,0 +1,55 @@
+package dev.doorbuster.spring;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.doorbuster.testkit.Release;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.Test;
+import org.springframework.boot.context.properties.bind.BindHandler;
+import org.springframework.boot.context.properties.bind.Bindable;
+import org.springframework.boot.context.properties.bind.Binder;
+import org.springframework.boot.context.properties.bind.handler.NoUnboundElementsBindHandler;
+import org.springframework.boot.context.properties.source.MapConfigurationPropertySource;
+
+/** Every property in the last release's manual still binds, and has the default that it gave. */
+class ReleasedPropertiesTest {
+  private static final Pattern ROW =
+      Pattern.compile("(?m)^\\| `(doorbuster\\.[^`]+)` \\| (?:`([^`]+)` \\|)?");
+  private static final Map<String, String> RULE =
+      Map.of(
+          "doorbuster.limits.login.rules[0].name", "minute",
+          "doorbuster.limits.login.rules[0].algorithm", "token-bucket",
+          "doorbuster.limits.login.rules[0].limit", "5",
+          "doorbuster.limits.login.rules[0].window", "1m",
+          "doorbuster.limits.login.rules[0].burst", "2");
+
+  @Test
+  void theReleasedPropertiesBind() throws IOException {
+    String page = Files.readString(Release.sources().resolve("docs/spring-boot.md"));
+    var rows = ROW.matcher(page).results().filter(row -> !row.group(1).endsWith("[]")).toList();
+    assertThat(rows).hasSizeGreaterThan(5);
+    for (var row : rows) {
+      String name = row.group(1).replace("<id>", "login");
+      Map<String, String> properties = new HashMap<>(RULE);
+      properties.put(name, row.group(2) == null ? "1" : row.group(2));
+      var bound = assertThat(bind(properties)).as(name).usingRecursiveComparison();
+      if (row.group(2) == null) {
+        bound.isNotEqualTo(bind(RULE));
+      } else {
+        bound.isEqualTo(bind(RULE));
+      }
+    }
+  }
+
+  private static DoorbusterProperties bind(Map<String, String> properties) {
+    return new Binder(new MapConfigurationPropertySource(properties))
+        .bindOrCreate(
+            "doorbuster",
+            Bindable.of(DoorbusterProperties.class),
+            new NoUnboundElementsBindHandler(BindHandler.DEFAULT));
+  }
+}
