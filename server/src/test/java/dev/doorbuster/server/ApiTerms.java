@@ -11,6 +11,9 @@ import java.util.TreeSet;
 
 /** What an OpenAPI document offers a client and what it demands, a line for each term. */
 final class ApiTerms {
+  /** Each may do all that the later ones may. */
+  private static final List<String> ROLES = List.of("admin", "app", "support", "viewer", "anyone");
+
   private final JsonNode document;
   private final Set<String> offers = new TreeSet<>();
 
@@ -65,7 +68,7 @@ final class ApiTerms {
   private void operation(String name, JsonNode operation, JsonNode path, boolean fromClient) {
     offers.add(name);
     offers.add(name + " is called " + operation.path("operationId").asText());
-    offers.add(name + " is open to " + operation.path("x-role").asText("anyone"));
+    bounds.put(name + " role", (double) ROLES.indexOf(operation.path("x-role").asText("anyone")));
     for (JsonNode owner : List.of(path, operation)) {
       for (JsonNode listed : owner.path("parameters")) {
         JsonNode parameter = resolve(listed);

@@ -69,8 +69,8 @@ class KeptLedgerTest {
   private static void theSaleGoesOn(Client client) {
     client.put(SALE, KeepLedgers.NEW_SALE).is(200);
     client.claim(SALE, "late", "k").is(200).has("/state", "confirmed");
-    client.claim(SALE, "expired", "k").is(409, "hold_expired");
-    client.claim(SALE, "cancelled", "k").is(409, "claim_cancelled");
+    client.claim(SALE, "expired", "k").is(200).has("/state", "expired");
+    client.claim(SALE, "cancelled", "k").is(200).has("/state", "cancelled");
     client.post(SALE + "/items/a/adjustments", "restock", "{'delta':1}").is(200);
     client.post(SALE + "/claims", "k", "{'user':'late','item':'b'}").is(422, "key_reused");
     client.post(SALE + "/claims", "more", "{'user':'鲍勃😀','item':'b'}").is(409, "user_limit");

@@ -59,9 +59,8 @@ class RollingUpgradeTest {
 
   /** Repeats a claim after a 503, as a shop does. */
   private static Reply decided(Client client, String sale, String user, String key) {
-    Reply[] reply = new Reply[1];
-    Await.until(() -> (reply[0] = client.claim(sale, user, key)).status() != 503);
-    return reply[0];
+    Await.until(() -> client.claim(sale, user, key).status() != 503);
+    return client.claim(sale, user, key);
   }
 
   private static void shareASale(String sale, Client one, Client other) {
