@@ -3,6 +3,7 @@ package dev.doorbuster;
 import static java.util.Objects.requireNonNull;
 
 import dev.doorbuster.access.AccessKeys;
+import dev.doorbuster.internal.async.Ticker;
 import dev.doorbuster.internal.engine.Engine;
 import dev.doorbuster.internal.model.Inputs;
 import dev.doorbuster.internal.sql.Dialect;
@@ -140,7 +141,13 @@ public interface Doorbuster extends AutoCloseable {
       }
       return Engine.start(
           new Engine.Options(
-              ledger, redis, meterRegistry, callbackExecutor, ledgerThreads, queueMax));
+              ledger,
+              redis,
+              meterRegistry,
+              callbackExecutor,
+              ledgerThreads,
+              queueMax,
+              Ticker.SYSTEM));
     }
   }
 }

@@ -49,6 +49,12 @@ public final class DoorbusterException extends RuntimeException {
     return new DoorbusterException(code, null, pattern, texts(arguments), null);
   }
 
+  /** Like {@link #of(Code, String, Object...)}, keeping the fault behind it. */
+  public static DoorbusterException of(
+      Code code, Throwable cause, String pattern, @Nullable Object... arguments) {
+    return new DoorbusterException(code, null, pattern, texts(arguments), cause);
+  }
+
   /** Returns an {@link Code#INVALID} whose message is the field's name followed by the problem. */
   public static DoorbusterException invalid(String field, String problem) {
     return new DoorbusterException(Code.INVALID, field, problem, List.of(), null);

@@ -3,15 +3,17 @@
 -- ARGV  1  node id, call number, number of items
 --       2  for each item: the campaign's version and the units available as the node knows them,
 --          and the node's ticket: the units that it was admitted and has not yet had decided
---       3  for each request: its item's place in ARGV[2] or 0, its quantity, and 1 if it pays
+--       3  for each line: its item's place in ARGV[2] or 0, its quantity, and what its request pays
+--          of the rate limit; or FURTHER, if it belongs to the request of the line before
 --       then the rate limit's rule, if anyone pays
--- Reply for each request: ADMIT, WAIT, GONE, or how many milliseconds the rate limit asks it to wait
+-- Reply for each line: ADMIT, WAIT, GONE, or how many milliseconds the rate limit asks it to wait.
+--       A request has reserved its units only if all its lines say ADMIT.
 -- Item  TAG, then the mirror (version, available, lapses at), then tickets (node, units, lapses at)
 -- All numbers are little-endian doubles.
 
 --@include limit-rule.lua
 
-local ADMIT, WAIT, GONE = 0, -1, -2
+local ADMIT, WAIT, GONE, FURTHER = 0, -1, -2, -1
 local TAG, LEASE_MICROS, TICKETS_MAX = 1, 1000000, 1000
 -- Above this many requests, only one in so many repairs its rate key's expiry.
 local UNHURRIED = 32
@@ -56,28 +58,31 @@ local reply, k = {}, 1 + item_count
 local busy, unhurried = count > UNHURRIED, now % UNHURRIED
 -- Every newcomer in a batch gets the same counter, so after the first one SET NX does it all.
 local opening, opening_expiry
+local first, admitted
 for r = 1, count do
-  local i, quantity, answer = requests[3 * r - 2], requests[3 * r - 1], ADMIT
-  if requests[3 * r] == 1 then
+  local i, quantity, cost, answer = requests[3 * r - 2], requests[3 * r - 1], requests[3 * r], ADMIT
+  if cost ~= FURTHER then first, admitted = r, true end
+  if cost > 0 then
     k = k + 1
     local key = keys[k]
-    if not (opening and call('SET', key, opening, 'NX', 'PXAT', opening_expiry)) then
+    if not (opening and cost == 1 and call('SET', key, opening, 'NX', 'PXAT', opening_expiry)) then
       local counter = rule.is_string and call('MGET', key)[1]
       local hurried = busy and r % UNHURRIED ~= unhurried
-      local allowed, _, _, wait, state, state_expiry = rule.take(key, counter, rule, now, 1, 1, hurried)
-      if not counter then opening, opening_expiry = state, state_expiry end
+      local allowed, _, _, wait, state, state_expiry = rule.take(key, counter, rule, now, cost, 1, hurried)
+      if not counter and cost == 1 then opening, opening_expiry = state, state_expiry end
       if allowed == 0 then answer = math.max(1, math.ceil(wait / 1000)) end
     end
   end
-  if answer == ADMIT and i > 0 then
-    local item = items[i]
-    if quantity <= item[FREE] then
-      item[FREE], item[OWN] = item[FREE] - quantity, item[OWN] + quantity
-    else
-      answer = quantity <= item[AVAILABLE] and WAIT or GONE
+  if answer == ADMIT and i > 0 and quantity > items[i][FREE] then
+    answer = quantity <= items[i][AVAILABLE] and WAIT or GONE
+  end
+  reply[r], admitted = answer, admitted and answer == ADMIT
+  if admitted and i > 0 and requests[3 * r + 3] ~= FURTHER then
+    for line = first, r do
+      local item, units = items[requests[3 * line - 2]], requests[3 * line - 1]
+      item[FREE], item[OWN] = item[FREE] - units, item[OWN] + units
     end
   end
-  reply[r] = answer
 end
 
 for i = 1, item_count do

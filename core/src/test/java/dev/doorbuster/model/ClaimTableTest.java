@@ -14,7 +14,13 @@ import dev.doorbuster.ConfirmRequest;
 import dev.doorbuster.ItemSpec;
 import dev.doorbuster.Note;
 import dev.doorbuster.Settings;
+import dev.doorbuster.internal.model.Phase;
+import dev.doorbuster.internal.rules.ClaimCommand;
 import dev.doorbuster.internal.rules.Command;
+import dev.doorbuster.internal.rules.ConfirmCommand;
+import dev.doorbuster.internal.rules.EditCommand;
+import dev.doorbuster.internal.rules.PhaseCommand;
+import dev.doorbuster.internal.rules.TickCommand;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -58,13 +64,13 @@ class ClaimTableTest {
     ledger.decide(
         switch (state) {
           case SCHEDULED ->
-              new Command.Edit(1, settings.startsAt(NOON.plusSeconds(1)).build(), Note.none());
-          case OPEN -> new Command.Tick();
-          case PAUSED -> new Command.Pause(Note.none());
-          case ENDED -> new Command.End(Note.none());
+              new EditCommand(1, settings.startsAt(NOON.plusSeconds(1)).build(), Note.none());
+          case OPEN -> new TickCommand(null);
+          case PAUSED -> new PhaseCommand(Phase.PAUSED, Note.none());
+          case ENDED -> new PhaseCommand(Phase.ENDED, Note.none());
         });
     ClaimRequest request = ClaimRequest.of("ann", item, key).withQuantity(quantity);
-    assertThat(outcome(ledger.decide(new Command.Buy(request)))).isEqualTo(expected);
+    assertThat(outcome(ledger.decide(new ClaimCommand(request)))).isEqualTo(expected);
   }
 
   @ParameterizedTest
@@ -83,7 +89,7 @@ class ClaimTableTest {
     String claim = granted(ledger.decide(buy("ann", "k"))).id();
     ledger.at(NOON.plusMillis(millis));
     assertThat(outcome(ledger.decide(buy("bob", "k")))).isEqualTo(rival);
-    assertThat(outcome(ledger.decide(new Command.Confirm(ConfirmRequest.of(claim)))))
+    assertThat(outcome(ledger.decide(new ConfirmCommand(ConfirmRequest.of(claim)))))
         .isEqualTo(confirmation);
   }
 
@@ -102,7 +108,7 @@ class ClaimTableTest {
     return new MemoryLedger(settings.build(), List.of(ItemSpec.of("phone", stock)), NOON);
   }
 
-  private static Command buy(String user, String key) {
-    return new Command.Buy(ClaimRequest.of(user, "phone", key));
+  private static Command<?> buy(String user, String key) {
+    return new ClaimCommand(ClaimRequest.of(user, "phone", key));
   }
 }

@@ -11,6 +11,8 @@ import dev.doorbuster.ItemSpec;
 import dev.doorbuster.Note;
 import dev.doorbuster.Settings;
 import dev.doorbuster.internal.rules.Command;
+import dev.doorbuster.internal.rules.DrawCommand;
+import dev.doorbuster.internal.rules.GiveCommand;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -51,7 +53,7 @@ class DailyChancesTest {
   void theTotalOutlastsTheDaysAndGivenChancesCountTowardNeither() {
     Instant monday = Instant.parse("2030-01-07T12:00:00Z");
     MemoryLedger ledger = wheel(Settings.draw().chancesTotal(3).chancesPerDay(2), monday);
-    ledger.decide(new Command.Give("ann", 2, "gift", Note.none()));
+    ledger.decide(new GiveCommand("ann", 2, "gift", Note.none()));
     assertThat(Stream.of("1", "2", "3").map(key -> drawn(ledger.decide(spin(key))).chancesLeft()))
         .containsExactly(3L, 2L, 1L);
     ledger.at(monday.plus(Duration.ofDays(1)));
@@ -64,7 +66,7 @@ class DailyChancesTest {
     return new MemoryLedger(settings.build(), List.of(ItemSpec.of("phone", 1)), now);
   }
 
-  private static Command spin(String key) {
-    return new Command.Spin(DrawRequest.of("ann", key));
+  private static Command<?> spin(String key) {
+    return new DrawCommand(DrawRequest.of("ann", key));
   }
 }

@@ -3,11 +3,13 @@ package dev.doorbuster.model;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.doorbuster.Chances;
+import dev.doorbuster.DoorbusterException;
 import dev.doorbuster.Gift;
 import dev.doorbuster.ItemSpec;
 import dev.doorbuster.Kind;
 import dev.doorbuster.Note;
 import dev.doorbuster.Settings;
+import dev.doorbuster.internal.model.Extras;
 import dev.doorbuster.internal.model.Seed;
 import dev.doorbuster.internal.model.Snapshot;
 import dev.doorbuster.internal.rules.Account;
@@ -46,7 +48,8 @@ final class MemoryLedger {
 
   static Snapshot created(Settings settings, List<ItemSpec> items, Instant now) {
     Seed seed = settings.kind() == Kind.DRAW ? Seed.ofHex(SEED) : null;
-    return CampaignRules.create(1, "test", settings, seed, items, Note.none(), now.toEpochMilli())
+    return CampaignRules.create(
+            1, "test", settings, seed, Extras.NONE, items, Note.none(), now.toEpochMilli())
         .after();
   }
 
@@ -59,11 +62,20 @@ final class MemoryLedger {
     return this;
   }
 
-  Object decide(Command command) {
+  Object decide(Command<?> command) {
     WorkingSet work = open();
-    Object answer = work.decide(command);
+    Object answer = answer(work, command);
     commit(work);
     return answer;
+  }
+
+  /** Returns the command's result, or the exception that is its answer. */
+  static Object answer(WorkingSet work, Command<?> command) {
+    try {
+      return work.decide(command);
+    } catch (DoorbusterException refused) {
+      return refused;
+    }
   }
 
   Chances chances(String user) {
@@ -79,7 +91,8 @@ final class MemoryLedger {
     for (Change change : keyed) {
       work.load(change.data() instanceof Gift gift ? gift.user() : "", change.key(), change.data());
     }
-    work.passTime();
+    CampaignRules.endIfDue(work);
+    work.expireHolds();
     return work;
   }
 

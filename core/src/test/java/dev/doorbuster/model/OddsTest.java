@@ -8,7 +8,7 @@ import dev.doorbuster.Drawn;
 import dev.doorbuster.ItemSpec;
 import dev.doorbuster.Settings;
 import dev.doorbuster.internal.model.Snapshot;
-import dev.doorbuster.internal.rules.Command;
+import dev.doorbuster.internal.rules.DrawCommand;
 import dev.doorbuster.internal.rules.WorkingSet;
 import dev.doorbuster.rig.Rolls;
 import java.math.BigDecimal;
@@ -66,7 +66,7 @@ class OddsTest {
               prize("single", 1, "0.000000001"));
       Object answer =
           new MemoryLedger(Settings.draw().build(), prizes, NOON)
-              .decide(new Command.Spin(DrawRequest.of("ann", "k")));
+              .decide(new DrawCommand(DrawRequest.of("ann", "k")));
       assertThat(drawn(answer).prize())
           .isEqualTo(before < roll ? null : before == roll ? "single" : "below");
     }
@@ -110,7 +110,7 @@ class OddsTest {
       WorkingSet work = new WorkingSet(campaign, NOON.toEpochMilli());
       for (int last = i + 1_000; i < last; i++) {
         Drawn drawn =
-            (Drawn) work.decide(new Command.Spin(DrawRequest.of("u" + i / 10, "k" + i % 10)));
+            (Drawn) work.decide(new DrawCommand(DrawRequest.of("u" + i / 10, "k" + i % 10)));
         wins.merge(String.valueOf(drawn.draw().prize()), 1, Integer::sum);
       }
       campaign = work.after();

@@ -11,8 +11,18 @@ import dev.doorbuster.ItemSpec;
 import dev.doorbuster.Kind;
 import dev.doorbuster.Note;
 import dev.doorbuster.Settings;
+import dev.doorbuster.internal.model.Phase;
 import dev.doorbuster.internal.model.Snapshot;
+import dev.doorbuster.internal.rules.AdjustCommand;
+import dev.doorbuster.internal.rules.CancelCommand;
+import dev.doorbuster.internal.rules.ClaimCommand;
 import dev.doorbuster.internal.rules.Command;
+import dev.doorbuster.internal.rules.ConfirmCommand;
+import dev.doorbuster.internal.rules.DrawCommand;
+import dev.doorbuster.internal.rules.EditCommand;
+import dev.doorbuster.internal.rules.EditItemCommand;
+import dev.doorbuster.internal.rules.GiveCommand;
+import dev.doorbuster.internal.rules.PhaseCommand;
 import dev.doorbuster.internal.rules.WorkingSet;
 import dev.doorbuster.rig.Rolls;
 import java.time.Duration;
@@ -98,10 +108,10 @@ class RulesAgainstModelTest {
       model.advanceTo(now);
       WorkingSet work = ledger.at(now).open();
       int room = story.pick(List.of(1, 2, 20));
-      Command command;
+      Command<?> command;
       do {
         command = command(next, ledger.snapshot(), claimIds);
-        Object answer = work.decide(command);
+        Object answer = MemoryLedger.answer(work, command);
         String expected = model.apply(next);
         assertThat(Words.of(answer))
             .as("%s seed %d, step %d: %s", kind, seed, i++, next)
@@ -120,37 +130,37 @@ class RulesAgainstModelTest {
     }
   }
 
-  private static boolean sharesBatch(Command command) {
-    return !(command instanceof Command.Operation);
+  private static boolean sharesBatch(Command<?> command) {
+    return command.priority() != Command.Priority.OPERATOR;
   }
 
-  private static Command command(Step step, Snapshot campaign, Map<String, String> claimIds) {
+  private static Command<?> command(Step step, Snapshot campaign, Map<String, String> claimIds) {
     Note note = Note.none();
     if (step instanceof Step.Buy buy) {
-      return new Command.Buy(
+      return new ClaimCommand(
           ClaimRequest.of(buy.user(), buy.item(), buy.key()).withQuantity(buy.quantity()));
     } else if (step instanceof Step.Spin spin) {
-      return new Command.Spin(DrawRequest.of(spin.user(), spin.key()));
+      return new DrawCommand(DrawRequest.of(spin.user(), spin.key()));
     } else if (step instanceof Step.Give gift) {
-      return new Command.Give(gift.user(), gift.count(), gift.key(), note);
+      return new GiveCommand(gift.user(), gift.count(), gift.key(), note);
     } else if (step instanceof Step.Confirm confirm) {
       String claim = claimIds.get(confirm.user() + confirm.key());
-      return new Command.Confirm(ConfirmRequest.of(claim).withIfAvailable(confirm.ifAvailable()));
+      return new ConfirmCommand(ConfirmRequest.of(claim).withIfAvailable(confirm.ifAvailable()));
     } else if (step instanceof Step.Cancel cancel) {
       String claim = claimIds.get(cancel.user() + cancel.key());
-      return new Command.Cancel(CancelRequest.of(claim).withRefund(cancel.refund()));
+      return new CancelCommand(CancelRequest.of(claim).withRefund(cancel.refund()));
     } else if (step instanceof Step.Adjust adjust) {
-      return new Command.Adjust(adjust.request());
+      return new AdjustCommand(adjust.request());
     } else if (step instanceof Step.Edit edit) {
-      return new Command.Edit(campaign.revision(), edit.settings(), note);
+      return new EditCommand(campaign.revision(), edit.settings(), note);
     } else if (step instanceof Step.LimitItem limit) {
       ItemSpec spec = campaign.items().find(limit.item()).spec();
-      return new Command.EditItem(spec, spec.withUserLimit(limit.userLimit()), note);
+      return new EditItemCommand(spec, spec.withUserLimit(limit.userLimit()), note);
     }
     return switch ((Step.Switch) step) {
-      case PAUSE -> new Command.Pause(note);
-      case RESUME -> new Command.Resume(note);
-      case END -> new Command.End(note);
+      case PAUSE -> new PhaseCommand(Phase.PAUSED, note);
+      case RESUME -> new PhaseCommand(Phase.RUNNING, note);
+      case END -> new PhaseCommand(Phase.ENDED, note);
     };
   }
 }

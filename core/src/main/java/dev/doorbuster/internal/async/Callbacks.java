@@ -19,7 +19,8 @@ import org.slf4j.LoggerFactory;
  *
  * <p>One thread drains the queue, so a batch of answers costs one wake-up. While callbacks wait, a
  * watcher adds a thread whenever the head of the queue has waited too long, so that a slow callback
- * holds up neither the engine nor other callers.
+ * holds up neither the engine nor other callers. The JDK's pools do one or the other: they wake a
+ * thread for each task, or grow only when their queue is full.
  */
 public final class Callbacks implements Executor, AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Callbacks.class);

@@ -2,52 +2,49 @@ package dev.doorbuster.internal.call;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.doorbuster.DoorbusterException;
+import dev.doorbuster.internal.async.Deadline;
+import dev.doorbuster.internal.model.Refusal;
 import dev.doorbuster.internal.rules.Command;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
-import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** A command and its answer. One part holds it at a time, and the first answer given stands. */
-public final class Call implements Runnable {
+public final class Call<R> extends Deadline implements Runnable {
   private static final Logger LOG = LoggerFactory.getLogger(Call.class);
-  private static final AtomicIntegerFieldUpdater<Call> ANSWERED =
-      AtomicIntegerFieldUpdater.newUpdater(Call.class, "answered");
 
-  /** Hears of a call's answer before its caller does. */
+  /** Hears of a call's answer, or its failure, before the caller does. */
   public interface Listener {
-    void answered(Call call, Object answer);
+    void answered(Call<?> call, Object answer);
   }
 
-  private final Command command;
-  private final long acceptedNanos;
+  private final Command<R> command;
   private final @Nullable Executor callbacks;
   private final Listener owner;
-  private final CompletableFuture<Object> future = new CompletableFuture<>();
-  private @Nullable Listener reservation;
+  private final CompletableFuture<R> future = new CompletableFuture<>();
+  private final AtomicReference<@Nullable Runnable> reservation = new AtomicReference<>();
   private Stage stage = Stage.VIEW;
-  private @Nullable Object answer;
-  private volatile int answered;
+  private @Nullable R result;
+  private @Nullable RuntimeException failure;
 
   /** With no executor, the future completes on the thread that answers. */
-  public Call(Command command, long acceptedNanos, @Nullable Executor callbacks, Listener owner) {
+  public Call(
+      Command<R> command, long acceptedNanos, @Nullable Executor callbacks, Listener owner) {
+    super(acceptedNanos);
     this.command = command;
-    this.acceptedNanos = acceptedNanos;
     this.callbacks = callbacks;
     this.owner = owner;
   }
 
-  public Command command() {
+  public Command<R> command() {
     return command;
   }
 
-  public long age(long nanos) {
-    return nanos - acceptedNanos;
-  }
-
-  public CompletableFuture<Object> future() {
+  public CompletableFuture<R> future() {
     return future;
   }
 
@@ -60,25 +57,54 @@ public final class Call implements Runnable {
     stage = reached;
   }
 
-  /** Names who must be told when the units that the gate admitted are decided. */
-  public void reserve(Listener holder) {
-    reservation = holder;
+  /** Names what gives back the units that the gate admitted, once the call is answered. */
+  public void reserve(Runnable release) {
+    reservation.set(release);
+    if (answered()) {
+      release();
+    }
   }
 
-  public boolean answered() {
-    return answered != 0;
+  private void release() {
+    Runnable release = reservation.get() == null ? null : reservation.getAndSet(null);
+    if (release != null) {
+      release.run();
+    }
   }
 
-  /** Answers with a result, or with an exception for the caller. No lock may be held. */
-  public void answer(Object result) {
-    if (!ANSWERED.compareAndSet(this, 0, 1)) {
-      return;
+  /** Answers the caller, whose callback may run on this thread: no lock may be held. */
+  public void answer(R answer) {
+    if (finish()) {
+      result = answer;
+      deliver(answer);
     }
-    answer = result;
-    if (reservation != null) {
-      reservation.answered(this, result);
+  }
+
+  /** Like {@link #answer}, for a purchase. */
+  public void refuse(Refusal refusal) {
+    answer(requireNonNull(command.purchase()).refused(refusal));
+  }
+
+  /** Like {@link #answer}, with an exception. */
+  public void fail(RuntimeException cause) {
+    if (finish()) {
+      failure = cause;
+      deliver(cause);
     }
-    owner.answered(this, result);
+  }
+
+  /** Fails the call if its time is up. */
+  public void failIfOverdue(long nanos) {
+    DoorbusterException overdue = expire(nanos);
+    if (overdue != null) {
+      failure = overdue;
+      deliver(overdue);
+    }
+  }
+
+  private void deliver(Object answer) {
+    release();
+    owner.answered(this, answer);
     if (callbacks != null) {
       try {
         callbacks.execute(this);
@@ -92,10 +118,10 @@ public final class Call implements Runnable {
 
   @Override
   public void run() {
-    if (answer instanceof RuntimeException failure) {
+    if (failure != null) {
       future.completeExceptionally(failure);
     } else {
-      future.complete(requireNonNull(answer));
+      future.complete(requireNonNull(result));
     }
   }
 }

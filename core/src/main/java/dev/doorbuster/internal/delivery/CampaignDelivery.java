@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 final class CampaignDelivery {
   Behind place;
   int failures;
-  long dueNanos = System.nanoTime();
+  long dueNanos;
   long startedNanos;
 
   /** The size of the batch that failed, so that its retry is the same batch; else 0. */

@@ -50,6 +50,10 @@ final class Cursors {
     this.database = database;
   }
 
+  long nanos() {
+    return database.ticker().nanos();
+  }
+
   /** Makes the subscription if it is new, and takes or renews its lease unless another has it. */
   boolean lease(String name, String owner, Duration length) {
     return database.write(
@@ -145,9 +149,7 @@ final class Cursors {
     return database.read(
         session -> {
           List<Backlog> all = new ArrayList<>();
-          for (String name :
-              session.list(
-                  "SELECT name FROM doorbuster_subscription ORDER BY name", row -> row.text(1))) {
+          for (String name : Subscriptions.names(session)) {
             all.add(backlog(session, name));
           }
           return List.copyOf(all);

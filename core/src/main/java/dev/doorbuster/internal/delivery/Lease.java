@@ -12,12 +12,13 @@ final class Lease {
   private final String name;
   private final Duration length;
   private final String owner = UUID.randomUUID().toString();
-  private volatile long untilNanos = System.nanoTime();
+  private volatile long untilNanos;
 
   Lease(Cursors cursors, String name, Duration length) {
     this.cursors = cursors;
     this.name = name;
     this.length = length;
+    this.untilNanos = cursors.nanos();
   }
 
   String owner() {
@@ -26,21 +27,21 @@ final class Lease {
 
   /** Takes the lease if it is free, or renews it. */
   void renew() {
-    long askedNanos = System.nanoTime();
+    long askedNanos = cursors.nanos();
     untilNanos = askedNanos + (cursors.lease(name, owner, length) ? length.toNanos() : 0);
   }
 
   boolean isHeld() {
-    return untilNanos - System.nanoTime() > 0;
+    return untilNanos - cursors.nanos() > 0;
   }
 
   /** Tells whether over half is left: time for a batch to finish before another node can start. */
   boolean isFresh() {
-    return untilNanos - System.nanoTime() > length.toNanos() * 6 / 10;
+    return untilNanos - cursors.nanos() > length.toNanos() * 6 / 10;
   }
 
   void release() {
-    untilNanos = System.nanoTime();
+    untilNanos = cursors.nanos();
     cursors.release(name, owner);
   }
 }

@@ -57,7 +57,7 @@ final class Subscriber implements Subscription {
   private final List<Long> justEnded = new ArrayList<>();
 
   private long scannedUpTo;
-  private long nextWarningNanos = System.nanoTime();
+  private long nextWarningNanos;
   private volatile boolean closed;
 
   Subscriber(
@@ -72,6 +72,7 @@ final class Subscriber implements Subscription {
     this.cursors = cursors;
     this.pace = pace;
     this.onClose = onClose;
+    this.nextWarningNanos = cursors.nanos();
     this.lease = new Lease(cursors, name, pace.lease());
     // Before anything is started, since it throws if the ledger cannot record the subscription.
     lease.renew();
@@ -131,7 +132,7 @@ final class Subscriber implements Subscription {
   private synchronized void supervise() {
     boolean held = lease.isHeld();
     for (CampaignDelivery delivery : running.values()) {
-      if (!held || System.nanoTime() - delivery.startedNanos > pace.handlerMax().toNanos()) {
+      if (!held || cursors.nanos() - delivery.startedNanos > pace.handlerMax().toNanos()) {
         delivery.interruptHandler();
       }
     }
@@ -143,7 +144,7 @@ final class Subscriber implements Subscription {
   }
 
   private synchronized void dispatch() {
-    long now = System.nanoTime();
+    long now = cursors.nanos();
     long retrying = running.values().stream().filter(delivery -> delivery.failures > 0).count();
     Iterator<CampaignDelivery> deliveries = waiting.values().iterator();
     while (!closed && running.size() < WORKERS && deliveries.hasNext() && lease.isFresh()) {
@@ -183,7 +184,7 @@ final class Subscriber implements Subscription {
     } else {
       meters.count(result != null);
       delivery.failures = result == null ? delivery.failures + 1 : 0;
-      delivery.dueNanos = System.nanoTime() + pace.backOffNanos(delivery.failures);
+      delivery.dueNanos = cursors.nanos() + pace.backOffNanos(delivery.failures);
       waiting.put(no, delivery);
     }
     dispatch();
@@ -191,8 +192,8 @@ final class Subscriber implements Subscription {
   }
 
   private synchronized void warn(String what, Throwable cause) {
-    if (!closed && System.nanoTime() - nextWarningNanos >= 0) {
-      nextWarningNanos = System.nanoTime() + WARNING_GAP_NANOS;
+    if (!closed && cursors.nanos() - nextWarningNanos >= 0) {
+      nextWarningNanos = cursors.nanos() + WARNING_GAP_NANOS;
       LOG.warn("Subscription {} {}", name, what, cause);
     }
   }
@@ -248,9 +249,9 @@ final class Subscriber implements Subscription {
   }
 
   private synchronized void awaitIdle() throws InterruptedException {
-    long deadlineNanos = System.nanoTime() + CLOSE_WAIT_NANOS;
-    while (!running.isEmpty() && deadlineNanos - System.nanoTime() > 0) {
-      NANOSECONDS.timedWait(this, deadlineNanos - System.nanoTime());
+    long deadlineNanos = cursors.nanos() + CLOSE_WAIT_NANOS;
+    while (!running.isEmpty() && deadlineNanos - cursors.nanos() > 0) {
+      NANOSECONDS.timedWait(this, deadlineNanos - cursors.nanos());
     }
   }
 }

@@ -9,7 +9,9 @@ import dev.doorbuster.EventHandler;
 import dev.doorbuster.Subscription;
 import dev.doorbuster.internal.model.Inputs;
 import dev.doorbuster.internal.sql.Database;
+import dev.doorbuster.internal.sql.Session;
 import io.micrometer.core.instrument.MeterRegistry;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -55,6 +57,12 @@ public final class Subscriptions implements AutoCloseable {
     open.put(name, subscriber);
     subscriber.start();
     return subscriber;
+  }
+
+  /** Reads the names of the ledger's subscriptions. */
+  public static List<String> names(Session session) throws SQLException {
+    return session.list(
+        "SELECT name FROM doorbuster_subscription ORDER BY name", row -> row.text(1));
   }
 
   public List<Backlog> backlogs() {

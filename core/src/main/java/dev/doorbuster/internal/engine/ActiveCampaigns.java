@@ -19,12 +19,11 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /** The campaigns that are active on this node. */
 final class ActiveCampaigns {
+  private static final int ATTEMPTS_MAX = 8;
   private static final int UNKNOWN_IDS_MAX = 10_000;
   private static final long UNKNOWN_NANOS = MILLISECONDS.toNanos(500);
   private static final long IDLE_NANOS_MAX = MINUTES.toNanos(30);
@@ -38,8 +37,6 @@ final class ActiveCampaigns {
   private final Map<String, CampaignDispatcher> open = new ConcurrentHashMap<>();
   private final Cache<String, Long> unknownSince =
       Caffeine.newBuilder().executor(Runnable::run).maximumSize(UNKNOWN_IDS_MAX).build();
-  private final AtomicInteger waiting = new AtomicInteger();
-  private volatile boolean closed;
 
   ActiveCampaigns(NodeServices services) {
     this.services = services;
@@ -67,34 +64,41 @@ final class ActiveCampaigns {
     return dispatcher == null ? null : dispatcher.view().snapshot();
   }
 
-  CompletableFuture<Object> submit(
-      String id, Command command, long nanos, @Nullable Executor callbacks) {
-    if (closed) {
-      return CompletableFuture.failedFuture(Errors.closed());
-    }
-    CampaignDispatcher dispatcher = open.get(id);
-    if (dispatcher == null) {
-      Long since = unknownSince.getIfPresent(id);
-      boolean ofCrowd = command instanceof Command.Purchase || command instanceof Command.Tick;
-      if (ofCrowd && since != null && nanos - since < UNKNOWN_NANOS) {
-        return CompletableFuture.failedFuture(Errors.noCampaign(id));
+  <R> CompletableFuture<R> submit(
+      String id, Command<R> command, long nanos, @Nullable Executor callbacks) {
+    boolean ofCrowd = command.priority() == Command.Priority.CROWD;
+    // A dispatcher can retire just as a call reaches it. Its successor is too new to do the same.
+    for (int attempt = 0; attempt < ATTEMPTS_MAX && !services.capacity().closed(); attempt++) {
+      CampaignDispatcher dispatcher = open.get(id);
+      if (dispatcher == null) {
+        Long since = unknownSince.getIfPresent(id);
+        if (ofCrowd && since != null && nanos - since < UNKNOWN_NANOS) {
+          return CompletableFuture.failedFuture(Errors.noCampaign(id));
+        }
+        if (ofCrowd && open.size() >= 2 * CROWDED) {
+          break;
+        }
+        dispatcher = dispatcher(id);
       }
-      if (open.size() >= 2 * CROWDED && ofCrowd) {
-        return CompletableFuture.failedFuture(
-            new DoorbusterException(
-                Code.UNAVAILABLE, "this node is serving " + open.size() + " campaigns at once"));
+      CompletableFuture<R> answer = dispatcher.submit(command, nanos, callbacks);
+      if (answer != null) {
+        return answer;
       }
-      dispatcher = dispatcher(id);
+      retire(dispatcher);
     }
-    return dispatcher.submit(command, nanos, callbacks);
+    return CompletableFuture.failedFuture(
+        services.capacity().closed()
+            ? Errors.closed()
+            : DoorbusterException.of(
+                Code.UNAVAILABLE, "this node is serving %s campaigns at once", open.size()));
   }
 
   /** Puts a campaign that this node has just made into its view. */
-  void created(TimedSnapshot picture) {
-    Snapshot campaign = picture.snapshot();
+  void created(TimedSnapshot seen) {
+    Snapshot campaign = seen.snapshot();
     View view = dispatcher(campaign.id()).view();
-    view.extendFilter(0, campaign.version(), List.of());
-    view.publish(picture);
+    view.users().add(0, campaign.version(), List.of());
+    view.publish(seen);
     unknownSince.invalidate(campaign.id());
   }
 
@@ -104,44 +108,19 @@ final class ActiveCampaigns {
 
   void retire(CampaignDispatcher dispatcher) {
     if (dispatcher.retire() && open.remove(dispatcher.view().id(), dispatcher)) {
-      dispatcher.view().close();
+      dispatcher.view().users().drop();
     }
   }
 
   void watch() {
-    long nanos = System.nanoTime();
+    long nanos = services.nanos();
+    services.openCalls().watch(nanos);
     long idleMax = open.size() > CROWDED ? CROWDED_IDLE_NANOS_MAX : IDLE_NANOS_MAX;
     for (CampaignDispatcher dispatcher : open.values()) {
       dispatcher.watch(nanos);
       if (nanos - dispatcher.usedNanos() > idleMax) {
         retire(dispatcher);
       }
-    }
-  }
-
-  /** Counts a call in, and returns how many now wait on the node. */
-  int enter() {
-    return waiting.incrementAndGet();
-  }
-
-  void leave() {
-    waiting.decrementAndGet();
-  }
-
-  int waiting() {
-    return waiting.get();
-  }
-
-  boolean closed() {
-    return closed;
-  }
-
-  /** Turns new calls away, and waits for the others, each of which has a deadline. */
-  void drain() {
-    closed = true;
-    long started = System.nanoTime();
-    while (waiting.get() > 0 && System.nanoTime() - started < SECONDS.toNanos(6)) {
-      LockSupport.parkNanos(MILLISECONDS.toNanos(2));
     }
   }
 }

@@ -24,6 +24,8 @@ import dev.doorbuster.access.AccessKeys;
 import dev.doorbuster.internal.access.LedgerKeys;
 import dev.doorbuster.internal.async.Callbacks;
 import dev.doorbuster.internal.async.Threads;
+import dev.doorbuster.internal.async.Ticker;
+import dev.doorbuster.internal.call.OpenCalls;
 import dev.doorbuster.internal.call.Stage;
 import dev.doorbuster.internal.delivery.Subscriptions;
 import dev.doorbuster.internal.gate.GateServices;
@@ -65,7 +67,8 @@ public final class Engine implements Doorbuster {
       @Nullable MeterRegistry meterRegistry,
       @Nullable Executor callbackExecutor,
       int ledgerThreads,
-      int queueMax) {}
+      int queueMax,
+      Ticker ticker) {}
 
   private final Database database;
   private final @Nullable RedisLink link;
@@ -74,6 +77,7 @@ public final class Engine implements Doorbuster {
   private final ScheduledThreadPoolExecutor polls = threads("poll", 1);
   private final Callbacks ownCallbacks = new Callbacks();
   private final Executor callbacks;
+  private final NodeCapacity capacity;
   private final NodeMeters meters;
   private final LedgerScheduler scheduler;
   private final ActiveCampaigns campaigns;
@@ -88,6 +92,7 @@ public final class Engine implements Doorbuster {
     this.database = database;
     this.link = link;
     this.callbacks = requireNonNullElse(options.callbackExecutor, ownCallbacks);
+    this.capacity = new NodeCapacity(options.queueMax, ownCallbacks);
     this.meters = new NodeMeters(registry);
     this.scheduler =
         LedgerScheduler.start(database, options.ledgerThreads, meters.batchSizes(Stage.LEDGER));
@@ -95,6 +100,7 @@ public final class Engine implements Doorbuster {
         new GateServices(
             link,
             database.ledgerId(),
+            options.ticker,
             timer,
             meters.batchSizes(Stage.GATE),
             new LocalCounters(),
@@ -107,10 +113,10 @@ public final class Engine implements Doorbuster {
                 scheduler,
                 gates,
                 loaders,
-                ownCallbacks,
+                capacity,
+                new OpenCalls(),
                 meters,
-                filterBudgetBytes,
-                options.queueMax));
+                filterBudgetBytes));
     this.localLimits = Limits.sharing(link, database.ledgerId(), registry);
     this.limits = new SharedLimits(database, localLimits);
     this.keys = new LedgerKeys(database);
@@ -123,7 +129,7 @@ public final class Engine implements Doorbuster {
     RedisLink link = options.redis == null ? null : RedisLink.open(options.redis);
     Engine engine;
     try {
-      engine = new Engine(options, Database.open(options.ledger), link);
+      engine = new Engine(options, Database.open(options.ledger, options.ticker), link);
     } catch (RuntimeException e) {
       if (link != null) {
         link.close();
@@ -237,18 +243,15 @@ public final class Engine implements Doorbuster {
     Status.Redis redis =
         link == null ? Status.Redis.NONE : link.up() ? Status.Redis.UP : Status.Redis.DOWN;
     return new Records.StatusRecord(
-        database.dialect().name(),
-        !campaigns.closed() && database.up(),
-        redis,
-        campaigns.waiting());
+        database.dialect().name(), !capacity.closed() && database.up(), redis, capacity.waiting());
   }
 
   @Override
   public synchronized void close() {
-    if (campaigns.closed()) {
+    if (capacity.closed()) {
       return;
     }
-    campaigns.drain();
+    capacity.drain(database.ticker());
     subscriptions.close();
     keys.close();
     polls.shutdown();

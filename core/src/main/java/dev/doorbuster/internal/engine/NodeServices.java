@@ -1,6 +1,6 @@
 package dev.doorbuster.internal.engine;
 
-import dev.doorbuster.internal.async.Callbacks;
+import dev.doorbuster.internal.call.OpenCalls;
 import dev.doorbuster.internal.gate.GateServices;
 import dev.doorbuster.internal.ledger.LedgerScheduler;
 import dev.doorbuster.internal.sql.Database;
@@ -13,7 +13,11 @@ record NodeServices(
     LedgerScheduler scheduler,
     GateServices gates,
     Executor loaders,
-    Callbacks callbacks,
+    NodeCapacity capacity,
+    OpenCalls openCalls,
     NodeMeters meters,
-    AtomicLong filterBudgetBytes,
-    int queueMax) {}
+    AtomicLong filterBudgetBytes) {
+  long nanos() {
+    return database.ticker().nanos();
+  }
+}

@@ -3,8 +3,10 @@ package dev.doorbuster.internal.engine;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import dev.doorbuster.internal.delivery.Subscriptions;
 import dev.doorbuster.internal.model.Snapshot;
 import dev.doorbuster.internal.model.TimedSnapshot;
+import dev.doorbuster.internal.rules.TickCommand;
 import dev.doorbuster.internal.sql.Database;
 import dev.doorbuster.internal.store.CampaignTable;
 import java.util.HashMap;
@@ -44,7 +46,7 @@ final class Poller implements Runnable {
         LOG.info("The ledger is back");
       }
     } catch (RuntimeException e) {
-      if (!down && !campaigns.closed()) {
+      if (!down && !campaigns.services().capacity().closed()) {
         down = true;
         LOG.warn("The ledger is down: {}", e.getMessage());
       }
@@ -52,7 +54,7 @@ final class Poller implements Runnable {
   }
 
   private void poll() {
-    long nanos = System.nanoTime();
+    long nanos = database.ticker().nanos();
     Map<Long, CampaignDispatcher> active = new HashMap<>();
     for (CampaignDispatcher dispatcher : campaigns.all()) {
       Snapshot campaign = dispatcher.view().snapshot();
@@ -65,7 +67,7 @@ final class Poller implements Runnable {
     List<String> due =
         database.readHere(
             session -> {
-              long sent = System.nanoTime();
+              long sent = database.ticker().nanos();
               long now = session.now();
               for (CampaignTable.Head head : CampaignTable.heads(session, active.keySet())) {
                 confirm(requireNonNull(active.get(head.no())), head, sent, now);
@@ -75,7 +77,10 @@ final class Poller implements Runnable {
               }
               return CampaignTable.due(session, now, DUE_MAX);
             });
-    due.forEach(id -> campaigns.dispatcher(id).sweep());
+    if (!due.isEmpty()) {
+      TickCommand tick = new TickCommand(database.readHere(Subscriptions::names));
+      due.forEach(id -> campaigns.dispatcher(id).sweep(tick));
+    }
     if (slowRound) {
       // Sorting by a copy, since calls move the times while the sort runs.
       campaigns
@@ -91,14 +96,16 @@ final class Poller implements Runnable {
 
   private static void confirm(
       CampaignDispatcher dispatcher, CampaignTable.Head head, long sentNanos, long now) {
-    TimedSnapshot picture = requireNonNull(dispatcher.view().picture());
-    Snapshot known = picture.snapshot();
-    if (head.version() == known.version() && head.nextExpiry() == known.nextExpiry()) {
+    TimedSnapshot seen = requireNonNull(dispatcher.view().seen());
+    Snapshot known = seen.snapshot();
+    if (head.version() == known.version()
+        && head.nextExpiry() == known.nextExpiry()
+        && head.extras().equals(known.extras())) {
       dispatcher.view().publish(new TimedSnapshot(known, sentNanos, now));
-    } else if (head.version() > known.version() || sentNanos - picture.sentNanos() > 0) {
+    } else if (head.version() > known.version() || sentNanos - seen.sentNanos() > 0) {
       dispatcher.refresh();
     }
-    if (!known.phase().deleted() && dispatcher.view().filterLag(known.version()) > 0) {
+    if (!known.phase().deleted() && dispatcher.view().users().lag(known.version()) > 0) {
       dispatcher.refresh();
     }
   }

@@ -16,7 +16,11 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
-/** Counts one campaign's answers on this node. */
+/**
+ * Counts one campaign's answers on this node. The histogram is its own, since Micrometer's cannot
+ * be subtracted, and HdrHistogram's would take tens of kilobytes for each of thousands of
+ * campaigns.
+ */
 final class TrafficCounts {
   /** Four buckets for each doubling of microseconds, up to a minute. */
   private static final int BUCKETS = 104;

@@ -1,26 +1,22 @@
 package dev.doorbuster.internal.gate;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import dev.doorbuster.DoorbusterException;
 import dev.doorbuster.internal.call.Call;
 import dev.doorbuster.internal.call.Stage;
 import dev.doorbuster.internal.ledger.CampaignQueue;
-import dev.doorbuster.internal.model.ItemState;
-import dev.doorbuster.internal.model.Refusal;
 import dev.doorbuster.internal.model.Snapshot;
+import dev.doorbuster.internal.model.TimedSnapshot;
 import dev.doorbuster.internal.redis.RedisLink;
-import dev.doorbuster.internal.rules.Command;
 import dev.doorbuster.internal.view.Verdict;
 import dev.doorbuster.internal.view.View;
 import dev.doorbuster.limit.Rule;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -36,9 +32,7 @@ import org.jspecify.annotations.Nullable;
  * timer, or the I/O thread that brings a reply.
  */
 public final class Gate {
-  private static final int REQUESTS_MAX = 512;
-  private static final int SETTLEMENTS_MAX = 512;
-  private static final int RETRIES_PER_ITEM_MIN = 8;
+  private static final int LINES_MAX = 512;
   private static final long TICK_MILLIS = 10;
   private static final long PARKED_NANOS_MAX = MILLISECONDS.toNanos(500);
 
@@ -52,16 +46,15 @@ public final class Gate {
   private final Runnable refresh;
   private final CampaignQueue queue;
   private final String prefix;
+  private final UserRates rates;
+  private final Tickets tickets;
+  private final ParkedRequests parked = new ParkedRequests();
   private final long node = ThreadLocalRandom.current().nextLong(1L << 52);
   private final Queue<GateRequest> arrivals = new ConcurrentLinkedQueue<>();
-  private final Queue<ItemShare> unsettled = new ConcurrentLinkedQueue<>();
   private final AtomicBoolean busy = new AtomicBoolean();
   private final AtomicBoolean armed = new AtomicBoolean();
   private volatile boolean tickDue;
   private volatile @Nullable Flight flight;
-
-  private final Map<Integer, ItemShare> slots = new HashMap<>();
-  private final Deque<ItemShare> withParked = new ArrayDeque<>();
   private long calls;
 
   public Gate(
@@ -71,26 +64,30 @@ public final class Gate {
     this.refresh = refresh;
     this.queue = queue;
     this.prefix = "doorbuster:{" + shared.ledgerId() + "." + campaignNo + "}:";
+    this.rates = new UserRates(shared, prefix);
+    this.tickets = new Tickets(prefix, this::arm);
   }
 
-  /** Takes a purchase on towards the ledger. The view must have a picture. */
-  public void enter(Call call, long nanos, boolean wantsUnits) {
+  /** Takes a purchase on towards the ledger. The view must have a snapshot. */
+  public void enter(Call<?> call, long nanos, boolean wantsUnits) {
     GateRequest request = new GateRequest(call, nanos);
     Rule rule = snapshot().settings().rateLimit();
     RedisLink link = shared.link();
-    if (link == null || !link.up() || (rule == null && !wantsUnits)) {
-      if (payLocally(request, rule)) {
+    if (rule != null && request.purchase.cost() > rule.burst()) {
+      call.fail(
+          DoorbusterException.invalid(
+              "count",
+              "%s is more than the rate limit ever allows at once, which is %s",
+              request.purchase.cost(),
+              rule.burst()));
+    } else if (link == null || !link.up() || (rule == null && !wantsUnits)) {
+      if (rates.payLocally(request, rule)) {
         queue.add(List.of(call));
       }
-      return;
+    } else if (rule == null || rates.mayAsk(request)) {
+      arrivals.add(request);
+      run();
     }
-    long wait = rule == null ? 0 : shared.refusedKeys().waitMillis(rateKey(request));
-    if (wait > 0) {
-      refuse(request, wait);
-      return;
-    }
-    arrivals.add(request);
-    run();
   }
 
   /** Gives up on a script call that has taken too long. */
@@ -115,7 +112,7 @@ public final class Gate {
   }
 
   private void rest() {
-    if (!withParked.isEmpty() || !unsettled.isEmpty()) {
+    if (!parked.isEmpty() || !tickets.settled()) {
       arm();
     }
     busy.set(false);
@@ -137,138 +134,135 @@ public final class Gate {
   private boolean step() {
     RedisLink link = requireNonNull(shared.link());
     boolean up = link.up();
-    long nanos = System.nanoTime();
+    long nanos = shared.ticker().nanos();
     Rule rule = snapshot().settings().rateLimit();
     List<GateRequest> asking = new ArrayList<>();
-    List<Call> onward = new ArrayList<>();
+    List<Call<?>> onward = new ArrayList<>();
     if (tickDue) {
       tickDue = false;
-      unpark(nanos, up, asking, onward);
+      asking.addAll(parked.take(LINES_MAX / 2, request -> asksAgain(request, nanos, up, onward)));
     }
     int retries = asking.size();
-    for (int taken = retries; taken < REQUESTS_MAX; taken++) {
+    for (int lines = asking.stream().mapToInt(GateRequest::lines).sum(); lines < LINES_MAX; ) {
       GateRequest request = arrivals.poll();
       if (request == null) {
         break;
       }
-      sort(request, nanos, up, rule, asking, onward);
+      if (asks(request, nanos, up, rule, onward)) {
+        asking.add(request);
+      }
+      lines += request.lines();
     }
     queue.add(onward);
-    List<ItemShare> settling = new ArrayList<>();
-    while (settling.size() < SETTLEMENTS_MAX && !unsettled.isEmpty()) {
-      ItemShare slot = unsettled.remove();
-      slot.unsettled.set(false);
-      settling.add(slot);
-    }
+    List<ItemShare> settling = tickets.takeUnsettled();
     if (!up || (asking.isEmpty() && settling.isEmpty())) {
       return false;
     }
-    CompletableFuture<byte[]> reply = send(link, rule, asking, settling);
+    CompletableFuture<byte[]> reply = send(link, rule, asking, settling, nanos);
     flight = new Flight(reply, nanos);
     var unused = reply.whenComplete((bytes, failure) -> land(asking, retries, rule, bytes));
     return true;
   }
 
-  private void unpark(long nanos, boolean up, List<GateRequest> asking, List<Call> onward) {
-    int share = Math.max(RETRIES_PER_ITEM_MIN, REQUESTS_MAX / 2 / Math.max(1, withParked.size()));
-    for (int turns = withParked.size(); turns > 0 && asking.size() < REQUESTS_MAX / 2; turns--) {
-      ItemShare slot = withParked.removeFirst();
-      for (int asked = 0; asked < share && !slot.parked.isEmpty(); ) {
-        GateRequest request = slot.parked.removeFirst();
-        Object verdict =
-            view.judge(
-                request.purchase, nanos, queue.size() + onward.size() >= CampaignQueue.BUSY_CALLS);
-        if (verdict instanceof Refusal) {
-          request.call.answer(verdict);
-        } else if (!up
-            || verdict == Verdict.ASK_LEDGER
-            || nanos - request.arrivedNanos >= PARKED_NANOS_MAX) {
-          onward.add(request.call);
-        } else {
-          asking.add(request);
-          asked++;
-        }
-      }
-      slot.listed = false;
-      list(slot);
+  /** Tells whether Redis is to hear of a parked request again. If not, it has been dealt with. */
+  private boolean asksAgain(GateRequest request, long nanos, boolean up, List<Call<?>> onward) {
+    boolean ledgerBusy = queue.size() + onward.size() >= CampaignQueue.BUSY_CALLS;
+    Verdict verdict = Verdict.of(view, request.purchase, nanos, ledgerBusy);
+    if (verdict.refusal() != null) {
+      request.call.refuse(verdict.refusal());
+      return false;
     }
+    if (!up
+        || verdict.next() == Verdict.Next.ASK_LEDGER
+        || nanos - request.arrivedNanos >= PARKED_NANOS_MAX) {
+      onward.add(request.call);
+      return false;
+    }
+    return true;
   }
 
-  private void sort(
-      GateRequest request,
-      long nanos,
-      boolean up,
-      @Nullable Rule rule,
-      List<GateRequest> asking,
-      List<Call> onward) {
-    Object verdict = view.judge(request.purchase, nanos, queue.busy());
-    if (verdict instanceof Refusal) {
-      request.call.answer(verdict);
-      return;
+  /** The same, for a request that has just arrived. */
+  private boolean asks(
+      GateRequest request, long nanos, boolean up, @Nullable Rule rule, List<Call<?>> onward) {
+    Verdict verdict = Verdict.of(view, request.purchase, nanos, queue.busy());
+    if (verdict.refusal() != null) {
+      request.call.refuse(verdict.refusal());
+      return false;
     }
     if (!up || nanos - request.arrivedNanos > PATIENCE_NANOS) {
-      if (payLocally(request, rule)) {
+      if (rates.payLocally(request, rule)) {
         onward.add(request.call);
       }
-      return;
+      return false;
     }
     request.call.reach(Stage.GATE);
     request.paid = rule == null;
-    ItemShare slot = verdict == Verdict.ASK_LEDGER ? null : slotOf(request.purchase);
-    request.slot = slot;
-    request.behindOthers = slot != null && !slot.parked.isEmpty();
-    if (request.paid && slot == null) {
-      onward.add(request.call);
-    } else if (request.paid && slot != null && request.behindOthers) {
-      request.behindOthers = false;
-      slot.parked.addLast(request);
-    } else {
-      asking.add(request);
+    if (verdict.next() != Verdict.Next.ASK_LEDGER) {
+      request.shares = tickets.sharesOf(request.purchase, snapshot());
     }
+    for (ItemShare share : request.shares) {
+      request.behind = share.parked.isEmpty() ? request.behind : share;
+    }
+    if (request.paid && request.shares.isEmpty()) {
+      onward.add(request.call);
+      return false;
+    }
+    if (request.paid && request.behind != null) {
+      parked.parkLast(request, request.behind);
+      return false;
+    }
+    return true;
   }
 
   private CompletableFuture<byte[]> send(
-      RedisLink link, @Nullable Rule rule, List<GateRequest> asking, List<ItemShare> settling) {
+      RedisLink link,
+      @Nullable Rule rule,
+      List<GateRequest> asking,
+      List<ItemShare> settling,
+      long nanos) {
     calls++;
-    GateScriptCall admission = new GateScriptCall(asking.size() + settling.size(), asking.size());
-    settling.forEach(slot -> place(slot, admission));
+    int lines = asking.stream().mapToInt(GateRequest::lines).sum();
+    GateScriptCall script = new GateScriptCall(lines + settling.size(), lines);
+    settling.forEach(share -> place(share, script, nanos));
     for (GateRequest request : asking) {
-      ItemShare slot = request.behindOthers ? null : request.slot;
-      admission.request(
-          slot == null ? 0 : place(slot, admission),
-          GateRequest.quantity(request.purchase),
-          request.paid ? null : rateKey(request));
+      boolean reserves = request.behind == null && !request.shares.isEmpty();
+      script.request(
+          reserves ? place(request.shares.get(0), script, nanos) : 0,
+          reserves ? request.quantity(0) : 0,
+          request.paid ? null : rates.key(request),
+          request.purchase.cost());
+      for (int line = 1; line < request.lines(); line++) {
+        script.furtherLine(place(request.shares.get(line), script, nanos), request.quantity(line));
+      }
     }
     if (!asking.isEmpty()) {
       shared.batchSizes().record(asking.size());
     }
-    return admission.send(link, prefix, node, calls, rule);
+    return script.send(link, prefix, node, calls, rule);
   }
 
-  private int place(ItemShare slot, GateScriptCall admission) {
-    if (slot.lastCall != calls) {
+  private int place(ItemShare share, GateScriptCall script, long nanos) {
+    if (share.lastCall != calls) {
       // The ticket is read first: a commit between the two reads is then counted twice, not never.
-      long ticket = slot.ticket.get();
-      Snapshot campaign = snapshot();
-      long available =
-          slot.itemNo <= campaign.items().size()
-              ? campaign.items().get(slot.itemNo).available()
-              : 0;
-      slot.lastCall = calls;
-      slot.place = admission.item(slot.key, campaign.version(), available, ticket);
+      long ticket = share.ticket.get();
+      TimedSnapshot seen = requireNonNull(view.seen());
+      long available = seen.snapshot().onSale(share.itemNo, seen.now(nanos));
+      share.lastCall = calls;
+      share.place = script.item(share.key, seen.snapshot().version(), available, ticket);
     }
-    return slot.place;
+    return share.place;
   }
 
   /** Acts on a reply, or on the lack of one. The first requests asked were parked before. */
   private void land(
       List<GateRequest> asked, int retries, @Nullable Rule rule, byte @Nullable [] reply) {
     flight = null;
-    List<Call> onward = new ArrayList<>(asked.size());
+    List<Call<?>> onward = new ArrayList<>(asked.size());
     try {
-      if (reply == null || GateScriptCall.answers(reply) != asked.size()) {
+      if (reply == null
+          || GateScriptCall.answers(reply) != asked.stream().mapToInt(GateRequest::lines).sum()) {
         asked.stream()
-            .filter(request -> payLocally(request, rule))
+            .filter(request -> rates.payLocally(request, rule))
             .forEach(request -> onward.add(request.call));
       } else {
         follow(asked, retries, reply, onward);
@@ -280,85 +274,39 @@ public final class Gate {
     run();
   }
 
-  private void follow(List<GateRequest> asked, int retries, byte[] reply, List<Call> onward) {
-    Deque<GateRequest> parkedAgain = new ArrayDeque<>();
+  private void follow(List<GateRequest> asked, int retries, byte[] reply, List<Call<?>> onward) {
+    Deque<Runnable> parkAgain = new ArrayDeque<>();
     boolean gone = false;
-    for (int i = 0; i < asked.size(); i++) {
+    for (int i = 0, at = 0; i < asked.size(); i++) {
       GateRequest request = asked.get(i);
-      ItemShare slot = request.slot;
-      long answer = GateScriptCall.answer(reply, i);
+      long answer = GateScriptCall.ADMIT;
+      int line = -1;
+      while (answer == GateScriptCall.ADMIT && line + 1 < request.lines()) {
+        answer = GateScriptCall.answer(reply, at + ++line);
+      }
+      at += request.lines();
       gone |= answer == GateScriptCall.GONE;
       if (answer > 0) {
-        shared.refusedKeys().remember(rateKey(request), answer);
-        refuse(request, answer);
-      } else if (slot == null) {
-        onward.add(request.call);
-      } else if (answer == GateScriptCall.ADMIT && !request.behindOthers) {
-        slot.ticket.addAndGet(GateRequest.quantity(request.purchase));
-        request.call.reserve(slot);
+        rates.refuse(request, answer);
+      } else if (request.behind != null) {
+        parked.parkLast(request, request.behind);
+      } else if (answer == GateScriptCall.ADMIT) {
+        tickets.admit(request);
         onward.add(request.call);
       } else if (i < retries) {
-        parkedAgain.addFirst(request);
+        ItemShare lacking = request.shares.get(line);
+        parkAgain.addFirst(() -> parked.parkFirst(request, lacking));
       } else {
-        request.paid = true;
-        request.behindOthers = false;
-        slot.parked.addLast(request);
-        list(slot);
+        parked.parkLast(request, request.shares.get(line));
       }
     }
-    for (GateRequest request : parkedAgain) {
-      ItemShare slot = requireNonNull(request.slot);
-      slot.parked.addFirst(request);
-      list(slot);
-    }
-    if (retries > 0 && parkedAgain.isEmpty() && !withParked.isEmpty()) {
+    parkAgain.forEach(Runnable::run);
+    if (retries > 0 && parkAgain.isEmpty() && !parked.isEmpty()) {
       tickDue = true;
     }
     if (gone) {
       refresh.run();
     }
-  }
-
-  private void list(ItemShare slot) {
-    if (!slot.listed && !slot.parked.isEmpty()) {
-      slot.listed = true;
-      withParked.addLast(slot);
-    }
-  }
-
-  private @Nullable ItemShare slotOf(Command.Purchase purchase) {
-    ItemState stock =
-        purchase instanceof Command.Buy buy ? snapshot().items().find(buy.request().item()) : null;
-    if (stock == null) {
-      return null;
-    }
-    return slots.computeIfAbsent(
-        stock.no(),
-        no -> new ItemShare(no, (prefix + "item:" + no).getBytes(UTF_8), this::settleSoon));
-  }
-
-  private void settleSoon(ItemShare slot) {
-    unsettled.add(slot);
-    arm();
-  }
-
-  /** Applies the rate limit in this process, and tells whether the request may go on. */
-  private boolean payLocally(GateRequest request, @Nullable Rule rule) {
-    long wait =
-        rule == null || request.paid ? 0 : shared.localCounters().take(rateKey(request), rule, 1);
-    if (wait > 0) {
-      refuse(request, wait);
-    }
-    return wait == 0;
-  }
-
-  private static void refuse(GateRequest request, long waitMillis) {
-    request.call.reach(Stage.GATE);
-    request.call.answer(Refusal.rateLimited(waitMillis));
-  }
-
-  private String rateKey(GateRequest request) {
-    return prefix + "user:" + request.purchase.user();
   }
 
   private Snapshot snapshot() {

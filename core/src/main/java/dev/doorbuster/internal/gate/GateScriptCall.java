@@ -40,11 +40,16 @@ final class GateScriptCall {
   }
 
   /** Adds a request. With place 0 it reserves nothing, and with no key it pays no rate limit. */
-  void request(int place, int quantity, @Nullable String rateKey) {
-    requests.putDouble(place).putDouble(quantity).putDouble(rateKey == null ? 0 : 1);
+  void request(int place, int quantity, @Nullable String rateKey, int cost) {
+    requests.putDouble(place).putDouble(quantity).putDouble(rateKey == null ? 0 : cost);
     if (rateKey != null) {
       rateKeys.add(rateKey.getBytes(UTF_8));
     }
+  }
+
+  /** Adds another item to the last request, which then reserves all its lines or none. */
+  void furtherLine(int place, int quantity) {
+    requests.putDouble(place).putDouble(quantity).putDouble(-1);
   }
 
   /** The reply is for {@link #answer}. Node and number must be below 2^53. */

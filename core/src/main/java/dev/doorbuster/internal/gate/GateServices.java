@@ -1,5 +1,6 @@
 package dev.doorbuster.internal.gate;
 
+import dev.doorbuster.internal.async.Ticker;
 import dev.doorbuster.internal.limit.LocalCounters;
 import dev.doorbuster.internal.limit.RefusedKeys;
 import dev.doorbuster.internal.redis.RedisLink;
@@ -11,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 public record GateServices(
     @Nullable RedisLink link,
     String ledgerId,
+    Ticker ticker,
     ScheduledExecutorService timer,
     DistributionSummary batchSizes,
     LocalCounters localCounters,

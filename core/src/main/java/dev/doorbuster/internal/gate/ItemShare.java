@@ -1,14 +1,12 @@
 package dev.doorbuster.internal.gate;
 
-import dev.doorbuster.internal.call.Call;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.Consumer;
 
 /** This node's share of one item: its ticket, and the requests parked for it. */
-final class ItemShare implements Call.Listener {
+final class ItemShare {
   final int itemNo;
   final byte[] key;
 
@@ -24,19 +22,8 @@ final class ItemShare implements Call.Listener {
   long lastCall;
   int place;
 
-  private final Consumer<ItemShare> onUnsettled;
-
-  ItemShare(int itemNo, byte[] key, Consumer<ItemShare> onUnsettled) {
+  ItemShare(int itemNo, byte[] key) {
     this.itemNo = itemNo;
     this.key = key;
-    this.onUnsettled = onUnsettled;
-  }
-
-  @Override
-  public void answered(Call call, Object answer) {
-    ticket.addAndGet(-GateRequest.quantity(call.command()));
-    if (!unsettled.get() && unsettled.compareAndSet(false, true)) {
-      onUnsettled.accept(this);
-    }
   }
 }

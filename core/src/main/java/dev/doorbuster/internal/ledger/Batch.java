@@ -1,74 +1,69 @@
 package dev.doorbuster.internal.ledger;
 
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
-
+import dev.doorbuster.internal.async.Deadline;
+import dev.doorbuster.internal.async.Ticker;
 import dev.doorbuster.internal.call.Call;
-import dev.doorbuster.internal.rules.Command;
-import dev.doorbuster.internal.sql.Database;
-import java.util.ArrayList;
+import dev.doorbuster.internal.sql.Committer;
+import dev.doorbuster.internal.sql.Session;
+import java.sql.SQLException;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicReference;
 
-/**
- * The calls of one transaction. Its worker and the watchdog race for it: a call is only ever told
- * {@code unavailable} after the batch has been barred from committing.
- */
-final class Batch {
-  /** A commit that has been sent is given a little longer than one that has not. */
-  private static final long UNKNOWN_NANOS = Database.DEADLINE_NANOS + MILLISECONDS.toNanos(500);
+/** The calls that share one transaction. They commit together, or not at all. */
+final class Batch implements Committer.Job<Transaction> {
+  private final CampaignQueue queue;
+  private final List<Call<?>> calls;
+  private final Ticker ticker;
+  private final long startedNanos;
 
-  private enum State {
-    DECIDING,
-    SPOILED,
-    COMMITTING
-  }
-
-  private final List<Call> calls;
-  private final AtomicReference<State> state = new AtomicReference<>(State.DECIDING);
-
-  Batch(List<Call> calls) {
+  Batch(CampaignQueue queue, List<Call<?>> calls, Ticker ticker) {
+    this.queue = queue;
     this.calls = calls;
+    this.ticker = ticker;
+    this.startedNanos = ticker.nanos();
   }
 
-  List<Call> calls() {
+  List<Call<?>> calls() {
     return calls;
   }
 
-  List<Command> commands() {
-    List<Command> commands = new ArrayList<>(calls.size());
-    calls.forEach(call -> commands.add(call.command()));
-    return commands;
+  @Override
+  public Transaction run(Session session) throws SQLException {
+    Transaction transaction = new Transaction(session, queue.view(), calls, queue.cold);
+    queue.decided(ticker.nanos() - startedNanos);
+    return transaction;
   }
 
-  boolean spoiled() {
-    return state.get() == State.SPOILED;
-  }
-
-  /** Tells whether the batch may commit. After a yes, it can no longer be spoiled. */
-  boolean startCommit() {
-    // This node may have been frozen, watchdog and all.
-    answerOverdue(System.nanoTime());
-    return state.compareAndSet(State.DECIDING, State.COMMITTING);
-  }
-
-  void answerOverdue(long nanos) {
-    for (Call call : calls) {
-      if (call.age(nanos) >= Database.DEADLINE_NANOS && !call.answered()) {
-        state.compareAndSet(State.DECIDING, State.SPOILED);
-        if (spoiled()) {
-          call.answer(Database.late());
-        } else if (call.age(nanos) >= UNKNOWN_NANOS) {
-          call.answer(Database.outcomeUnknown("no reply in time"));
-        }
+  /** One call that is out of time bars them all, since its caller may have heard that it failed. */
+  @Override
+  public boolean startCommit() {
+    long nanos = ticker.nanos();
+    for (Call<?> call : calls) {
+      if (!call.startCommit(nanos)) {
+        return false;
       }
     }
+    return true;
   }
 
-  boolean allAnswered() {
-    return calls.stream().allMatch(Call::answered);
+  @Override
+  public boolean wrote(Transaction transaction) {
+    return transaction.wrote();
   }
 
-  void answerAll(RuntimeException failure) {
-    calls.forEach(call -> call.answer(failure));
+  @Override
+  public Committer.Ending lookFor(Committer committer, Transaction transaction)
+      throws SQLException {
+    return transaction.lookFor(committer);
+  }
+
+  @Override
+  public boolean awaited() {
+    long nanos = ticker.nanos();
+    return calls.stream()
+        .anyMatch(call -> !call.answered() && call.age(nanos) < Deadline.COMMIT_NANOS);
+  }
+
+  void failAll(RuntimeException failure) {
+    calls.forEach(call -> call.fail(failure));
   }
 }

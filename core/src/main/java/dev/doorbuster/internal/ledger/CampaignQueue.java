@@ -4,17 +4,16 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.doorbuster.DoorbusterException;
+import dev.doorbuster.internal.async.Deadline;
 import dev.doorbuster.internal.call.Call;
 import dev.doorbuster.internal.call.Stage;
 import dev.doorbuster.internal.model.Refusal;
-import dev.doorbuster.internal.rules.Command;
-import dev.doorbuster.internal.sql.Database;
+import dev.doorbuster.internal.view.Verdict;
 import dev.doorbuster.internal.view.View;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /**
  * One campaign's waiting calls. Operators go first, a transaction each, taking turns with the
@@ -31,22 +30,20 @@ public final class CampaignQueue {
 
   private final View view;
   private final LedgerScheduler scheduler;
-  private final Deque<Call> operations = new ArrayDeque<>();
-  private final Deque<Call> followUps = new ArrayDeque<>();
-  private final Deque<Call> purchases = new ArrayDeque<>();
+  private final Deque<Call<?>> operations = new ArrayDeque<>();
+  private final Deque<Call<?>> followUps = new ArrayDeque<>();
+  private final Deque<Call<?>> purchases = new ArrayDeque<>();
   private boolean scheduled;
   private boolean operatorWentLast;
   private volatile int size;
   private volatile boolean behind;
-  private volatile @Nullable Batch running;
 
   /** A call this old is dropped, so that it cannot spoil the batch that it would join. */
-  private volatile long tooOldNanos = Database.DEADLINE_NANOS - MARGIN_NANOS_MIN;
+  private volatile long tooOldNanos = Deadline.WORK_NANOS - MARGIN_NANOS_MIN;
 
   // These belong to the worker that is serving the queue.
   private long lastDecidingNanos;
   int batchCallsMax = BATCH_CALLS_MAX;
-  int brokenConnections;
 
   /** Whether to trust nothing that the view has cached. */
   boolean cold;
@@ -76,12 +73,12 @@ public final class CampaignQueue {
     return behind && size > 0;
   }
 
-  public void add(List<Call> calls) {
+  public void add(List<Call<?>> calls) {
     if (calls.isEmpty()) {
       return;
     }
     synchronized (this) {
-      for (Call call : calls) {
+      for (Call<?> call : calls) {
         queueOf(call).addLast(call);
       }
       count();
@@ -93,39 +90,37 @@ public final class CampaignQueue {
     scheduler.offer(this);
   }
 
-  /** Puts the calls that have no answer yet back at the head, in order. */
-  synchronized void putBack(List<Call> calls) {
+  /** Puts the calls that have no answer back at the head, in order. None was committed. */
+  synchronized void putBack(List<Call<?>> calls) {
     for (int i = calls.size() - 1; i >= 0; i--) {
       if (!calls.get(i).answered()) {
+        calls.get(i).notCommitted();
         queueOf(calls.get(i)).addFirst(calls.get(i));
       }
     }
     count();
   }
 
-  /** Forms the next batch, less what the view can refuse by now. Null if that leaves nothing. */
-  @Nullable Batch take() {
-    List<Call> taken = poll();
-    List<Call> calls = new ArrayList<>(taken.size());
-    long nanos = System.nanoTime();
-    for (Call call : taken) {
-      if (call.command() instanceof Command.Purchase purchase
-          && view.judge(purchase, nanos, false) instanceof Refusal refusal) {
-        call.answer(refusal);
+  /** Takes the next batch's calls, less those that the view can refuse by now. */
+  List<Call<?>> take(long nanos) {
+    List<Call<?>> taken = poll();
+    List<Call<?>> calls = new ArrayList<>(taken.size());
+    for (Call<?> call : taken) {
+      Refusal refusal = Verdict.of(view, call.command(), nanos, false).refusal();
+      if (refusal != null) {
+        call.refuse(refusal);
       } else if (call.age(nanos) >= tooOldNanos) {
-        call.answer(Database.late());
-      } else {
+        call.fail(Deadline.late());
+      } else if (!call.answered()) {
         call.reach(Stage.LEDGER);
         calls.add(call);
       }
     }
-    Batch batch = calls.isEmpty() ? null : new Batch(calls);
-    running = batch;
-    return batch;
+    return calls;
   }
 
-  private synchronized List<Call> poll() {
-    List<Call> calls = new ArrayList<>(Math.min(size, batchCallsMax));
+  private synchronized List<Call<?>> poll() {
+    List<Call<?>> calls = new ArrayList<>(Math.min(size, batchCallsMax));
     operatorWentLast = !operations.isEmpty() && (!operatorWentLast || size == operations.size());
     if (operatorWentLast) {
       calls.add(operations.removeFirst());
@@ -150,41 +145,38 @@ public final class CampaignQueue {
     long margin = Math.min(lastDecidingNanos, tookNanos) * 3 / 2;
     lastDecidingNanos = tookNanos;
     tooOldNanos =
-        Database.DEADLINE_NANOS - Math.max(MARGIN_NANOS_MIN, Math.min(MARGIN_NANOS_MAX, margin));
+        Deadline.WORK_NANOS - Math.max(MARGIN_NANOS_MIN, Math.min(MARGIN_NANOS_MAX, margin));
   }
 
   /** Ends a worker's turn, and tells whether the queue needs another. */
   synchronized boolean endTurn() {
-    running = null;
+
     scheduled = size > 0;
     return scheduled;
   }
 
-  /** Answers the calls that are past their deadline, wherever a worker may be stuck. */
+  /** Drops the calls that have too little time left for a transaction. */
   public void watch(long nanos) {
-    List<Call> overdue = new ArrayList<>();
+    List<Call<?>> overdue = new ArrayList<>();
     synchronized (this) {
-      for (Deque<Call> calls : List.of(operations, followUps, purchases)) {
+      for (Deque<Call<?>> calls : List.of(operations, followUps, purchases)) {
         calls.removeIf(call -> call.age(nanos) >= tooOldNanos && overdue.add(call));
       }
       count();
       behind = !purchases.isEmpty() && purchases.getFirst().age(nanos) >= BEHIND_NANOS;
     }
     if (!overdue.isEmpty()) {
-      DoorbusterException late = Database.late();
-      overdue.forEach(call -> call.answer(late));
-    }
-    Batch batch = running;
-    if (batch != null) {
-      batch.answerOverdue(nanos);
+      DoorbusterException late = Deadline.late();
+      overdue.forEach(call -> call.fail(late));
     }
   }
 
-  private Deque<Call> queueOf(Call call) {
-    if (call.command() instanceof Command.Purchase) {
-      return purchases;
-    }
-    return call.command() instanceof Command.Operation ? operations : followUps;
+  private Deque<Call<?>> queueOf(Call<?> call) {
+    return switch (call.command().priority()) {
+      case OPERATOR -> operations;
+      case FOLLOW_UP -> followUps;
+      case CROWD -> purchases;
+    };
   }
 
   private void count() {

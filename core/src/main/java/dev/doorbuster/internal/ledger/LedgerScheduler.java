@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.doorbuster.internal.async.Threads;
+import dev.doorbuster.internal.async.Ticker;
 import dev.doorbuster.internal.sql.Database;
 import io.micrometer.core.instrument.DistributionSummary;
 import java.util.ArrayDeque;
@@ -15,7 +16,7 @@ import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The threads that commit batches. Lanes are served in turn, a batch each. The worker that went
+ * The threads that commit batches. Queues are served in turn, a batch each. The worker that went
  * idle last is woken first, since it may still have a connection.
  */
 public final class LedgerScheduler implements AutoCloseable {
@@ -25,20 +26,22 @@ public final class LedgerScheduler implements AutoCloseable {
   private final Deque<Thread> idle = new ArrayDeque<>();
   private final List<Thread> threads = new ArrayList<>();
 
-  /** Lanes whose lock is stuck may keep only so many workers waiting. */
+  /** Queues whose lock is stuck may keep only so many workers waiting. */
   private final int stuckMax;
 
+  private final Ticker ticker;
   private int stuckServed;
   private volatile boolean closed;
 
-  private LedgerScheduler(int workers) {
+  private LedgerScheduler(int workers, Ticker ticker) {
+    this.ticker = ticker;
     this.stuckMax = Math.max(1, workers / 2);
   }
 
   public static LedgerScheduler start(
       Database database, int workers, DistributionSummary batchSizes) {
     int count = database.dialect().oneWriter() ? 1 : workers;
-    LedgerScheduler scheduler = new LedgerScheduler(count);
+    LedgerScheduler scheduler = new LedgerScheduler(count, database.ticker());
     var factory = Threads.named("ledger");
     for (int i = 0; i < count; i++) {
       scheduler.threads.add(factory.newThread(new LedgerWorker(scheduler, database, batchSizes)));
@@ -96,10 +99,10 @@ public final class LedgerScheduler implements AutoCloseable {
   public void close() {
     closed = true;
     threads.forEach(LockSupport::unpark);
-    long until = System.nanoTime() + MILLISECONDS.toNanos(CLOSE_WAIT_MILLIS);
+    long until = ticker.nanos() + MILLISECONDS.toNanos(CLOSE_WAIT_MILLIS);
     try {
       for (Thread thread : threads) {
-        NANOSECONDS.timedJoin(thread, until - System.nanoTime());
+        NANOSECONDS.timedJoin(thread, until - ticker.nanos());
       }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();

@@ -56,4 +56,9 @@ public record Refusal(
         0,
         Duration.ofMillis(waitMillis));
   }
+
+  /** Tells whether units that come back could change the answer. */
+  public boolean forWantOfUnits() {
+    return code == Code.SOLD_OUT || code == Code.USER_LIMIT;
+  }
 }

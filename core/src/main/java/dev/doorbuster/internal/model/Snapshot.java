@@ -23,10 +23,25 @@ public record Snapshot(
     long draws,
     long changedAt,
     long nextExpiry,
+    Extras extras,
     Items items) {
   public static final long NEVER = Long.MAX_VALUE;
 
   public Snapshot with(Items changed) {
+    return next(settings, phase, revision, version, draws, changedAt, nextExpiry, extras, changed);
+  }
+
+  /** Returns the same campaign, with all that a transaction can change. */
+  public Snapshot next(
+      Settings settings,
+      Phase phase,
+      long revision,
+      long version,
+      long draws,
+      long changedAt,
+      long nextExpiry,
+      Extras extras,
+      Items items) {
     return new Snapshot(
         no,
         id,
@@ -39,7 +54,16 @@ public record Snapshot(
         draws,
         changedAt,
         nextExpiry,
-        changed);
+        extras,
+        items);
+  }
+
+  /** Tells whether the campaign's row is the same. Some due work changes it with no event. */
+  public boolean sameRow(Snapshot other) {
+    return version == other.version
+        && phase == other.phase
+        && nextExpiry == other.nextExpiry
+        && extras.equals(other.extras);
   }
 
   /** The clock alone never ends a campaign: only the written change does. */
@@ -65,9 +89,14 @@ public record Snapshot(
         : NEVER;
   }
 
-  /** Returns when the ledger next has work to do here that no request asks for. */
-  public long dueAt() {
-    return phase == Phase.ERASING ? 0 : Math.min(nextExpiry, endDueAt());
+  /** Returns when units next change hands with no request: until then, a refusal stands. */
+  public long unitsMoveAt() {
+    return nextExpiry;
+  }
+
+  /** Returns the units of an item that a new claim can have. */
+  public long onSale(int itemNo, long now) {
+    return itemNo <= items.size() ? items.get(itemNo).available() : 0;
   }
 
   /** Returns this, or throws {@code gone}. */

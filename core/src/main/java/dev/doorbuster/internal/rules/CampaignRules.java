@@ -1,5 +1,6 @@
 package dev.doorbuster.internal.rules;
 
+import dev.doorbuster.Campaign;
 import dev.doorbuster.CampaignState;
 import dev.doorbuster.Code;
 import dev.doorbuster.DoorbusterException;
@@ -9,6 +10,7 @@ import dev.doorbuster.Kind;
 import dev.doorbuster.Note;
 import dev.doorbuster.Settings;
 import dev.doorbuster.internal.model.EventType;
+import dev.doorbuster.internal.model.Extras;
 import dev.doorbuster.internal.model.Inputs;
 import dev.doorbuster.internal.model.ItemState;
 import dev.doorbuster.internal.model.Items;
@@ -34,6 +36,7 @@ public final class CampaignRules {
       String id,
       Settings settings,
       @Nullable Seed seed,
+      Extras extras,
       List<ItemSpec> items,
       Note note,
       long now) {
@@ -41,7 +44,19 @@ public final class CampaignRules {
     WorkingSet work =
         new WorkingSet(
             new Snapshot(
-                no, id, settings, seed, now, Phase.RUNNING, 1, 0, 0, 0, Snapshot.NEVER, Items.NONE),
+                no,
+                id,
+                settings,
+                seed,
+                now,
+                Phase.RUNNING,
+                1,
+                0,
+                0,
+                0,
+                Snapshot.NEVER,
+                extras,
+                Items.NONE),
             now);
     for (int i = 0; i < items.size(); i++) {
       work.set(new ItemState(i + 1, items.get(i), 0, 0, 0));
@@ -90,7 +105,7 @@ public final class CampaignRules {
     return ids;
   }
 
-  static Object edit(WorkingSet work, Command.Edit edit) {
+  static Campaign edit(WorkingSet work, EditCommand edit) {
     expectNotEnded(work);
     if (edit.revision() != work.revision()) {
       throw new DoorbusterException(
@@ -117,16 +132,23 @@ public final class CampaignRules {
     return work.campaign();
   }
 
-  static Object move(WorkingSet work, Phase to, EventType type, Note note) {
+  static Campaign move(WorkingSet work, Phase to, Note note) {
     if (work.phase() != to) {
       expectNotEnded(work);
       work.set(to);
-      work.record(type, note);
+      work.record(
+          switch (to) {
+            case RUNNING -> EventType.CAMPAIGN_RESUMED;
+            case PAUSED -> EventType.CAMPAIGN_PAUSED;
+            case ENDED -> EventType.CAMPAIGN_ENDED;
+            case ERASING, ERASED -> throw new IllegalArgumentException("a deletion has no event");
+          },
+          note);
     }
     return work.campaign();
   }
 
-  static void endIfDue(WorkingSet work) {
+  public static void endIfDue(WorkingSet work) {
     Instant endsAt = work.settings().endsAt();
     if (endsAt != null
         && endsAt.toEpochMilli() <= work.now()
@@ -136,7 +158,7 @@ public final class CampaignRules {
     }
   }
 
-  static Object delete(WorkingSet work) {
+  static Phase delete(WorkingSet work, List<String> subscriptions) {
     if (work.phase() != Phase.ENDED) {
       throw new DoorbusterException(Code.NOT_ENDED, "only an ended campaign can be deleted");
     }
@@ -145,7 +167,7 @@ public final class CampaignRules {
       throw new DoorbusterException(
           Code.IN_USE, "the campaign has open holds, for " + held + " units");
     }
-    String lagging = work.laggingSubscription();
+    String lagging = subscriptions.stream().filter(work::lags).findFirst().orElse(null);
     if (lagging != null) {
       throw new DoorbusterException(
           Code.IN_USE,

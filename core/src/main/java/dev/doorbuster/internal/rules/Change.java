@@ -1,5 +1,6 @@
 package dev.doorbuster.internal.rules;
 
+import dev.doorbuster.Gift;
 import dev.doorbuster.Note;
 import dev.doorbuster.internal.model.EventType;
 import org.jspecify.annotations.Nullable;
@@ -11,4 +12,10 @@ import org.jspecify.annotations.Nullable;
  * @param key the idempotency key of an adjustment or a gift
  */
 public record Change(
-    long seq, EventType type, Note note, int itemNo, @Nullable String key, Object data) {}
+    long seq, EventType type, Note note, int itemNo, @Nullable String key, Object data) {
+
+  /** Returns the user who is given chances; empty for any other change. */
+  public String user() {
+    return data instanceof Gift gift ? gift.user() : "";
+  }
+}

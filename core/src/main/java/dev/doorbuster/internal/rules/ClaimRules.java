@@ -3,7 +3,9 @@ package dev.doorbuster.internal.rules;
 import static java.util.Objects.requireNonNull;
 
 import dev.doorbuster.CancelRequest;
+import dev.doorbuster.CancelResult;
 import dev.doorbuster.ClaimRequest;
+import dev.doorbuster.ClaimResult;
 import dev.doorbuster.ClaimState;
 import dev.doorbuster.Code;
 import dev.doorbuster.ConfirmRequest;
@@ -26,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 public final class ClaimRules {
   private ClaimRules() {}
 
-  static Object claim(WorkingSet work, ClaimRequest request) {
+  static ClaimResult claim(WorkingSet work, ClaimRequest request) {
     work.expectKind(Kind.SALE);
     ItemState stock = work.stock(request.item());
     Account account = work.account(request.user());
@@ -50,7 +52,7 @@ public final class ClaimRules {
     return new Records.GrantedRecord(claim, false);
   }
 
-  private static Object repeat(ClaimRecord claim, ClaimRequest request) {
+  private static ClaimResult repeat(ClaimRecord claim, ClaimRequest request) {
     if (!claim.item().equals(request.item())
         || claim.quantity() != request.quantity()
         || !Objects.equals(claim.reference(), request.reference())) {
@@ -117,7 +119,7 @@ public final class ClaimRules {
         0);
   }
 
-  static Object confirm(WorkingSet work, ConfirmRequest request) {
+  static ClaimResult confirm(WorkingSet work, ConfirmRequest request) {
     ClaimRow entry = find(work, request.claim());
     ClaimRecord claim = requireNonNull(entry.claim());
     return switch (claim.state()) {
@@ -131,7 +133,8 @@ public final class ClaimRules {
     };
   }
 
-  private static Object confirmLate(WorkingSet work, ClaimRow entry, ClaimRecord claim, Note note) {
+  private static ClaimResult confirmLate(
+      WorkingSet work, ClaimRow entry, ClaimRecord claim, Note note) {
     Refusal obstacle =
         work.phase() == Phase.PAUSED
             ? Refusal.PAUSED
@@ -144,13 +147,13 @@ public final class ClaimRules {
     return confirmed(work, entry, EventType.CLAIM_CONFIRMED_LATE, note);
   }
 
-  private static Object confirmed(WorkingSet work, ClaimRow entry, EventType type, Note note) {
+  private static ClaimResult confirmed(WorkingSet work, ClaimRow entry, EventType type, Note note) {
     ClaimRecord changed = requireNonNull(entry.claim()).with(ClaimState.CONFIRMED, work.now(), 0);
     move(work, entry, changed, type, note);
     return new Records.GrantedRecord(changed, false);
   }
 
-  static Object cancel(WorkingSet work, CancelRequest request) {
+  static CancelResult cancel(WorkingSet work, CancelRequest request) {
     ClaimRow entry = find(work, request.claim());
     ClaimRecord claim = requireNonNull(entry.claim());
     if (claim.state() == ClaimState.CANCELLED) {

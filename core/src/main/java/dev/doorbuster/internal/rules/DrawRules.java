@@ -6,8 +6,10 @@ import dev.doorbuster.Chances;
 import dev.doorbuster.Code;
 import dev.doorbuster.DoorbusterException;
 import dev.doorbuster.DrawRequest;
+import dev.doorbuster.DrawResult;
 import dev.doorbuster.Gift;
 import dev.doorbuster.Kind;
+import dev.doorbuster.Saved;
 import dev.doorbuster.Settings;
 import dev.doorbuster.internal.model.ClaimRecord;
 import dev.doorbuster.internal.model.EventType;
@@ -24,7 +26,7 @@ public final class DrawRules {
 
   private DrawRules() {}
 
-  static Object draw(WorkingSet work, DrawRequest request) {
+  static DrawResult draw(WorkingSet work, DrawRequest request) {
     work.expectKind(Kind.DRAW);
     Account account = work.account(request.user());
     ClaimRow earlier = account.entry(request.key());
@@ -76,7 +78,7 @@ public final class DrawRules {
     return null;
   }
 
-  static Object give(WorkingSet work, Command.Give give) {
+  static Saved<Gift> give(WorkingSet work, GiveCommand give) {
     work.expectKind(Kind.DRAW);
     if (work.keyedChange(give.user(), give.key()) instanceof Gift earlier) {
       if (earlier.count() != give.count()) {

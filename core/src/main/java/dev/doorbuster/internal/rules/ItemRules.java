@@ -8,6 +8,7 @@ import dev.doorbuster.DoorbusterException;
 import dev.doorbuster.Item;
 import dev.doorbuster.ItemSpec;
 import dev.doorbuster.Note;
+import dev.doorbuster.Saved;
 import dev.doorbuster.StockEdits;
 import dev.doorbuster.internal.model.EventType;
 import dev.doorbuster.internal.model.Inputs;
@@ -24,7 +25,7 @@ import java.util.stream.Collectors;
 final class ItemRules {
   private ItemRules() {}
 
-  static Object add(WorkingSet work, List<ItemSpec> wanted, Note note) {
+  static Saved<List<Item>> add(WorkingSet work, List<ItemSpec> wanted, Note note) {
     CampaignRules.distinctIds(wanted);
     Items items = work.before().items();
     List<ItemSpec> all = specs(work);
@@ -71,7 +72,7 @@ final class ItemRules {
             + ": change stock with an adjustment, and the rest by editing the item");
   }
 
-  static Object edit(WorkingSet work, Command.EditItem edit) {
+  static Item edit(WorkingSet work, EditItemCommand edit) {
     ItemState stock = work.stock(edit.from().id());
     CampaignRules.expectNotEnded(work);
     if (!ItemState.restocked(edit.from(), stock.stock()).equals(stock.spec())) {
@@ -94,7 +95,7 @@ final class ItemRules {
     return changed;
   }
 
-  static Object adjust(WorkingSet work, AdjustmentRequest request) {
+  static Saved<Adjustment> adjust(WorkingSet work, AdjustmentRequest request) {
     ItemState stock = work.stock(request.item());
     Long expected = request.expectedStock();
     if (work.keyedChange("", request.key()) instanceof Records.AdjustmentRecord earlier) {

@@ -40,7 +40,7 @@ public final class WorkingSet {
   private final Map<Integer, ItemState> changedStocks = new TreeMap<>();
   private final Map<String, Account> accounts = new HashMap<>();
   private final Map<Long, ClaimRow> bySeq = new HashMap<>();
-  private final Map<UserKey, Object> keyedChanges = new HashMap<>();
+  private final Map<Needs.UserKey, Object> keyedChanges = new HashMap<>();
   private final List<ClaimRow> read = new ArrayList<>();
   private final List<ClaimRow> made = new ArrayList<>();
   private final List<Change> changes = new ArrayList<>();
@@ -51,10 +51,8 @@ public final class WorkingSet {
   private long draws;
   private long nextExpiry;
   private int madeInBySeq;
-  private @Nullable String laggingSubscription;
+  private final Map<String, Long> cursors = new HashMap<>();
   private Seed.@Nullable Roller roller;
-
-  private record UserKey(String user, String key) {}
 
   /** Opens a book at a time, which never runs backwards within a campaign. */
   public WorkingSet(Snapshot before, long clock) {
@@ -94,7 +92,7 @@ public final class WorkingSet {
 
   /** Enters an earlier gift under its user, or an earlier adjustment under the empty user. */
   public void load(String user, String key, Object data) {
-    keyedChanges.put(new UserKey(user, key), data);
+    keyedChanges.put(new Needs.UserKey(user, key), data);
   }
 
   /** Enters when the first hold that was not read runs out. */
@@ -102,25 +100,33 @@ public final class WorkingSet {
     nextExpiry = at;
   }
 
-  public void loadLagging(String subscription) {
-    laggingSubscription = subscription;
+  public void loadCursor(String subscription, long seq) {
+    cursors.put(subscription, seq);
   }
 
-  /** Writes what time alone has brought about: the end, and the expiry of the holds entered. */
-  public void passTime() {
-    CampaignRules.endIfDue(this);
+  /** Expires the holds that have been loaded and are due. */
+  public void expireHolds() {
     for (ClaimRow entry : read) {
       ClaimRules.expireIfDue(this, entry);
     }
   }
 
-  /** Returns a command's answer, or the {@link DoorbusterException} that is its answer. */
-  public Object decide(Command command) {
-    try {
-      return phase.deleted() ? Errors.gone(before.id()) : command.decide(this);
-    } catch (DoorbusterException refused) {
-      return refused;
+  /** Notes that the last row of a deleted campaign is gone. */
+  public void erased() {
+    phase = Phase.ERASED;
+    settings = Settings.sale().build();
+  }
+
+  /** Returns a command's answer. A {@link DoorbusterException} that it throws is an answer too. */
+  public <R> R decide(Command<R> command) {
+    if (phase.deleted()) {
+      throw Errors.gone(before.id());
     }
+    return command.decide(this);
+  }
+
+  public boolean knows(String user) {
+    return accounts.containsKey(user);
   }
 
   public Snapshot before() {
@@ -128,18 +134,15 @@ public final class WorkingSet {
   }
 
   public Snapshot after() {
-    return new Snapshot(
-        before.no(),
-        before.id(),
+    return before.next(
         settings,
-        before.seed(),
-        before.createdAt(),
         phase,
         revision,
         version,
         draws,
         version == before.version() ? before.changedAt() : now,
         nextExpiry,
+        before.extras(),
         before.items().with(changedStocks.values()));
   }
 
@@ -203,8 +206,8 @@ public final class WorkingSet {
     return version + 1;
   }
 
-  @Nullable String laggingSubscription() {
-    return laggingSubscription;
+  boolean lags(String subscription) {
+    return cursors.getOrDefault(subscription, 0L) < version;
   }
 
   ItemState stock(int no) {
@@ -244,7 +247,7 @@ public final class WorkingSet {
   }
 
   @Nullable Object keyedChange(String user, String key) {
-    return keyedChanges.get(new UserKey(user, key));
+    return keyedChanges.get(new Needs.UserKey(user, key));
   }
 
   void expectKind(Kind kind) {

@@ -2,6 +2,7 @@ package dev.doorbuster.internal.sql;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import dev.doorbuster.internal.async.Ticker;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -22,10 +23,11 @@ import org.slf4j.LoggerFactory;
  */
 public final class Session implements AutoCloseable {
   /** Stays under the list length at which MariaDB gives up on ranges, and SQLite's tree depth. */
-  private static final int KEYS_MAX = 400;
+  static final int KEYS_MAX = 400;
 
   private final Connection connection;
   private final Dialect dialect;
+  private final Ticker ticker;
   private final Semaphore writer;
   private final PendingWrites pending;
   private final Deque<Undo> undo = new ArrayDeque<>();
@@ -37,18 +39,24 @@ public final class Session implements AutoCloseable {
     void run() throws SQLException;
   }
 
-  private Session(Connection connection, Dialect dialect, Semaphore writer) {
+  private Session(Connection connection, Dialect dialect, Ticker ticker, Semaphore writer) {
     this.connection = connection;
     this.dialect = dialect;
+    this.ticker = ticker;
     this.writer = writer;
     this.pending = new PendingWrites(connection, dialect);
   }
 
   static Session borrow(
-      DataSource source, Dialect dialect, Semaphore writer, int timeoutMillis, boolean writes)
+      DataSource source,
+      Dialect dialect,
+      Ticker ticker,
+      Semaphore writer,
+      int timeoutMillis,
+      boolean writes)
       throws SQLException {
     Connection connection = source.getConnection();
-    Session session = new Session(connection, dialect, writer);
+    Session session = new Session(connection, dialect, ticker, writer);
     try {
       int timeout = connection.getNetworkTimeout();
       connection.setNetworkTimeout(Runnable::run, timeoutMillis);
@@ -70,6 +78,10 @@ public final class Session implements AutoCloseable {
 
   public Dialect dialect() {
     return dialect;
+  }
+
+  public Ticker ticker() {
+    return ticker;
   }
 
   Connection connection() {
@@ -179,22 +191,17 @@ public final class Session implements AutoCloseable {
     }
   }
 
-  /** Runs a write at once, with values for its parameters. */
-  public void update(Write write, @Nullable Object... args) throws SQLException {
-    write.check(update(write.sql(), args));
-  }
-
   /** Runs a write at the next {@link #flush}, or before the next statement that is run at once. */
-  public void send(Write write) throws SQLException {
+  void send(Write write) throws SQLException {
     pending.add(write);
   }
 
   /** Runs the writes that are waiting. */
-  public void flush() throws SQLException {
+  void flush() throws SQLException {
     pending.send();
   }
 
-  /** Inserts rows, possibly as late as {@link #send} would. */
+  /** Inserts rows, possibly as late as the commit. */
   public void insert(Rows rows) throws SQLException {
     insert(rows, "");
   }
@@ -212,24 +219,6 @@ public final class Session implements AutoCloseable {
       List<Object> args = new ArrayList<>();
       String condition = keys.condition(from, KEYS_MAX, args);
       query(sql + condition, handler, args.toArray());
-    }
-  }
-
-  /**
-   * Like {@link #send}, for a statement that ends in {@code AND} and must find a row for each key.
-   * The keys must be numbers.
-   */
-  public void sendEach(String sql, Keys keys, String what) throws SQLException {
-    for (int from = 0; from < keys.size(); from += KEYS_MAX) {
-      int rows = Math.min(KEYS_MAX, keys.size() - from);
-      send(new Write(sql + keys.condition(from, KEYS_MAX, List.of()), rows, what));
-    }
-  }
-
-  /** Like {@link #sendEach(String, Keys, String)}, where a key may have no row. */
-  public void sendEach(String sql, Keys keys) throws SQLException {
-    for (int from = 0; from < keys.size(); from += KEYS_MAX) {
-      send(Write.unguarded(sql + keys.condition(from, KEYS_MAX, List.of())));
     }
   }
 

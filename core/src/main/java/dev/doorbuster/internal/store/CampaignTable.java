@@ -5,10 +5,13 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.doorbuster.Campaign;
+import dev.doorbuster.Code;
+import dev.doorbuster.DoorbusterException;
 import dev.doorbuster.Page;
 import dev.doorbuster.Query;
 import dev.doorbuster.Settings;
 import dev.doorbuster.internal.model.Errors;
+import dev.doorbuster.internal.model.Extras;
 import dev.doorbuster.internal.model.Inputs;
 import dev.doorbuster.internal.model.Items;
 import dev.doorbuster.internal.model.Phase;
@@ -20,6 +23,7 @@ import dev.doorbuster.internal.sql.Keys;
 import dev.doorbuster.internal.sql.Row;
 import dev.doorbuster.internal.sql.Session;
 import dev.doorbuster.internal.sql.Write;
+import dev.doorbuster.internal.sql.Writes;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -30,7 +34,7 @@ import org.jspecify.annotations.Nullable;
 /** The rows of campaigns. A campaign's row is also its lock. */
 public final class CampaignTable {
   private static final String COLUMNS =
-      "campaign_no, phase, version, revision, draws, changed_at, next_expiry";
+      "campaign_no, phase, version, revision, draws, changed_at, next_expiry, reader, extras";
   private static final long CLOCK_SLACK_NANOS = MILLISECONDS.toNanos(5);
   private static final int PAGE_ITEMS_MAX = 50_000;
 
@@ -42,7 +46,8 @@ public final class CampaignTable {
       long revision,
       long draws,
       long changedAt,
-      long nextExpiry) {}
+      long nextExpiry,
+      Extras extras) {}
 
   private record Found(Head head, long clock) {}
 
@@ -53,7 +58,7 @@ public final class CampaignTable {
    */
   public static @Nullable TimedSnapshot read(Session session, String id, @Nullable Snapshot base)
       throws SQLException {
-    long sent = System.nanoTime();
+    long sent = session.ticker().nanos();
     Found found = session.one(select(session) + "id = ?", CampaignTable::found, id);
     return found == null
         ? null
@@ -63,17 +68,17 @@ public final class CampaignTable {
   /** Like {@link #read}, but throws {@code not_found} or {@code gone}. */
   public static TimedSnapshot live(Session session, String id, @Nullable Snapshot base)
       throws SQLException {
-    TimedSnapshot picture = read(session, id, base);
-    if (picture == null) {
+    TimedSnapshot seen = read(session, id, base);
+    if (seen == null) {
       throw Errors.noCampaign(id);
     }
-    return picture.with(picture.snapshot().live());
+    return seen.with(seen.snapshot().live());
   }
 
   /** Takes a campaign's lock, and reads what has changed since the snapshot, or all of it. */
   public static TimedSnapshot lock(Session session, Snapshot base, boolean all)
       throws SQLException {
-    long sent = System.nanoTime();
+    long sent = session.ticker().nanos();
     Found found =
         session.one(
             select(session) + "campaign_no = " + base.no() + session.dialect().forUpdate(),
@@ -82,9 +87,9 @@ public final class CampaignTable {
       throw Errors.noCampaign(base.id());
     }
     long clock = found.clock;
-    if (System.nanoTime() - sent > CLOCK_SLACK_NANOS) {
+    if (session.ticker().nanos() - sent > CLOCK_SLACK_NANOS) {
       // That clock was read before the wait for the lock, which may have crossed the end.
-      sent = System.nanoTime();
+      sent = session.ticker().nanos();
       clock = session.now();
     }
     return new TimedSnapshot(complete(session, found.head, all ? null : base), sent, clock);
@@ -99,7 +104,7 @@ public final class CampaignTable {
   }
 
   private static Found found(Row row) throws SQLException {
-    return new Found(head(row), row.number(8));
+    return new Found(head(row), row.number(10));
   }
 
   private static Head head(Row row) throws SQLException {
@@ -110,11 +115,17 @@ public final class CampaignTable {
         row.number(4),
         row.number(5),
         row.number(6),
-        requireNonNullElse(row.numberOrNull(7), Snapshot.NEVER));
+        requireNonNullElse(row.numberOrNull(7), Snapshot.NEVER),
+        Codec.extras((int) row.number(8), row.textOrNull(9)));
   }
 
   private static Snapshot complete(Session session, Head head, @Nullable Snapshot earlier)
       throws SQLException {
+    if (head.extras.reader() > Extras.READER) {
+      throw DoorbusterException.of(
+          Code.UNAVAILABLE,
+          "this campaign uses something that needs a newer Doorbuster: upgrade this node");
+    }
     Snapshot base =
         earlier != null && earlier.no() == head.no && earlier.version() <= head.version
             ? earlier
@@ -164,6 +175,7 @@ public final class CampaignTable {
         head.draws,
         head.changedAt,
         head.nextExpiry,
+        head.extras,
         items);
   }
 
@@ -195,7 +207,7 @@ public final class CampaignTable {
             ("SELECT " + COLUMNS + ", id, settings, seed, created_at FROM doorbuster_campaign")
                 + (" WHERE id > ? AND phase < " + Phase.ERASING.code())
                 + (" AND search LIKE ? ESCAPE '!' ORDER BY id LIMIT " + (query.limit() + 1)),
-            row -> snapshot(head(row), row, 8, Items.NONE),
+            row -> snapshot(head(row), row, 10, Items.NONE),
             after,
             "%" + containing.toLowerCase(Locale.ROOT).replaceAll("[!%_]", "!$0") + "%");
     List<Campaign> page = new ArrayList<>();
@@ -232,7 +244,7 @@ public final class CampaignTable {
     return session.number("SELECT campaign_no FROM doorbuster_campaign WHERE id = ?", id);
   }
 
-  static void update(Session session, Snapshot before, Snapshot after) throws SQLException {
+  static void update(Writes writes, Snapshot before, Snapshot after) {
     StringBuilder sql = new StringBuilder("UPDATE doorbuster_campaign SET version = ");
     sql.append(after.version()).append(", changed_at = ").append(after.changedAt());
     if (after.draws() != before.draws()) {
@@ -241,28 +253,27 @@ public final class CampaignTable {
     if (after.phase() != before.phase()) {
       sql.append(", phase = ").append(after.phase().code());
     }
-    if (after.dueAt() != before.dueAt()
+    if (DueWork.next(after) != DueWork.next(before)
         || after.nextExpiry() != before.nextExpiry()
         || before.version() == 0) {
       sql.append(", next_expiry = ").append(time(after.nextExpiry()));
-      sql.append(", due_at = ").append(time(after.dueAt()));
+      sql.append(", due_at = ").append(time(DueWork.next(after)));
     }
-    Object[] texts = {};
-    if (after.revision() != before.revision()) {
+    List<@Nullable Object> texts = new ArrayList<>();
+    boolean erased = after.phase() == Phase.ERASED;
+    if (!after.extras().equals(before.extras()) || before.version() == 0) {
+      sql.append(", reader = ").append(after.extras().reader()).append(", extras = ?");
+      texts.add(Codec.json(after.extras()));
+    }
+    if (after.revision() != before.revision() || before.version() == 0 || erased) {
       sql.append(", revision = ").append(after.revision()).append(", search = ?, settings = ?");
-      texts =
-          new Object[] {
-            search(after.id(), after.settings()), Codec.json(after.settings()).toString()
-          };
+      sql.append(erased ? ", seed = NULL" : "");
+      texts.add(erased ? "" : search(after.id(), after.settings()));
+      texts.add(Codec.json(after.settings(), after.extras().reader()));
     }
     sql.append(" WHERE campaign_no = ").append(before.no());
     sql.append(" AND version = ").append(before.version());
-    Write write = new Write(sql.toString(), 1, "the campaign");
-    if (texts.length == 0) {
-      session.send(write);
-    } else {
-      session.update(write, texts);
-    }
+    writes.update(new Write(sql.toString(), 1, "the campaign"), texts.toArray());
   }
 
   private static String time(long millis) {

@@ -3,7 +3,6 @@ package dev.doorbuster.internal.store;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.doorbuster.Event;
-import dev.doorbuster.Gift;
 import dev.doorbuster.Note;
 import dev.doorbuster.internal.model.ClaimRecord;
 import dev.doorbuster.internal.model.EventType;
@@ -15,6 +14,7 @@ import dev.doorbuster.internal.sql.Dialect;
 import dev.doorbuster.internal.sql.Row;
 import dev.doorbuster.internal.sql.Rows;
 import dev.doorbuster.internal.sql.Session;
+import dev.doorbuster.internal.sql.Writes;
 import java.sql.SQLException;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
@@ -53,7 +53,7 @@ final class ChangeTable {
         .withKey(row.textOrNull(keyColumn));
   }
 
-  static void insert(Session session, WorkingSet work, long batchId) throws SQLException {
+  static void insert(Writes writes, WorkingSet work, long batchId) {
     if (work.changes().isEmpty()) {
       return;
     }
@@ -120,13 +120,13 @@ final class ChangeTable {
             note.key(),
             change.itemNo() == 0 ? null : change.itemNo(),
             mark,
-            change.data() instanceof Gift gift ? gift.user() : "",
+            change.user(),
             change.key(),
             data.length(),
             data);
       }
     }
-    session.insert(ofClaims);
-    session.insert(others);
+    writes.insert(ofClaims);
+    writes.insert(others);
   }
 }

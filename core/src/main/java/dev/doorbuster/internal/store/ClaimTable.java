@@ -2,7 +2,6 @@ package dev.doorbuster.internal.store;
 
 import dev.doorbuster.ClaimState;
 import dev.doorbuster.Draw;
-import dev.doorbuster.Kind;
 import dev.doorbuster.Role;
 import dev.doorbuster.internal.model.ClaimRecord;
 import dev.doorbuster.internal.model.Records;
@@ -14,6 +13,7 @@ import dev.doorbuster.internal.sql.Keys;
 import dev.doorbuster.internal.sql.Row;
 import dev.doorbuster.internal.sql.Rows;
 import dev.doorbuster.internal.sql.Session;
+import dev.doorbuster.internal.sql.Writes;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -24,7 +24,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of claims and draws, and of the holds among them. */
-public final class ClaimTable {
+final class ClaimTable {
   private static final String SELECT =
       "SELECT seq, user_id, idem_key, created_at, role, item_no, quantity, state, reference,"
           + " expires_at, confirmed_at, cancelled_at, draw_no, roll, chances_left"
@@ -105,21 +105,7 @@ public final class ClaimTable {
     return entries;
   }
 
-  /** Returns who claimed, drew or was given chances in a range of sequence numbers. */
-  public static List<String> users(Session session, Snapshot campaign, long after, long upTo)
-      throws SQLException {
-    Dialect dialect = session.dialect();
-    String range =
-        (dialect.using(null) + " WHERE " + dialect.campaign(campaign.no()))
-            + (" AND seq > " + after + " AND seq <= " + upTo);
-    String sql = "SELECT user_id FROM doorbuster_claim" + range;
-    if (campaign.settings().kind() == Kind.DRAW) {
-      sql += " UNION ALL SELECT user_id FROM doorbuster_change" + range;
-    }
-    return session.list(sql, row -> row.text(1));
-  }
-
-  static void insert(Session session, WorkingSet work, long batchId) throws SQLException {
+  static void insert(Writes writes, WorkingSet work, long batchId) {
     if (work.made().isEmpty()) {
       return;
     }
@@ -176,8 +162,8 @@ public final class ClaimTable {
       }
       rows.add(row);
     }
-    session.insert(rows);
-    session.insert(holds);
+    writes.insert(rows);
+    writes.insert(holds);
   }
 
   private static @Nullable Long time(long millis) {
@@ -185,8 +171,8 @@ public final class ClaimTable {
   }
 
   /** Moves the claims that were read to their new states, each from the state it was read in. */
-  static void update(Session session, WorkingSet work) throws SQLException {
-    String campaign = session.dialect().campaign(work.before().no());
+  static void update(Writes writes, WorkingSet work) {
+    String campaign = writes.dialect().campaign(work.before().no());
     Map<String, List<Long>> alike = new HashMap<>();
     Keys released = Keys.pairs("expires_at", "seq");
     for (ClaimRow entry : work.read()) {
@@ -208,11 +194,11 @@ public final class ClaimTable {
       }
     }
     for (Map.Entry<String, List<Long>> group : alike.entrySet()) {
-      session.sendEach(
-          "UPDATE doorbuster_claim" + session.dialect().using(null) + group.getKey(),
+      writes.updateEach(
+          "UPDATE doorbuster_claim" + writes.dialect().using(null) + group.getKey(),
           Keys.of("seq", group.getValue()),
           "claims");
     }
-    session.sendEach("DELETE FROM doorbuster_hold WHERE " + campaign + " AND", released);
+    writes.updateEach("DELETE FROM doorbuster_hold WHERE " + campaign + " AND", released, null);
   }
 }

@@ -16,6 +16,7 @@ import dev.doorbuster.Kind;
 import dev.doorbuster.Settings;
 import dev.doorbuster.StockEdits;
 import dev.doorbuster.internal.model.EventType;
+import dev.doorbuster.internal.model.Extras;
 import dev.doorbuster.internal.model.ItemState;
 import dev.doorbuster.internal.model.Records;
 import dev.doorbuster.internal.model.Seed;
@@ -66,8 +67,23 @@ final class Codec {
     return json;
   }
 
+  /** Nodes of format 1 know no reader's mark, but fail on a kind that they have not heard of. */
+  static String json(Settings settings, int reader) {
+    return json(settings)
+        .put("kind", settings.kind() + (reader > 1 ? "_" + reader : ""))
+        .toString();
+  }
+
+  static String json(Extras extras) {
+    return "";
+  }
+
+  static Extras extras(int reader, @Nullable String text) {
+    return new Extras(reader);
+  }
+
   static Settings settings(JsonNode json) {
-    boolean draw = Kind.valueOf(json.path("kind").asText()) == Kind.DRAW;
+    boolean draw = Kind.valueOf(json.path("kind").asText().replaceFirst("_2$", "")) == Kind.DRAW;
     return (draw ? Settings.draw() : Settings.sale())
         .name(text(json, "name", name -> name))
         .timeZone(ZoneId.of(json.path("timeZone").asText()))

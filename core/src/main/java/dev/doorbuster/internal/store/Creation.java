@@ -11,6 +11,7 @@ import dev.doorbuster.Kind;
 import dev.doorbuster.Note;
 import dev.doorbuster.Settings;
 import dev.doorbuster.internal.model.Errors;
+import dev.doorbuster.internal.model.Extras;
 import dev.doorbuster.internal.model.Inputs;
 import dev.doorbuster.internal.model.Phase;
 import dev.doorbuster.internal.model.Seed;
@@ -51,7 +52,7 @@ public final class Creation implements Database.Work<Optional<TimedSnapshot>> {
   /** Returns the new campaign, or nothing if an earlier, equal request made it. */
   @Override
   public Optional<TimedSnapshot> run(Session session) throws SQLException {
-    long sent = System.nanoTime();
+    long sent = session.ticker().nanos();
     Existing existing =
         session.one(
             "SELECT campaign_no, phase, request_hash FROM doorbuster_campaign WHERE id = ?",
@@ -71,9 +72,12 @@ public final class Creation implements Database.Work<Optional<TimedSnapshot>> {
     long now = session.now();
     Seed seed = settings.kind() == Kind.DRAW ? Seed.random() : null;
     long no = CampaignTable.insert(session, id, settings, seed, requestHash, now);
-    WorkingSet work = CampaignRules.create(no, id, settings, seed, items, note, now);
+    boolean oldNodes = session.number("SELECT format1_nodes FROM doorbuster_meta") != 0;
+    WorkingSet work =
+        CampaignRules.create(
+            no, id, settings, seed, new Extras(oldNodes ? 1 : Extras.READER), items, note, now);
     Snapshot after = work.after();
-    WriteSet.write(session, work, after, 0);
+    WriteSet.of(work, after, session.dialect(), 0).writes().run(session);
     made = new TimedSnapshot(after, sent, now);
     return Optional.of(made);
   }

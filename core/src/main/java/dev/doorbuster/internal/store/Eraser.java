@@ -1,10 +1,5 @@
 package dev.doorbuster.internal.store;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.doorbuster.Settings;
-import dev.doorbuster.internal.model.Phase;
-import dev.doorbuster.internal.model.Snapshot;
 import dev.doorbuster.internal.sql.Session;
 import java.sql.SQLException;
 import java.util.List;
@@ -12,7 +7,7 @@ import java.util.List;
 /**
  * Removes a deleted campaign's rows, a bounded step at a time. Its own row stays, to keep the id.
  */
-public final class Eraser {
+final class Eraser {
   private static final int STEP_ROWS_MAX = 5000;
 
   private record Table(String name, String key) {}
@@ -31,8 +26,8 @@ public final class Eraser {
 
   private Eraser() {}
 
-  /** Takes one step under the campaign's lock, and returns the campaign as that leaves it. */
-  public static Snapshot step(Session session, Snapshot campaign) throws SQLException {
+  /** Takes one step under the campaign's lock, and tells whether it was the last. */
+  static boolean step(Session session, long campaignNo) throws SQLException {
     int left = STEP_ROWS_MAX;
     for (Table table : TABLES) {
       left -=
@@ -40,20 +35,11 @@ public final class Eraser {
               session
                   .dialect()
                   .deleteSome(
-                      "doorbuster_" + table.name,
-                      "campaign_no, " + table.key,
-                      campaign.no(),
-                      left));
+                      "doorbuster_" + table.name, "campaign_no, " + table.key, campaignNo, left));
       if (left == 0) {
-        return campaign;
+        return false;
       }
     }
-    session.update(
-        ("UPDATE doorbuster_campaign SET phase = " + Phase.ERASED.code())
-            + ", next_expiry = NULL, due_at = NULL, seed = NULL, search = ?, settings = ?"
-            + (" WHERE campaign_no = " + campaign.no()),
-        "",
-        Codec.json(Settings.sale().build()).toString());
-    return requireNonNull(CampaignTable.read(session, campaign.id(), null)).snapshot();
+    return true;
   }
 }

@@ -7,6 +7,7 @@ import dev.doorbuster.internal.model.Snapshot;
 import dev.doorbuster.internal.model.TimedSnapshot;
 import dev.doorbuster.internal.sql.Session;
 import dev.doorbuster.internal.sql.Write;
+import dev.doorbuster.internal.sql.Writes;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
@@ -20,29 +21,29 @@ public final class GrantRateTable {
 
   private GrantRateTable() {}
 
-  static void beat(Session session, Snapshot before, long now) throws SQLException {
+  static void beat(Writes writes, Snapshot before, long now) {
     long second = now / 1000;
     long previous = before.changedAt() / 1000;
     if (second == previous) {
       return;
     }
-    session.send(
+    writes.update(
         Write.unguarded(
             "INSERT INTO doorbuster_pulse (campaign_no, epoch_second, claims_before) VALUES ("
                 + (before.no() + ", " + second + ", " + before.items().sum(Item::claims) + ")")));
     if (previous != 0 && second / SECONDS_MAX != previous / SECONDS_MAX) {
-      session.send(
+      writes.update(
           Write.unguarded(
-              ("DELETE FROM doorbuster_pulse WHERE " + session.dialect().campaign(before.no()))
+              ("DELETE FROM doorbuster_pulse WHERE " + writes.dialect().campaign(before.no()))
                   + (" AND epoch_second < " + (second - 2 * SECONDS_MAX))));
     }
   }
 
   /** Counts the last whole seconds, oldest first. */
-  public static List<GrantCount> read(Session session, TimedSnapshot picture, int seconds)
+  public static List<GrantCount> read(Session session, TimedSnapshot seen, int seconds)
       throws SQLException {
-    Snapshot campaign = picture.snapshot();
-    long first = picture.clock() / 1000 - seconds;
+    Snapshot campaign = seen.snapshot();
+    long first = seen.clock() / 1000 - seconds;
     List<Beat> beats =
         session.list(
             "SELECT epoch_second, claims_before FROM doorbuster_pulse WHERE "

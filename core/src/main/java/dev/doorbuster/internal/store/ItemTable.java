@@ -10,6 +10,7 @@ import dev.doorbuster.internal.sql.Row;
 import dev.doorbuster.internal.sql.Rows;
 import dev.doorbuster.internal.sql.Session;
 import dev.doorbuster.internal.sql.Write;
+import dev.doorbuster.internal.sql.Writes;
 import java.math.BigDecimal;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -85,9 +86,9 @@ final class ItemTable {
   }
 
   /** Writes counts as guarded differences, with one statement for all that changed alike. */
-  static void write(Session session, WorkingSet work, long version) throws SQLException {
+  static void write(Writes writes, WorkingSet work, long version) {
     Snapshot before = work.before();
-    String campaign = session.dialect().campaign(before.no());
+    String campaign = writes.dialect().campaign(before.no());
     Rows added =
         new Rows(
             "doorbuster_item",
@@ -130,10 +131,10 @@ final class ItemTable {
         edited.add(stock);
       }
     }
-    session.insert(added);
+    writes.insert(added);
     for (Map.Entry<Delta, List<Integer>> group : alike.entrySet()) {
       Delta delta = group.getKey();
-      session.sendEach(
+      writes.updateEach(
           ("UPDATE doorbuster_item SET held = held + " + delta.held)
               + (", sold = sold + " + delta.sold + ", claims = claims + " + delta.claims)
               + (", version = " + version + " WHERE " + campaign)
@@ -143,7 +144,7 @@ final class ItemTable {
     }
     for (ItemState stock : edited) {
       ItemSpec spec = stock.spec();
-      session.update(
+      writes.update(
           new Write(
               ("UPDATE doorbuster_item SET name = ?, user_limit = " + spec.userLimit())
                   + (", odds = " + odds(spec) + ", stock = " + spec.stock() + " WHERE " + campaign)

@@ -34,18 +34,18 @@ public final class Listings {
 
   private Listings() {}
 
-  public static Optional<Claim> claim(Session session, TimedSnapshot picture, String id)
+  public static Optional<Claim> claim(Session session, TimedSnapshot seen, String id)
       throws SQLException {
-    return ClaimTable.bySeq(session, picture.snapshot(), List.of(ClaimRecord.seqOf(id))).stream()
+    return ClaimTable.bySeq(session, seen.snapshot(), List.of(ClaimRecord.seqOf(id))).stream()
         .filter(entry -> entry.claim() != null)
-        .map(entry -> claim(entry, picture.clock()))
+        .map(entry -> claim(entry, seen.clock()))
         .filter(claim -> claim.id().equals(id))
         .findFirst();
   }
 
-  public static Page<Claim> claims(Session session, TimedSnapshot picture, Query query)
+  public static Page<Claim> claims(Session session, TimedSnapshot seen, Query query)
       throws SQLException {
-    long now = picture.clock();
+    long now = seen.clock();
     ClaimState state = query.state();
     String held = "state = " + ClaimTable.code(ClaimState.HELD);
     String filter = state == null ? "state IS NOT NULL" : "state = " + ClaimTable.code(state);
@@ -54,12 +54,12 @@ public final class Listings {
     } else if (state == ClaimState.EXPIRED) {
       filter += " OR " + held + " AND expires_at <= " + now;
     }
-    return page(session, picture.snapshot(), query, filter, entry -> claim(entry, now));
+    return page(session, seen.snapshot(), query, filter, entry -> claim(entry, now));
   }
 
-  public static Page<Draw> draws(Session session, TimedSnapshot picture, Query query)
+  public static Page<Draw> draws(Session session, TimedSnapshot seen, Query query)
       throws SQLException {
-    Snapshot campaign = picture.snapshot();
+    Snapshot campaign = seen.snapshot();
     if (campaign.settings().kind() != Kind.DRAW) {
       throw Errors.wrongKind(campaign.id(), campaign.settings().kind());
     }
@@ -70,7 +70,7 @@ public final class Listings {
         "draw_no IS NOT NULL",
         entry -> {
           Records.DrawRecord draw = requireNonNull(entry.draw());
-          return entry.claim() == null ? draw : draw.with(claim(entry, picture.clock()));
+          return entry.claim() == null ? draw : draw.with(claim(entry, seen.clock()));
         });
   }
 
@@ -111,10 +111,10 @@ public final class Listings {
               key == null ? new Object[] {user} : new Object[] {user, key}));
       after = campaign.version();
     }
-    long started = System.nanoTime();
+    long started = session.ticker().nanos();
     while (after < campaign.version()
         && found.size() <= query.limit()
-        && System.nanoTime() - started < SEARCH_NANOS) {
+        && session.ticker().nanos() - started < SEARCH_NANOS) {
       long upTo = after + WINDOW_SEQS;
       found.addAll(
           session.list(

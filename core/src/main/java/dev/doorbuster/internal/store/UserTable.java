@@ -7,6 +7,7 @@ import dev.doorbuster.internal.sql.Dialect;
 import dev.doorbuster.internal.sql.Keys;
 import dev.doorbuster.internal.sql.Rows;
 import dev.doorbuster.internal.sql.Session;
+import dev.doorbuster.internal.sql.Writes;
 import java.sql.SQLException;
 import java.util.Collection;
 import java.util.List;
@@ -45,7 +46,7 @@ final class UserTable {
         row -> work.account(row.text(1)).load((int) row.number(2), row.number(3)));
   }
 
-  static void write(Session session, WorkingSet work) throws SQLException {
+  static void write(Writes writes, WorkingSet work) {
     List<Account> accounts = work.accounts().stream().filter(Account::needsWriting).toList();
     if (accounts.isEmpty()) {
       return;
@@ -79,11 +80,11 @@ final class UserTable {
                 }
               });
     }
-    Dialect dialect = session.dialect();
+    Dialect dialect = writes.dialect();
     StringJoiner replace = new StringJoiner(", ", dialect.onDuplicate("campaign_no, user_id"), "");
     TOTALS.forEach(column -> replace.add(column + " = " + dialect.proposed(column)));
-    session.insert(users, replace.toString());
-    session.insert(
+    writes.insert(users, replace.toString());
+    writes.insert(
         items,
         dialect.onDuplicate("campaign_no, user_id, item_no")
             + ("units = doorbuster_user_item.units + " + dialect.proposed("units")));

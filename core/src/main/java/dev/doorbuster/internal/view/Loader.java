@@ -50,14 +50,13 @@ public final class Loader {
 
   private void run() {
     state.set(RUNNING);
-    long sent = System.nanoTime();
+    long sent = database.ticker().nanos();
     try {
       Snapshot base = view.snapshot();
-      TimedSnapshot picture = database.readHere(session -> read(session, base));
-      view.publish(picture);
+      TimedSnapshot seen = database.readHere(session -> read(session, base));
+      view.publish(seen);
       listener.loaded(base == null);
-      if (!picture.snapshot().phase().deleted()
-          && view.filterLag(picture.snapshot().version()) > 0) {
+      if (!seen.snapshot().phase().deleted() && view.users().lag(seen.snapshot().version()) > 0) {
         refresh();
       }
     } catch (RuntimeException e) {
@@ -70,16 +69,16 @@ public final class Loader {
   }
 
   private TimedSnapshot read(Session session, @Nullable Snapshot base) throws SQLException {
-    TimedSnapshot picture = CampaignTable.read(session, view.id(), base);
-    if (picture == null) {
+    TimedSnapshot seen = CampaignTable.read(session, view.id(), base);
+    if (seen == null) {
       throw Errors.noCampaign(view.id());
     }
     if (base != null) {
-      view.noticeRewind(base, picture);
+      view.noticeRewind(base, seen);
     }
-    if (view.filterLag(picture.snapshot().version()) > 0) {
-      view.extendFilter(session, picture.snapshot(), FILTER_PAGE_CHANGES);
+    if (view.users().lag(seen.snapshot().version()) > 0) {
+      view.users().catchUp(session, seen.snapshot(), FILTER_PAGE_CHANGES);
     }
-    return picture;
+    return seen;
   }
 }

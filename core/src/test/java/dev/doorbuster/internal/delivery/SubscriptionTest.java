@@ -21,6 +21,7 @@ import dev.doorbuster.Query;
 import dev.doorbuster.Sale;
 import dev.doorbuster.Settings;
 import dev.doorbuster.Subscription;
+import dev.doorbuster.internal.async.Ticker;
 import dev.doorbuster.testkit.Await;
 import dev.doorbuster.testkit.Database;
 import dev.doorbuster.testkit.TestDatabase;
@@ -345,7 +346,7 @@ class SubscriptionTest {
     Duration moment = Duration.ofMillis(20);
     return own(
         new Subscriptions(
-            own(dev.doorbuster.internal.sql.Database.open(pool)),
+            own(dev.doorbuster.internal.sql.Database.open(pool, Ticker.SYSTEM)),
             feed,
             registry,
             new Pace(moment, lease, moment, moment.multipliedBy(2), handlerMax)));

@@ -49,15 +49,15 @@ class GateScriptTest {
   void theSameCallRunTwiceReservesAndPaysOnce() {
     Rule twice = Rule.of(Algorithm.FIXED_WINDOW, 2, Duration.ofHours(1));
     GateScriptCall call = ask(1, 3, 0);
-    call.request(1, 2, prefix + "user:ann");
+    call.request(1, 2, prefix + "user:ann", 1);
 
     assertThat(answers(call.send(LINK, prefix, 1, 1, twice).join())).containsExactly(ADMIT);
     assertThat(answers(call.send(LINK, prefix, 1, 1, twice).join())).containsExactly(ADMIT);
 
     GateScriptCall next = ask(1, 3, 0);
-    next.request(1, 1, prefix + "user:ann");
-    next.request(1, 1, null);
-    next.request(0, 0, prefix + "user:ann");
+    next.request(1, 1, prefix + "user:ann", 1);
+    next.request(1, 1, null, 1);
+    next.request(0, 0, prefix + "user:ann", 1);
     List<Long> answers = answers(next.send(LINK, prefix, 2, 1, twice).join());
     assertThat(answers).startsWith(ADMIT, WAIT);
     assertThat(answers.get(2)).isBetween(3_000_000L, 3_600_000L);
@@ -70,7 +70,7 @@ class GateScriptTest {
     RedisServer.shared().command("HSET", prefix + "user:dan", "a", "stranger");
     GateScriptCall call = ask(1, 0, 0);
     for (String user : "ann bob bob ann cyd dan dan bob ann dan cyd cyd".split(" ", -1)) {
-      call.request(0, 0, prefix + "user:" + user);
+      call.request(0, 0, prefix + "user:" + user, 1);
     }
 
     assertThat(answers(call.send(LINK, prefix, 1, 1, twice).join()))
@@ -123,7 +123,7 @@ class GateScriptTest {
     GateScriptCall admission = new GateScriptCall(1, 16);
     int place = admission.item(item.getBytes(UTF_8), version, available, ticket);
     for (int quantity : quantities) {
-      admission.request(place, quantity, null);
+      admission.request(place, quantity, null, 1);
     }
     return admission;
   }

@@ -4,7 +4,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.doorbuster.internal.call.Call;
-import dev.doorbuster.internal.rules.Command;
+import dev.doorbuster.internal.rules.TickCommand;
 import java.util.List;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -24,7 +24,7 @@ class CampaignQueueTest {
     CampaignQueue queue = new CampaignQueue(null, null);
     queue.decided(MILLISECONDS.toNanos(earlierMillis));
     queue.decided(MILLISECONDS.toNanos(lastMillis));
-    Call call = new Call(new Command.Tick(), 0, null, (answered, answer) -> {});
+    Call<?> call = new Call<>(new TickCommand(null), 0, null, (answered, answer) -> {});
     queue.putBack(List.of(call));
 
     queue.watch(MILLISECONDS.toNanos(droppedAtMillis - 1));

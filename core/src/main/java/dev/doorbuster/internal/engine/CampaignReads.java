@@ -1,0 +1,116 @@
+package dev.doorbuster.internal.engine;
+
+import dev.doorbuster.Audit;
+import dev.doorbuster.Chances;
+import dev.doorbuster.Claim;
+import dev.doorbuster.Draw;
+import dev.doorbuster.Event;
+import dev.doorbuster.GrantCount;
+import dev.doorbuster.Lottery;
+import dev.doorbuster.Page;
+import dev.doorbuster.Query;
+import dev.doorbuster.Sale;
+import dev.doorbuster.Traffic;
+import dev.doorbuster.internal.model.Inputs;
+import dev.doorbuster.internal.model.Snapshot;
+import dev.doorbuster.internal.model.TimedSnapshot;
+import dev.doorbuster.internal.rules.DrawRules;
+import dev.doorbuster.internal.rules.Needs;
+import dev.doorbuster.internal.rules.WorkingSet;
+import dev.doorbuster.internal.sql.Database;
+import dev.doorbuster.internal.sql.Session;
+import dev.doorbuster.internal.store.Auditor;
+import dev.doorbuster.internal.store.CampaignTable;
+import dev.doorbuster.internal.store.Events;
+import dev.doorbuster.internal.store.GrantRateTable;
+import dev.doorbuster.internal.store.Listings;
+import dev.doorbuster.internal.store.WorkingSetReader;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+
+/** The part of a handle that only reads. Each call sees one moment of the ledger. */
+abstract class CampaignReads implements Sale, Lottery {
+  /** A read of one campaign. */
+  interface Reading<T> {
+    T of(Session session, TimedSnapshot seen) throws SQLException;
+  }
+
+  final String id;
+  final ActiveCampaigns campaigns;
+  final Database database;
+
+  CampaignReads(String id, ActiveCampaigns campaigns) {
+    this.id = Inputs.id("campaign", id);
+    this.campaigns = campaigns;
+    this.database = campaigns.services().database();
+  }
+
+  @Override
+  public String id() {
+    return id;
+  }
+
+  @Override
+  public Optional<Claim> findClaim(String claim) {
+    return read((session, seen) -> Listings.claim(session, seen, claim));
+  }
+
+  @Override
+  public Page<Claim> claims(Query query) {
+    return read((session, seen) -> Listings.claims(session, seen, query));
+  }
+
+  @Override
+  public Page<Draw> draws(Query query) {
+    return read((session, seen) -> Listings.draws(session, seen, query));
+  }
+
+  @Override
+  public List<Event> events(long after, int limit) {
+    Inputs.range("after", after, 0, Long.MAX_VALUE);
+    Inputs.range("limit", limit, 1, Inputs.PAGE_ROWS_MAX);
+    return read((session, seen) -> Events.after(session, seen.snapshot(), after, limit));
+  }
+
+  @Override
+  public Page<Event> history(Query query) {
+    return read((session, seen) -> Events.history(session, seen.snapshot(), query));
+  }
+
+  @Override
+  public List<GrantCount> grantsPerSecond(int seconds) {
+    Inputs.range("seconds", seconds, 1, GrantRateTable.SECONDS_MAX);
+    return read((session, seen) -> GrantRateTable.read(session, seen, seconds));
+  }
+
+  @Override
+  public Chances chances(String user) {
+    Inputs.text("user", user);
+    return read(
+        (session, seen) -> {
+          WorkingSet work = new WorkingSet(seen.snapshot(), seen.clock());
+          Needs needs = new Needs(any -> true);
+          needs.user(user);
+          new WorkingSetReader(session, work).read(needs);
+          return DrawRules.chances(work, user);
+        });
+  }
+
+  @Override
+  public Audit audit() {
+    return database.readAtLength(
+        session -> Auditor.audit(session, CampaignTable.live(session, id, null).snapshot()));
+  }
+
+  @Override
+  public Traffic traffic() {
+    CampaignDispatcher dispatcher = campaigns.find(id);
+    return dispatcher == null ? new TrafficCounts().read() : dispatcher.traffic();
+  }
+
+  <T> T read(Reading<T> reading) {
+    Snapshot base = campaigns.known(id);
+    return database.read(session -> reading.of(session, CampaignTable.live(session, id, base)));
+  }
+}

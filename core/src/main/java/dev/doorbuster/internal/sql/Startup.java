@@ -1,0 +1,50 @@
+package dev.doorbuster.internal.sql;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.locks.LockSupport;
+import javax.sql.DataSource;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Connects to a ledger for the first time: checks its version and settings, and migrates. */
+final class Startup {
+  private static final Logger LOG = LoggerFactory.getLogger(Database.class);
+  private static final int TIMEOUT_MILLIS = 90_000;
+  private static final int ATTEMPTS = 50;
+
+  private Startup() {}
+
+  static Dialect dialect(DataSource source) throws SQLException {
+    try (Connection connection = source.getConnection()) {
+      return Dialect.of(connection.getMetaData());
+    }
+  }
+
+  /** Returns the ledger's own random id. */
+  static String run(Database database) throws SQLException {
+    Dialect dialect = database.dialect();
+    for (int attempt = 1; ; attempt++) {
+      try (Session session = database.borrow(TIMEOUT_MILLIS, false)) {
+        List<String> risks = dialect.start(session);
+        String id = Migrations.run(session);
+        for (String risk : risks) {
+          LOG.warn(
+              "The database does not flush on commit ({}): a crash can lose grants, and their units would be sold again",
+              risk);
+        }
+        return id;
+      } catch (SQLException e) {
+        // SQLite does not wait when two nodes switch its journal at once.
+        if (!dialect.oneWriter() || dialect.classify(e) != Failure.LOCKED || attempt == ATTEMPTS) {
+          throw e;
+        }
+        LockSupport.parkNanos(MILLISECONDS.toNanos(ThreadLocalRandom.current().nextInt(10, 100)));
+      }
+    }
+  }
+}

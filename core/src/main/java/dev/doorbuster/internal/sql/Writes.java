@@ -1,0 +1,90 @@
+package dev.doorbuster.internal.sql;
+
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Statements as plain data. They are put together with no I/O, and can be run more than once. */
+public final class Writes {
+  /** One statement, or one insert of many rows. */
+  sealed interface Step {
+    void run(Session session) throws SQLException;
+  }
+
+  record Insert(Rows rows, String clause) implements Step {
+    @Override
+    public void run(Session session) throws SQLException {
+      session.insert(rows, clause);
+    }
+  }
+
+  record Update(Write write, List<@Nullable Object> args) implements Step {
+    @Override
+    public void run(Session session) throws SQLException {
+      if (args.isEmpty()) {
+        session.send(write);
+      } else {
+        write.check(session.update(write.sql(), args.toArray()));
+      }
+    }
+  }
+
+  private final Dialect dialect;
+  private final List<Step> steps = new ArrayList<>();
+
+  public Writes(Dialect dialect) {
+    this.dialect = dialect;
+  }
+
+  public Dialect dialect() {
+    return dialect;
+  }
+
+  public boolean isEmpty() {
+    return steps.isEmpty();
+  }
+
+  public void insert(Rows rows) {
+    insert(rows, "");
+  }
+
+  /** Inserts rows with a clause from {@link Dialect#onDuplicate}. */
+  public void insert(Rows rows, String clause) {
+    if (!rows.values.isEmpty()) {
+      steps.add(new Insert(rows, clause));
+    }
+  }
+
+  /** Adds a statement, with values for its parameters. */
+  public void update(Write write, @Nullable Object... args) {
+    steps.add(new Update(write, Arrays.asList(args)));
+  }
+
+  /**
+   * Adds a statement that ends in {@code AND}, and must find a row for each key.
+   *
+   * @param what names those rows in an error; null if a key may have no row
+   * @param args the values of the parameters before the keys
+   */
+  public void updateEach(String sql, Keys keys, @Nullable String what, @Nullable Object... args) {
+    for (int from = 0; from < keys.size(); from += Session.KEYS_MAX) {
+      List<Object> texts = new ArrayList<>();
+      String whole = sql + keys.condition(from, Session.KEYS_MAX, texts);
+      int rows = Math.min(Session.KEYS_MAX, keys.size() - from);
+      update(
+          what == null ? Write.unguarded(whole) : new Write(whole, rows, what),
+          Stream.concat(Arrays.stream(args), texts.stream()).toArray());
+    }
+  }
+
+  /** Runs them all, in as few round trips as the dialect can. */
+  public void run(Session session) throws SQLException {
+    for (Step step : steps) {
+      step.run(session);
+    }
+    session.flush();
+  }
+}

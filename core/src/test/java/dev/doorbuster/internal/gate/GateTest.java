@@ -1,0 +1,104 @@
+package dev.doorbuster.internal.gate;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.doorbuster.ClaimRequest;
+import dev.doorbuster.ItemSpec;
+import dev.doorbuster.Note;
+import dev.doorbuster.Settings;
+import dev.doorbuster.internal.async.Deadline;
+import dev.doorbuster.internal.call.Call;
+import dev.doorbuster.internal.ledger.CampaignQueue;
+import dev.doorbuster.internal.ledger.LedgerScheduler;
+import dev.doorbuster.internal.limit.LocalCounters;
+import dev.doorbuster.internal.limit.RefusedKeys;
+import dev.doorbuster.internal.model.Extras;
+import dev.doorbuster.internal.model.Snapshot;
+import dev.doorbuster.internal.model.TimedSnapshot;
+import dev.doorbuster.internal.redis.RedisLink;
+import dev.doorbuster.internal.rules.CampaignRules;
+import dev.doorbuster.internal.rules.ClaimCommand;
+import dev.doorbuster.internal.rules.Command;
+import dev.doorbuster.internal.sql.Database;
+import dev.doorbuster.internal.view.View;
+import dev.doorbuster.rig.Await;
+import dev.doorbuster.rig.Ledger;
+import dev.doorbuster.rig.Rig;
+import dev.doorbuster.testkit.RedisServer;
+import dev.doorbuster.testkit.TestDatabase;
+import io.micrometer.core.instrument.DistributionSummary;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** The gate on a real Redis, before a ledger that never decides, while time stands still. */
+class GateTest {
+  @AutoClose private final RedisLink link = RedisLink.open(Rig.patient(RedisServer.shared().uri()));
+  @AutoClose private final TestDatabase ledger = Ledger.SQLITE.fresh();
+  @AutoClose private final Database database = Database.open(ledger.dataSource(1), () -> 0);
+
+  @AutoClose("shutdownNow")
+  private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor();
+
+  private final DistributionSummary asked = new SimpleMeterRegistry().summary("asked");
+  private final View view = new View("c", new AtomicLong(1 << 20));
+  private CampaignQueue queue;
+  private Gate gate;
+
+  @BeforeEach
+  void open() {
+    LedgerScheduler stopped = LedgerScheduler.start(database, 1, asked);
+    stopped.close();
+    queue = new CampaignQueue(view, stopped);
+    List<ItemSpec> items = List.of(ItemSpec.of("phone", 3), ItemSpec.of("case", 1));
+    Snapshot campaign =
+        CampaignRules.create(
+                1, "c", Settings.sale().build(), null, Extras.NONE, items, Note.none(), 1)
+            .after();
+    view.publish(new TimedSnapshot(campaign, 0, 1));
+    GateServices shared =
+        new GateServices(
+            link,
+            UUID.randomUUID().toString(),
+            () -> 0,
+            timer,
+            asked,
+            new LocalCounters(),
+            new RefusedKeys());
+    gate = new Gate(shared, view, 1, () -> {}, queue);
+    Await.until("Redis is up", link::up);
+  }
+
+  @Test
+  void admitsAsManyRequestsAsThereAreUnitsAndParksTheRestUntilOneComesBack() {
+    List<Call<?>> calls =
+        IntStream.range(0, 5)
+            .<Call<?>>mapToObj(i -> enter(new ClaimCommand(ClaimRequest.of("u" + i, "phone", "k"))))
+            .toList();
+    assertAdmitted(3);
+
+    calls.get(0).fail(Deadline.late());
+
+    assertAdmitted(4);
+  }
+
+  private void assertAdmitted(int calls) {
+    Await.until("they are admitted", () -> queue.size() >= calls);
+    long before = asked.count();
+    Await.until("the parked ones have asked again", () -> asked.count() >= before + 3);
+    assertThat(queue.size()).isEqualTo(calls);
+  }
+
+  private Call<?> enter(Command<?> command) {
+    Call<?> call = new Call<>(command, 0, null, (done, answer) -> {});
+    gate.enter(call, 0, true);
+    return call;
+  }
+}
