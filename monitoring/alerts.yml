@@ -41,7 +41,9 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "{{ $labels.instance }} cannot use Redis"
-          description: Sales go on through the ledger. Each rate-limit policy follows its whenRedisDown.
+          description: >-
+            It is down, or refuses the scripts; the node's log says which. Sales go on through the
+            ledger. Each rate-limit policy follows its whenRedisDown.
 
       - alert: DoorbusterSlow
         expr: histogram_quantile(0.99, sum by (le) (rate(doorbuster_latency_seconds_bucket[1m]))) > 1

@@ -241,7 +241,7 @@ public final class Engine implements Doorbuster {
   @Override
   public Status status() {
     Status.Redis redis =
-        link == null ? Status.Redis.NONE : link.up() ? Status.Redis.UP : Status.Redis.DOWN;
+        link == null ? Status.Redis.NONE : link.serving() ? Status.Redis.UP : Status.Redis.DOWN;
     return new Records.StatusRecord(
         database.dialect().name(), !capacity.closed() && database.up(), redis, capacity.waiting());
   }

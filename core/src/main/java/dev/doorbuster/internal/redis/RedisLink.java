@@ -6,6 +6,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import dev.doorbuster.Code;
 import dev.doorbuster.DoorbusterException;
 import dev.doorbuster.internal.async.Threads;
+import dev.doorbuster.internal.async.Ticker;
 import dev.doorbuster.internal.redis.Connector.Connection;
 import io.lettuce.core.RedisNoScriptException;
 import io.lettuce.core.ScriptOutputType;
@@ -40,6 +41,7 @@ public final class RedisLink implements AutoCloseable {
   private final Semaphore wakeUp = new Semaphore(0);
   private final CompletableFuture<Boolean> firstAttempt = new CompletableFuture<>();
   private final AtomicLong scriptLoggedAtMillis = new AtomicLong();
+  private final RefusedScripts refused = new RefusedScripts(Ticker.SYSTEM);
   private final Thread keeper = Threads.named("redis").newThread(this::keep);
 
   /**
@@ -83,6 +85,11 @@ public final class RedisLink implements AutoCloseable {
     return live.get() != null;
   }
 
+  /** Whether Redis is up and also runs the real scripts, which ask more of it than the probe. */
+  public boolean serving() {
+    return up() && !refused.any();
+  }
+
   /** Whether keys with different hash tags may live on different servers. */
   public boolean clustered() {
     return address.topology() == RedisAddress.Topology.CLUSTER;
@@ -104,6 +111,7 @@ public final class RedisLink implements AutoCloseable {
                 (reply, failure) -> {
                   if (failure == null) {
                     answeredLately = true;
+                    refused.ran(script);
                     result.complete(reply);
                   } else {
                     noteFailure(used, script, keys, failure);
@@ -142,6 +150,7 @@ public final class RedisLink implements AutoCloseable {
   private void noteFailure(Connection used, Script script, byte[][] keys, Throwable failure) {
     Fault fault = Fault.of(failure);
     if (fault == Fault.SCRIPT) {
+      refused.refused(script);
       long now = System.currentTimeMillis();
       long last = scriptLoggedAtMillis.get();
       if (now - last >= SCRIPT_LOG_PERIOD_MILLIS && scriptLoggedAtMillis.compareAndSet(last, now)) {
