@@ -1,6 +1,7 @@
 package dev.doorbuster;
 
 import java.time.Duration;
+import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /** How far a subscription is behind, over all campaigns. */
@@ -19,4 +20,14 @@ public interface Backlog {
 
   /** Returns the id of the campaign that has the oldest of them, or null. */
   @Nullable String campaign();
+
+  /** Returns why a batch last failed, on any node. It is null again once that batch is through. */
+  default @Nullable String lastError() {
+    return null;
+  }
+
+  /** Returns when {@link #lastError()} happened. */
+  default @Nullable Instant lastErrorAt() {
+    return null;
+  }
 }

@@ -40,6 +40,7 @@ class ApiSamplesTest {
   void theApiAndRateLimitSessionsAreTrue() throws Exception {
     List<String> blocks = new ArrayList<>(ManualPage.read("docs/http-api.md").blocks("console"));
     blocks.addAll(ManualPage.read("docs/rate-limits.md").blocks("console"));
+    blocks.addAll(ManualPage.read("docs/keys.md").blocks("console"));
     try (NodeProcess node = NodeProcess.start()) {
       Terminal.replay(
           "export no_proxy='*'\nURL=%s\nTOKEN=%s\n".formatted(node.url(), NodeProcess.ADMIN_TOKEN),

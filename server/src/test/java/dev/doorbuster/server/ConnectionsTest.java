@@ -101,7 +101,7 @@ class ConnectionsTest {
   void abandonedUploadsGiveTheirMemoryBack() throws Exception {
     String half =
         Wire.head(sale + "/chances", "k", "Content-Length: 4000000") + " ".repeat(3_000_000);
-    for (int i = 0; i < 16; i++) {
+    for (int i = 0; i < 32; i++) {
       new Wire(NODE.admin.url()).write(half).close();
     }
     Await.until(() -> NODE.admin.patch(sale, " ".repeat(4_000_000) + "{}").status() == 200);

@@ -132,4 +132,18 @@ class LimitsTest {
   private Reply acquire(String key, long cost) {
     return api.post(policy + "/acquire", "{'key':'" + key + "','cost':" + cost + "}");
   }
+
+  @Test
+  void aBurstNeverPutsRemainingAboveTheLimitInTheHeaders() {
+    try (LocalNode node = new LocalNode()) {
+      node.admin
+          .put(
+              "/v1/limits/b",
+              "{'rules':[{'algorithm':'token_bucket','limit':5,'burst':20,'window':'1d'}]}")
+          .is(201);
+      Reply reply = node.admin.post("/v1/limits/b/acquire", "{'key':'k'}").has("/remaining", 19);
+      assertThat(reply.header("X-RateLimit-Remaining")).isEqualTo("5");
+      assertThat(reply.header("X-RateLimit-Limit")).isEqualTo("5");
+    }
+  }
 }

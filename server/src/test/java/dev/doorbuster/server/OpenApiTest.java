@@ -19,10 +19,13 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class OpenApiTest {
   private static final List<String> ROLES = List.of("anyone", "viewer", "support", "app", "admin");
 
@@ -32,6 +35,7 @@ class OpenApiTest {
       Arrays.asList(null, VIEWER_TOKEN, NODE.admin.key("support", ""), APP_TOKEN, ADMIN_TOKEN);
 
   private final Set<String> toured = new TreeSet<>();
+  private final TypeScriptClient client = new TypeScriptClient();
 
   @Test
   void theDocumentHasEveryRouteAndItsRole() {
@@ -60,6 +64,22 @@ class OpenApiTest {
 
   @Test
   void everyRouteServesItsRoleAndNoLesserOne() throws Exception {
+    tour();
+    assertThat(toured).isEqualTo(Contract.operations().keySet());
+  }
+
+  @Test
+  @Tag("slow")
+  void aGeneratedTypeScriptClientAcceptsEveryCallAndAnswer() throws Exception {
+    tour();
+    client.compile(NODE.admin.get("/openapi.json").text());
+  }
+
+  /** Calls every route, once for all tests. */
+  private void tour() throws Exception {
+    if (!toured.isEmpty()) {
+      return;
+    }
     for (String path : List.of("/healthz", "/readyz", "/openapi.json")) {
       visit("anyone", "GET", path, "");
     }
@@ -68,6 +88,8 @@ class OpenApiTest {
     String sale = "/v1/campaigns/tour";
     visit("admin", "PUT", sale, "{'hold':'1h','items':[{'id':'a','stock':5}]}");
     visit("admin", "PATCH", sale, "{'name':'Tour'}");
+    visit("admin", "PATCH", sale, "{'rateLimit':{'limit':50,'window':'1s'},'endsAt':null}");
+    visit("viewer", "GET", sale + "/availability?items=a", "");
     visit("admin", "PUT", sale + "/items/b", "{'stock':1}");
     visit("admin", "PATCH", sale + "/items/b", "{'name':'B'}");
     visit("admin", "POST", sale + "/items/b/adjustments", "{'delta':1,'reason':'found one'}");
@@ -87,10 +109,16 @@ class OpenApiTest {
     for (String step : List.of("/pause", "/resume", "/end")) {
       visit("admin", "POST", sale + step, "");
     }
-    visit("admin", "DELETE", sale, "");
+    visit("admin", "DELETE", sale, "{'reason':'over'}");
 
     String draw =
         NODE.admin.campaign("{'kind':'draw','items':[{'id':'a','stock':1,'probability':1}]}");
+    visit("admin", "PATCH", draw, "{'chances':{'total':30}}");
+    visit(
+        "admin",
+        "POST",
+        draw + "/items/a/adjustments",
+        "{'stock':2,'expectedStock':1,'reason':'more'}");
     visit("support", "POST", draw + "/chances", "{'user':'u','count':1}");
     visit("viewer", "GET", draw + "/chances?user=u", "");
     visit("app", "POST", draw + "/draws", "{'user':'u'}");
@@ -118,8 +146,6 @@ class OpenApiTest {
     visit("admin", "GET", "/v1/keys", "");
     visit("admin", "DELETE", "/v1/keys/tour", "");
     visit("admin", "GET", "/v1/log", "");
-
-    assertThat(toured).isEqualTo(Contract.operations().keySet());
   }
 
   @Test
@@ -170,6 +196,7 @@ class OpenApiTest {
         NODE.admin.as(TOKENS.get(needed)).send(method, path, body, "Idempotency-Key", "k");
     assertThat(reply.status()).as("%s %s: %s", method, path, reply).isBetween(200, 204);
     toured.add(Contract.operation(method, path));
+    client.add(method, path, body, reply);
     return reply;
   }
 }

@@ -8,11 +8,15 @@ import dev.doorbuster.EventHandler;
 import dev.doorbuster.internal.delivery.Cursors.Behind;
 import java.util.List;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
+import org.slf4j.LoggerFactory;
 
 /** Takes one batch from the ledger to the handler, and records that it arrived. */
 final class Courier {
   static final int BATCH_EVENTS_MAX = 100;
+
+  private static final int ERROR_CHARS_MAX = 400;
 
   private final String name;
   private final EventHandler handler;
@@ -22,6 +26,8 @@ final class Courier {
 
   /** However many campaigns are behind, the application's pool is left to its sales. */
   private final Semaphore connections = new Semaphore(2, true);
+
+  private final AtomicLong reportedSecond = new AtomicLong();
 
   /** What became of a batch. */
   enum Result {
@@ -60,6 +66,25 @@ final class Courier {
     delivery.place = new Behind(from.campaignNo(), from.campaign(), last);
     delivery.retryEvents = 0;
     return Result.DELIVERED;
+  }
+
+  /** Puts a failure into the ledger, but at most one a second: thousands can fail together. */
+  void report(CampaignDelivery delivery, Throwable failure) {
+    long second = System.currentTimeMillis() / 1000;
+    if (reportedSecond.getAndSet(second) == second) {
+      return;
+    }
+    String message = failure.getMessage() == null ? failure.toString() : failure.getMessage();
+    StringBuilder line = new StringBuilder();
+    message
+        .codePoints()
+        .limit(ERROR_CHARS_MAX)
+        .forEach(c -> line.appendCodePoint(Character.isISOControl(c) ? ' ' : c));
+    try {
+      cursors.failed(name, lease.owner(), delivery.place, line.toString());
+    } catch (DoorbusterException e) {
+      LoggerFactory.getLogger(Courier.class).debug("The ledger did not take a delivery's error", e);
+    }
   }
 
   private List<Event> read(Behind from, int limit) {

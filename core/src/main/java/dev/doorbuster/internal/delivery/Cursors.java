@@ -8,6 +8,7 @@ import dev.doorbuster.internal.sql.Database;
 import dev.doorbuster.internal.sql.Session;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -36,12 +37,20 @@ final class Cursors {
   /** A campaign with undelivered events, and the last one that was delivered. */
   record Behind(long campaignNo, String campaign, long seq) {}
 
-  private record StoredLease(@Nullable String owner, boolean running) {}
+  private record StoredLease(@Nullable String owner, boolean running, long failedCampaignNo) {}
+
+  private record LastError(String text, Instant at) {}
 
   private record Oldest(String campaign, long atMillis) {}
 
   private record Lag(
-      String subscription, boolean attended, long events, Duration age, @Nullable String campaign)
+      String subscription,
+      boolean attended,
+      long events,
+      Duration age,
+      @Nullable String campaign,
+      @Nullable String lastError,
+      @Nullable Instant lastErrorAt)
       implements Backlog {}
 
   private final Database database;
@@ -111,6 +120,12 @@ final class Cursors {
           }
           String row = " WHERE campaign_no = ? AND name = ?";
           long no = from.campaignNo;
+          if (lease.failedCampaignNo == no) {
+            session.update(
+                "UPDATE doorbuster_subscription SET last_error = NULL, last_error_at = NULL,"
+                    + " last_error_campaign_no = NULL WHERE name = ?",
+                name);
+          }
           if (session.number("SELECT seq FROM doorbuster_cursor" + row, no, name) != from.seq) {
             return false;
           }
@@ -123,6 +138,20 @@ final class Cursors {
               name);
           return true;
         });
+  }
+
+  /** Notes why a batch failed, for every node to show, unless the lease has been lost. */
+  void failed(String name, String owner, Behind from, String error) {
+    database.write(
+        session ->
+            session.update(
+                "UPDATE doorbuster_subscription SET last_error = ?, last_error_at = ?,"
+                    + " last_error_campaign_no = ? WHERE name = ? AND owner = ?",
+                error,
+                session.now(),
+                from.campaignNo,
+                name,
+                owner));
   }
 
   void remove(String name) {
@@ -173,16 +202,31 @@ final class Cursors {
                 name);
     long now = session.now();
     Duration age = Duration.ofMillis(oldest == null ? 0 : Math.max(0, now - oldest.atMillis));
-    return new Lag(name, leaseUntil > now, events, age, oldest == null ? null : oldest.campaign);
+    LastError error =
+        events == 0
+            ? null
+            : session.one(
+                "SELECT last_error, last_error_at FROM doorbuster_subscription"
+                    + " WHERE name = ? AND last_error IS NOT NULL",
+                row -> new LastError(row.text(1), Instant.ofEpochMilli(row.number(2))),
+                name);
+    return new Lag(
+        name,
+        leaseUntil > now,
+        events,
+        age,
+        oldest == null ? null : oldest.campaign,
+        error == null ? null : error.text,
+        error == null ? null : error.at);
   }
 
   private static @Nullable StoredLease lock(Session session, String name) throws SQLException {
     return session.one(
         "SELECT owner, lease_until - ("
             + session.dialect().clock()
-            + ") FROM doorbuster_subscription WHERE name = ?"
+            + "), last_error_campaign_no FROM doorbuster_subscription WHERE name = ?"
             + session.dialect().forUpdate(),
-        row -> new StoredLease(row.textOrNull(1), row.number(2) > 0),
+        row -> new StoredLease(row.textOrNull(1), row.number(2) > 0, row.number(3)),
         name);
   }
 }

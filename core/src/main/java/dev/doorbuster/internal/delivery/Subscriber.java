@@ -171,6 +171,7 @@ final class Subscriber implements Subscription {
               + " after event "
               + delivery.place.seq(),
           e);
+      courier.report(delivery, e);
     } finally {
       finish(delivery, result);
     }

@@ -29,3 +29,8 @@ CREATE TABLE doorbuster_log (
   actor BYTES(128),
   reason BYTES(2048)
 );
+
+-- Why a subscription's delivery last failed, until that campaign's events get through.
+ALTER TABLE doorbuster_subscription ADD COLUMN last_error BYTES(2048);
+ALTER TABLE doorbuster_subscription ADD COLUMN last_error_at BIGINT;
+ALTER TABLE doorbuster_subscription ADD COLUMN last_error_campaign_no BIGINT;

@@ -30,7 +30,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 
-/** Making, reading, editing and ending campaigns, and their feed and audit. */
+/** Making, listing, editing and ending campaigns, and their feed and audit. */
 public final class CampaignRoutes {
   static final String CAMPAIGN = "/v1/campaigns/{id}";
 
@@ -41,18 +41,8 @@ public final class CampaignRoutes {
   }
 
   public void addTo(RouteTable api) {
-    api.async(
-        GET,
-        CAMPAIGN + "/availability",
-        Access.VIEWER,
-        RouteTable.SMALL_BODY,
-        call -> campaign(call).availabilityAsync(),
-        availability ->
-            Response.json(200, availability, RecordJson::availability)
-                .withHeader("Cache-Control", "max-age=1"));
     api.acrossCampaigns("/v1/campaigns", this::list);
     api.blocking(PUT, CAMPAIGN, Access.ADMIN, this::create);
-    api.blocking(GET, CAMPAIGN, Access.VIEWER, call -> ok(campaign(call).get()));
     api.blocking(PATCH, CAMPAIGN, Access.ADMIN, this::edit);
     api.blocking(DELETE, CAMPAIGN, Access.ADMIN, this::delete);
     api.blocking(

@@ -128,10 +128,11 @@ public final class LimitRoutes {
     return withHeaders(Response.json(200, decision, LimitRoutes::write), decision);
   }
 
+  /** A bucket with a burst can hold more than its limit, which clients of these headers reject. */
   private static Response withHeaders(Response answer, Decision decision) {
     return answer
         .withHeader("X-RateLimit-Reset", (decision.resetAfter().toMillis() + 999) / 1000)
-        .withHeader("X-RateLimit-Remaining", decision.remaining())
+        .withHeader("X-RateLimit-Remaining", Math.min(decision.remaining(), decision.limit()))
         .withHeader("X-RateLimit-Limit", decision.limit());
   }
 

@@ -49,5 +49,7 @@ public final class SubscriptionRoutes {
     json.writeNumberField("events", backlog.events());
     json.writeNumberField("ageMs", backlog.age().toMillis());
     json.writeStringField("campaign", backlog.campaign());
+    json.writeStringField("lastError", backlog.lastError());
+    Json.time(json, "lastErrorAt", backlog.lastErrorAt());
   }
 }

@@ -6,6 +6,8 @@ import dev.doorbuster.server.json.JsonInput;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerRequest;
 import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A request that has passed the token check and whose body has arrived. Any thread can read it. */
 public final class ApiCall {
@@ -34,6 +36,21 @@ public final class ApiCall {
   /** Returns the query string, which may hold only these names. */
   public Params query(String... known) {
     return new Params(request.query(), List.of(known));
+  }
+
+  /** Returns each value of one parameter, as sent, and passes over all others. */
+  public List<String> queryValues(String name) {
+    String query = request.query();
+    return query == null
+        ? List.of()
+        : Stream.of(query.split("&", -1))
+            .filter(pair -> pair.startsWith(name + "="))
+            .map(pair -> Urls.decode(name, pair.substring(name.length() + 1), true))
+            .toList();
+  }
+
+  public @Nullable String header(String name) {
+    return request.getHeader(name);
   }
 
   boolean hasQuery() {

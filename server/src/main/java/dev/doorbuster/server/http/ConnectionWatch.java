@@ -121,7 +121,7 @@ final class ConnectionWatch {
   }
 
   /** Closes the socket itself. An orderly close waits for ever on a caller that does not read. */
-  private static void drop(HttpConnection connection) {
+  static void drop(HttpConnection connection) {
     var unused =
         ((ConnectionBase) connection).channelHandlerContext().pipeline().firstContext().close();
   }

@@ -8,6 +8,7 @@ import io.vertx.core.Handler;
 import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpHeaders;
+import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpServerRequest;
 import java.util.Arrays;
 import java.util.concurrent.Semaphore;
@@ -25,6 +26,7 @@ final class Exchange implements Handler<Buffer> {
   private final String path;
   private final Caller caller;
   private final Semaphore bodyBudget;
+  private final LargeResponses largeResponses;
   private byte[] body = EMPTY;
   private int length;
   private int reservedBytes;
@@ -32,7 +34,13 @@ final class Exchange implements Handler<Buffer> {
   private boolean answered;
 
   Exchange(
-      HttpServerRequest request, Route route, String path, Caller caller, Semaphore bodyBudget) {
+      HttpServerRequest request,
+      Route route,
+      String path,
+      Caller caller,
+      Semaphore bodyBudget,
+      LargeResponses largeResponses) {
+    this.largeResponses = largeResponses;
     this.request = request;
     this.route = route;
     this.path = path;
@@ -126,8 +134,15 @@ final class Exchange implements Handler<Buffer> {
 
   /** Sends the answer, unless one has gone already. Only for the event loop. */
   void answer(Response answer) {
-    if (finish(answer.status())) {
-      answer.send(request.response());
+    if (answered || answer.length() <= LargeResponses.SLICE_BYTES || request.response().closed()) {
+      if (finish(answer.status())) {
+        answer.send(request.response());
+      }
+    } else if (largeResponses.send(
+        request, context, answer, !route.method.equals(HttpMethod.GET))) {
+      finish(answer.status());
+    } else {
+      answer(Problems.of(Code.UNAVAILABLE, "the node is sending too many large answers at once"));
     }
   }
 

@@ -6,6 +6,7 @@ import dev.doorbuster.server.json.Json;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerResponse;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A whole response. It is immutable, so one can be made once and sent many times. */
@@ -16,24 +17,32 @@ public final class Response {
 
   private final int status;
   private final @Nullable CharSequence contentType;
-  private final byte[] body;
+  private final List<byte[]> parts;
   private final @Nullable Header headers;
 
   private Response(
-      int status, @Nullable CharSequence contentType, byte[] body, @Nullable Header headers) {
+      int status,
+      @Nullable CharSequence contentType,
+      List<byte[]> parts,
+      @Nullable Header headers) {
     this.status = status;
     this.contentType = contentType;
-    this.body = body;
+    this.parts = parts;
     this.headers = headers;
   }
 
   public static Response of(int status, CharSequence contentType, byte[] body) {
-    return new Response(status, contentType, body, null);
+    return new Response(status, contentType, List.of(body), null);
   }
 
   /** Returns 200 with JSON that is already written. */
   public static Response json(byte[] body) {
     return of(200, JSON, body);
+  }
+
+  /** Returns 200 with JSON whose end, which may be large, is shared with other responses. */
+  public static Response json(byte[] start, byte[] sharedEnd) {
+    return new Response(200, JSON, List.of(start, sharedEnd), null);
   }
 
   public static Response json(int status, Json.Members members) {
@@ -60,21 +69,54 @@ public final class Response {
   }
 
   public static Response noContent() {
-    return new Response(204, null, new byte[0], null);
+    return new Response(204, null, List.of(), null);
   }
 
   public Response withHeader(String name, Object value) {
-    return new Response(status, contentType, body, new Header(name, value.toString(), headers));
+    return new Response(status, contentType, parts, new Header(name, value.toString(), headers));
+  }
+
+  /** Returns 304 in its place if an {@code If-None-Match} header names its {@code ETag}. */
+  public Response unlessCached(@Nullable String ifNoneMatch) {
+    for (Header header = headers; ifNoneMatch != null && header != null; header = header.previous) {
+      // The comparison is the weak one, which leaves out the W/ before the quotes.
+      if (header.name.equals("ETag")
+          && (ifNoneMatch.equals("*")
+              || ifNoneMatch.contains(header.value.substring(header.value.indexOf('"'))))) {
+        return new Response(304, null, List.of(), headers);
+      }
+    }
+    return this;
   }
 
   int status() {
     return status;
   }
 
+  List<byte[]> parts() {
+    return parts;
+  }
+
+  int length() {
+    int length = 0;
+    for (byte[] part : parts) {
+      length += part.length;
+    }
+    return length;
+  }
+
+  /** Sends it in one write. A large one goes through {@link LargeResponses}. */
   void send(HttpServerResponse response) {
     if (response.closed() || response.ended()) {
       return;
     }
+    putHead(response);
+    Buffer body = Buffer.buffer(length());
+    parts.forEach(body::appendBytes);
+    response.end(body);
+  }
+
+  void putHead(HttpServerResponse response) {
     response.setStatusCode(status);
     if (contentType != null) {
       response.putHeader(HttpHeaders.CONTENT_TYPE, contentType);
@@ -82,6 +124,5 @@ public final class Response {
     for (Header header = headers; header != null; header = header.previous) {
       response.putHeader(header.name, header.value);
     }
-    response.end(Buffer.buffer(body));
   }
 }

@@ -39,13 +39,14 @@ public final class RouteTable {
   /** The largest body of other routes. */
   public static final int BODY = 4 << 20;
 
-  private static final long DEADLINE_MILLIS = 4_800;
+  static final long DEADLINE_MILLIS = 4_800;
 
   /** Room for the largest import, and for ordinary bodies beside it. */
   private static final int BODY_BUDGET_BYTES = 80 << 20;
 
   private final List<Route> routes = new ArrayList<>();
   private final Semaphore bodyBudget = new Semaphore(BODY_BUDGET_BYTES);
+  private final LargeResponses largeResponses = new LargeResponses();
   private final Callers callers;
   private final Executor workers;
   private final Executor longJobs;
@@ -235,7 +236,7 @@ public final class RouteTable {
 
   private void admit(HttpServerRequest request, Route route, String path) {
     Caller caller = callers.fromHeader(request.getHeader(HttpHeaders.AUTHORIZATION));
-    Exchange exchange = new Exchange(request, route, path, caller, bodyBudget);
+    Exchange exchange = new Exchange(request, route, path, caller, bodyBudget, largeResponses);
     Response refusal = route.refusal(caller, path);
     if (refusal == null) {
       exchange.receive();
@@ -291,7 +292,7 @@ public final class RouteTable {
     }
   }
 
-  private static void submit(Executor executor, Runnable job) {
+  static void submit(Executor executor, Runnable job) {
     try {
       executor.execute(job);
     } catch (RejectedExecutionException e) {

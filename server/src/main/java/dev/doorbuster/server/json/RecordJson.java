@@ -24,6 +24,12 @@ public final class RecordJson {
   }
 
   public static void campaign(JsonGenerator json, Campaign campaign) throws IOException {
+    campaignWithoutItems(json, campaign);
+    Json.array(json, "items", campaign.items(), RecordJson::item);
+  }
+
+  public static void campaignWithoutItems(JsonGenerator json, Campaign campaign)
+      throws IOException {
     json.writeStringField("id", campaign.id());
     Definitions.write(json, campaign.settings());
     json.writeNumberField("revision", campaign.revision());
@@ -31,7 +37,6 @@ public final class RecordJson {
     Json.time(json, "createdAt", campaign.createdAt());
     Definitions.ifSet(json, "commitment", campaign.commitment());
     Definitions.ifSet(json, "seed", campaign.seed());
-    Json.array(json, "items", campaign.items(), RecordJson::item);
   }
 
   public static void item(JsonGenerator json, Item item) throws IOException {
@@ -47,13 +52,12 @@ public final class RecordJson {
     item(json, adjustment.item());
   }
 
-  public static void availability(JsonGenerator json, Availability availability)
+  public static void availabilityWithoutItems(JsonGenerator json, Availability availability)
       throws IOException {
     json.writeStringField("state", Json.word(availability.state()));
     Json.time(json, "startsAt", availability.startsAt());
     Json.time(json, "endsAt", availability.endsAt());
     Json.time(json, "now", availability.now());
-    Json.array(json, "items", availability.items(), RecordJson::item);
   }
 
   public static void claim(JsonGenerator json, Claim claim) throws IOException {

@@ -10,6 +10,7 @@ import dev.doorbuster.server.api.ItemRoutes;
 import dev.doorbuster.server.api.KeyRoutes;
 import dev.doorbuster.server.api.LimitRoutes;
 import dev.doorbuster.server.api.NodeRoutes;
+import dev.doorbuster.server.api.StorefrontRoutes;
 import dev.doorbuster.server.api.SubscriptionRoutes;
 import dev.doorbuster.server.console.Console;
 import dev.doorbuster.server.http.Callers;
@@ -64,14 +65,15 @@ public final class Node implements AutoCloseable {
     closing.push(() -> Listener.join(vertx.close()));
     doorbuster = own(PooledEngine.forNode(options.engine, metrics.registry())).doorbuster();
     Callers callers = new Callers(tokens, doorbuster.keys());
+    Workers workers = own(new Workers("worker", WORKERS, WORKER_QUEUE_MAX, metrics.registry()));
     api =
         new RouteTable(
             callers,
-            own(new Workers("worker", WORKERS, WORKER_QUEUE_MAX, metrics.registry())),
+            workers,
             own(new Workers("long-job", LONG_JOBS, LONG_JOB_QUEUE_MAX, metrics.registry())),
             own(new Workers("download", LONG_JOBS, LONG_JOB_QUEUE_MAX, metrics.registry())),
             metrics.registry());
-    routes();
+    routes(workers, own(new Workers("render", 1, WORKER_QUEUE_MAX, metrics.registry())));
 
     Router router = Router.router(vertx);
     router.errorHandler(404, context -> RouteTable.noSuchPath(context.request()));
@@ -93,10 +95,11 @@ public final class Node implements AutoCloseable {
   }
 
   /** The busiest routes come first, since that is the order of matching. */
-  private void routes() {
+  private void routes(Workers workers, Workers renderer) {
     new ClaimRoutes(doorbuster).addTo(api);
     new DrawRoutes(doorbuster).addTo(api);
     new LimitRoutes(doorbuster.limits(), doorbuster.keys()).addTo(api);
+    new StorefrontRoutes(doorbuster, workers, renderer).addTo(api);
     new CampaignRoutes(doorbuster).addTo(api);
     new ItemRoutes(doorbuster).addTo(api);
     new FileRoutes(doorbuster).addTo(api);

@@ -9,6 +9,7 @@ import com.standardwebhooks.exceptions.WebhookSigningException;
 import dev.doorbuster.DoorbusterException;
 import dev.doorbuster.Event;
 import dev.doorbuster.EventHandler;
+import dev.doorbuster.server.json.Json;
 import dev.doorbuster.server.json.RecordJson;
 import java.io.IOException;
 import java.net.URI;
@@ -16,12 +17,9 @@ import java.net.URISyntaxException;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Base64;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
@@ -77,7 +75,8 @@ public final class WebhookSender implements EventHandler {
   public void handle(List<Event> events)
       throws IOException, InterruptedException, WebhookSigningException {
     byte[] body = RecordJson.events(events);
-    String id = idOf(body);
+    // From the content, so that a retry has the same id on any node.
+    String id = "msg_" + Json.digest(body);
     long now = Instant.now().getEpochSecond();
     HttpRequest request =
         HttpRequest.newBuilder(url)
@@ -116,16 +115,6 @@ public final class WebhookSender implements EventHandler {
     // It is logged, and where in this class it was noticed tells an operator nothing.
     failure.setStackTrace(new StackTraceElement[0]);
     return failure;
-  }
-
-  /** From the content: a retry keeps it on any node, and no other batch can be taken for it. */
-  private static String idOf(byte[] body) {
-    try {
-      return "msg_"
-          + HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(body), 0, 16);
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException("every Java runtime has SHA-256", e);
-    }
   }
 
   private static URI url(String text) {

@@ -97,7 +97,8 @@ paths:
       tags: [campaigns]
       summary: Edit settings
       description: >-
-        A merge patch, in which null clears a setting. Counts are never touched.
+        A merge patch, in which null clears a setting. Counts are never touched. Warning: an
+        `endsAt` in the past ends the campaign at once, and that cannot be undone.
       x-role: admin
       requestBody:
         required: true
@@ -125,6 +126,9 @@ paths:
       tags: [campaigns]
       summary: Erase an ended campaign
       x-role: admin
+      requestBody:
+        content:
+          application/json: {schema: {$ref: '#/components/schemas/Note'}}
       responses:
         '204':
           description: Erased; its id answers 410 from now on
@@ -136,6 +140,7 @@ paths:
           $ref: '#/components/responses/Conflict'
           description: '`not_ended`, `in_use`'
         '410': {$ref: '#/components/responses/Gone'}
+        '413': {$ref: '#/components/responses/TooLarge'}
         '503': {$ref: '#/components/responses/Unavailable'}
         default: {$ref: '#/components/responses/Other'}
   /v1/campaigns/{id}/availability:
@@ -146,13 +151,26 @@ paths:
       tags: [campaigns]
       summary: Read state and counts for a storefront
       x-role: viewer
+      parameters:
+        - name: items
+          in: query
+          description: >-
+            Up to 200 ids, with commas between or in a parameter each; an id with a comma needs its
+            own. Those that the campaign lacks are left out.
+          schema: {type: array, items: {type: string}}
+        - {name: If-None-Match, in: header, schema: {type: string}}
       responses:
         '200':
           description: At most a second old
           headers:
             Cache-Control: {$ref: '#/components/headers/Cache-Control'}
+            ETag: {$ref: '#/components/headers/ETag'}
           content:
             application/json: {schema: {$ref: '#/components/schemas/Availability'}}
+        '304':
+          description: Nothing but `now` has changed
+          headers:
+            ETag: {$ref: '#/components/headers/ETag'}
         '400': {$ref: '#/components/responses/Invalid'}
         '401': {$ref: '#/components/responses/Unauthorized'}
         '403': {$ref: '#/components/responses/Forbidden'}
@@ -733,6 +751,9 @@ paths:
       tags: [events]
       summary: Forget a subscription that no node delivers
       x-role: admin
+      requestBody:
+        content:
+          application/json: {schema: {$ref: '#/components/schemas/Note'}}
       responses:
         '204':
           description: Forgotten
@@ -743,6 +764,7 @@ paths:
         '409':
           $ref: '#/components/responses/Conflict'
           description: '`in_use`'
+        '413': {$ref: '#/components/responses/TooLarge'}
         '503': {$ref: '#/components/responses/Unavailable'}
         default: {$ref: '#/components/responses/Other'}
   /v1/limits:
@@ -809,6 +831,9 @@ paths:
       tags: [limits]
       summary: Delete a policy
       x-role: admin
+      requestBody:
+        content:
+          application/json: {schema: {$ref: '#/components/schemas/Note'}}
       responses:
         '204':
           description: Deleted
@@ -816,6 +841,7 @@ paths:
         '401': {$ref: '#/components/responses/Unauthorized'}
         '403': {$ref: '#/components/responses/Forbidden'}
         '404': {$ref: '#/components/responses/NotFound'}
+        '413': {$ref: '#/components/responses/TooLarge'}
         '503': {$ref: '#/components/responses/Unavailable'}
         default: {$ref: '#/components/responses/Other'}
   /v1/limits/{policy}/acquire:
@@ -884,6 +910,9 @@ paths:
       tags: [limits]
       summary: Reset a key
       x-role: app
+      requestBody:
+        content:
+          application/json: {schema: {$ref: '#/components/schemas/Note'}}
       responses:
         '204':
           description: Reset
@@ -891,6 +920,7 @@ paths:
         '401': {$ref: '#/components/responses/Unauthorized'}
         '403': {$ref: '#/components/responses/Forbidden'}
         '404': {$ref: '#/components/responses/NotFound'}
+        '413': {$ref: '#/components/responses/TooLarge'}
         '503': {$ref: '#/components/responses/Unavailable'}
         default: {$ref: '#/components/responses/Other'}
   /v1/keys:
@@ -1028,7 +1058,7 @@ paths:
         '200':
           description: OpenAPI 3.1
           content:
-            application/json: {schema: {type: object}}
+            application/json: {schema: {type: object, additionalProperties: true}}
         default: {$ref: '#/components/responses/Other'}
 
 webhooks:
@@ -1056,7 +1086,7 @@ components:
 
   parameters:
     CampaignId: {name: id, in: path, required: true, schema: {$ref: '#/components/schemas/Id'}}
-    ItemId: {name: item, in: path, required: true, schema: {$ref: '#/components/schemas/Id'}}
+    ItemId: {name: item, in: path, required: true, description: Percent-encoded., schema: {$ref: '#/components/schemas/ItemId'}}
     ClaimId: {name: claim, in: path, required: true, schema: {type: string}}
     PolicyId: {name: policy, in: path, required: true, schema: {$ref: '#/components/schemas/Id'}}
     LimitKey: {name: key, in: path, required: true, schema: {$ref: '#/components/schemas/Text'}}
@@ -1076,9 +1106,10 @@ components:
 
   headers:
     Cache-Control: {required: true, schema: {type: string, const: max-age=1}}
+    ETag: {description: 'Weak, and the same on every node', required: true, schema: {type: string}}
     Retry-After: {description: 'Seconds, rounded up', required: true, schema: {type: integer}}
     X-RateLimit-Limit: {description: Of the tightest rule, required: true, schema: {type: integer}}
-    X-RateLimit-Remaining: {description: Of the tightest rule, required: true, schema: {type: integer}}
+    X-RateLimit-Remaining: {description: 'Of the tightest rule, and never above its limit', required: true, schema: {type: integer}}
     X-RateLimit-Reset: {description: Seconds from now, required: true, schema: {type: integer}}
 
   responses:
@@ -1133,6 +1164,11 @@ components:
 
   schemas:
     Id: {type: string, pattern: '^[A-Za-z0-9][A-Za-z0-9._-]{0,63}$'}
+    ItemId:
+      description: Like Text, other than `.` and `..`.
+      type: string
+      minLength: 1
+      maxLength: 128
     Text:
       description: 1 to 128 bytes of UTF-8, with no control character and no space at either end.
       type: string
@@ -1163,6 +1199,11 @@ components:
     LocalTime:
       description: RFC 3339. Without an offset it is read in the time zone of the campaign.
       type: string
+    EndTime:
+      description: >-
+        Like LocalTime. Warning: a time in the past ends the campaign at once and for good, so check
+        the day and the zone.
+      type: string
     Time: {type: string, format: date-time}
     TimeOrNull: {type: [string, 'null'], format: date-time}
     Next: {description: 'The cursor for `after`, or null at the end.', type: [string, 'null']}
@@ -1184,7 +1225,7 @@ components:
       required: [limit, window]
       properties:
         name: {$ref: '#/components/schemas/Id'}
-        algorithm: {type: string, enum: [fixed_window, sliding_window, sliding_log, token_bucket], default: fixed_window}
+        algorithm: {type: string, enum: [fixed_window, sliding_window, sliding_log, token_bucket], description: Absent means fixed_window.}
         limit: {type: integer, minimum: 1, format: int64, maximum: 1000000000000}
         window: {$ref: '#/components/schemas/Duration'}
         burst: {description: For token_bucket. Absent means `limit`., type: integer, minimum: 1}
@@ -1201,15 +1242,15 @@ components:
       properties:
         kind: {$ref: '#/components/schemas/Kind'}
         name: {$ref: '#/components/schemas/Name'}
-        timeZone: {type: string, default: UTC}
+        timeZone: {description: 'Such as Asia/Shanghai. Absent means UTC.', type: string}
         startsAt: {$ref: '#/components/schemas/LocalTime'}
-        endsAt: {$ref: '#/components/schemas/LocalTime'}
+        endsAt: {$ref: '#/components/schemas/EndTime'}
         userLimit: {$ref: '#/components/schemas/UserLimit'}
         hold: {$ref: '#/components/schemas/Duration'}
         rateLimit: {$ref: '#/components/schemas/Rule'}
         stockEdits: {$ref: '#/components/schemas/StockEdits'}
         chances: {$ref: '#/components/schemas/ChanceLimits'}
-        fallback: {$ref: '#/components/schemas/Id'}
+        fallback: {$ref: '#/components/schemas/ItemId'}
         items: {type: array, maxItems: 10000, items: {$ref: '#/components/schemas/ItemDefinition'}}
         reason: {$ref: '#/components/schemas/Reason'}
         actor: {$ref: '#/components/schemas/TextOrInteger'}
@@ -1225,13 +1266,13 @@ components:
         name: {anyOf: [{$ref: '#/components/schemas/Name'}, {type: 'null'}]}
         timeZone: {type: [string, 'null']}
         startsAt: {anyOf: [{$ref: '#/components/schemas/LocalTime'}, {type: 'null'}]}
-        endsAt: {anyOf: [{$ref: '#/components/schemas/LocalTime'}, {type: 'null'}]}
+        endsAt: {anyOf: [{$ref: '#/components/schemas/EndTime'}, {type: 'null'}]}
         userLimit: {anyOf: [{$ref: '#/components/schemas/UserLimit'}, {type: 'null'}]}
         hold: {anyOf: [{$ref: '#/components/schemas/Duration'}, {type: 'null'}]}
-        rateLimit: {description: A merge patch of a Rule., type: [object, 'null']}
+        rateLimit: {description: A merge patch of a Rule., type: [object, 'null'], additionalProperties: true}
         stockEdits: {anyOf: [{$ref: '#/components/schemas/StockEdits'}, {type: 'null'}]}
-        chances: {description: A merge patch of ChanceLimits., type: [object, 'null']}
-        fallback: {anyOf: [{$ref: '#/components/schemas/Id'}, {type: 'null'}]}
+        chances: {description: A merge patch of ChanceLimits., type: [object, 'null'], additionalProperties: true}
+        fallback: {anyOf: [{$ref: '#/components/schemas/ItemId'}, {type: 'null'}]}
         reason: {$ref: '#/components/schemas/Reason'}
         actor: {$ref: '#/components/schemas/TextOrInteger'}
 
@@ -1243,7 +1284,7 @@ components:
         id: {$ref: '#/components/schemas/Id'}
         kind: {$ref: '#/components/schemas/Kind'}
         name: {$ref: '#/components/schemas/Name'}
-        timeZone: {type: string, default: UTC}
+        timeZone: {description: 'Such as Asia/Shanghai. Absent means UTC.', type: string}
         startsAt: {$ref: '#/components/schemas/Time'}
         endsAt: {$ref: '#/components/schemas/Time'}
         userLimit: {$ref: '#/components/schemas/UserLimit'}
@@ -1251,7 +1292,7 @@ components:
         rateLimit: {$ref: '#/components/schemas/Rule'}
         stockEdits: {$ref: '#/components/schemas/StockEdits'}
         chances: {$ref: '#/components/schemas/ChanceLimits'}
-        fallback: {$ref: '#/components/schemas/Id'}
+        fallback: {$ref: '#/components/schemas/ItemId'}
         revision: {description: Raised by edits and not by sales., type: integer}
         state: {$ref: '#/components/schemas/CampaignState'}
         createdAt: {$ref: '#/components/schemas/Time'}
@@ -1281,7 +1322,7 @@ components:
       required: [id, stock]
       additionalProperties: false
       properties:
-        id: {$ref: '#/components/schemas/Id'}
+        id: {$ref: '#/components/schemas/ItemId'}
         name: {$ref: '#/components/schemas/Name'}
         stock: {$ref: '#/components/schemas/Stock'}
         userLimit: {$ref: '#/components/schemas/UserLimit'}
@@ -1292,7 +1333,7 @@ components:
       required: [stock]
       additionalProperties: false
       properties:
-        id: {$ref: '#/components/schemas/Id'}
+        id: {$ref: '#/components/schemas/ItemId'}
         name: {$ref: '#/components/schemas/Name'}
         stock: {$ref: '#/components/schemas/Stock'}
         userLimit: {$ref: '#/components/schemas/UserLimit'}
@@ -1314,7 +1355,7 @@ components:
       type: object
       required: [id, stock, available, held, sold]
       properties:
-        id: {$ref: '#/components/schemas/Id'}
+        id: {$ref: '#/components/schemas/ItemId'}
         name: {$ref: '#/components/schemas/Name'}
         stock: {$ref: '#/components/schemas/Stock'}
         userLimit: {$ref: '#/components/schemas/UserLimit'}
@@ -1341,9 +1382,9 @@ components:
       type: object
       required: [item, delta, id, stock, available, held, sold]
       properties:
-        item: {$ref: '#/components/schemas/Id'}
+        item: {$ref: '#/components/schemas/ItemId'}
         delta: {type: integer, format: int64}
-        id: {$ref: '#/components/schemas/Id'}
+        id: {$ref: '#/components/schemas/ItemId'}
         name: {$ref: '#/components/schemas/Name'}
         stock: {$ref: '#/components/schemas/Stock'}
         userLimit: {$ref: '#/components/schemas/UserLimit'}
@@ -1374,7 +1415,7 @@ components:
       additionalProperties: false
       properties:
         user: {$ref: '#/components/schemas/TextOrInteger'}
-        item: {$ref: '#/components/schemas/Id'}
+        item: {$ref: '#/components/schemas/ItemId'}
         quantity: {$ref: '#/components/schemas/Quantity'}
         reference: {$ref: '#/components/schemas/TextOrInteger'}
       examples:
@@ -1389,7 +1430,7 @@ components:
         user: {$ref: '#/components/schemas/Text'}
         key: {type: string}
         reference: {anyOf: [{$ref: '#/components/schemas/Text'}, {type: 'null'}]}
-        item: {$ref: '#/components/schemas/Id'}
+        item: {$ref: '#/components/schemas/ItemId'}
         quantity: {$ref: '#/components/schemas/Quantity'}
         state: {$ref: '#/components/schemas/ClaimState'}
         createdAt: {$ref: '#/components/schemas/Time'}
@@ -1435,7 +1476,7 @@ components:
         key: {type: string}
         number: {$ref: '#/components/schemas/Count'}
         roll: {type: integer, minimum: 0, maximum: 999999999}
-        prize: {anyOf: [{$ref: '#/components/schemas/Id'}, {type: 'null'}]}
+        prize: {anyOf: [{$ref: '#/components/schemas/ItemId'}, {type: 'null'}]}
         claim: {anyOf: [{$ref: '#/components/schemas/Claim'}, {type: 'null'}]}
         chancesLeft: {anyOf: [{$ref: '#/components/schemas/Count'}, {type: 'null'}]}
         createdAt: {$ref: '#/components/schemas/Time'}
@@ -1517,6 +1558,8 @@ components:
         events: {description: Not delivered yet., type: integer}
         ageMs: {description: Of the oldest of those., type: integer}
         campaign: {anyOf: [{$ref: '#/components/schemas/Id'}, {type: 'null'}]}
+        lastError: {description: 'Why a batch last failed, until it is through.', type: [string, 'null']}
+        lastErrorAt: {$ref: '#/components/schemas/TimeOrNull'}
 
     Subscriptions:
       type: object

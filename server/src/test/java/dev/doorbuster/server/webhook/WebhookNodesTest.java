@@ -46,11 +46,16 @@ class WebhookNodesTest {
           .as("one node retries one batch")
           .containsOnly(receiver.posts.get(receiver.posts.size() - 1).id());
 
+      for (NodeProcess node : List.of(first, second)) {
+        Await.until(() -> call(node, "GET", "/v1/subscriptions", "").contains("answered 503"));
+      }
+
       first.kill();
       receiver.status = 200;
       sell(second, 20, 30);
       Await.until(() -> call(second, "GET", "/metrics", "").contains(LAG + "0"));
 
+      assertThat(call(second, "GET", "/v1/subscriptions", "")).contains("\"lastError\":null");
       assertThat(receiver.posts).allMatch(Receiver.Post::signed);
       assertThat(acknowledged(receiver))
           .hasSize(31)
