@@ -70,7 +70,7 @@ class BadInputTest {
           {'rateLimit':{'limit':5}}                                         | rateLimit.window | missing
           {'items':[{'id':'a','stock':-1}]}                                 | items[0].stock | -1
           {'items':[{'id':'a','stock':1000000000001}]}                      | items[0].stock | 1000000000001
-          {'items':[{'id':' a','stock':1}]}                                | items[0] | a b
+          {'items':[{'id':' a','stock':1}]}                                 | items[0] | a space
           {'items':[{'id':'a','stock':1,'price':3}]}                        | items[0].price | unknown
           {'items':[{'id':'a','stock':1},{'id':'a','stock':1}]}             | item     | "a"
           {'items':[null]}                                                  | items[0] | object
