@@ -108,6 +108,14 @@ class CampaignsTest {
   void anImportIsAllOrNothing() {
     String sale = api.campaign(FIVE);
     api.post(sale + "/items/import?dryRun=true", "id,stock\nb,2\n").has("/items/0/id", "b");
+    api.post(
+            sale + "/items/import?dryRun=true&idColumn=SKU&skipBlankStock=true&encoding=UTF-8",
+            "ID,SKU,Stock (north)\n1,b-c,2\n2,d,\n")
+        .has("/items/0/id", "b-c")
+        .has("/columns/id", "SKU")
+        .has("/ignoredColumns/0", "ID")
+        .has("/encoding", "UTF-8")
+        .has("/skipped", 1);
     api.post(sale + "/items/import?dryrun=true", "id,stock\nb,2\n").isInvalid("dryrun");
     api.post(sale + "/items/import", "id,stock\nb,2\nc,1.5\n").isInvalid("row 3", "1.5");
     assertThat(api.get(sale).each("items", "id")).containsExactly("a");

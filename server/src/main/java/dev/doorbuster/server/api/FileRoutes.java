@@ -1,5 +1,6 @@
 package dev.doorbuster.server.api;
 
+import com.fasterxml.jackson.core.JsonGenerator;
 import dev.doorbuster.CampaignHandle;
 import dev.doorbuster.Doorbuster;
 import dev.doorbuster.Item;
@@ -15,11 +16,24 @@ import dev.doorbuster.server.json.Definitions;
 import dev.doorbuster.server.json.Json;
 import dev.doorbuster.server.json.RecordJson;
 import dev.doorbuster.server.sheet.ClaimExport;
+import dev.doorbuster.server.sheet.Column;
+import dev.doorbuster.server.sheet.FileReading;
+import dev.doorbuster.server.sheet.Finding;
+import dev.doorbuster.server.sheet.ImportOptions;
 import dev.doorbuster.server.sheet.ItemImport;
+import java.io.IOException;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 
 /** Imports and exports. */
 public final class FileRoutes {
+  private static final String[] ITEM_PARAMETERS =
+      Stream.concat(
+              Stream.of("dryRun", "reason", "actor", "encoding", "skipBlankStock"),
+              ItemImport.COLUMNS.stream().map(Column::option))
+          .toArray(String[]::new);
+
   private final Doorbuster doorbuster;
 
   public FileRoutes(Doorbuster doorbuster) {
@@ -31,19 +45,21 @@ public final class FileRoutes {
         CampaignRoutes.CAMPAIGN + "/items/import",
         Access.ADMIN,
         ItemImport.BYTES_MAX,
-        this::importFile);
+        this::importItems);
     api.download(CampaignRoutes.CAMPAIGN + "/export", Access.ADMIN, this::export);
   }
 
-  private Response importFile(ApiCall call) {
-    Params query = call.query("dryRun", "reason", "actor");
+  private Response importItems(ApiCall call) {
+    Params query = call.query(ITEM_PARAMETERS);
     boolean dryRun = query.flag("dryRun");
     Note note = call.caller().stamp(Note.because(query.text("reason")).by(query.text("actor")));
-    ItemImport file = ItemImport.of(call.body());
+    ImportOptions options = ImportOptions.of(query::text, query.flag("skipBlankStock"));
+    CampaignHandle campaign = campaign(call);
+    ItemImport file = ItemImport.inspect(call.body(), options, campaign.get());
     if (dryRun) {
-      file.preview(campaign(call));
+      file.preview(campaign);
     }
-    List<Item> added = dryRun ? List.of() : file.addTo(campaign(call), note);
+    List<Item> added = dryRun ? List.of() : file.addTo(campaign, note);
     return Response.json(
         200,
         json -> {
@@ -53,8 +69,22 @@ public final class FileRoutes {
             Json.array(json, "items", added, RecordJson::item);
           }
           json.writeBooleanField("dryRun", dryRun);
-          Json.strings(json, "ignoredColumns", file.ignoredColumns());
+          json.writeNumberField("skipped", file.skipped());
+          reading(json, file);
         });
+  }
+
+  private static void reading(JsonGenerator json, FileReading reading) throws IOException {
+    json.writeObjectFieldStart("columns");
+    for (Map.Entry<Column, String> used : reading.columns().entrySet()) {
+      json.writeStringField(used.getKey().field(), used.getValue());
+    }
+    json.writeEndObject();
+    Json.strings(json, "ignoredColumns", reading.ignoredColumns());
+    Json.strings(json, "warnings", reading.warnings().stream().map(Finding::message).toList());
+    if (reading.encoding() != null) {
+      json.writeStringField("encoding", reading.encoding());
+    }
   }
 
   private Download.File export(ApiCall call) {

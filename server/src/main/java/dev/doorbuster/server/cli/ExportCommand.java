@@ -1,5 +1,10 @@
 package dev.doorbuster.server.cli;
 
+import dev.doorbuster.CampaignHandle;
+import dev.doorbuster.Note;
+import dev.doorbuster.Role;
+import dev.doorbuster.access.LogAction;
+import dev.doorbuster.server.json.Json;
 import dev.doorbuster.server.node.EngineOptions;
 import dev.doorbuster.server.node.PooledEngine;
 import dev.doorbuster.server.sheet.ClaimExport;
@@ -32,9 +37,17 @@ final class ExportCommand implements Callable<Integer> {
   public Integer call() throws IOException {
     ClaimExport export = ClaimExport.named(format);
     try (PooledEngine engine = PooledEngine.forCommand(options)) {
-      long claims =
-          export.write(
-              engine.doorbuster().campaign(campaign), new BufferedOutputStream(terminal.bytes));
+      CampaignHandle handle = engine.doorbuster().campaign(campaign);
+      // Reading it first keeps a misspelt campaign out of the log.
+      engine
+          .doorbuster()
+          .keys()
+          .record(
+              LogAction.EXPORT_TAKEN,
+              handle.get().id(),
+              Json.word(export),
+              Note.none().as(Role.ADMIN));
+      long claims = export.write(handle, new BufferedOutputStream(terminal.bytes));
       terminal.err.println("Exported " + claims + " claims.");
     }
     return Cli.FINE;

@@ -1,13 +1,15 @@
 package dev.doorbuster.server.sheet;
 
 import dev.doorbuster.CampaignHandle;
-import dev.doorbuster.Claim;
 import dev.doorbuster.DoorbusterException;
 import dev.doorbuster.Page;
 import dev.doorbuster.Query;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.time.ZoneId;
+import java.util.List;
 import java.util.Locale;
+import java.util.function.Function;
 import org.dhatim.fastexcel.Worksheet;
 import org.jspecify.annotations.Nullable;
 
@@ -36,7 +38,7 @@ public enum ClaimExport {
       }
     }
     throw DoorbusterException.invalid(
-        "format", Cell.of(name).quoted() + " is not csv, xlsx or jsonl");
+        "format", "%s is not csv, xlsx or jsonl", Cell.of(name).quoted());
   }
 
   /** Returns the media type. */
@@ -54,28 +56,36 @@ public enum ClaimExport {
    * a campaign that does not exist. The stream is flushed and left open.
    */
   public long write(CampaignHandle campaign, OutputStream out) throws IOException {
-    Query query = Query.all().withLimit(PAGE_ROWS);
-    Page<Claim> page = campaign.claims(query);
-    ClaimWriter writer = writer(out);
-    long claims = 0;
+    ZoneId zone = campaign.get().settings().timeZone();
+    return write(campaign::claims, Query.all(), ExportField.claims(), zone, out);
+  }
+
+  private <T> long write(
+      Function<Query, Page<T>> list,
+      Query filter,
+      List<ExportField<T>> fields,
+      ZoneId zone,
+      OutputStream out)
+      throws IOException {
+    Query query = filter.withAfter(null).withLimit(PAGE_ROWS);
+    Page<T> page = list.apply(query);
+    RowWriter<T> writer =
+        switch (this) {
+          case CSV -> new CsvRows<>(out, fields);
+          case XLSX -> new XlsxRows<>(out, fields, zone, Worksheet.MAX_ROWS);
+          case JSONL -> new JsonLinesRows<>(out, fields);
+        };
+    long rows = 0;
     while (true) {
       writer.write(page.items());
-      claims += page.items().size();
+      rows += page.items().size();
       if (page.next() == null) {
         break;
       }
-      page = campaign.claims(query.withAfter(page.next()));
+      page = list.apply(query.withAfter(page.next()));
     }
     writer.finish();
     out.flush();
-    return claims;
-  }
-
-  ClaimWriter writer(OutputStream out) throws IOException {
-    return switch (this) {
-      case CSV -> new CsvClaims(out);
-      case XLSX -> new XlsxClaims(out, Worksheet.MAX_ROWS);
-      case JSONL -> new JsonLinesClaims(out);
-    };
+    return rows;
   }
 }

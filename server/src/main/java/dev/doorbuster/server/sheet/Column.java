@@ -1,69 +1,76 @@
 package dev.doorbuster.server.sheet;
 
-import java.util.List;
-import java.util.Locale;
-import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
-
 /** The columns of an import, and the titles that people give them. */
-enum Column {
+public enum Column {
   ID(
       "id",
       "id sku skuid code itemid itemcode itemno itemnumber productid productcode prizeid"
           + " 编号 编码 货号 商品编号 商品编码 商品id 奖品编号 奖品id",
-      ""),
-  NAME("name", "name title itemname productname prizename 名称 品名 商品名 商品名称 奖品名称", ""),
+      "variantsku productsku sellersku artikelnummer artikelnr artnr référence référenceproduit"
+          + " código referencia codice артикул sku编码 sku编号 商家编码 奖品编码 編號 編碼 貨號 商品編號"
+          + " 獎品編號 商品コード 品番 상품코드"),
+  NAME(
+      "name",
+      "name title itemname productname prizename 名称 品名 商品名 商品名称 奖品名称",
+      "bezeichnung artikelname produktname nom désignation nombre nome naam название наименование"
+          + " 商品标题 名稱 商品名稱 獎品名稱 상품명"),
   STOCK(
       "stock",
       "stock qty quantity inventory units count stockqty stockquantity 库存 数量 库存数量 总库存",
-      ""),
+      "variantinventoryqty inventoryqty inventoryquantity stockonhand onhand bestand lagerbestand"
+          + " menge anzahl quantité cantidad existencias quantità quantidade estoque voorraad"
+          + " количество остаток 秒杀库存 活动库存 商品库存 奖品库存 奖品数量 商品数量 库存量 库存数"
+          + " 庫存 數量 庫存數量 獎品數量 在庫 在庫数 재고 수량"),
   USER_LIMIT(
-      "user limit",
+      "userLimit",
       "userlimit limit peruser limitperuser peruserlimit maxperuser maxpercustomer"
           + " limitpercustomer purchaselimit 限购 限购数 限购数量 每人限购 每人限领 限领",
-      ".*(lim+i?t|lmit|lmt|max|per(user|customer|person)|限).*"),
+      "limitperperson maxperperson höchstmenge maximalmenge maxprokunde limite límite лимит"
+          + " 每人限量 每人限购数量 每人上限 限購 限購數量 每人限購 購入制限"),
   PROBABILITY(
       "probability",
       "probability prob odds chance winrate 概率 几率 机率 中奖率 中奖概率",
-      ".*(prob|prop[ab]|odds|chance|概率|几率).*");
+      "winprobability winchance wahrscheinlichkeit gewinnwahrscheinlichkeit gewinnchance"
+          + " probabilité probabilidad probabilità probabilidade вероятность 中奖比例 中奖几率"
+          + " 中奖机率 機率 中獎率 中獎機率 確率 当選確率 확률");
 
-  private static final Pattern REMARK = Pattern.compile("\\([^()]*\\)|\\[[^\\[\\]]*]");
-  private static final Pattern NOISE = Pattern.compile("[^\\p{L}\\p{N}]");
-
-  private final String label;
+  private final String field;
   private final String titles;
-  private final Pattern lookalike;
+  private final String otherTitles;
 
-  Column(String label, String titles, String lookalike) {
-    this.label = label;
-    this.titles = titles;
-    this.lookalike = Pattern.compile(lookalike);
+  Column(String field, String titles, String otherTitles) {
+    this.field = field;
+    this.titles = " " + titles + " ";
+    this.otherTitles = " " + otherTitles + " ";
+  }
+
+  /** Returns the field that the column fills, as the API names it. */
+  public String field() {
+    return field;
+  }
+
+  /** Returns the name of the option that says which column this is. */
+  public String option() {
+    return field + "Column";
   }
 
   /** Returns the name used in messages. */
   String label() {
-    return label;
+    return labelOf(field);
   }
 
-  static @Nullable Column titled(Cell title) {
-    String key = key(title);
-    for (Column column : values()) {
-      if (List.of(column.titles.split(" ", -1)).contains(key)) {
-        return column;
-      }
-    }
-    return null;
+  static String labelOf(String field) {
+    return field.equals("userLimit") ? "user limit" : field;
   }
 
-  /** Tells whether an unknown title may well have been meant for this column. */
-  boolean resembles(Cell title) {
-    String key = key(title);
-    return !key.isEmpty() && lookalike.matcher(key).matches();
+  boolean hasTitle(Cell title) {
+    return titles.contains(" " + title.key() + " ");
   }
 
-  /** Returns a title without case, spaces, punctuation or a remark in brackets. */
-  static String key(Cell title) {
-    String bare = REMARK.matcher(title.plain()).replaceAll("");
-    return NOISE.matcher(bare).replaceAll("").toLowerCase(Locale.ROOT);
+  /**
+   * Tells whether this is one of the titles that count only when none of the usual ones is there.
+   */
+  boolean hasOtherTitle(Cell title) {
+    return otherTitles.contains(" " + title.key() + " ");
   }
 }

@@ -17,44 +17,71 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The items in a CSV file or a workbook. Whatever is ambiguous or damaged throws a {@link
- * DoorbusterException} that names its row and column, and then nothing is imported.
+ * The items in a CSV file or a workbook. Whatever is ambiguous or damaged is a problem that names
+ * its row and column, and a file with any problem imports nothing.
  */
-public final class ItemImport {
+public final class ItemImport extends FileReading {
   /** The size of the largest file. */
   public static final int BYTES_MAX = 10 << 20;
 
-  private static final String ZIP_MARK = "504b0304";
-  private static final String OLD_OFFICE_MARK = "d0cf11e0";
+  /** The columns that can be chosen. */
+  public static final List<Column> COLUMNS =
+      List.of(Column.ID, Column.NAME, Column.STOCK, Column.USER_LIMIT, Column.PROBABILITY);
+
+  static final int UNPACKED_MIB_MAX = 32;
+
+  /** More than a campaign's items, since an export has many rows that are not items. */
+  private static final int ROWS_MAX = 50_000;
 
   /** An item, and the row that it stands in. */
   public record Line(int row, ItemSpec item) {}
 
-  private final List<Line> lines;
-  private final List<String> ignoredColumns;
+  private static final List<Column> REQUIRED = List.of(Column.ID, Column.STOCK);
 
-  private ItemImport(Table table) {
-    this.ignoredColumns = table.header().check();
-    this.lines = new ItemRows(table).read();
+  private List<Line> lines = List.of();
+  private int skipped;
+
+  private ItemImport(byte[] file, ImportOptions options, @Nullable Campaign campaign) {
+    super(
+        new SheetLayout(
+            COLUMNS, REQUIRED, Column.STOCK, options, BYTES_MAX >> 20, UNPACKED_MIB_MAX, ROWS_MAX));
+    List<SheetRow> rows = new ArrayList<>();
+    SheetScan scan = scan(file, (header, row) -> rows.add(row));
+    if (problems.count() > 0) {
+      return;
+    }
+    ItemRows reader = new ItemRows(scan, rows, options, problems, warnings);
+    lines = reader.read();
+    skipped = reader.skipped();
+    new UnusedColumns(scan.header(), rows)
+        .check(campaign == null ? null : campaign.settings().kind(), problems, warnings);
+    for (Line line : lines) {
+      String text = line.item().id() + " " + Objects.toString(line.item().name(), "");
+      if (scan.isGuessed(text)) {
+        warnings.add(scan.guessed(text), line.row());
+        break;
+      }
+    }
+    if (campaign != null) {
+      newTo(campaign, problems);
+    }
   }
 
-  /** Returns a file's items, in its order. */
+  /** Returns a file's items, in its order, or throws its problems. */
   public static List<ItemSpec> read(byte[] file) {
     return of(file).items();
   }
 
-  /** Reads a file, going by its content and not by its name. */
+  /** Reads a file with no campaign in mind, or throws its problems. */
   public static ItemImport of(byte[] file) {
-    if (file.length == 0 || file.length > BYTES_MAX) {
-      throw DoorbusterException.invalid(
-          "file", file.length == 0 ? "is empty" : "is larger than " + (BYTES_MAX >> 20) + " MiB");
-    }
-    if (Encoding.startsWith(file, OLD_OFFICE_MARK)) {
-      throw DoorbusterException.invalid(
-          "file", "is an old .xls workbook, or has a password: save it as plain xlsx or as CSV");
-    }
-    return new ItemImport(
-        Encoding.startsWith(file, ZIP_MARK) ? XlsxFile.read(file) : TextFile.read(file));
+    ItemImport read = new ItemImport(file, ImportOptions.NONE, null);
+    read.problems.refuse();
+    return read;
+  }
+
+  /** Reads as much of a file as can be read. What is wrong with it is in {@link #problems}. */
+  public static ItemImport inspect(byte[] file, ImportOptions options, Campaign campaign) {
+    return new ItemImport(file, options, campaign);
   }
 
   /** Returns the items with their rows. */
@@ -67,9 +94,9 @@ public final class ItemImport {
     return lines.stream().map(Line::item).toList();
   }
 
-  /** Returns the titles of the columns that were not used, for the operator to see. */
-  public List<String> ignoredColumns() {
-    return ignoredColumns;
+  /** Returns how many rows were left out for having no stock figure. */
+  public int skipped() {
+    return skipped;
   }
 
   /** Throws what {@link #addTo} would throw now, and else returns the items that would be new. */
@@ -86,8 +113,16 @@ public final class ItemImport {
     return campaign.addItems(items(), note).value();
   }
 
-  /** Returns the items that the campaign lacks, and refuses a row that is at odds with it. */
+  /** Returns the items that the campaign lacks, or throws the file's problems. */
   public List<ItemSpec> newTo(Campaign campaign) {
+    problems.refuse();
+    Findings conflicts = new Findings();
+    List<ItemSpec> added = newTo(campaign, conflicts);
+    conflicts.refuse();
+    return added;
+  }
+
+  private List<ItemSpec> newTo(Campaign campaign, Findings conflicts) {
     Map<String, ItemSpec> existing = new HashMap<>();
     BigDecimal odds = BigDecimal.ZERO;
     for (Item item : campaign.items()) {
@@ -97,42 +132,54 @@ public final class ItemImport {
     List<ItemSpec> added = new ArrayList<>();
     for (Line line : lines) {
       ItemSpec old = existing.get(line.item().id());
-      if (old != null) {
-        checkSame(line, old);
-        continue;
-      }
       BigDecimal probability = line.item().probability();
-      if (probability != null && campaign.settings().kind() == Kind.SALE) {
-        throw Row.refusal(line.row(), "probability is for a draw, and this campaign is a sale");
+      try {
+        if (old != null) {
+          checkSame(line.item(), old);
+          continue;
+        }
+        if (probability != null) {
+          odds = withOdds(campaign, odds, probability);
+        }
+        added.add(line.item());
+      } catch (DoorbusterException e) {
+        conflicts.add(e, line.row());
       }
-      odds = probability == null ? odds : odds.add(probability);
-      if (odds.compareTo(BigDecimal.ONE) > 0) {
-        throw Row.refusal(
-            line.row(),
-            "probability brings the sum to " + odds.toPlainString() + ", and the most is 1");
-      }
-      added.add(line.item());
     }
     return added;
   }
 
-  private static void checkSame(Line line, ItemSpec old) {
-    ItemSpec item = line.item();
-    checkSame(line, Column.STOCK, item.stock(), old.stock());
-    checkSame(line, Column.NAME, item.name(), old.name());
-    checkSame(line, Column.USER_LIMIT, item.userLimit(), old.userLimit());
-    checkSame(line, Column.PROBABILITY, item.probability(), old.probability());
+  private static BigDecimal withOdds(Campaign campaign, BigDecimal odds, BigDecimal probability) {
+    if (campaign.settings().kind() == Kind.SALE) {
+      throw DoorbusterException.invalid(
+          "probability", "is for a draw, and this campaign is a sale");
+    }
+    BigDecimal sum = odds.add(probability);
+    if (sum.compareTo(BigDecimal.ONE) > 0) {
+      throw DoorbusterException.invalid(
+          "probability", "brings the sum to %s, and the most is 1", sum.toPlainString());
+    }
+    return sum;
+  }
+
+  private static void checkSame(ItemSpec item, ItemSpec old) {
+    checkSame(item, Column.STOCK, item.stock(), old.stock());
+    checkSame(item, Column.NAME, item.name(), old.name());
+    checkSame(item, Column.USER_LIMIT, item.userLimit(), old.userLimit());
+    checkSame(item, Column.PROBABILITY, item.probability(), old.probability());
   }
 
   private static void checkSame(
-      Line line, Column column, @Nullable Object inFile, @Nullable Object inCampaign) {
+      ItemSpec item, Column column, @Nullable Object inFile, @Nullable Object inCampaign) {
     if (!Objects.equals(inFile, inCampaign)) {
-      throw new DoorbusterException(
+      throw DoorbusterException.of(
           Code.ALREADY_EXISTS,
-          ("row %d: %s is %s, but item \"%s\" already exists with %s. An import only adds items:"
-                  + " change stock with an adjustment, and the rest by editing the item")
-              .formatted(
-                  line.row(), column.label(), show(inFile), line.item().id(), show(inCampaign)));
+          "%s is %s, but item %s already exists with %s. An import only adds items: change stock"
+              + " with an adjustment, and the rest by editing the item",
+          column.label(),
+          show(inFile),
+          show(item.id()),
+          show(inCampaign));
     }
   }
 

@@ -5,161 +5,238 @@ import dev.doorbuster.DoorbusterException;
 import dev.doorbuster.ItemSpec;
 import java.text.Normalizer;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Turns the rows below a header into items. */
 final class ItemRows {
+  private static final int ITEMS_MAX = 10_000;
+  private static final List<Column> NUMERIC =
+      List.of(Column.STOCK, Column.USER_LIMIT, Column.PROBABILITY);
   private static final Set<String> NO_LIMIT =
       Set.of("none", "unlimited", "nolimit", "无", "不限", "不限购");
-  private static final Set<String> TOTAL =
-      Set.of("total", "totals", "grandtotal", "sum", "合计", "总计");
-  // The two ways in which people keep a spreadsheet's hands off leading zeros.
-  private static final Pattern FORCED_TEXT = Pattern.compile("=\"(.*)\"|'(.*)");
 
-  private final Table table;
+  /** What exports write for no figure. A WooCommerce variation that shares stock has "parent". */
+  private static final Pattern NO_STOCK = Pattern.compile("(?i)|[-–—]|n/?a|null|parent");
+
+  private static final Pattern ASCII_ID = Pattern.compile("[\\w.-]+");
+
   private final Header header;
+  private final List<SheetRow> rows;
+  private final boolean skipBlankStock;
+  private final Findings problems;
+  private final Findings warnings;
   private final Numbers numbers;
+  private final Map<Column, Integer> zeros = new EnumMap<>(Column.class);
+  private final List<ItemImport.Line> lines = new ArrayList<>();
+  private final Map<String, Integer> rowById = new HashMap<>();
+  private long stockSoFar;
+  private long stockSinceTotal;
+  private int skipped;
 
-  ItemRows(Table table) {
-    this.table = table;
-    this.header = table.header();
-    this.numbers = new Numbers(table.rows().stream().flatMap(this::numericCells).toList());
+  ItemRows(
+      SheetScan scan,
+      List<SheetRow> rows,
+      ImportOptions options,
+      Findings problems,
+      Findings warnings) {
+    this.header = scan.header();
+    this.rows = rows;
+    this.skipBlankStock = options.skipBlankStock();
+    this.problems = problems;
+    this.warnings = warnings;
+    this.numbers =
+        new Numbers(
+            rows.stream().flatMap(row -> NUMERIC.stream().map(c -> raw(row, c))).toList(),
+            scan.separator());
   }
 
-  private Stream<Cell> numericCells(Row row) {
-    return Stream.of(Column.STOCK, Column.USER_LIMIT, Column.PROBABILITY)
-        .map(column -> row.cell(header.place(column)));
+  int skipped() {
+    return skipped;
   }
 
   List<ItemImport.Line> read() {
-    List<ItemImport.Line> lines = new ArrayList<>();
-    Map<String, Integer> rowById = new HashMap<>();
-    long stockSoFar = 0;
-    for (Row row : table.rows()) {
-      ItemSpec item;
+    NUMERIC.forEach(this::readUnit);
+    if (zeros.size() < NUMERIC.size()) {
+      return List.of();
+    }
+    for (SheetRow row : rows) {
       try {
-        checkShape(row);
-        if (!lines.isEmpty() && isTotal(row, stockSoFar)) {
-          continue;
-        }
-        item = item(row);
+        read(row);
       } catch (DoorbusterException e) {
-        throw row.refusal(e.getMessage().replaceFirst("^userLimit", Column.USER_LIMIT.label()));
+        problems.add(e, row.number());
       }
-      Integer earlier = rowById.putIfAbsent(item.id(), row.number());
-      if (earlier != null) {
-        throw new DoorbusterException(
-            Code.INVALID,
-            "rows %d and %d: id \"%s\" appears twice".formatted(earlier, row.number(), item.id()));
+      if (lines.size() > ITEMS_MAX) {
+        problems.add(
+            DoorbusterException.of(Code.INVALID, "a campaign holds at most %s items", ITEMS_MAX),
+            row.number());
+        break;
       }
-      if (lines.size() == Table.ITEMS_MAX) {
-        throw Table.tooMany(row);
-      }
-      lines.add(new ItemImport.Line(row.number(), item));
-      stockSoFar += item.stock();
     }
-    if (lines.isEmpty()) {
-      throw header.row().refusal("there are no items below the header");
-    }
+    checkEnd();
     return List.copyOf(lines);
   }
 
-  private void checkShape(Row row) {
-    if (row.hidden()) {
-      throw DoorbusterException.invalid("this row", "is hidden: show it, or delete it");
+  private void readUnit(Column column) {
+    Cell title = header.title(column);
+    try {
+      TitleUnit unit = TitleUnit.of(column, title);
+      zeros.put(column, unit.zeros());
+      if (!unit.unused().isEmpty()) {
+        warnings.add(
+            DoorbusterException.of(
+                Code.INVALID,
+                "the remark %s in the title %s was not used: the figures are read as they stand",
+                Cell.of(String.join(", ", unit.unused())).quoted(),
+                title.quoted()),
+            header.row().number());
+      }
+    } catch (DoorbusterException e) {
+      problems.add(e, header.row().number());
     }
-    if (!table.isText() || row.cells().size() <= header.width()) {
+  }
+
+  private void read(SheetRow row) {
+    if (row.fault() != null) {
+      throw row.fault();
+    }
+    if (!lines.isEmpty() && isTotal(row)) {
+      stockSinceTotal = 0;
       return;
     }
-    // An unquoted 1,200 makes a stock of 1 and a limit of 200, and may leave only an empty cell
-    // over.
-    int stock = header.place(Column.STOCK);
-    boolean splitNumber =
-        row.cell(stock).text().matches("\\d{1,3}") && row.cell(stock + 1).text().matches("\\d{3}");
-    if (splitNumber || !row.cells().stream().skip(header.width()).allMatch(Cell::isEmpty)) {
-      throw DoorbusterException.invalid(
-          "this row",
-          "has %d cells and the header has %d: put quotes around a value that contains the separator"
-              .formatted(row.cells().size(), header.width()));
+    // A row with neither belongs to the one above, as do those that carry a product's images.
+    if (NO_STOCK.matcher(raw(row, Column.STOCK).text()).matches()
+        && (skipBlankStock || ItemImport.COLUMNS.stream().allMatch(c -> raw(row, c).isEmpty()))) {
+      skipped++;
+      return;
+    }
+    ItemSpec item = item(row);
+    stockSoFar += item.stock();
+    stockSinceTotal += item.stock();
+    Integer earlier = rowById.putIfAbsent(item.id(), row.number());
+    if (earlier == null) {
+      lines.add(new ItemImport.Line(row.number(), item));
+    } else {
+      problems.add(
+          DoorbusterException.invalid("id", "%s appears twice", Cell.of(item.id()).quoted()),
+          earlier,
+          row.number());
     }
   }
 
-  private boolean isTotal(Row row, long stockSoFar) {
+  private boolean isTotal(SheetRow row) {
+    Cell stock = raw(row, Column.STOCK);
     List<Cell> labels =
-        Stream.of(cell(row, Column.ID), cell(row, Column.NAME)).filter(c -> !c.isEmpty()).toList();
-    if (labels.isEmpty() || !labels.stream().allMatch(c -> TOTAL.contains(Column.key(c)))) {
-      return false;
-    }
-    if (cell(row, Column.STOCK).isEmpty()
-        && row.equals(table.rows().get(table.rows().size() - 1))) {
+        Stream.of(raw(row, Column.ID), raw(row, Column.NAME)).filter(c -> !c.isEmpty()).toList();
+    boolean called =
+        labels.isEmpty()
+            ? row.cells().stream().anyMatch(TotalRows::isWord)
+            : labels.stream().allMatch(TotalRows::isWord);
+    if (TotalRows.isFormula(stock, header.place(Column.STOCK))) {
+      if (!called && !labels.isEmpty()) {
+        warnings.add(
+            DoorbusterException.of(
+                Code.INVALID,
+                "%s was left out, as its stock is a formula that adds up other rows",
+                labels.get(0).quoted()),
+            row.number());
+      }
       return true;
     }
-    Cell stock = required(row, Column.STOCK);
-    if (numbers.whole(Column.STOCK, stock) != stockSoFar) {
-      throw DoorbusterException.invalid(
-          "stock", stock.quoted() + " is given as a total, but the rows above make " + stockSoFar);
+    if (!called) {
+      return TotalRows.isWord(raw(row, Column.ID)) && !stock.isEmpty() && addsUp(row);
     }
-    return true;
+    // After a bad row, the sum so far proves nothing.
+    if ((stock.isEmpty() && row.number() == rows.get(rows.size() - 1).number())
+        || problems.count() > 0
+        || (stock.isEmpty() && skipBlankStock)
+        || addsUp(row)) {
+      return true;
+    }
+    throw DoorbusterException.invalid(
+        "stock", "%s is given as a total, but the rows above make %s", stock.quoted(), stockSoFar);
   }
 
-  private ItemSpec item(Row row) {
-    String id = id(required(row, Column.ID));
+  private boolean addsUp(SheetRow row) {
+    long stock = stock(row);
+    return stock == stockSoFar || stock == stockSinceTotal;
+  }
+
+  private void checkEnd() {
+    if (problems.count() > 0) {
+      return;
+    }
+    if (lines.isEmpty()) {
+      problems.add(
+          skipped == 0
+              ? DoorbusterException.of(Code.INVALID, "there are no items below the header")
+              : DoorbusterException.of(
+                  Code.INVALID, "none of the %s rows below the header has a stock figure", skipped),
+          header.row().number());
+      return;
+    }
+    ItemImport.Line last = lines.get(lines.size() - 1);
+    if (stockSoFar > 0 && 2 * last.item().stock() == stockSoFar) {
+      warnings.add(
+          DoorbusterException.of(
+              Code.INVALID,
+              "%s is taken as an item, though its stock is the sum of the rows above: if it is a"
+                  + " total, delete the row",
+              Cell.of(last.item().id()).quoted()),
+          last.row());
+    }
+  }
+
+  private ItemSpec item(SheetRow row) {
     ItemSpec item =
-        ItemSpec.of(id, numbers.whole(Column.STOCK, required(row, Column.STOCK)))
+        ItemSpec.of(id(cell(row, Column.ID)), stock(row))
             .withName(Normalizer.normalize(cell(row, Column.NAME).text(), Normalizer.Form.NFC));
     Cell limit = cell(row, Column.USER_LIMIT);
-    if (!limit.isEmpty() && !NO_LIMIT.contains(Column.key(limit))) {
-      item = item.withUserLimit(numbers.whole(Column.USER_LIMIT, limit));
+    if (!limit.isEmpty() && !NO_LIMIT.contains(limit.key())) {
+      item = item.withUserLimit(numbers.whole(Column.USER_LIMIT, limit, zeros(Column.USER_LIMIT)));
     }
     Cell probability = cell(row, Column.PROBABILITY);
     if (!probability.isEmpty()) {
-      Cell title = header.row().cell(header.place(Column.PROBABILITY));
-      item = item.withProbability(Numbers.share(probability, title));
+      item = item.withProbability(Numbers.share(probability, zeros(Column.PROBABILITY)));
     }
     return item;
   }
 
   private static String id(Cell cell) {
-    String id = cell.plain();
-    if (Numbers.ROUNDED.matcher(id).matches()
-        || (cell.isNumber() && id.replaceFirst("^0+", "").length() > XlsxFile.NUMBER_DIGITS_MAX)) {
-      throw DoorbusterException.invalid(
-          "id",
-          cell.quoted()
-              + " has been rounded by a spreadsheet: format the column as text, and enter it again");
-    }
-    Matcher forced = FORCED_TEXT.matcher(id);
-    return forced.matches() ? forced.replaceFirst("$1$2") : id;
-  }
-
-  private Cell required(Row row, Column column) {
-    Cell cell = cell(row, column);
     if (cell.isEmpty()) {
-      throw DoorbusterException.invalid(column.label(), "is blank");
+      throw DoorbusterException.invalid("id", "is blank");
     }
-    return cell;
+    // Full-width letters in a code are a slip of the keyboard. Other ids must match the shop's.
+    String typed = cell.identifier(Column.ID);
+    String narrow = Normalizer.normalize(typed, Normalizer.Form.NFKC);
+    return ASCII_ID.matcher(narrow).matches()
+        ? narrow
+        : Normalizer.normalize(typed, Normalizer.Form.NFC);
   }
 
-  private Cell cell(Row row, Column column) {
-    Cell cell = row.cell(header.place(column));
-    if (cell.type() == Cell.Type.DATE) {
+  private long stock(SheetRow row) {
+    Cell stock = cell(row, Column.STOCK);
+    if (stock.isEmpty()) {
       throw DoorbusterException.invalid(
-          column.label(), "has been turned into a date: format it as text, and enter it again");
+          "stock", "is blank: fill it in, or leave out such rows with skipBlankStock");
     }
-    if (cell.type() == Cell.Type.ERROR) {
-      throw DoorbusterException.invalid(
-          column.label(), cell.quoted() + " is a formula with no result: enter the value");
-    }
-    if (cell.text().indexOf(Encoding.LOST) >= 0) {
-      throw DoorbusterException.invalid(
-          column.label(), cell.quoted() + " has damaged characters: save the file as CSV UTF-8");
-    }
-    return cell;
+    return numbers.whole(Column.STOCK, stock, zeros(Column.STOCK));
+  }
+
+  private int zeros(Column column) {
+    return zeros.getOrDefault(column, 0);
+  }
+
+  private Cell cell(SheetRow row, Column column) {
+    return raw(row, column).intact(column);
+  }
+
+  private Cell raw(SheetRow row, Column column) {
+    return row.cell(header.place(column));
   }
 }

@@ -2,6 +2,7 @@ package dev.doorbuster.server.sheet;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import dev.doorbuster.Code;
 import dev.doorbuster.DoorbusterException;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -21,18 +22,24 @@ import org.apache.commons.compress.utils.SeekableInMemoryByteChannel;
 import org.dhatim.fastexcel.reader.CellType;
 import org.dhatim.fastexcel.reader.ReadableWorkbook;
 import org.dhatim.fastexcel.reader.ReadingOptions;
+import org.dhatim.fastexcel.reader.Row;
 import org.dhatim.fastexcel.reader.Sheet;
 import org.dhatim.fastexcel.reader.SheetVisibility;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the one visible sheet of a workbook that has a header of items. */
+/** Reads the one visible sheet of a workbook that has a header. */
 final class XlsxFile {
-  static final int UNPACKED_MIB_MAX = 32;
   static final int NUMBER_DIGITS_MAX = 15;
 
+  /** Sheets are streamed, but the reader keeps the other parts in memory. */
+  private static final int SHARED_MIB_MAX = 64;
+
+  private static final int CHUNK_BYTES = 1 << 16;
+  private static final int OVERLAP_CHARS = 32;
+  private static final int DAYS_MAX = 2_958_466;
   private static final int COLUMNS_MAX = 256;
   private static final int EXPONENT_MAX = 400;
-  private static final Pattern IMPOSSIBLE_ADDRESS = Pattern.compile("\\sr=[\"'][A-Za-z]{4,}+\\d");
+  private static final Pattern IMPOSSIBLE_ADDRESS = Pattern.compile("\\sr=[\"'][A-Za-z]{4}");
   private static final Pattern ESCAPE = Pattern.compile("_x(\\p{XDigit}{4})_");
   private static final Pattern FORMAT_LITERALS = Pattern.compile("\"[^\"]*\"|\\[[^]]*]|[\\\\_*].");
   private static final Pattern DATE_FORMAT = Pattern.compile("(?i)[ymdhs]");
@@ -42,18 +49,22 @@ final class XlsxFile {
   /** What a workbook's parts tell, and the reader does not. */
   private record Traits(boolean styles, boolean calculated) {}
 
+  private final SheetLayout layout;
+  private final SheetScan.Sink sink;
   private final boolean calculated;
 
-  private XlsxFile(boolean calculated) {
+  private XlsxFile(SheetLayout layout, SheetScan.Sink sink, boolean calculated) {
+    this.layout = layout;
+    this.sink = sink;
     this.calculated = calculated;
   }
 
-  static Table read(byte[] file) {
+  static SheetScan read(byte[] file, SheetLayout layout, SheetScan.Sink sink) {
     try {
-      Traits traits = checkParts(file);
+      Traits traits = checkParts(file, layout.unpackedMibMax());
       ReadingOptions options = new ReadingOptions(traits.styles(), true);
       try (ReadableWorkbook book = new ReadableWorkbook(new ByteArrayInputStream(file), options)) {
-        return new XlsxFile(traits.calculated()).itemsOf(book);
+        return new XlsxFile(layout, sink, traits.calculated()).listOf(book);
       }
     } catch (DoorbusterException e) {
       throw e;
@@ -68,74 +79,91 @@ final class XlsxFile {
   }
 
   /** Counts what really unpacks, since stated sizes can lie. */
-  private static Traits checkParts(byte[] file) throws IOException {
-    int bytesLeft = UNPACKED_MIB_MAX << 20;
+  private static Traits checkParts(byte[] file, int mibMax) throws IOException {
+    long unpacked = 0;
+    long keptWhole = 0;
     boolean styles = false;
     boolean calculated = true;
     try (ZipFile zip =
         ZipFile.builder().setSeekableByteChannel(new SeekableInMemoryByteChannel(file)).get()) {
       for (ZipArchiveEntry entry : Collections.list(zip.getEntries())) {
-        byte[] part;
-        try (InputStream in = zip.getInputStream(entry)) {
-          part = in.readNBytes(bytesLeft + 1);
-        }
-        bytesLeft -= part.length;
-        if (bytesLeft < 0) {
-          throw DoorbusterException.invalid(
-              "file",
-              "unpacks to more than %d MiB: copy the items into a new workbook, or save them as CSV"
-                  .formatted(UNPACKED_MIB_MAX));
-        }
-        // The reader would allocate every cell to the left of such a one.
-        if (entry.getName().contains("worksheets/")
-            && IMPOSSIBLE_ADDRESS.matcher(new String(part, ISO_8859_1)).find()) {
-          throw damaged();
-        }
+        boolean sheet = entry.getName().contains("worksheets/");
         styles |= entry.getName().endsWith("styles.xml");
-        if (entry.getName().endsWith("workbook.xml")) {
-          calculated = !NOT_CALCULATED.matcher(new String(part, ISO_8859_1)).find();
+        try (InputStream in = zip.getInputStream(entry)) {
+          String text = "";
+          for (byte[] chunk = in.readNBytes(CHUNK_BYTES);
+              chunk.length > 0;
+              chunk = in.readNBytes(CHUNK_BYTES)) {
+            unpacked += chunk.length;
+            keptWhole += sheet ? 0 : chunk.length;
+            checkSize(unpacked, mibMax);
+            checkSize(keptWhole, SHARED_MIB_MAX);
+            text =
+                text.substring(Math.max(0, text.length() - OVERLAP_CHARS))
+                    + new String(chunk, ISO_8859_1);
+            // The reader would allocate every cell to the left of such a one.
+            if (sheet && IMPOSSIBLE_ADDRESS.matcher(text).find()) {
+              throw damaged();
+            }
+            calculated &=
+                !entry.getName().endsWith("workbook.xml") || !NOT_CALCULATED.matcher(text).find();
+          }
         }
       }
     }
     return new Traits(styles, calculated);
   }
 
-  private Table itemsOf(ReadableWorkbook book) throws IOException {
-    Table best = Table.ofWorkbook();
+  private static void checkSize(long bytes, int mibMax) {
+    if (bytes > (long) mibMax << 20) {
+      throw DoorbusterException.invalid(
+          "file",
+          "unpacks to more than %s MiB: copy the rows into a new workbook, or save them as CSV",
+          mibMax);
+    }
+  }
+
+  private SheetScan listOf(ReadableWorkbook book) throws IOException {
+    SheetScan best = new SheetScan(layout, "", null, sink);
     String bestName = "";
     for (Sheet sheet : book.getSheets().toList()) {
       if (sheet.getVisibility() != SheetVisibility.VISIBLE) {
         continue;
       }
-      Table table = read(sheet);
-      if (table.hasRows() && best.hasRows()) {
+      SheetScan scan = read(sheet);
+      if (scan.hasRows() && best.hasRows()) {
         throw DoorbusterException.invalid(
             "file",
-            "has items on the sheets %s and %s: hide or delete the one that is not meant"
-                .formatted(Cell.of(bestName).quoted(), Cell.of(sheet.getName()).quoted()));
+            "has items on the sheets %s and %s: hide or delete the one that is not meant",
+            Cell.of(bestName).quoted(),
+            Cell.of(sheet.getName()).quoted());
       }
-      if (table.closerThan(best)) {
-        best = table;
+      if (scan.closerThan(best)) {
+        best = scan;
         bestName = sheet.getName();
       }
     }
     return best;
   }
 
-  private Table read(Sheet sheet) throws IOException {
-    Table table = Table.ofWorkbook();
-    try (Stream<org.dhatim.fastexcel.reader.Row> stream = sheet.openStream()) {
+  private SheetScan read(Sheet sheet) throws IOException {
+    SheetScan scan = new SheetScan(layout, "", null, sink);
+    try (Stream<Row> stream = sheet.openStream()) {
       int number = 0;
-      for (Iterator<org.dhatim.fastexcel.reader.Row> rows = stream.iterator(); rows.hasNext(); ) {
-        var row = rows.next();
+      for (Iterator<Row> rows = stream.iterator(); rows.hasNext(); ) {
+        Row row = rows.next();
         number = Math.max(number + 1, row.getRowNum());
         List<Cell> cells = row.stream().limit(COLUMNS_MAX).map(this::cell).toList();
-        if (!table.offer(new Row(number, cells, row.isHidden()))) {
+        DoorbusterException fault =
+            row.isHidden()
+                ? DoorbusterException.of(Code.INVALID, "this row is hidden: show it, or delete it")
+                : null;
+        if (!scan.offer(new SheetRow(number, cells, fault))) {
           break;
         }
       }
     }
-    return table;
+    return scan;
   }
 
   private Cell cell(org.dhatim.fastexcel.reader.@Nullable Cell cell) {
@@ -143,11 +171,14 @@ final class XlsxFile {
       return Cell.EMPTY;
     }
     if (cell.getType() == CellType.FORMULA && lacksResult(cell.getRawValue())) {
-      return new Cell("=" + cell.getFormula(), Cell.Type.ERROR);
+      return new Cell("=" + cell.getFormula(), Cell.Type.ERROR, cell.getFormula());
     }
     Object value = cell.getValue();
-    if (value instanceof BigDecimal number) {
-      return number(number, cell.getDataFormatId(), cell.getDataFormatString());
+    if (value instanceof BigDecimal stored) {
+      Cell number = number(stored, cell.getDataFormatId(), cell.getDataFormatString());
+      boolean date = number.type() == Cell.Type.DATE && stored.abs().doubleValue() < DAYS_MAX;
+      return new Cell(
+          date ? cell.asDate().toString() : number.text(), number.type(), cell.getFormula());
     }
     String text = Objects.toString(value, "");
     if (cell.getType() == CellType.ERROR) {

@@ -359,12 +359,20 @@ paths:
       tags: [campaigns]
       summary: Add the items in a spreadsheet, all or none
       description: >-
-        The body is the file itself, of up to 10 MiB. Its format is told from its content.
+        The body is the file itself, of up to 10 MiB. Its format is told from its content. A refusal
+        lists the first 20 bad rows in `detail`, a line each.
       x-role: admin
       parameters:
         - {name: dryRun, in: query, schema: {type: boolean, default: false}}
         - {name: reason, in: query, schema: {$ref: '#/components/schemas/Reason'}}
         - {name: actor, in: query, schema: {$ref: '#/components/schemas/Text'}}
+        - {name: idColumn, in: query, description: 'The title of the column of ids.', schema: {type: string}}
+        - {name: stockColumn, in: query, description: 'The title of the column of stock.', schema: {type: string}}
+        - {name: nameColumn, in: query, description: 'The title of the column of names, or `none`.', schema: {type: string}}
+        - {name: userLimitColumn, in: query, description: 'The title of the column of limits, or `none`.', schema: {type: string}}
+        - {name: probabilityColumn, in: query, description: 'The title of the column of odds, or `none`.', schema: {type: string}}
+        - {name: encoding, in: query, description: 'A character set, such as GB18030. By default it is detected.', schema: {type: string}}
+        - {name: skipBlankStock, in: query, description: Leaves out rows with no stock figure., schema: {type: boolean, default: false}}
       requestBody:
         required: true
         content:
@@ -1395,11 +1403,15 @@ components:
 
     Import:
       type: object
-      required: [items, dryRun, ignoredColumns]
+      required: [items, dryRun, ignoredColumns, columns, warnings, skipped]
       properties:
         items: {description: Without counts in a dry run., type: array, items: {anyOf: [{$ref: '#/components/schemas/Item'}, {$ref: '#/components/schemas/ItemDefinition'}]}}
         dryRun: {type: boolean}
+        columns: {description: The title that was used for each field., type: object, additionalProperties: {type: string}}
         ignoredColumns: {type: array, items: {type: string}}
+        warnings: {description: 'What was read in one way, and may have been meant in another.', type: array, items: {type: string}}
+        skipped: {description: Rows that were left out for having no stock figure., type: integer}
+        encoding: {description: The character set in which a text file was read., type: string}
 
     Audit:
       type: object

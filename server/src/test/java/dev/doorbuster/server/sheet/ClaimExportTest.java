@@ -3,6 +3,7 @@ package dev.doorbuster.server.sheet;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -20,6 +21,10 @@ import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.time.Duration;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -30,6 +35,7 @@ import org.apache.commons.csv.CSVRecord;
 import org.dhatim.fastexcel.reader.Cell;
 import org.dhatim.fastexcel.reader.CellType;
 import org.dhatim.fastexcel.reader.ReadableWorkbook;
+import org.dhatim.fastexcel.reader.ReadingOptions;
 import org.dhatim.fastexcel.reader.Sheet;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -71,7 +77,7 @@ class ClaimExportTest {
     sale = doorbuster.sale("sale-" + ++sales);
     doorbuster.create(
         sale.id(),
-        Settings.sale().hold(Duration.ofHours(1)).build(),
+        Settings.sale().timeZone(ZoneId.of("Asia/Shanghai")).hold(Duration.ofHours(1)).build(),
         List.of(ItemSpec.of("00982", 1_000_000)));
   }
 
@@ -154,6 +160,24 @@ class ClaimExportTest {
   }
 
   @Test
+  void aWorkbookEndsWithDateCellsInTheCampaignsZone() throws IOException {
+    Claim held = claim("ana");
+    try (ReadableWorkbook book =
+        new ReadableWorkbook(
+            new ByteArrayInputStream(export(ClaimExport.XLSX)), new ReadingOptions(true, false))) {
+      var rows = book.getFirstSheet().read();
+      assertThat(rows.get(0).getCellText(TITLES.size())).isEqualTo("createdAt in Asia/Shanghai");
+      Cell created = rows.get(1).getCell(TITLES.size());
+      assertThat(created.getDataFormatString()).isEqualTo("yyyy-mm-dd hh:mm:ss");
+      assertThat(created.asDate())
+          .isCloseTo(
+              LocalDateTime.ofInstant(held.createdAt(), ZoneOffset.ofHours(8)),
+              within(1, ChronoUnit.MILLIS));
+      assertThat(rows.get(1).getCellAsDate(TITLES.size() + 2)).isEmpty();
+    }
+  }
+
+  @Test
   void whatAWorkbookWouldTakeForAnEscapeIsEscaped() throws IOException {
     claim("_x0041_");
     assertThat(users(ClaimExport.XLSX)).containsExactly("_x005F_x0041_");
@@ -163,7 +187,7 @@ class ClaimExportTest {
   void aFullSheetIsFollowedByAnother() throws IOException {
     List.of("a", "b", "c", "d", "e").forEach(this::claim);
     ByteArrayOutputStream out = new ByteArrayOutputStream();
-    ClaimWriter writer = new XlsxClaims(out, 3);
+    RowWriter<Claim> writer = new XlsxRows<>(out, ExportField.claims(), ZoneOffset.UTC, 3);
     writer.write(sale.claims(Query.all()).items());
     writer.finish();
 

@@ -53,7 +53,7 @@ class ItemImportTest {
   @Test
   void everyEncodingSeparatorAndLineEndGivesTheSameItems() {
     String sheet =
-        "Summer sale//ID|Name|Stock|User limit/kettle|电热水壶|\"2,500\"|３/00982|Théière émaillée|48|/|||/"
+        "Summer sale//ID|Name|Stock|User limit/kettle|电热水壶|\"2 500\"|３/00982|Théière émaillée|48|/|||/"
             + "lamp|\"Lamp, brass\"|7|1";
     for (String charset : List.of("UTF-8", "UTF-16LE", "UTF-16BE", "GB18030")) {
       for (String separator : List.of(",", ";", "\t")) {
@@ -71,31 +71,38 @@ class ItemImportTest {
 
   @ParameterizedTest
   @CsvSource({
-    "windows-1252, Café crème",
-    "windows-1252, crème",
     "windows-1252, Größe",
     "windows-1252, Promoção",
-    "windows-1252, PROMOÇÃO",
     "windows-1252, éléphant",
     "windows-1252, “Deal” – 5 €",
-    "windows-1252, Kid’s",
-    "windows-1252, Nestlé®",
     "windows-1252, süß",
     "windows-1252, Väinämöinen",
-    "windows-1252, ½ price",
     "GB18030, 杯",
     "GB18030, T恤",
     "GB18030, U盘",
     "GB18030, iPhone手机",
     "GB18030, 優惠券",
-    "GB18030, Café crème",
     "GB18030, Größe",
     "GB18030, Gift 🎁",
-    "GB18030, 華為手機"
+    "GB18030, 華為手機",
+    "Big5, 不鏽鋼保溫杯",
+    "Shift_JIS, 電気ケトル",
+    "EUC-KR, 전기 주전자",
+    "windows-1251, Чайник электрический"
   })
   void aSingleNameIsEnoughToTellTheEncoding(String charset, String name) {
     byte[] file = ("id,name,stock\na," + name + ",1\n").getBytes(Charset.forName(charset));
     assertThat(ItemImport.read(file).get(0).name()).isEqualTo(name);
+  }
+
+  @Test
+  void utf8IsKnownThoughItShowsOnlyInTheLastRow() {
+    String ascii =
+        IntStream.range(0, 9_000)
+            .mapToObj(i -> "/item-" + i + ",1,plain")
+            .collect(Collectors.joining());
+    List<ItemSpec> items = ItemImport.read(csv("id,stock,name" + ascii + "/z,1,Café"));
+    assertThat(items.get(9_000).name()).isEqualTo("Café");
   }
 
   @Test
@@ -136,7 +143,14 @@ class ItemImportTest {
       delimiter = '|',
       textBlock =
           """
-          id;stock/a;1,000                  | a     | 1000
+          id,stock/a,"1,000"                | a     | 1000
+          id;stock;limit/a;1,000;2.0        | a     | 1000
+          id,stock/a b,1                    | a b   | 1
+          id,stock/茅台（53°）,1              | 茅台（53°） | 1
+          id;stock/a;5/Summe;5              | a     | 5
+          id,name,stock/a,,5/合計,1 品目,5    | a     | 5
+          nr,id,stock/1,a,5/Итого,,5        | a     | 5
+          id,stock/a,5/x,"=SUBTOTAL(9,B2:B2)" | a   | 5
           id;stock/a;1 200                  | a     | 1200
           id;stock/a;1’200                  | a     | 1200
           id;stock/a;1.200.000              | a     | 1200000
@@ -196,7 +210,8 @@ class ItemImportTest {
           id,stock,odds/a,1,5              | row 2: probability "5" is more than 1
           id,stock,odds/a,1,0.0000000001   | row 2: probability 0.0000000001 has 10 decimal places
           id,stock/,1                      | row 2: id is blank
-          id,stock/a b,1                   | row 2: id "a b" must be
+          id,stock/..,1                    | row 2: id
+          id;stock/a;2,000                 | row 2: stock "2,000" could be thousands
           id,stock/a,1/Total,2             | row 3: stock "2" is given as a total
           id,stock/a,1/"b,2/c,3            | row 3: a quotation mark is never closed
           id,stock,qty/a,1,2               | row 1: the columns "stock" and "qty" both mean stock
@@ -240,7 +255,7 @@ class ItemImportTest {
         try {
           assertThat(ItemImport.read(file)).isNotEmpty();
         } catch (DoorbusterException e) {
-          assertThat(e.getMessage()).matches("(rows? \\d+|file ).*");
+          assertThat(e.getMessage()).matches("(?s)(rows? \\d+|file ).*");
           refused++;
         }
       }

@@ -4,6 +4,7 @@ import static dev.doorbuster.server.sheet.ItemImportTest.assertRefused;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.doorbuster.ItemSpec;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.math.BigDecimal;
@@ -131,6 +132,27 @@ class XlsxImportTest {
     return file.toByteArray();
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"SUM(B2:B2)", "SUBTOTAL(109,$B$2:B2)", "SUBTOTAL(109,Items[stock])"})
+  void aRowThatSumsItsColumnIsNoItemWhateverItIsCalled(String formula) throws IOException {
+    ItemImport read =
+        ItemImport.of(oneItem(sheet -> row(sheet, 2, "Alles").formula(2, 1, formula)));
+    assertThat(read.items()).extracting(ItemSpec::id).containsExactly("a");
+    assertThat(read.warnings())
+        .extracting(Finding::message)
+        .singleElement()
+        .asString()
+        .startsWith("row 3: \"Alles\" was left out");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"SUM(E3:F3)", "SUM(Shops!B2:B9)", "SUM(Items[@[North]:[South]])", "SUM(1,2)"})
+  void aSumOfOtherCellsIsAnItemsStock(String formula) throws IOException {
+    assertRefused(
+        oneItem(sheet -> row(sheet, 2, "b").formula(2, 1, formula)), "row 3: stock \"=SUM(");
+  }
+
   @Test
   void twoSheetsOfItemsAreAmbiguous() throws IOException {
     assertRefused(
@@ -142,7 +164,7 @@ class XlsxImportTest {
   void aWorkbookThatUnpacksTooFarIsRefused() throws IOException {
     ByteArrayOutputStream file = new ByteArrayOutputStream();
     try (ZipOutputStream zip = new ZipOutputStream(file)) {
-      for (int part = 0; part <= XlsxFile.UNPACKED_MIB_MAX; part++) {
+      for (int part = 0; part <= ItemImport.UNPACKED_MIB_MAX; part++) {
         zip.putNextEntry(new ZipEntry("xl/worksheets/sheet" + part + ".xml"));
         zip.write(new byte[1 << 20]);
       }

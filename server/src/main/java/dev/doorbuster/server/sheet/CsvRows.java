@@ -2,7 +2,6 @@ package dev.doorbuster.server.sheet;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.doorbuster.Claim;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
@@ -12,25 +11,27 @@ import org.apache.commons.csv.CSVPrinter;
 import org.jspecify.annotations.Nullable;
 
 /** CSV as Excel opens it: UTF-8 with a byte-order mark, and no cell that could be a formula. */
-final class CsvClaims implements ClaimWriter {
+final class CsvRows<T> implements RowWriter<T> {
   // Where the list separator is a semicolon, a spreadsheet starts a cell after each one.
   private static final Pattern FORMULA_START = Pattern.compile("(^|;)(?=[ \"]*[-=+@'＝＋－＠])");
 
   private final OutputStream out;
+  private final List<ExportField<T>> fields;
   private final StringBuilder text = new StringBuilder("\uFEFF");
   private final CSVPrinter printer;
 
-  CsvClaims(OutputStream out) throws IOException {
+  CsvRows(OutputStream out, List<ExportField<T>> fields) throws IOException {
+    this.fields = fields;
     this.out = out;
     this.printer = new CSVPrinter(text, CSVFormat.RFC4180);
-    printer.printRecord(ClaimField.ALL.stream().map(ClaimField::title).toList());
+    printer.printRecord(fields.stream().map(ExportField::title).toList());
   }
 
   @Override
-  public void write(List<Claim> page) throws IOException {
-    for (Claim claim : page) {
-      for (ClaimField field : ClaimField.ALL) {
-        printer.print(defused(field.value().apply(claim)));
+  public void write(List<T> page) throws IOException {
+    for (T record : page) {
+      for (ExportField<T> field : fields) {
+        printer.print(defused(field.of(record)));
       }
       printer.println();
     }

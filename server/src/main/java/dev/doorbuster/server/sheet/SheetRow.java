@@ -1,11 +1,15 @@
 package dev.doorbuster.server.sheet;
 
-import dev.doorbuster.Code;
 import dev.doorbuster.DoorbusterException;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** One row of a sheet, under the number that a spreadsheet shows beside it. */
-record Row(int number, List<Cell> cells, boolean hidden) {
+/**
+ * One row of a sheet, under the number that a spreadsheet shows beside it.
+ *
+ * @param fault why its cells cannot be trusted, if they cannot
+ */
+record SheetRow(int number, List<Cell> cells, @Nullable DoorbusterException fault) {
   Cell cell(int index) {
     return index >= 0 && index < cells.size() ? cells.get(index) : Cell.EMPTY;
   }
@@ -17,13 +21,5 @@ record Row(int number, List<Cell> cells, boolean hidden) {
         || (texts.size() == 1
             && cell(0).type() == Cell.Type.TEXT
             && cell(0).text().startsWith("#"));
-  }
-
-  DoorbusterException refusal(String problem) {
-    return refusal(number, problem);
-  }
-
-  static DoorbusterException refusal(long number, String problem) {
-    return new DoorbusterException(Code.INVALID, "row " + number + ": " + problem);
   }
 }

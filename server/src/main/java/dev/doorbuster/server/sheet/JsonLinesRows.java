@@ -2,27 +2,28 @@ package dev.doorbuster.server.sheet;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
-import dev.doorbuster.Claim;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
 
-/** A claim a line, exactly as it is stored. */
-final class JsonLinesClaims implements ClaimWriter {
+/** A record a line, exactly as it is stored. */
+final class JsonLinesRows<T> implements RowWriter<T> {
   private static final JsonFactory JSON = new JsonFactory().setRootValueSeparator(null);
 
   private final JsonGenerator json;
+  private final List<ExportField<T>> fields;
 
-  JsonLinesClaims(OutputStream out) throws IOException {
+  JsonLinesRows(OutputStream out, List<ExportField<T>> fields) throws IOException {
+    this.fields = fields;
     this.json = JSON.createGenerator(out);
   }
 
   @Override
-  public void write(List<Claim> page) throws IOException {
-    for (Claim claim : page) {
+  public void write(List<T> page) throws IOException {
+    for (T record : page) {
       json.writeStartObject();
-      for (ClaimField field : ClaimField.ALL) {
-        json.writeObjectField(field.title(), field.value().apply(claim));
+      for (ExportField<T> field : fields) {
+        json.writeObjectField(field.title(), field.of(record));
       }
       json.writeEndObject();
       json.writeRaw('\n');
