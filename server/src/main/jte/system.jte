@@ -34,9 +34,13 @@
           <tbody>
             @for(Backlog backlog : backlogs)
               <tr>
-                <th scope="row">${backlog.subscription()}</th>
+                <th scope="row">
+                  ${backlog.subscription()}
+                  @if(backlog.lastError() != null)<small class="error">${v.t("delivery.error", Formats.time(backlog.lastErrorAt(), java.time.ZoneOffset.UTC), backlog.lastError())}</small>@endif
+                </th>
                 <td data-label="${v.t("claim.state")}">
                   @if(!backlog.attended())<span class="state down">${v.t("delivery.unattended")}</span>
+                  @elseif(backlog.lastError() != null)<span class="state down">${v.t("delivery.failing")}</span>
                   @elseif(backlog.age().compareTo(SystemPages.LATE) > 0)<span class="state paused">${v.t("delivery.late")}</span>
                   @else<span class="state up">${v.t("delivery.fine")}</span>@endif
                 </td>

@@ -106,8 +106,10 @@ final class SettingsPages {
   }
 
   private static Settings defaults(Form form) {
-    return (form.choice("kind", Kind.SALE) == Kind.DRAW ? Settings.draw() : Settings.sale())
-        .build();
+    return switch (form.choice("kind", Kind.SALE)) {
+      case SALE -> Settings.sale().build();
+      case DRAW -> Settings.draw().build();
+    };
   }
 
   private Response showEdit(Visit visit) {

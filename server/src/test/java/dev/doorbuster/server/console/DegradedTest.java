@@ -60,7 +60,7 @@ class DegradedTest {
   }
 
   @Test
-  void theSystemPageShowsAWebhooksLag() throws IOException {
+  void theSystemPageShowsAWebhooksLagAndLastError() throws IOException {
     AtomicInteger status = new AtomicInteger(503);
     HttpServer receiver =
         HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
@@ -80,8 +80,12 @@ class DegradedTest {
       String events = Long.toString(sale.get().version());
       Visitor viewer = site.signIn(Site.VIEWER);
       Await.until("the lag", () -> viewer.get("/console/system").text(".lag").equals(events));
+      Await.until(
+          "the error",
+          () -> viewer.get("/console/system").text("#delivery .error").endsWith("answered 503"));
       status.set(204);
-      Await.until("no lag", () -> viewer.get("/console/system").text(".lag").equals("0"));
+      Await.until(
+          "no lag", () -> viewer.get("/console/system").text(".lag, #delivery .error").equals("0"));
     } finally {
       receiver.stop(0);
     }
