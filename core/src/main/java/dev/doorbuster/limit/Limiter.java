@@ -2,6 +2,7 @@ package dev.doorbuster.limit;
 
 import dev.doorbuster.Code;
 import dev.doorbuster.DoorbusterException;
+import java.util.List;
 import java.util.concurrent.CompletionStage;
 
 /**
@@ -34,6 +35,11 @@ public interface Limiter {
   /** Tells what is left and whether a call of cost 1 would pass, and spends nothing. */
   Decision peek(String key);
 
+  /** Like {@link #peek}, with what each rule says alone, in the policy's order. */
+  default List<Decision> peekEach(String key) {
+    return List.of(peek(key));
+  }
+
   /**
    * Gives the key its whole limit back: at once on this node, and within a second on the others.
    * Throws {@link Code#UNAVAILABLE} while Redis is down, having reset this node's own count.
@@ -56,5 +62,10 @@ public interface Limiter {
 
     /** Returns the calls that Redis could not decide, whatever their answer. */
     long degraded();
+
+    /** Returns the calls that failed: under overload, or under {@link WhenRedisDown#DENY}. */
+    default long unavailable() {
+      return 0;
+    }
   }
 }

@@ -47,7 +47,7 @@ public final class Policy {
     return id;
   }
 
-  /** Returns the rules. One that was given no name is named by its position, from "1". */
+  /** Returns the rules. One that was given no name is numbered by its first position, from "1". */
   public List<Rule> rules() {
     return rules;
   }
@@ -65,18 +65,28 @@ public final class Policy {
   private static List<Rule> named(List<Rule> rules) {
     if (rules.isEmpty() || rules.size() > RULES_MAX) {
       throw DoorbusterException.invalid(
-          "rules", "has " + rules.size() + " rules; give 1 to " + RULES_MAX);
+          "rules", "has %s rules; give 1 to %s", rules.size(), RULES_MAX);
     }
     List<Rule> named = new ArrayList<>();
     Set<String> names = new HashSet<>();
     for (Rule rule : rules) {
-      String name = Objects.requireNonNullElse(rule.name(), String.valueOf(named.size() + 1));
+      String name = rule.name() == null ? number(rules, named.size()) : rule.name();
       if (!names.add(name)) {
-        throw DoorbusterException.invalid("rules", "has two rules named " + Inputs.quote(name));
+        throw DoorbusterException.invalid(
+            "rules", "has two rules named %s: name each of them", Inputs.quote(name));
       }
       named.add(rule.named(name));
     }
     return List.copyOf(named);
+  }
+
+  /** Returns the next rule's position, or a later number if it is put in front of that one. */
+  private static String number(List<Rule> rules, int next) {
+    Set<@Nullable String> taken = new HashSet<>();
+    rules.subList(next, rules.size()).forEach(rule -> taken.add(rule.name()));
+    String position = String.valueOf(next + 1);
+    // Past every position, and different for each.
+    return taken.contains(position) ? String.valueOf(RULES_MAX + next + 1) : position;
   }
 
   @Override

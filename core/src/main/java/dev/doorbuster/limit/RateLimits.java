@@ -3,6 +3,7 @@ package dev.doorbuster.limit;
 import static java.util.Objects.requireNonNull;
 
 import dev.doorbuster.internal.limit.Limits;
+import dev.doorbuster.internal.limit.PolicyEdit;
 import dev.doorbuster.internal.model.Inputs;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.composite.CompositeMeterRegistry;
@@ -29,14 +30,38 @@ public interface RateLimits extends AutoCloseable {
     return new Builder();
   }
 
-  /** Adds or replaces a policy, and tells whether it is new. Rules keep their counts by name. */
+  /**
+   * Adds or replaces a policy, and tells whether it is new. Rules keep their counts by name. An
+   * unnamed rule that survives keeps its number, and so its counts, wherever it now stands.
+   */
   boolean put(Policy policy);
+
+  /**
+   * Puts a policy only if the present one is as expected, and tells whether that changed anything.
+   * Throws {@code stale} if it is not, or {@code already_exists} if none was expected. A repeat
+   * succeeds.
+   */
+  default boolean replace(@Nullable Policy expected, Policy wanted) {
+    synchronized (this) {
+      Policy current = get(wanted.id()).orElse(null);
+      boolean changes = !PolicyEdit.ifUnchanged(expected, current, wanted).equals(current);
+      put(wanted);
+      return changes;
+    }
+  }
 
   /** Returns the policy with this id, if there is one. */
   Optional<Policy> get(String id);
 
   /** Returns every policy, in order of id. There are at most 1,000. */
   List<Policy> list();
+
+  /**
+   * Like {@link #list}, from this node's memory: it may be a second behind, and needs no ledger.
+   */
+  default List<Policy> inForce() {
+    return list();
+  }
 
   /** Removes a policy, and tells whether there was one. Its counters expire by themselves. */
   boolean delete(String id);

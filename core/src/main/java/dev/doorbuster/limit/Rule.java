@@ -31,8 +31,7 @@ public final class Rule {
     if ((double) burst / limit * window.toMillis()
         > Duration.ofDays(366L * REFILL_YEARS_MAX).toMillis()) {
       throw DoorbusterException.invalid(
-          "burst",
-          burst + " would take over " + REFILL_YEARS_MAX + " years to refill at this rate");
+          "burst", "%s would take over %s years to refill at this rate", burst, REFILL_YEARS_MAX);
     }
   }
 

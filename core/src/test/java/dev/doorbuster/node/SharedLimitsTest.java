@@ -5,7 +5,9 @@ import static dev.doorbuster.rig.Await.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.doorbuster.Code;
+import dev.doorbuster.Doorbuster;
 import dev.doorbuster.limit.Algorithm;
+import dev.doorbuster.limit.Decision;
 import dev.doorbuster.limit.Limiter;
 import dev.doorbuster.limit.Policy;
 import dev.doorbuster.limit.RateLimits;
@@ -13,9 +15,14 @@ import dev.doorbuster.limit.Rule;
 import dev.doorbuster.limit.WhenRedisDown;
 import dev.doorbuster.rig.Ledger;
 import dev.doorbuster.rig.Rig;
+import dev.doorbuster.testkit.Database;
 import dev.doorbuster.testkit.RedisServer;
+import dev.doorbuster.testkit.TestDatabase;
 import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -49,6 +56,55 @@ class SharedLimitsTest {
       assertThat(first.delete("login")).isTrue();
       assertThat(first.delete("login")).isFalse();
       eventually(() -> fails(Code.NOT_FOUND, () -> elsewhere.acquire("bob")));
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"SQLITE", "MARIADB", "POSTGRESQL"})
+  void anEditOnAnyNodeKeepsCountsAndAStaleOneIsRefused(Ledger ledger) {
+    try (Rig rig = new Rig(ledger.fresh(), Rig.patient(RedisServer.shared().uri()))) {
+      RateLimits first = rig.node(0).limits();
+      RateLimits second = rig.node(1).limits();
+      Rule hourly = Rule.of(Algorithm.FIXED_WINDOW, 1, HOUR);
+      Policy one = Policy.of("sms", hourly);
+      Policy two =
+          Policy.of("sms", Rule.of(Algorithm.FIXED_WINDOW, 9, HOUR.multipliedBy(24)), hourly);
+      assertThat(first.replace(null, one)).isTrue();
+      first.limiter("sms").acquire("ann");
+
+      fails(Code.ALREADY_EXISTS, () -> second.replace(null, two));
+      assertThat(second.replace(one, two)).isTrue();
+      assertThat(second.replace(one, two)).isFalse();
+      fails(Code.STALE, () -> first.replace(one, one.toBuilder().shadow(true).build()));
+
+      Limiter restarted = rig.node(2).limits().limiter("sms");
+      assertThat(restarted.peekEach("ann")).extracting(Decision::remaining).containsExactly(9L, 0L);
+      assertThat(rig.node(2).limits().inForce()).isEqualTo(first.list());
+    }
+  }
+
+  @Test
+  void callbacksRunOnTheGivenExecutor() {
+    Executor own = task -> new Thread(task, "own").start();
+    try (TestDatabase database = Database.SQLITE.fresh();
+        Doorbuster node =
+            Doorbuster.builder()
+                .ledger(database.dataSource())
+                .redis(RedisServer.shared().uri() + "?timeout=60s")
+                .callbackExecutor(own)
+                .build()) {
+      node.limits().put(Policy.of("p", Rule.of(Algorithm.FIXED_WINDOW, 1_000_000, HOUR)));
+      Limiter limiter = node.limits().limiter("p");
+      // An answer that is there before the callback is attached runs it on this thread.
+      eventually(
+          () -> {
+            CompletableFuture<String> thread = new CompletableFuture<>();
+            var unused =
+                limiter
+                    .acquireAsync("k")
+                    .thenRun(() -> thread.complete(Thread.currentThread().getName()));
+            assertThat(thread.join()).isEqualTo("own");
+          });
     }
   }
 }

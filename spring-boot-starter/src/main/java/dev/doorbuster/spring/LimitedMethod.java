@@ -9,11 +9,14 @@ import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HashMap;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.DefaultParameterNameDiscoverer;
-import org.springframework.core.annotation.AnnotatedElementUtils;
+import org.springframework.core.annotation.MergedAnnotation;
+import org.springframework.core.annotation.MergedAnnotationPredicates;
+import org.springframework.core.annotation.MergedAnnotations;
 import org.springframework.expression.BeanResolver;
 import org.springframework.expression.ParseException;
 import org.springframework.expression.spel.SpelNode;
@@ -23,7 +26,7 @@ import org.springframework.expression.spel.standard.SpelExpressionParser;
 import org.springframework.expression.spel.support.StandardEvaluationContext;
 import org.springframework.util.ClassUtils;
 
-/** A method's {@link RateLimited}, checked and ready to give each call its key. */
+/** One of a method's {@link RateLimited}, checked and ready to give each call its key. */
 final class LimitedMethod {
   private static final String SHARED_KEY = "*";
   private static final int KEY_BYTES_MAX = 128;
@@ -37,9 +40,9 @@ final class LimitedMethod {
   private final StandardEvaluationContext template = new StandardEvaluationContext();
 
   /** Throws if the annotation could not work as written. */
-  LimitedMethod(Method method, BeanResolver beans) {
+  private LimitedMethod(Method method, RateLimited annotation, BeanResolver beans) {
     this.method = method;
-    this.annotation = Objects.requireNonNull(annotationOf(method));
+    this.annotation = annotation;
     if ((method.getModifiers() & (Modifier.PRIVATE | Modifier.STATIC | Modifier.FINAL)) != 0) {
       throw invalid("cannot work on a private, static or final method");
     }
@@ -60,8 +63,15 @@ final class LimitedMethod {
     template.applyDelegatesTo(new StandardEvaluationContext());
   }
 
-  static @Nullable RateLimited annotationOf(Method method) {
-    return AnnotatedElementUtils.findMergedAnnotation(method, RateLimited.class);
+  /**
+   * Returns the method's limits in order. Its own take the place of those that it would inherit.
+   */
+  static List<LimitedMethod> allOf(Method method, BeanResolver beans) {
+    return MergedAnnotations.from(method, MergedAnnotations.SearchStrategy.TYPE_HIERARCHY).stream(
+            RateLimited.class)
+        .filter(MergedAnnotationPredicates.firstRunOf(MergedAnnotation::getAggregateIndex))
+        .map(found -> new LimitedMethod(method, found.synthesize(), beans))
+        .toList();
   }
 
   String policy() {

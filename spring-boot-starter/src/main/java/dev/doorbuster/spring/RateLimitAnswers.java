@@ -23,7 +23,10 @@ final class RateLimitAnswers {
     return ResponseEntity.status(problem.getStatus())
         .header("Retry-After", wholeSeconds(decision.retryAfter()))
         .header("X-RateLimit-Limit", Long.toString(decision.limit()))
-        .header("X-RateLimit-Remaining", Long.toString(decision.remaining()))
+        // A bucket's burst may be above its limit, and clients expect no more left than that.
+        .header(
+            "X-RateLimit-Remaining",
+            Long.toString(Math.min(decision.remaining(), decision.limit())))
         .header("X-RateLimit-Reset", wholeSeconds(decision.resetAfter()))
         .body(problem);
   }

@@ -8,6 +8,7 @@ import java.util.List;
 import org.springframework.aop.Advisor;
 import org.springframework.aop.config.AopConfigUtils;
 import org.springframework.aop.support.DefaultPointcutAdvisor;
+import org.springframework.aop.support.Pointcuts;
 import org.springframework.aop.support.annotation.AnnotationMatchingPointcut;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.ObjectProvider;
@@ -72,7 +73,9 @@ public final class RateLimitAutoConfiguration {
   static Advisor doorbusterRateLimitAdvisor(BeanFactory beans) {
     DefaultPointcutAdvisor advisor =
         new DefaultPointcutAdvisor(
-            new AnnotationMatchingPointcut(null, RateLimited.class, true),
+            Pointcuts.union(
+                new AnnotationMatchingPointcut(null, RateLimited.class, true),
+                new AnnotationMatchingPointcut(null, RateLimited.List.class, true)),
             new RateLimitInterceptor(beans));
     advisor.setOrder(ADVICE_ORDER);
     return advisor;

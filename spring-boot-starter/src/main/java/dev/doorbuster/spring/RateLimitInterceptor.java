@@ -6,6 +6,7 @@ import dev.doorbuster.limit.Decision;
 import dev.doorbuster.limit.Limiter;
 import dev.doorbuster.limit.RateLimits;
 import java.lang.reflect.Method;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
@@ -24,6 +25,14 @@ import reactor.core.publisher.Mono;
 /** Asks the limiter before each call to a {@link RateLimited} method. */
 final class RateLimitInterceptor implements MethodInterceptor {
   private record Guard(LimitedMethod method, Limiter limiter) {
+    void pass(String key) {
+      try {
+        enforce(limiter.acquire(key, method.cost()));
+      } catch (DoorbusterException e) {
+        throw explain(e);
+      }
+    }
+
     void enforce(Decision decision) {
       if (!decision.allowed()) {
         throw new RateLimitedException(method.policy(), decision);
@@ -37,9 +46,12 @@ final class RateLimitInterceptor implements MethodInterceptor {
     }
   }
 
+  /** A guard, and the key that one call has under it. */
+  private record KeyedGuard(Guard guard, String key) {}
+
   // Advisors are made before other beans, so the limits are looked up at the first call.
   private final BeanFactory beans;
-  private final Map<MethodClassKey, Guard> guards = new ConcurrentHashMap<>();
+  private final Map<MethodClassKey, List<Guard>> guards = new ConcurrentHashMap<>();
 
   RateLimitInterceptor(BeanFactory beans) {
     this.beans = beans;
@@ -47,47 +59,54 @@ final class RateLimitInterceptor implements MethodInterceptor {
 
   @Override
   public @Nullable Object invoke(MethodInvocation call) throws Throwable {
-    Guard guard = guard(call);
-    String key = guard.method().key(call.getArguments());
+    List<KeyedGuard> checks =
+        guards(call).stream()
+            .map(guard -> new KeyedGuard(guard, guard.method().key(call.getArguments())))
+            .toList();
     // By name, since the application may have no Reactor.
     switch (call.getMethod().getReturnType().getName()) {
       case "reactor.core.publisher.Mono" -> {
-        return Reactive.mono(guard, key, call);
+        return Reactive.mono(checks, call);
       }
       case "reactor.core.publisher.Flux" -> {
-        return Reactive.flux(guard, key, call);
+        return Reactive.flux(checks, call);
       }
       default -> {
-        try {
-          guard.enforce(guard.limiter().acquire(key, guard.method().cost()));
-        } catch (DoorbusterException e) {
-          throw guard.explain(e);
+        for (KeyedGuard check : checks) {
+          check.guard().pass(check.key());
         }
         return call.proceed();
       }
     }
   }
 
-  private Guard guard(MethodInvocation call) {
+  private List<Guard> guards(MethodInvocation call) {
     Class<?> type = AopUtils.getTargetClass(Objects.requireNonNull(call.getThis()));
     MethodClassKey id = new MethodClassKey(call.getMethod(), type);
-    Guard guard = guards.get(id);
-    if (guard == null) {
+    List<Guard> found = guards.get(id);
+    if (found == null) {
       Method method = AopUtils.getMostSpecificMethod(call.getMethod(), type);
-      LimitedMethod limited = new LimitedMethod(method, new BeanFactoryResolver(beans));
-      guard = new Guard(limited, beans.getBean(RateLimits.class).limiter(limited.policy()));
-      guards.put(id, guard);
+      RateLimits limits = beans.getBean(RateLimits.class);
+      found =
+          LimitedMethod.allOf(method, new BeanFactoryResolver(beans)).stream()
+              .map(limited -> new Guard(limited, limits.limiter(limited.policy())))
+              .toList();
+      guards.put(id, found);
     }
-    return guard;
+    return found;
   }
 
   private static final class Reactive {
-    static Object mono(Guard guard, String key, MethodInvocation call) {
-      return permit(guard, key).then(Mono.defer(() -> Mono.from(proceed(call))));
+    static Object mono(List<KeyedGuard> checks, MethodInvocation call) {
+      return permits(checks).then(Mono.defer(() -> Mono.from(proceed(call))));
     }
 
-    static Object flux(Guard guard, String key, MethodInvocation call) {
-      return permit(guard, key).thenMany(Flux.defer(() -> proceed(call)));
+    static Object flux(List<KeyedGuard> checks, MethodInvocation call) {
+      return permits(checks).thenMany(Flux.defer(() -> proceed(call)));
+    }
+
+    private static Flux<Decision> permits(List<KeyedGuard> checks) {
+      return Flux.fromIterable(checks).concatMap(check -> permit(check.guard(), check.key()));
     }
 
     private static Mono<Decision> permit(Guard guard, String key) {

@@ -2,6 +2,7 @@ package dev.doorbuster.spring;
 
 import java.lang.annotation.Documented;
 import java.lang.annotation.ElementType;
+import java.lang.annotation.Repeatable;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
@@ -12,10 +13,14 @@ import java.lang.annotation.Target;
  *
  * <p>As with {@code @Transactional}, a bean's call to its own method is not seen. A method that
  * returns {@code Mono} or {@code Flux} is checked at each subscription, without blocking.
+ *
+ * <p>Several on one method are checked in order. The first refusal ends the call, and what the
+ * earlier ones spent stays spent.
  */
 @Documented
 @Retention(RetentionPolicy.RUNTIME)
 @Target({ElementType.METHOD, ElementType.ANNOTATION_TYPE})
+@Repeatable(RateLimited.List.class)
 public @interface RateLimited {
   /** The policy's id, as under {@code doorbuster.limits}. */
   String policy();
@@ -29,4 +34,13 @@ public @interface RateLimited {
 
   /** How much one call spends. */
   int cost() default 1;
+
+  /** Holds the annotations of a method that has several. */
+  @Documented
+  @Retention(RetentionPolicy.RUNTIME)
+  @Target({ElementType.METHOD, ElementType.ANNOTATION_TYPE})
+  @interface List {
+    /** The annotations, in the order in which they are checked. */
+    RateLimited[] value();
+  }
 }

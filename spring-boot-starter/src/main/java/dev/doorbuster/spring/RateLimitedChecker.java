@@ -31,11 +31,10 @@ final class RateLimitedChecker implements BeanPostProcessor, SmartInitializingSi
     if (!type.getName().startsWith("org.springframework.") && checked.add(type)) {
       ReflectionUtils.doWithMethods(
           type,
-          method -> {
-            LimitedMethod limited = new LimitedMethod(method, new BeanFactoryResolver(beans));
-            byPolicy.put(limited.policy(), limited);
-          },
-          ReflectionUtils.USER_DECLARED_METHODS.and(m -> LimitedMethod.annotationOf(m) != null));
+          method ->
+              LimitedMethod.allOf(method, new BeanFactoryResolver(beans))
+                  .forEach(limited -> byPolicy.put(limited.policy(), limited)),
+          ReflectionUtils.USER_DECLARED_METHODS);
     }
     return bean;
   }

@@ -8,11 +8,13 @@ import dev.doorbuster.testkit.RedisServer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
+import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
@@ -111,6 +113,38 @@ class RateLimitedTest {
           assertThat(desk.many().collectList().block()).containsExactly(1, 2);
           assertThatThrownBy(desk.many()::blockLast).isInstanceOf(RateLimitedException.class);
         });
+  }
+
+  static class Login {
+    @RateLimited(policy = "twice", key = "#address")
+    @RateLimited(policy = "twice", key = "#user", cost = 2)
+    void now(String address, String user) {}
+
+    @RateLimited(policy = "twice", key = "#address")
+    @RateLimited(policy = "twice", key = "#user", cost = 2)
+    Mono<String> later(String address, String user) {
+      return Mono.just(user);
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void severalLimitsOnAMethodAreCheckedInOrder(boolean reactive) {
+    twice
+        .withBean(Login.class)
+        .run(
+            app -> {
+              Login login = app.getBean(Login.class);
+              BiConsumer<String, String> call =
+                  reactive ? (address, user) -> login.later(address, user).block() : login::now;
+              call.accept("home", "ann");
+              assertThatThrownBy(() -> call.accept("work", "ann"))
+                  .isInstanceOf(RateLimitedException.class);
+              call.accept("home", "bob");
+              assertThatThrownBy(() -> call.accept("home", "cy"))
+                  .isInstanceOf(RateLimitedException.class);
+              call.accept("work", "cy");
+            });
   }
 
   interface Counter {

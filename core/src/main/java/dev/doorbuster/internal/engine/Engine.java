@@ -103,8 +103,8 @@ public final class Engine implements Doorbuster {
             options.ticker,
             timer,
             meters.batchSizes(Stage.GATE),
-            new LocalCounters(),
-            new RefusedKeys());
+            new LocalCounters(database.ticker()),
+            new RefusedKeys(database.ticker()));
     AtomicLong filterBudgetBytes = new AtomicLong(Runtime.getRuntime().maxMemory() / 3);
     this.campaigns =
         new ActiveCampaigns(
@@ -117,7 +117,9 @@ public final class Engine implements Doorbuster {
                 new OpenCalls(),
                 meters,
                 filterBudgetBytes));
-    this.localLimits = Limits.sharing(link, database.ledgerId(), registry);
+    this.localLimits =
+        Limits.sharing(
+            link, database.ledgerId(), registry, database.ticker(), options.callbackExecutor);
     this.limits = new SharedLimits(database, localLimits);
     this.keys = new LedgerKeys(database);
     this.subscriptions =

@@ -3,6 +3,7 @@ package dev.doorbuster.internal.engine;
 import static java.util.Objects.requireNonNull;
 
 import dev.doorbuster.internal.limit.Limits;
+import dev.doorbuster.internal.limit.PolicyEdit;
 import dev.doorbuster.internal.model.Inputs;
 import dev.doorbuster.internal.sql.Database;
 import dev.doorbuster.internal.sql.Session;
@@ -16,6 +17,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Rate limits whose policies are kept in the ledger. Acquiring never touches the ledger. */
 final class SharedLimits implements RateLimits {
@@ -31,9 +34,19 @@ final class SharedLimits implements RateLimits {
 
   @Override
   public boolean put(Policy policy) {
-    boolean added = database.write(session -> PolicyTable.put(session, policy));
-    apply(policy.id(), () -> local.put(policy));
-    return added;
+    return edit(policy.id(), stored -> PolicyEdit.over(stored, policy)).before() == null;
+  }
+
+  @Override
+  public boolean replace(@Nullable Policy expected, Policy wanted) {
+    var versions = edit(wanted.id(), stored -> PolicyEdit.ifUnchanged(expected, stored, wanted));
+    return !versions.after().equals(versions.before());
+  }
+
+  private PolicyTable.Versions edit(String id, Function<@Nullable Policy, Policy> edit) {
+    PolicyTable.Versions versions = database.write(session -> PolicyTable.edit(session, id, edit));
+    apply(id, () -> local.enforce(versions.after()));
+    return versions;
   }
 
   @Override
@@ -61,6 +74,11 @@ final class SharedLimits implements RateLimits {
   @Override
   public List<Policy> list() {
     refresh();
+    return local.list();
+  }
+
+  @Override
+  public List<Policy> inForce() {
     return local.list();
   }
 
@@ -95,7 +113,7 @@ final class SharedLimits implements RateLimits {
         }
       }
       for (Policy policy : changed) {
-        local.put(policy);
+        local.enforce(policy);
         revisions.put(policy.id(), requireNonNull(stored.get(policy.id())));
       }
       return true;

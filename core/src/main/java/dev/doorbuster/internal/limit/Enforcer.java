@@ -8,6 +8,7 @@ import dev.doorbuster.limit.Decision;
 import dev.doorbuster.limit.Policy;
 import dev.doorbuster.limit.Rule;
 import dev.doorbuster.limit.WhenRedisDown;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -21,18 +22,18 @@ final class Enforcer implements RedisCounters.Listener {
   record Subject(Enforcer enforcer, String key) {}
 
   /** A wait holds for one cost only. */
-  record Refusal(int cost, Verdict verdict) {}
+  record Refusal(int cost, RuleDecision verdict) {}
 
   private final Policy policy;
   private final List<Rule> rules;
   private final List<String> prefixes;
   private final Rule narrowest;
   private final List<Reading> untouched;
-  private final Tally tally;
+  private final PolicyMeters tally;
   private final Backend backend;
   private final @Nullable RedisCounters redis;
 
-  Enforcer(Policy policy, Tally tally, Backend backend) {
+  Enforcer(Policy policy, PolicyMeters tally, Backend backend) {
     this.policy = policy;
     this.rules = policy.rules();
     this.prefixes = rules.stream().map(rule -> policy.id() + ":" + rule.name() + ":").toList();
@@ -48,7 +49,7 @@ final class Enforcer implements RedisCounters.Listener {
     return policy;
   }
 
-  Tally tally() {
+  PolicyMeters tally() {
     return tally;
   }
 
@@ -59,7 +60,7 @@ final class Enforcer implements RedisCounters.Listener {
     if (redis == null) {
       return CompletableFuture.completedFuture(decideHere(key, units, spends, false));
     }
-    Verdict remembered = spends ? recall(key, units) : null;
+    RuleDecision remembered = spends ? recall(key, units) : null;
     if (remembered != null) {
       return CompletableFuture.completedFuture(count(remembered));
     }
@@ -69,7 +70,7 @@ final class Enforcer implements RedisCounters.Listener {
     if (backend.overloaded()) {
       return CompletableFuture.completedFuture(shed(spends));
     }
-    Call call = new Call(key, units, spends, callbacks);
+    LimitCall call = new LimitCall(key, units, spends, callbacks);
     redis.submit(call);
     return call.answer;
   }
@@ -82,7 +83,17 @@ final class Enforcer implements RedisCounters.Listener {
     }
     return redis
         .reset(key)
-        .whenComplete((reply, failure) -> backend.refusals().forget(new Subject(this, key)));
+        .handle(
+            (reply, failure) -> {
+              backend.refusals().forget(new Subject(this, key));
+              if (failure != null) {
+                throw new DoorbusterException(
+                    Code.UNAVAILABLE,
+                    "Redis is unavailable, so the key was reset on this node only: other nodes, and Redis once it is back, may still have its count",
+                    failure);
+              }
+              return reply;
+            });
   }
 
   private int checkCost(long cost) {
@@ -91,13 +102,16 @@ final class Enforcer implements RedisCounters.Listener {
       String bound = narrowest.algorithm() == Algorithm.TOKEN_BUCKET ? "burst" : "limit";
       throw DoorbusterException.invalid(
           "cost",
-          "%s is above the %s of rule \"%s\", %s, so it could never pass"
-              .formatted(cost, bound, narrowest.name(), narrowest.burst()));
+          "%s is above the %s of rule \"%s\", %s, so it could never pass",
+          cost,
+          bound,
+          narrowest.name(),
+          narrowest.burst());
     }
     return units;
   }
 
-  private @Nullable Verdict recall(String key, int cost) {
+  private @Nullable RuleDecision recall(String key, int cost) {
     Subject subject = new Subject(this, key);
     Refusals.Recalled<Refusal> recalled = backend.refusals().recall(subject);
     if (recalled == null) {
@@ -112,43 +126,43 @@ final class Enforcer implements RedisCounters.Listener {
   }
 
   @Override
-  public void decided(Batch.Run run, List<Reading> readings) {
-    List<Call> calls = run.calls();
-    Call first = run.first();
+  public void decided(ScriptBatch.Run run, List<Reading> readings) {
+    List<LimitCall> calls = run.calls();
+    LimitCall first = run.first();
     int allowed = readings.get(0).allowed();
     if (allowed > 0) {
       tally.allowed.add(allowed);
-      Verdict last = Verdict.allowing(rules, readings, false);
+      RuleDecision last = RuleDecision.allowing(rules, readings, false);
       for (int i = 0; i < allowed; i++) {
         calls.get(i).answerLater(last.before((allowed - 1L - i) * first.cost));
       }
     }
     if (allowed < calls.size()) {
-      Verdict rest = Verdict.next(rules, readings, false);
+      RuleDecision rest = RuleDecision.next(rules, readings, false);
       if (first.spends) {
         backend
             .refusals()
             .remember(
                 new Subject(this, first.key), new Refusal(first.cost, rest), rest.waitMillis());
       }
-      for (Call call : calls.subList(allowed, calls.size())) {
-        call.answerLater(first.spends ? count(rest) : soften(rest));
+      for (LimitCall call : calls.subList(allowed, calls.size())) {
+        call.answerLater(first.spends ? count(rest) : look(readings, false));
       }
     }
   }
 
   @Override
-  public void failed(Batch.Run run) {
+  public void failed(ScriptBatch.Run run) {
     answerEach(run, call -> decideWithoutRedis(call.key, call.cost, call.spends));
   }
 
   @Override
-  public void dropped(Batch.Run run) {
+  public void dropped(ScriptBatch.Run run) {
     answerEach(run, call -> shed(call.spends));
   }
 
-  private static void answerEach(Batch.Run run, Function<Call, Verdict> decide) {
-    for (Call call : run.calls()) {
+  private static void answerEach(ScriptBatch.Run run, Function<LimitCall, RuleDecision> decide) {
+    for (LimitCall call : run.calls()) {
       try {
         call.answerLater(decide.apply(call));
       } catch (DoorbusterException e) {
@@ -157,7 +171,7 @@ final class Enforcer implements RedisCounters.Listener {
     }
   }
 
-  private Verdict decideWithoutRedis(String key, int cost, boolean spends) {
+  private RuleDecision decideWithoutRedis(String key, int cost, boolean spends) {
     if (spends) {
       tally.degraded.increment();
     }
@@ -166,14 +180,21 @@ final class Enforcer implements RedisCounters.Listener {
     }
     if (policy.whenRedisDown() == WhenRedisDown.DENY && !policy.shadow()) {
       throw unavailable(
-          spends, "Redis is down, and policy \"" + policy.id() + "\" denies calls without it");
+          spends,
+          DoorbusterException.of(
+              Code.UNAVAILABLE,
+              "Redis is down, and policy \"%s\" denies calls without it",
+              policy.id()));
     }
     return waveThrough(spends);
   }
 
-  private Verdict shed(boolean spends) {
+  private RuleDecision shed(boolean spends) {
     if (!policy.shadow()) {
-      throw unavailable(spends, "the rate limiter is overloaded: " + backend.describeLoad());
+      throw unavailable(
+          spends,
+          DoorbusterException.of(
+              Code.UNAVAILABLE, "the rate limiter is overloaded: %s", backend.describeLoad()));
     }
     if (spends) {
       tally.degraded.increment();
@@ -181,34 +202,42 @@ final class Enforcer implements RedisCounters.Listener {
     return waveThrough(spends);
   }
 
-  private Verdict decideHere(String key, int cost, boolean spends, boolean degraded) {
+  private RuleDecision decideHere(String key, int cost, boolean spends, boolean degraded) {
     List<Reading> readings = backend.local().take(prefixes, key, rules, cost, spends ? 1 : 0);
-    Verdict verdict =
+    RuleDecision verdict =
         readings.get(0).allowed() == 1
-            ? Verdict.allowing(rules, readings, degraded)
-            : Verdict.next(rules, readings, degraded);
-    return spends ? count(verdict) : soften(verdict);
+            ? RuleDecision.allowing(rules, readings, degraded)
+            : RuleDecision.next(rules, readings, degraded);
+    return spends ? count(verdict) : look(readings, degraded);
   }
 
-  private Verdict waveThrough(boolean spends) {
-    Verdict verdict = Verdict.allowing(rules, untouched, true);
-    return spends ? count(verdict) : verdict;
+  private RuleDecision waveThrough(boolean spends) {
+    return spends ? count(RuleDecision.allowing(rules, untouched, true)) : look(untouched, true);
   }
 
-  private Verdict count(Verdict verdict) {
+  private RuleDecision look(List<Reading> readings, boolean degraded) {
+    List<Decision> each = new ArrayList<>();
+    for (int r = 0; r < rules.size(); r++) {
+      each.add(
+          soften(RuleDecision.next(List.of(rules.get(r)), List.of(readings.get(r)), degraded)));
+    }
+    return soften(RuleDecision.next(rules, readings, degraded)).withEach(List.copyOf(each));
+  }
+
+  private RuleDecision count(RuleDecision verdict) {
     (verdict.allowed() ? tally.allowed : policy.shadow() ? tally.shadowRefused : tally.refused)
         .increment();
     return soften(verdict);
   }
 
-  private Verdict soften(Verdict verdict) {
+  private RuleDecision soften(RuleDecision verdict) {
     return policy.shadow() ? verdict.shadowed() : verdict;
   }
 
-  private DoorbusterException unavailable(boolean spends, String detail) {
+  private DoorbusterException unavailable(boolean spends, DoorbusterException why) {
     if (spends) {
       tally.unavailable.increment();
     }
-    return new DoorbusterException(Code.UNAVAILABLE, detail);
+    return why;
   }
 }

@@ -1,5 +1,6 @@
 package dev.doorbuster.internal.limit;
 
+import dev.doorbuster.internal.async.Ticker;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.concurrent.CompletableFuture;
@@ -18,24 +19,26 @@ final class Lane {
   private static final int FULL_IN_FLIGHT_MAX = 8;
 
   private final int ruleCount;
-  private final Function<Batch, CompletableFuture<?>> sender;
+  private final Ticker ticker;
+  private final Function<ScriptBatch, CompletableFuture<?>> sender;
 
   // Guarded by this.
-  private final Deque<Batch> waiting = new ArrayDeque<>();
+  private final Deque<ScriptBatch> waiting = new ArrayDeque<>();
   private int inFlight;
   private boolean sending;
 
   /** The sender answers a batch's calls, and completes its future when Redis is done with it. */
-  Lane(int ruleCount, Function<Batch, CompletableFuture<?>> sender) {
+  Lane(int ruleCount, Ticker ticker, Function<ScriptBatch, CompletableFuture<?>> sender) {
     this.ruleCount = ruleCount;
+    this.ticker = ticker;
     this.sender = sender;
   }
 
-  void add(Call call) {
-    Batch ready;
+  void add(LimitCall call) {
+    ScriptBatch ready;
     synchronized (this) {
       if (waiting.isEmpty() || waiting.getLast().full()) {
-        waiting.add(new Batch(ruleCount));
+        waiting.add(new ScriptBatch(ruleCount, ticker.nanos()));
       }
       waiting.getLast().add(call);
       ready = sending ? null : takeReady();
@@ -44,7 +47,7 @@ final class Lane {
   }
 
   private void finished() {
-    Batch ready;
+    ScriptBatch ready;
     synchronized (this) {
       inFlight--;
       ready = sending ? null : takeReady();
@@ -53,7 +56,7 @@ final class Lane {
   }
 
   /** One thread sends at a time, so batches that fail at once make a loop and not a deep stack. */
-  private void sendFrom(@Nullable Batch batch) {
+  private void sendFrom(@Nullable ScriptBatch batch) {
     while (batch != null) {
       var unused = sender.apply(batch).whenComplete((reply, failure) -> finished());
       synchronized (this) {
@@ -62,8 +65,8 @@ final class Lane {
     }
   }
 
-  private @Nullable Batch takeReady() {
-    Batch next = waiting.peek();
+  private @Nullable ScriptBatch takeReady() {
+    ScriptBatch next = waiting.peek();
     sending = next != null && inFlight < (next.full() ? FULL_IN_FLIGHT_MAX : PARTIAL_IN_FLIGHT_MAX);
     if (!sending) {
       return null;

@@ -3,6 +3,7 @@ package dev.doorbuster.internal.limit;
 import dev.doorbuster.Code;
 import dev.doorbuster.DoorbusterException;
 import dev.doorbuster.internal.async.Callbacks;
+import dev.doorbuster.internal.async.Ticker;
 import dev.doorbuster.internal.model.Inputs;
 import dev.doorbuster.internal.redis.RedisLink;
 import dev.doorbuster.internal.redis.Script;
@@ -19,8 +20,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** The policies in force on this node. */
@@ -31,6 +33,7 @@ public final class Limits implements RateLimits {
   private final List<Meter> meters = new ArrayList<>();
   private final MeterRegistry registry;
   private final Backend backend;
+  private final Executor callbacks;
   private final Runnable onClose;
   private volatile boolean closed;
 
@@ -39,7 +42,8 @@ public final class Limits implements RateLimits {
       String namespace,
       MeterRegistry registry,
       Script script,
-      LongSupplier nanoTime,
+      Ticker ticker,
+      @Nullable Executor callbackExecutor,
       Runnable onClose) {
     this.registry = registry;
     this.onClose = onClose;
@@ -49,11 +53,14 @@ public final class Limits implements RateLimits {
           DistributionSummary.builder("doorbuster.limit.batch.size")
               .description("Calls decided by one script")
               .register(registry);
-      redis = new RedisCounters.Shared(link, script, namespace, new AtomicInteger(), batchSizes);
+      redis =
+          new RedisCounters.Shared(
+              link, script, namespace, ticker, new AtomicInteger(), batchSizes);
       meters.add(batchSizes);
     }
     this.backend =
-        new Backend(redis, new LocalCounters(nanoTime), new Refusals<>(nanoTime), new Callbacks());
+        new Backend(redis, new LocalCounters(ticker), new Refusals<>(ticker), new Callbacks());
+    this.callbacks = callbackExecutor == null ? backend.callbacks() : handingTo(callbackExecutor);
     meters.add(
         Gauge.builder("doorbuster.limit.waiting", backend, Backend::callsWaiting)
             .description("Calls waiting for Redis")
@@ -73,29 +80,59 @@ public final class Limits implements RateLimits {
         namespace,
         registry,
         RedisCounters.BATCH,
-        System::nanoTime,
+        Ticker.SYSTEM,
+        null,
         link == null ? () -> {} : link::close);
   }
 
   /** Returns limits on a connection that stays its owner's to close. */
-  public static Limits sharing(@Nullable RedisLink link, String namespace, MeterRegistry registry) {
-    return new Limits(link, namespace, registry, RedisCounters.BATCH, System::nanoTime, () -> {});
+  public static Limits sharing(
+      @Nullable RedisLink link,
+      String namespace,
+      MeterRegistry registry,
+      Ticker ticker,
+      @Nullable Executor callbackExecutor) {
+    return new Limits(
+        link, namespace, registry, RedisCounters.BATCH, ticker, callbackExecutor, () -> {});
+  }
+
+  /**
+   * Goes by way of our own threads, since the caller's executor may block, or run tasks in place.
+   */
+  private Executor handingTo(Executor executor) {
+    return callback ->
+        backend
+            .callbacks()
+            .execute(
+                () -> {
+                  try {
+                    executor.execute(callback);
+                  } catch (RejectedExecutionException full) {
+                    // The call has been counted, so its answer is owed.
+                    callback.run();
+                  }
+                });
   }
 
   public static DoorbusterException tooManyPolicies() {
     return DoorbusterException.invalid(
-        "policy", "would be one more than the " + POLICIES_MAX + " allowed: delete another first");
+        "policy", "would be one more than the %s allowed: delete another first", POLICIES_MAX);
   }
 
   @Override
   public synchronized boolean put(Policy policy) {
+    return enforce(PolicyEdit.over(get(policy.id()).orElse(null), policy));
+  }
+
+  /** Puts a policy whose rules have their final names, and tells whether it is new. */
+  public synchronized boolean enforce(Policy policy) {
     checkOpen();
     Enforcer old = enforcers.get(policy.id());
     if (old == null && enforcers.size() >= POLICIES_MAX) {
       throw tooManyPolicies();
     }
     if (old == null || !old.policy().equals(policy)) {
-      Tally tally = old == null ? new Tally(policy.id(), registry) : old.tally();
+      PolicyMeters tally = old == null ? new PolicyMeters(policy.id(), registry) : old.tally();
       enforcers.put(policy.id(), new Enforcer(policy, tally, backend));
     }
     return old == null;
@@ -126,14 +163,14 @@ public final class Limits implements RateLimits {
   @Override
   public Limiter limiter(String id) {
     Inputs.id("policy", id);
-    return new PolicyLimiter(() -> enforcer(id), backend.callbacks());
+    return new PolicyLimiter(() -> enforcer(id), callbacks);
   }
 
   private Enforcer enforcer(String id) {
     checkOpen();
     Enforcer enforcer = enforcers.get(id);
     if (enforcer == null) {
-      throw new DoorbusterException(Code.NOT_FOUND, "there is no policy " + Inputs.quote(id));
+      throw DoorbusterException.of(Code.NOT_FOUND, "there is no policy %s", Inputs.quote(id));
     }
     return enforcer;
   }

@@ -3,11 +3,11 @@ package dev.doorbuster.internal.limit;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.Expiry;
+import dev.doorbuster.internal.async.Ticker;
 import dev.doorbuster.limit.Rule;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
-import java.util.function.LongSupplier;
 import java.util.stream.Stream;
 
 /**
@@ -23,23 +23,19 @@ public final class LocalCounters {
 
   private record Entry(Counter counter, long lifeMicros) {}
 
-  private final LongSupplier nanoTime;
+  private final Ticker ticker;
   private final Cache<String, Entry> entries;
   private final List<Object> locks = Stream.generate(Object::new).limit(LOCKS).toList();
 
-  public LocalCounters() {
-    this(System::nanoTime);
+  public LocalCounters(Ticker ticker) {
+    this(ticker, HEAP_BYTES_MAX);
   }
 
-  LocalCounters(LongSupplier nanoTime) {
-    this(nanoTime, HEAP_BYTES_MAX);
-  }
-
-  LocalCounters(LongSupplier nanoTime, long heapBytesMax) {
-    this.nanoTime = nanoTime;
+  LocalCounters(Ticker ticker, long heapBytesMax) {
+    this.ticker = ticker;
     this.entries =
         Caffeine.newBuilder()
-            .ticker(nanoTime::getAsLong)
+            .ticker(ticker::nanos)
             .executor(Runnable::run)
             .maximumWeight(heapBytesMax)
             .weigher(
@@ -60,7 +56,7 @@ public final class LocalCounters {
       List<String> prefixes, String subject, List<Rule> rules, long cost, int calls) {
     List<Reading> readings = new ArrayList<>(rules.size());
     synchronized (lock(subject)) {
-      long now = Math.floorDiv(nanoTime.getAsLong(), 1000);
+      long now = Math.floorDiv(ticker.nanos(), 1000);
       int allowed = calls;
       if (rules.size() == 1) {
         return List.of(takeOne(prefixes.get(0) + subject, rules.get(0), now, cost, calls));

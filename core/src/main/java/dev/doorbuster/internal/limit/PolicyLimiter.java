@@ -4,6 +4,7 @@ import dev.doorbuster.DoorbusterException;
 import dev.doorbuster.internal.async.Threads;
 import dev.doorbuster.limit.Decision;
 import dev.doorbuster.limit.Limiter;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executor;
@@ -39,6 +40,11 @@ final class PolicyLimiter implements Limiter {
   @Override
   public Decision peek(String key) {
     return Threads.await(current.get().ask(key, 1, false, DIRECT));
+  }
+
+  @Override
+  public List<Decision> peekEach(String key) {
+    return ((RuleDecision) peek(key)).each();
   }
 
   @Override

@@ -2,6 +2,7 @@ package dev.doorbuster.internal.limit;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import dev.doorbuster.internal.async.Ticker;
 import dev.doorbuster.internal.redis.RedisLink;
 import dev.doorbuster.internal.redis.Script;
 import dev.doorbuster.limit.Policy;
@@ -21,13 +22,13 @@ final class RedisCounters {
 
   /** Is told, on an I/O thread, what became of each run of calls. */
   interface Listener {
-    void decided(Batch.Run run, List<Reading> readings);
+    void decided(ScriptBatch.Run run, List<Reading> readings);
 
     /** Redis gave no answer, and may have counted the calls. */
-    void failed(Batch.Run run);
+    void failed(ScriptBatch.Run run);
 
     /** The calls waited too long, and were never sent. */
-    void dropped(Batch.Run run);
+    void dropped(ScriptBatch.Run run);
   }
 
   /**
@@ -39,6 +40,7 @@ final class RedisCounters {
       RedisLink link,
       Script script,
       String namespace,
+      Ticker ticker,
       AtomicInteger waiting,
       DistributionSummary batchSizes) {}
 
@@ -62,25 +64,26 @@ final class RedisCounters {
     String start = "doorbuster:{" + tag + "}:" + shared.namespace() + ":";
     List<byte[]> prefixes =
         rulePrefixes.stream().map(prefix -> (start + prefix).getBytes(US_ASCII)).toList();
-    return new Shard(prefixes, new Lane(prefixes.size(), batch -> send(batch, prefixes)));
+    return new Shard(
+        prefixes, new Lane(prefixes.size(), shared.ticker(), batch -> send(batch, prefixes)));
   }
 
-  void submit(Call call) {
+  void submit(LimitCall call) {
     shared.waiting().incrementAndGet();
     shardOf(call.key).lane().add(call);
   }
 
   CompletableFuture<?> reset(String key) {
     List<byte[]> prefixes = shardOf(key).keyPrefixes();
-    return shared.link().eval(RESET, Batch.keys(prefixes, List.of(key)), new byte[0][]);
+    return shared.link().eval(RESET, ScriptBatch.keys(prefixes, List.of(key)), new byte[0][]);
   }
 
   private Shard shardOf(String key) {
     return shards.get(Shards.of(key, shards.size()));
   }
 
-  private CompletableFuture<?> send(Batch batch, List<byte[]> prefixes) {
-    if (batch.ageNanos() > QUEUE_NANOS_MAX && shared.link().up()) {
+  private CompletableFuture<?> send(ScriptBatch batch, List<byte[]> prefixes) {
+    if (shared.ticker().nanos() - batch.openedAtNanos() > QUEUE_NANOS_MAX && shared.link().up()) {
       batch.runs().forEach(listener::dropped);
       shared.waiting().addAndGet(-batch.calls());
       return CompletableFuture.completedFuture(null);
@@ -88,7 +91,7 @@ final class RedisCounters {
     shared.batchSizes().record(batch.calls());
     return shared
         .link()
-        .eval(shared.script(), Batch.keys(prefixes, batch.subjects()), batch.args(ruleArgs))
+        .eval(shared.script(), ScriptBatch.keys(prefixes, batch.subjects()), batch.args(ruleArgs))
         .whenComplete(
             (reply, failure) -> {
               shared.waiting().addAndGet(-batch.calls());

@@ -1,8 +1,8 @@
 package dev.doorbuster.internal.limit;
 
+import dev.doorbuster.internal.async.Ticker;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
-import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,19 +23,19 @@ final class Refusals<K, V> {
   }
 
   private final ConcurrentHashMap<K, Entry<V>> entries = new ConcurrentHashMap<>();
-  private final LongSupplier nanoTime;
+  private final Ticker ticker;
   private volatile long sweptAtNanos;
 
-  Refusals(LongSupplier nanoTime) {
-    this.nanoTime = nanoTime;
-    this.sweptAtNanos = nanoTime.getAsLong();
+  Refusals(Ticker ticker) {
+    this.ticker = ticker;
+    this.sweptAtNanos = ticker.nanos();
   }
 
   @Nullable Recalled<V> recall(K key) {
     if (entries.isEmpty()) {
       return null;
     }
-    long now = nanoTime.getAsLong();
+    long now = ticker.nanos();
     sweep(now);
     Entry<V> entry = entries.get(key);
     if (entry == null || entry.lapsed(now)) {
@@ -46,7 +46,7 @@ final class Refusals<K, V> {
   }
 
   void remember(K key, V refusal, long waitMillis) {
-    long now = nanoTime.getAsLong();
+    long now = ticker.nanos();
     sweep(now);
     if (entries.size() < ENTRIES_MAX || entries.containsKey(key)) {
       long memoryNanos = Math.min(MEMORY_NANOS_MAX, TimeUnit.MILLISECONDS.toNanos(waitMillis));

@@ -11,6 +11,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** The rate-limit policies that all nodes share. A revision is random, so none comes back. */
 public final class PolicyTable {
@@ -33,24 +35,27 @@ public final class PolicyTable {
     return policies;
   }
 
-  /** Adds or replaces a policy, and tells whether it is new. */
-  public static boolean put(Session session, Policy policy) throws SQLException {
+  /** A policy before and after a write. */
+  public record Versions(@Nullable Policy before, Policy after) {}
+
+  /** Stores what the function makes of the stored policy, of which there may be none. */
+  public static Versions edit(Session session, String id, Function<@Nullable Policy, Policy> edit)
+      throws SQLException {
     // Writers take turns on the ledger's one meta row, which keeps the count exact.
     session.number("SELECT id FROM doorbuster_meta" + session.dialect().forUpdate());
-    Object[] row = {
-      ThreadLocalRandom.current().nextLong(), Codec.json(policy).toString(), policy.id()
-    };
+    Policy before = read(session, List.of(id)).stream().findFirst().orElse(null);
+    Policy after = edit.apply(before);
+    Object[] row = {ThreadLocalRandom.current().nextLong(), Codec.json(after).toString(), id};
     if (session.update(
             "UPDATE doorbuster_policy SET revision = ?, definition = ? WHERE id = ?", row)
-        == 1) {
-      return false;
+        == 0) {
+      if (session.number("SELECT COUNT(*) FROM doorbuster_policy") >= Limits.POLICIES_MAX) {
+        throw Limits.tooManyPolicies();
+      }
+      session.update(
+          "INSERT INTO doorbuster_policy (revision, definition, id) VALUES (?, ?, ?)", row);
     }
-    if (session.number("SELECT COUNT(*) FROM doorbuster_policy") >= Limits.POLICIES_MAX) {
-      throw Limits.tooManyPolicies();
-    }
-    session.update(
-        "INSERT INTO doorbuster_policy (revision, definition, id) VALUES (?, ?, ?)", row);
-    return true;
+    return new Versions(before, after);
   }
 
   public static boolean delete(Session session, String id) throws SQLException {

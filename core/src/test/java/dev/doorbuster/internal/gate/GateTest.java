@@ -7,6 +7,7 @@ import dev.doorbuster.ItemSpec;
 import dev.doorbuster.Note;
 import dev.doorbuster.Settings;
 import dev.doorbuster.internal.async.Deadline;
+import dev.doorbuster.internal.async.Ticker;
 import dev.doorbuster.internal.call.Call;
 import dev.doorbuster.internal.ledger.CampaignQueue;
 import dev.doorbuster.internal.ledger.LedgerScheduler;
@@ -70,8 +71,8 @@ class GateTest {
             () -> 0,
             timer,
             asked,
-            new LocalCounters(),
-            new RefusedKeys());
+            new LocalCounters(Ticker.SYSTEM),
+            new RefusedKeys(Ticker.SYSTEM));
     gate = new Gate(shared, view, 1, () -> {}, queue);
     Await.until("Redis is up", link::up);
   }

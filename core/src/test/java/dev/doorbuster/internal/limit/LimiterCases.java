@@ -77,7 +77,8 @@ abstract class LimiterCases {
     clock = new TestClock(control);
     meters = new SimpleMeterRegistry();
     String namespace = UUID.randomUUID().toString();
-    limits = new Limits(link, namespace, meters, clock.batchScript(), clock::nanoTime, () -> {});
+    limits =
+        new Limits(link, namespace, meters, clock.batchScript(), clock::nanoTime, null, () -> {});
     limiter = limits.limiter("p");
   }
 
@@ -85,6 +86,27 @@ abstract class LimiterCases {
   void close() {
     limits.list().forEach(p -> assertThat(limits.limiter(p.id()).counts().degraded()).isZero());
     limits.close();
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void anUnnamedRuleKeepsItsCountsWhereverItMoves(Algorithm algorithm) {
+    Rule daily = Rule.of(algorithm, 3, Duration.ofDays(1));
+    Rule minutely = Rule.of(algorithm, 10, ofMinutes(1));
+    put(daily);
+    limiter.acquire("k", 2);
+
+    put(minutely, daily);
+    assertThat(limiter.peekEach("k")).extracting(Decision::remaining).containsExactly(10L, 1L);
+    limiter.acquire("k");
+    put(minutely, daily);
+    assertThat(limiter.peekEach("k")).extracting(Decision::allowed).containsExactly(true, false);
+
+    put(Rule.of(algorithm, 7, Duration.ofHours(1)), daily, Rule.of(algorithm, 20, ofMinutes(1)));
+    assertThat(limiter.peekEach("k")).extracting(Decision::remaining).startsWith(7L, 0L);
+    assertThat(limiter.peekEach("k").get(2).remaining()).isLessThan(20);
+    put(daily);
+    assertThat(limiter.acquire("k").allowed()).isFalse();
   }
 
   @ParameterizedTest

@@ -81,10 +81,10 @@ class ModelTest {
     Map<String, PlainModel> models = new HashMap<>();
     Reading last = new Reading(0, 0, 0, 0);
     for (int step = 0; step < STEPS; step++) {
-      Batch batch = batch(random, rules, 3);
+      ScriptBatch batch = batch(random, rules, 3);
       List<List<Reading>> answers = twins.take(rules, batch);
       for (int i = 0; i < answers.size(); i++) {
-        Batch.Run run = batch.runs().get(i);
+        ScriptBatch.Run run = batch.runs().get(i);
         List<Reading> expected =
             models
                 .computeIfAbsent(run.first().key, key -> new PlainModel(rules))
@@ -100,7 +100,7 @@ class ModelTest {
     Rule rule = rule(random);
     for (int step = 0; step < STEPS; step++) {
       // Right before the edit, so that neither twin has let the key expire under the old rule.
-      Batch before = new Batch(1);
+      ScriptBatch before = new ScriptBatch(1, 0);
       before.add(call("k0", 1, true));
       twins.take(List.of(rule), before);
       rule = random.nextInt(4) == 0 ? rule(random) : rule(random, rule.algorithm());
@@ -123,9 +123,9 @@ class ModelTest {
         : rule;
   }
 
-  private static Batch batch(Random random, List<Rule> rules, int keys) {
+  private static ScriptBatch batch(Random random, List<Rule> rules, int keys) {
     long costMax = Math.min(1_000_000, rules.stream().mapToLong(Rule::burst).min().orElseThrow());
-    Batch batch = new Batch(rules.size());
+    ScriptBatch batch = new ScriptBatch(rules.size(), 0);
     for (int runs = 1 + random.nextInt(4); runs > 0; runs--) {
       String key = "k" + random.nextInt(keys);
       int cost = random.nextBoolean() ? 1 : (int) (1 + random.nextLong(costMax));
@@ -137,8 +137,8 @@ class ModelTest {
     return batch;
   }
 
-  private static Call call(String key, int cost, boolean spends) {
-    return new Call(key, cost, spends, Runnable::run);
+  private static LimitCall call(String key, int cost, boolean spends) {
+    return new LimitCall(key, cost, spends, Runnable::run);
   }
 
   /** Often ends just on, or just short of, a moment at which the answer changes. */
@@ -169,11 +169,12 @@ class ModelTest {
       this.local = new LocalCounters(clock::nanoTime);
     }
 
-    List<List<Reading>> take(List<Rule> rules, Batch batch) {
+    List<List<Reading>> take(List<Rule> rules, ScriptBatch batch) {
       List<String> prefixes =
           IntStream.range(0, rules.size()).mapToObj(r -> namespace + ":" + r + ":").toList();
       byte[][] keys =
-          Batch.keys(prefixes.stream().map(p -> p.getBytes(US_ASCII)).toList(), batch.subjects());
+          ScriptBatch.keys(
+              prefixes.stream().map(p -> p.getBytes(US_ASCII)).toList(), batch.subjects());
       byte[][] args = batch.args(rules.stream().flatMap(r -> RuleArgs.of(r).stream()).toList());
       List<List<Reading>> answers = new ArrayList<>();
       batch.read(

@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.doorbuster.Code;
 import dev.doorbuster.DoorbusterException;
+import dev.doorbuster.limit.Decision;
 import dev.doorbuster.limit.Limiter;
 import dev.doorbuster.limit.Policy;
 import dev.doorbuster.limit.RateLimits;
@@ -44,6 +45,19 @@ class PoliciesTest {
     assertInvalid(() -> Policy.builder("p").rules(Collections.nCopies(17, RULE)).build(), "17");
     assertInvalid(() -> Policy.of("p", RULE.named("2"), RULE), "two rules named \"2\"");
     assertInvalid(() -> Policy.of("a:b", RULE), "policy \"a:b\" must be");
+  }
+
+  @Test
+  void aRuleCanBePutInFrontOfThoseThatWereRead() {
+    try (RateLimits limits = RateLimits.builder().build()) {
+      limits.put(Policy.of("p", RULE));
+      limits.limiter("p").acquire("k");
+      Rule read = limits.get("p").orElseThrow().rules().get(0);
+      limits.put(Policy.of("p", Rule.of(FIXED_WINDOW, 9, ofDays(1)), read));
+      assertThat(limits.limiter("p").peekEach("k"))
+          .extracting(Decision::remaining)
+          .containsExactly(9L, 4L);
+    }
   }
 
   @Test

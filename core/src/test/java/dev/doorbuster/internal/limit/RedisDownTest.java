@@ -58,7 +58,10 @@ class RedisDownTest {
     assertThat(five(shadow)).allMatch(Decision::degraded).allMatch(Decision::allowed);
     assertFails(() -> deny.acquire("k"), Code.UNAVAILABLE, "policy \"deny\" denies calls");
     assertThat(local.counts().degraded()).isEqualTo(5);
-    assertFails(() -> local.reset("k"), Code.UNAVAILABLE, "is unavailable");
+    assertFails(
+        () -> local.reset("k"),
+        Code.UNAVAILABLE,
+        "is unavailable, so the key was reset on this node only");
     assertThat(local.peek("k").remaining()).isEqualTo(3);
 
     redis.restart();

@@ -5,6 +5,7 @@ import static java.time.Duration.ofHours;
 import static java.time.Duration.ofMillis;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.doorbuster.internal.async.Ticker;
 import dev.doorbuster.internal.redis.RedisLink;
 import dev.doorbuster.limit.Algorithm;
 import dev.doorbuster.limit.Decision;
@@ -143,7 +144,7 @@ class RedisKeysTest {
   @ParameterizedTest
   @EnumSource
   void whoReallyWaitsAsToldIsAllowed(Algorithm algorithm) {
-    try (Limits limits = Limits.sharing(link, "test", meters)) {
+    try (Limits limits = Limits.sharing(link, "test", meters, Ticker.SYSTEM, null)) {
       limits.put(Policy.of("p", Rule.of(algorithm, 2, ofMillis(40))));
       Limiter limiter = limits.limiter("p");
       for (int waits = 0; waits < 3; ) {
@@ -219,7 +220,8 @@ class RedisKeysTest {
 
   private Limiter node(String namespace, Rule rule) {
     Limits limits =
-        new Limits(link, namespace, meters, RedisCounters.BATCH, nodeClock::nanoTime, () -> {});
+        new Limits(
+            link, namespace, meters, RedisCounters.BATCH, nodeClock::nanoTime, null, () -> {});
     nodes.add(limits);
     limits.put(Policy.of("p", rule));
     return limits.limiter("p");

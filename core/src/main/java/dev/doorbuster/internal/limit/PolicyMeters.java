@@ -8,8 +8,9 @@ import java.util.List;
 import java.util.concurrent.atomic.LongAdder;
 
 /** This node's answers under one policy, across its edits, and their meters. */
-final class Tally {
-  private record Snapshot(long allowed, long refused, long shadowRefused, long degraded)
+final class PolicyMeters {
+  private record Snapshot(
+      long allowed, long refused, long shadowRefused, long degraded, long unavailable)
       implements Limiter.Counts {}
 
   final LongAdder allowed = new LongAdder();
@@ -21,7 +22,7 @@ final class Tally {
   private final MeterRegistry registry;
   private final List<Meter> meters;
 
-  Tally(String policy, MeterRegistry registry) {
+  PolicyMeters(String policy, MeterRegistry registry) {
     this.registry = registry;
     this.meters =
         List.of(
@@ -43,7 +44,8 @@ final class Tally {
   }
 
   Limiter.Counts snapshot() {
-    return new Snapshot(allowed.sum(), refused.sum(), shadowRefused.sum(), degraded.sum());
+    return new Snapshot(
+        allowed.sum(), refused.sum(), shadowRefused.sum(), degraded.sum(), unavailable.sum());
   }
 
   void removeMeters() {

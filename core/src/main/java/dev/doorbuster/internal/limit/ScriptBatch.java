@@ -11,15 +11,15 @@ import java.util.Map;
 import java.util.function.BiConsumer;
 
 /** Calls under one policy that go to Redis together, in the format of limit-batch.lua. */
-final class Batch {
+final class ScriptBatch {
   /** Keeps one script to about half a millisecond of Redis's time. */
   private static final int READINGS_MAX = 256;
 
   private static final int CALLS_MAX = 4096;
 
   /** One key's consecutive calls of one cost, which Redis decides in a single step. */
-  record Run(int subject, List<Call> calls) {
-    Call first() {
+  record Run(int subject, List<LimitCall> calls) {
+    LimitCall first() {
       return calls.get(0);
     }
 
@@ -33,17 +33,18 @@ final class Batch {
   private final List<String> subjects = new ArrayList<>();
   private final List<Run> runs = new ArrayList<>();
   private final Map<String, Run> lastRuns = new HashMap<>();
-  private final long openedAtNanos = System.nanoTime();
+  private final long openedAtNanos;
   private int calls;
 
   /** Whether every key has one call, of cost 1. */
   private boolean plain = true;
 
-  Batch(int ruleCount) {
+  ScriptBatch(int ruleCount, long openedAtNanos) {
+    this.openedAtNanos = openedAtNanos;
     this.ruleCount = ruleCount;
   }
 
-  void add(Call call) {
+  void add(LimitCall call) {
     calls++;
     Run run = lastRuns.get(call.key);
     plain &= run == null && call.cost == 1 && call.spends;
@@ -67,8 +68,8 @@ final class Batch {
     return calls >= CALLS_MAX || (runs.size() + 1) * ruleCount > READINGS_MAX;
   }
 
-  long ageNanos() {
-    return System.nanoTime() - openedAtNanos;
+  long openedAtNanos() {
+    return openedAtNanos;
   }
 
   int calls() {

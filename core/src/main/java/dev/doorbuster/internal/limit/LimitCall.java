@@ -6,7 +6,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 
 /** One caller's question, and the way to its answer. */
-final class Call {
+final class LimitCall {
   final String key;
   final int cost;
   final boolean spends;
@@ -14,7 +14,7 @@ final class Call {
 
   private final Executor callbacks;
 
-  Call(String key, int cost, boolean spends, Executor callbacks) {
+  LimitCall(String key, int cost, boolean spends, Executor callbacks) {
     this.key = key;
     this.cost = cost;
     this.spends = spends;

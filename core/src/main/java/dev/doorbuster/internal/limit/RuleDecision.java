@@ -7,19 +7,24 @@ import dev.doorbuster.limit.Rule;
 import java.time.Duration;
 import java.util.List;
 
-/** A decision, made from the readings of a policy's rules. */
-record Verdict(
+/**
+ * A decision, made from the readings of a policy's rules.
+ *
+ * @param each what every rule says alone; only a look has them
+ */
+record RuleDecision(
     String rule,
     long limit,
     long remaining,
     long resetMillis,
     long waitMillis,
     boolean degraded,
-    boolean shadowRefused)
+    boolean shadowRefused,
+    List<Decision> each)
     implements Decision {
 
   /** For the last call that was allowed: the figures of the rule with least left. */
-  static Verdict allowing(List<Rule> rules, List<Reading> readings, boolean degraded) {
+  static RuleDecision allowing(List<Rule> rules, List<Reading> readings, boolean degraded) {
     int tightest = 0;
     for (int r = 1; r < rules.size(); r++) {
       Reading best = readings.get(tightest);
@@ -33,7 +38,7 @@ record Verdict(
   }
 
   /** For one more call: refused by the rule with the longest wait, if any has one. */
-  static Verdict next(List<Rule> rules, List<Reading> readings, boolean degraded) {
+  static RuleDecision next(List<Rule> rules, List<Reading> readings, boolean degraded) {
     int slowest = 0;
     for (int r = 1; r < rules.size(); r++) {
       if (readings.get(r).waitMicros() > readings.get(slowest).waitMicros()) {
@@ -46,38 +51,47 @@ record Verdict(
         : of(rules.get(slowest), reading, reading.waitMillis(), degraded);
   }
 
-  private static Verdict of(Rule rule, Reading reading, long waitMillis, boolean degraded) {
-    return new Verdict(
+  private static RuleDecision of(Rule rule, Reading reading, long waitMillis, boolean degraded) {
+    return new RuleDecision(
         requireNonNull(rule.name()),
         rule.limit(),
         reading.remaining(),
         reading.resetMillis(),
         waitMillis,
         degraded,
-        false);
+        false,
+        List.of());
   }
 
   /** As it stood before the later calls of its run spent so many units. */
-  Verdict before(long units) {
-    return new Verdict(
-        rule, limit, remaining + units, resetMillis, waitMillis, degraded, shadowRefused);
+  RuleDecision before(long units) {
+    return new RuleDecision(
+        rule, limit, remaining + units, resetMillis, waitMillis, degraded, shadowRefused, each);
   }
 
   /** This refusal, repeated a little later. */
-  Verdict after(long millis) {
-    return new Verdict(
+  RuleDecision after(long millis) {
+    return new RuleDecision(
         rule,
         limit,
         remaining,
         Math.max(0, resetMillis - millis),
         waitMillis - millis,
         degraded,
-        shadowRefused);
+        shadowRefused,
+        each);
+  }
+
+  RuleDecision withEach(List<Decision> each) {
+    return new RuleDecision(
+        rule, limit, remaining, resetMillis, waitMillis, degraded, shadowRefused, each);
   }
 
   /** As a policy in shadow mode answers it. */
-  Verdict shadowed() {
-    return allowed() ? this : new Verdict(rule, limit, remaining, resetMillis, 0, degraded, true);
+  RuleDecision shadowed() {
+    return allowed()
+        ? this
+        : new RuleDecision(rule, limit, remaining, resetMillis, 0, degraded, true, each);
   }
 
   @Override
