@@ -15,6 +15,7 @@ import dev.doorbuster.internal.sql.Committer;
 import dev.doorbuster.internal.sql.Session;
 import dev.doorbuster.internal.store.CampaignTable;
 import dev.doorbuster.internal.store.DueWork;
+import dev.doorbuster.internal.store.Marks;
 import dev.doorbuster.internal.store.UsersWithRows;
 import dev.doorbuster.internal.store.WorkingSetReader;
 import dev.doorbuster.internal.store.WriteSet;
@@ -78,10 +79,10 @@ final class Transaction {
     for (Call<?> call : calls) {
       decisions.add(Decision.of(call, work));
     }
-    this.after = work.after();
-
+    Snapshot decided = work.after();
     long id = ThreadLocalRandom.current().nextLong(1, Long.MAX_VALUE);
-    this.writeSet = WriteSet.of(work, after, session.dialect(), id);
+    this.writeSet = WriteSet.of(work, decided, session.dialect(), id);
+    this.after = decided.with(writeSet.to());
     writeSet.writes().run(session);
   }
 
@@ -117,7 +118,8 @@ final class Transaction {
       // The rows that would tell may have been erased.
       return after.phase().deleted() ? Committer.Ending.COMMITTED : Committer.Ending.UNKNOWN;
     }
-    return !after.phase().deleted() && writeSet.isIn(session)
+    return !after.phase().deleted()
+            && Marks.has(session, after.no(), writeSet.to().markSeq(), writeSet.to().markId())
         ? Committer.Ending.COMMITTED
         : Committer.Ending.RUN_AGAIN;
   }

@@ -24,8 +24,59 @@ public record Snapshot(
     long changedAt,
     long nextExpiry,
     Extras extras,
-    Items items) {
+    Items items,
+    Lineage lineage) {
   public static final long NEVER = Long.MAX_VALUE;
+
+  /** Makes a campaign that has no place in a ledger yet. */
+  public Snapshot(
+      long no,
+      String id,
+      Settings settings,
+      @Nullable Seed seed,
+      long createdAt,
+      Phase phase,
+      long revision,
+      long version,
+      long draws,
+      long changedAt,
+      long nextExpiry,
+      Extras extras,
+      Items items) {
+    this(
+        no,
+        id,
+        settings,
+        seed,
+        createdAt,
+        phase,
+        revision,
+        version,
+        draws,
+        changedAt,
+        nextExpiry,
+        extras,
+        items,
+        Lineage.NONE);
+  }
+
+  public Snapshot with(Lineage place) {
+    return new Snapshot(
+        no,
+        id,
+        settings,
+        seed,
+        createdAt,
+        phase,
+        revision,
+        version,
+        draws,
+        changedAt,
+        nextExpiry,
+        extras,
+        items,
+        place);
+  }
 
   public Snapshot with(Items changed) {
     return next(settings, phase, revision, version, draws, changedAt, nextExpiry, extras, changed);
@@ -55,7 +106,8 @@ public record Snapshot(
         changedAt,
         nextExpiry,
         extras,
-        items);
+        items,
+        lineage);
   }
 
   /** Tells whether the campaign's row is the same. Some due work changes it with no event. */

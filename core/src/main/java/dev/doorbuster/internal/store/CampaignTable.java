@@ -14,6 +14,7 @@ import dev.doorbuster.internal.model.Errors;
 import dev.doorbuster.internal.model.Extras;
 import dev.doorbuster.internal.model.Inputs;
 import dev.doorbuster.internal.model.Items;
+import dev.doorbuster.internal.model.Lineage;
 import dev.doorbuster.internal.model.Phase;
 import dev.doorbuster.internal.model.Records;
 import dev.doorbuster.internal.model.Seed;
@@ -29,12 +30,15 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of campaigns. A campaign's row is also its lock. */
 public final class CampaignTable {
   private static final String COLUMNS =
-      "campaign_no, phase, version, revision, draws, changed_at, next_expiry, reader, extras";
+      "campaign_no, phase, version, revision, draws, changed_at, next_expiry, reader, extras,"
+          + " COALESCE(birth, created_at), epoch, set_version, set_id, mark_seq, mark_id, recovery, stopped";
+  private static final int AFTER_COLUMNS = 18;
   private static final long CLOCK_SLACK_NANOS = MILLISECONDS.toNanos(5);
   private static final int PAGE_ITEMS_MAX = 50_000;
 
@@ -47,9 +51,26 @@ public final class CampaignTable {
       long draws,
       long changedAt,
       long nextExpiry,
-      Extras extras) {}
+      Extras extras,
+      Lineage lineage) {
+    /** Tells whether this is the row that a snapshot was made from. */
+    public boolean shows(Snapshot known) {
+      Lineage place = known.lineage();
+      return version == known.version()
+          && changedAt == known.changedAt()
+          && nextExpiry == known.nextExpiry()
+          && extras.equals(known.extras())
+          && place.equals(
+              byFormat1() ? lineage.marked(version, place.markSeq(), place.markId()) : lineage);
+    }
 
-  private record Found(Head head, long clock) {}
+    /** Tells whether a node of format 1 wrote last, which leaves the lineage behind. */
+    public boolean byFormat1() {
+      return lineage.version() != version;
+    }
+  }
+
+  private record Found(Head head, long clock, String server) {}
 
   private CampaignTable() {}
 
@@ -78,21 +99,37 @@ public final class CampaignTable {
   /** Takes a campaign's lock, and reads what has changed since the snapshot, or all of it. */
   public static TimedSnapshot lock(Session session, Snapshot base, boolean all)
       throws SQLException {
+    TimedSnapshot locked = lock(session, base.no(), all ? null : base, server -> {});
+    if (locked == null) {
+      throw Errors.noCampaign(base.id());
+    }
+    return locked;
+  }
+
+  /**
+   * Takes the lock of whichever campaign has that number now. Null if none has.
+   *
+   * @param server is told the name of the server that holds the campaign
+   */
+  public static @Nullable TimedSnapshot lock(
+      Session session, long no, @Nullable Snapshot base, Consumer<String> server)
+      throws SQLException {
     long sent = session.ticker().nanos();
     Found found =
         session.one(
-            select(session) + "campaign_no = " + base.no() + session.dialect().forUpdate(),
+            select(session) + "campaign_no = " + no + session.dialect().forUpdate(),
             CampaignTable::found);
     if (found == null) {
-      throw Errors.noCampaign(base.id());
+      return null;
     }
+    server.accept(found.server);
     long clock = found.clock;
     if (session.ticker().nanos() - sent > CLOCK_SLACK_NANOS) {
       // That clock was read before the wait for the lock, which may have crossed the end.
       sent = session.ticker().nanos();
       clock = session.now();
     }
-    return new TimedSnapshot(complete(session, found.head, all ? null : base), sent, clock);
+    return new TimedSnapshot(complete(session, found.head, base), sent, clock);
   }
 
   private static String select(Session session) {
@@ -100,11 +137,12 @@ public final class CampaignTable {
         + COLUMNS
         + ", "
         + session.dialect().clock()
+        + (", " + ServerName.of(session.dialect()))
         + " FROM doorbuster_campaign WHERE ";
   }
 
   private static Found found(Row row) throws SQLException {
-    return new Found(head(row), row.number(10));
+    return new Found(head(row), row.number(AFTER_COLUMNS), row.text(AFTER_COLUMNS + 1));
   }
 
   private static Head head(Row row) throws SQLException {
@@ -116,7 +154,16 @@ public final class CampaignTable {
         row.number(5),
         row.number(6),
         requireNonNullElse(row.numberOrNull(7), Snapshot.NEVER),
-        Codec.extras((int) row.number(8), row.textOrNull(9)));
+        Codec.extras((int) row.number(8), row.textOrNull(9)),
+        new Lineage(
+            row.number(10),
+            row.number(11),
+            row.number(12),
+            row.number(13),
+            row.number(14),
+            row.number(15),
+            row.number(16) != 0,
+            row.number(17) != 0));
   }
 
   private static Snapshot complete(Session session, Head head, @Nullable Snapshot earlier)
@@ -127,7 +174,9 @@ public final class CampaignTable {
           "this campaign uses something that needs a newer Doorbuster: upgrade this node");
     }
     Snapshot base =
-        earlier != null && earlier.no() == head.no && earlier.version() <= head.version
+        earlier != null
+                && earlier.lineage().birth() == head.lineage.birth()
+                && earlier.version() <= head.version
             ? earlier
             : null;
     Items items;
@@ -140,14 +189,23 @@ public final class CampaignTable {
     } else {
       items = ItemTable.catchUp(session, base, head.version);
     }
+    Lineage place = head.lineage;
+    if (head.byFormat1()) {
+      place =
+          base != null && head.shows(base)
+              ? base.lineage()
+              : Marks.last(session, head.no, place, head.version);
+    }
     if (base != null && base.revision() == head.revision) {
-      return snapshot(head, base.id(), base.settings(), base.seed(), base.createdAt(), items);
+      return snapshot(head, base.id(), base.settings(), base.seed(), base.createdAt(), items)
+          .with(place);
     }
     return requireNonNull(
-        session.one(
-            "SELECT id, settings, seed, created_at FROM doorbuster_campaign WHERE campaign_no = "
-                + head.no,
-            row -> snapshot(head, row, 1, items)));
+            session.one(
+                "SELECT id, settings, seed, created_at FROM doorbuster_campaign WHERE campaign_no = "
+                    + head.no,
+                row -> snapshot(head, row, 1, items)))
+        .with(place);
   }
 
   private static Snapshot snapshot(Head head, Row row, int first, Items items) throws SQLException {
@@ -176,7 +234,8 @@ public final class CampaignTable {
         head.changedAt,
         head.nextExpiry,
         head.extras,
-        items);
+        items,
+        head.lineage);
   }
 
   public static List<Head> heads(Session session, Collection<Long> numbers) throws SQLException {
@@ -207,7 +266,7 @@ public final class CampaignTable {
             ("SELECT " + COLUMNS + ", id, settings, seed, created_at FROM doorbuster_campaign")
                 + (" WHERE id > ? AND phase < " + Phase.ERASING.code())
                 + (" AND search LIKE ? ESCAPE '!' ORDER BY id LIMIT " + (query.limit() + 1)),
-            row -> snapshot(head(row), row, 10, Items.NONE),
+            row -> snapshot(head(row), row, AFTER_COLUMNS, Items.NONE),
             after,
             "%" + containing.toLowerCase(Locale.ROOT).replaceAll("[!%_]", "!$0") + "%");
     List<Campaign> page = new ArrayList<>();
@@ -247,6 +306,7 @@ public final class CampaignTable {
   static void update(Writes writes, Snapshot before, Snapshot after) {
     StringBuilder sql = new StringBuilder("UPDATE doorbuster_campaign SET version = ");
     sql.append(after.version()).append(", changed_at = ").append(after.changedAt());
+    place(sql, before.lineage(), after.lineage());
     if (after.draws() != before.draws()) {
       sql.append(", draws = ").append(after.draws());
     }
@@ -274,6 +334,18 @@ public final class CampaignTable {
     sql.append(" WHERE campaign_no = ").append(before.no());
     sql.append(" AND version = ").append(before.version());
     writes.update(new Write(sql.toString(), 1, "the campaign"), texts.toArray());
+  }
+
+  private static void place(StringBuilder sql, Lineage from, Lineage to) {
+    sql.append(", set_version = ").append(to.version()).append(", set_id = ").append(to.setId());
+    sql.append(", mark_seq = ").append(to.markSeq()).append(", mark_id = ").append(to.markId());
+    if (to.birth() != from.birth()) {
+      sql.append(", birth = ").append(to.birth());
+    }
+    if (to.epoch() != from.epoch() || to.stopped() != from.stopped()) {
+      sql.append(", epoch = ").append(to.epoch());
+      sql.append(", stopped = ").append(to.stopped() ? 1 : 0);
+    }
   }
 
   private static String time(long millis) {

@@ -54,6 +54,9 @@ public enum DueWork {
 
   /** Returns when the ledger next has work to do in a campaign that no request asks for. */
   public static long next(Snapshot campaign) {
+    if (heldBack(campaign)) {
+      return Snapshot.NEVER;
+    }
     long first = Snapshot.NEVER;
     for (DueWork kind : values()) {
       first = Math.min(first, kind.dueAt(campaign));
@@ -63,10 +66,18 @@ public enum DueWork {
 
   /** Takes a step of each kind that is due. */
   public static void advance(WorkingSetReader reader, WorkingSet work) throws SQLException {
+    if (heldBack(work.before())) {
+      return;
+    }
     for (DueWork kind : values()) {
       if (kind.dueAt(work.after()) <= work.now()) {
         kind.step(reader, work);
       }
     }
+  }
+
+  /** What was lost may have confirmed a hold or moved the end, so time waits for the operator. */
+  private static boolean heldBack(Snapshot campaign) {
+    return campaign.lineage().stopped() && campaign.phase() == Phase.PAUSED;
   }
 }

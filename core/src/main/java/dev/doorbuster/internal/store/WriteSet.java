@@ -1,20 +1,21 @@
 package dev.doorbuster.internal.store;
 
+import dev.doorbuster.internal.model.Lineage;
 import dev.doorbuster.internal.model.Snapshot;
 import dev.doorbuster.internal.rules.WorkingSet;
 import dev.doorbuster.internal.sql.Dialect;
-import dev.doorbuster.internal.sql.Session;
 import dev.doorbuster.internal.sql.Writes;
-import java.sql.SQLException;
-import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
 /**
  * All that one transaction changes in a campaign, as plain data.
  *
- * @param id random; it marks the first change, so that a commit can be recognised later
+ * @param from the only place in the campaign's history at which it may be run
+ * @param to the place that it leads to
  */
-public record WriteSet(long campaignNo, long fromVersion, long toVersion, long id, Writes writes) {
+public record WriteSet(long campaignNo, Lineage from, Lineage to, Writes writes) {
+  /** The id is random. It marks the first change, so that the commit can be recognised later. */
   public static WriteSet of(WorkingSet work, Snapshot after, Dialect dialect, long id) {
     Snapshot before = work.before();
     Writes writes = new Writes(dialect);
@@ -26,29 +27,26 @@ public record WriteSet(long campaignNo, long fromVersion, long toVersion, long i
     if (after.version() != before.version()) {
       GrantRateTable.beat(writes, before, work.now());
     }
+    Lineage to = before.lineage();
     if (!writes.isEmpty() || !after.sameRow(before)) {
-      CampaignTable.update(writes, before, after);
+      to = after.lineage().next(id, after.version(), after.phase());
+      if (before.version() == 0) {
+        to = to.born(ThreadLocalRandom.current().nextLong(1, Long.MAX_VALUE));
+      }
+      CampaignTable.update(writes, before, after.with(to));
     }
-    return new WriteSet(before.no(), before.version(), after.version(), id, writes);
+    return new WriteSet(before.no(), before.lineage(), to, writes);
   }
 
   static @Nullable Long mark(WorkingSet work, long seq, long id) {
     return seq == work.before().version() + 1 ? id : null;
   }
 
-  /**
-   * Tells whether the ledger's change after {@code fromVersion} is this set's, and not another's.
-   */
-  public boolean isIn(Session session) throws SQLException {
-    for (String table : List.of("claim", "claim_change", "change")) {
-      long found =
-          session.number(
-              ("SELECT batch_id FROM doorbuster_" + table + " WHERE campaign_no = " + campaignNo)
-                  + (" AND seq = " + (fromVersion + 1)));
-      if (found == id) {
-        return true;
-      }
-    }
-    return false;
+  public long fromVersion() {
+    return from.version();
+  }
+
+  public long toVersion() {
+    return to.version();
   }
 }

@@ -1,0 +1,56 @@
+package dev.doorbuster.internal.model;
+
+/**
+ * A place in a campaign's history. A version alone names none: after the database has lost commits,
+ * it gives out versions and campaign numbers again.
+ *
+ * @param birth random, and the same for the campaign's whole life
+ * @param epoch raised when commits are given up for lost, and by a restore that was meant
+ * @param setId the id of the last write set, which the next one names as its parent
+ * @param markSeq the first change of the last set that made any; 0 if none is known
+ * @param markId the id that is stored with that change
+ * @param recovering whether lost commits are being put back, which bars all other writes
+ * @param stopped whether the campaign was paused for lost commits, and has not been resumed
+ */
+public record Lineage(
+    long birth,
+    long epoch,
+    long version,
+    long setId,
+    long markSeq,
+    long markId,
+    boolean recovering,
+    boolean stopped) {
+  public static final Lineage NONE = new Lineage(0, 0, 0, 0, 0, 0, false, false);
+
+  /** Returns the place that a write set leads to. */
+  public Lineage next(long id, long toVersion, Phase phase) {
+    boolean marks = toVersion != version;
+    return new Lineage(
+        birth,
+        epoch,
+        toVersion,
+        id,
+        marks ? version + 1 : markSeq,
+        marks ? id : markId,
+        false,
+        stopped && phase == Phase.PAUSED);
+  }
+
+  public Lineage born(long random) {
+    return new Lineage(random, epoch, version, setId, markSeq, markId, recovering, stopped);
+  }
+
+  public Lineage stoppedIn(long newEpoch) {
+    return new Lineage(birth, newEpoch, version, setId, markSeq, markId, recovering, true);
+  }
+
+  /** Returns the place of commits by nodes of format 1, which leave only their marks. */
+  public Lineage marked(long atVersion, long seq, long id) {
+    return new Lineage(birth, epoch, atVersion, id, seq, id, recovering, stopped);
+  }
+
+  public boolean samePlace(Lineage other) {
+    return birth == other.birth && version == other.version && setId == other.setId;
+  }
+}
