@@ -15,8 +15,16 @@ groups:
         for: 15s
         labels: {severity: critical}
         annotations:
-          summary: "{{ $labels.instance }} cannot reach the database"
+          summary: "{{ $labels.instance }} cannot reach the database, or cannot write to it"
           description: It grants nothing and answers 503. It recovers when the database does.
+
+      - alert: DoorbusterWritesFailing
+        expr: increase(doorbuster_write_failures_total{cause=~"unwritable|outage"}[2m]) > 0
+        labels: {severity: warning}
+        annotations:
+          summary: "Writes of {{ $labels.instance }} fail: {{ $labels.cause }}"
+          description: >-
+            Its log has the database's own words. Unwritable means read-only, full, or a missing right.
 
       - alert: DoorbusterUndecided
         expr: |

@@ -5,7 +5,7 @@ public interface Status {
   /** Returns the ledger's kind: mysql, mariadb, postgresql or sqlite. */
   String dialect();
 
-  /** Tells whether the ledger has answered in the last two seconds. */
+  /** Tells whether the ledger has answered in the last two seconds, and takes writes. */
   boolean ledgerUp();
 
   /** Returns the state of Redis. */

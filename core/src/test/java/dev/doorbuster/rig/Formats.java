@@ -28,6 +28,11 @@ public final class Formats {
 
   /** Makes the tables of format 1, with the campaigns "sale", "wheel" and the deleted "old". */
   public static void fillFormatOne(TestDatabase database) {
+    makeFormatOne(database);
+    text("/ledgers/1.sql").lines().skip(1).forEach(database::execute);
+  }
+
+  public static void makeFormatOne(TestDatabase database) {
     String folder =
         switch (database.kind()) {
           case SQLITE -> "sqlite";
@@ -35,7 +40,6 @@ public final class Formats {
           case POSTGRESQL -> "postgresql";
         };
     runScript(database, text("/dev/doorbuster/migrations/" + folder + "/1.sql"));
-    text("/ledgers/1.sql").lines().skip(1).forEach(database::execute);
   }
 
   /** Runs a script as an administrator would, stopping at the first error. */

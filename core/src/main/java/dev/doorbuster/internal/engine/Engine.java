@@ -90,6 +90,7 @@ public final class Engine implements Doorbuster {
     MeterRegistry registry =
         requireNonNullElse(options.meterRegistry, new CompositeMeterRegistry());
     this.database = database;
+    database.reportTo(registry);
     this.link = link;
     this.callbacks = requireNonNullElse(options.callbackExecutor, ownCallbacks);
     this.capacity = new NodeCapacity(options.queueMax, ownCallbacks);

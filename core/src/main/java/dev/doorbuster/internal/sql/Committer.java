@@ -58,6 +58,7 @@ public final class Committer implements AutoCloseable {
   private @Nullable Session session;
   private long borrowedNanos;
   private int brokenConnections;
+  private boolean refusedBefore;
 
   public Committer(Database database) {
     this.database = database;
@@ -81,32 +82,60 @@ public final class Committer implements AutoCloseable {
         return new Attempt<>(Ending.TOO_LATE, null, null);
       }
     } catch (SQLException | RuntimeException e) {
-      close();
-      return new Attempt<>(failed(e), null, e);
+      return new Attempt<>(ending(failed(e), e), null, e);
     }
     try {
       if (job.wrote(value)) {
         open.commit();
+        database.health().wrote();
       }
     } catch (SQLException e) {
-      close();
+      Failure failure = failed(e);
       Ending found = lookFor(job, value);
+      if (found != Ending.COMMITTED && failure == Failure.UNWRITABLE) {
+        found =
+            ending(failure, e) == Ending.OUTAGE && found == Ending.RUN_AGAIN
+                ? Ending.OUTAGE
+                : found;
+      }
       if (found != Ending.COMMITTED) {
         return new Attempt<>(found, null, e);
       }
     }
     brokenConnections = 0;
+    refusedBefore = false;
     database.heard();
     return new Attempt<>(Ending.COMMITTED, value, null);
   }
 
-  private Ending failed(Exception cause) {
-    Failure failure =
-        cause instanceof SQLException e ? database.dialect().classify(e) : Failure.REJECTED;
+  /** Reports a failure, and gives the connection up. */
+  private Failure failed(Exception cause) {
+    Failure failure = Failure.REJECTED;
+    if (cause instanceof SQLException e) {
+      failure = database.dialect().classify(e);
+      database.health().failed(failure, e);
+    }
+    if (failure == Failure.UNWRITABLE && session != null) {
+      database.primary().suspect(session);
+    }
+    close();
+    return failure;
+  }
+
+  private Ending ending(Failure failure, Exception cause) {
     return switch (failure) {
       case LOCKED -> Ending.LOCKED;
       case CONFLICT -> Ending.RUN_AGAIN;
       case REJECTED -> Ending.REJECTED;
+      case UNWRITABLE -> {
+        // The next connection may reach a new primary.
+        refusedBefore = !refusedBefore;
+        if (refusedBefore) {
+          yield Ending.RUN_AGAIN;
+        }
+        database.health().refused();
+        yield Ending.OUTAGE;
+      }
       case OUTAGE -> {
         if (SqlErrors.brokenConnection(cause) && ++brokenConnections <= Database.RECONNECTS_MAX) {
           yield Ending.RUN_AGAIN;

@@ -9,6 +9,7 @@ import dev.doorbuster.internal.async.Deadline;
 import dev.doorbuster.internal.async.Threads;
 import dev.doorbuster.internal.async.Ticker;
 import dev.doorbuster.internal.model.Errors;
+import io.micrometer.core.instrument.MeterRegistry;
 import java.sql.SQLException;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.CompletableFuture;
@@ -40,6 +41,8 @@ public final class Database implements AutoCloseable {
   private final Dialect dialect;
   private final Ticker ticker;
   private final String ledgerId;
+  private final WriteHealth health;
+  private final PrimaryCheck primary;
   private final Semaphore writer = new Semaphore(1, true);
   private final ThreadPoolExecutor threads =
       new ThreadPoolExecutor(
@@ -60,6 +63,8 @@ public final class Database implements AutoCloseable {
     this.source = source;
     this.ticker = ticker;
     this.dialect = Startup.dialect(source);
+    this.health = new WriteHealth(ticker);
+    this.primary = new PrimaryCheck(ticker);
     this.ledgerId = Startup.run(this);
     this.heardNanos = ticker.nanos();
     threads.allowCoreThreadTimeOut(true);
@@ -88,8 +93,38 @@ public final class Database implements AutoCloseable {
     return ledgerId;
   }
 
-  Session borrow(int timeoutMillis, boolean writes) throws SQLException {
+  WriteHealth health() {
+    return health;
+  }
+
+  PrimaryCheck primary() {
+    return primary;
+  }
+
+  /** Reports failed writes there, until the close. */
+  public void reportTo(MeterRegistry registry) {
+    health.reportTo(registry);
+  }
+
+  Session borrowAny(int timeoutMillis, boolean writes) throws SQLException {
     return Session.borrow(source, dialect, ticker, writer, timeoutMillis, writes);
+  }
+
+  private Session borrow(int timeoutMillis, boolean writes) throws SQLException {
+    while (true) {
+      Session session = borrowAny(timeoutMillis, writes);
+      boolean accepted = false;
+      try {
+        accepted = primary.accepts(session);
+        if (accepted) {
+          return session;
+        }
+      } finally {
+        if (!accepted) {
+          session.close();
+        }
+      }
+    }
   }
 
   Session writeSession() throws SQLException {
@@ -116,6 +151,7 @@ public final class Database implements AutoCloseable {
         session.beginSnapshot();
         T result = work.run(session);
         heard();
+        probeIfDue();
         return result;
       } catch (SQLException e) {
         if (!SqlErrors.brokenConnection(e)
@@ -137,8 +173,20 @@ public final class Database implements AutoCloseable {
     heardNanos = ticker.nanos();
   }
 
+  /** Tells whether the database has answered lately, and takes writes. */
   public boolean up() {
-    return ticker.nanos() - heardNanos < UP_NANOS;
+    return ticker.nanos() - heardNanos < UP_NANOS && !primary.readOnly() && health.writable();
+  }
+
+  /** A node that is not ready gets no calls, so it must find out alone that it can write again. */
+  private void probeIfDue() {
+    if (health.probeDue() && !primary.readOnly() && threads.getQueue().isEmpty()) {
+      Work<Integer> probe =
+          session -> session.update("UPDATE doorbuster_meta SET probes = probes + 1 WHERE id = 1");
+      var unused =
+          CompletableFuture.supplyAsync(
+              new SingleWrite<>(this, probe, new Deadline(ticker.nanos()), true)::commit, threads);
+    }
   }
 
   /**
@@ -183,5 +231,6 @@ public final class Database implements AutoCloseable {
   @Override
   public void close() {
     threads.shutdown();
+    health.close();
   }
 }

@@ -2,6 +2,7 @@ package dev.doorbuster.internal.sql;
 
 import dev.doorbuster.DoorbusterException;
 import dev.doorbuster.internal.model.Inputs;
+import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -36,21 +37,34 @@ public abstract sealed class Dialect permits Mysql, Postgres, Sqlite {
     };
   }
 
-  static Dialect of(DatabaseMetaData database) throws SQLException {
+  /** Finds out what is behind a connection, and refuses what is too old. */
+  static Dialect of(Connection connection) throws SQLException {
+    DatabaseMetaData database = connection.getMetaData();
     String product = database.getDatabaseProductName();
     // MySQL's driver calls MariaDB "MySQL", and older ones put 5.5.5- before the true version.
     String version = database.getDatabaseProductVersion().replaceFirst("^5\\.5\\.5-", "");
+    if (version.contains("-TiDB-")) {
+      requireVersion("TiDB", version.replaceFirst(".*-TiDB-v?", ""), 7, 6);
+      return new Tidb();
+    }
     String name = version.contains("MariaDB") ? "mariadb" : product.toLowerCase(Locale.ROOT);
-    int[] least =
-        switch (name) {
-          case "mysql" -> new int[] {8, 0, 16};
-          case "mariadb" -> new int[] {10, 6};
-          case "postgresql" -> new int[] {15};
-          case "sqlite" -> new int[] {3, 51, 3};
-          default ->
-              throw DoorbusterException.invalid(
-                  "ledger", "is " + product + "; use MySQL, MariaDB, PostgreSQL or SQLite");
-        };
+    switch (name) {
+      case "mysql" -> requireVersion(product, version, 8, 0, 16);
+      case "mariadb" -> requireVersion(product, version, 10, 6);
+      case "postgresql" -> requireVersion(product, version, 15);
+      case "sqlite" -> requireVersion(product, version, 3, 51, 3);
+      default ->
+          throw DoorbusterException.invalid(
+              "ledger", "is " + product + "; use MySQL, MariaDB, PostgreSQL or SQLite");
+    }
+    boolean bulk =
+        name.equals("mariadb")
+            && database.getDriverName().startsWith("MariaDB")
+            && database.getDriverMajorVersion() >= 3;
+    return bulk ? new Mysql(name, true) : named(name);
+  }
+
+  static void requireVersion(String product, String version, int... least) {
     int[] found =
         Arrays.stream(version.split("\\D+", 4))
             .limit(3)
@@ -63,11 +77,6 @@ public abstract sealed class Dialect permits Mysql, Postgres, Sqlite {
       throw DoorbusterException.invalid(
           "ledger", "is " + product + " " + version + "; it must be " + wanted + " or later");
     }
-    boolean bulk =
-        name.equals("mariadb")
-            && database.getDriverName().startsWith("MariaDB")
-            && database.getDriverMajorVersion() >= 3;
-    return bulk ? new Mysql(name, true) : named(name);
   }
 
   public final String name() {
@@ -173,6 +182,24 @@ public abstract sealed class Dialect permits Mysql, Postgres, Sqlite {
   /** Whether transactions are begun and ended with SQL, on a connection in auto-commit mode. */
   boolean ownTransactions() {
     return false;
+  }
+
+  /** Tells whether the server has been made read-only, as a replica or an old primary is. */
+  abstract boolean readOnly(Session session) throws SQLException;
+
+  /** Tells whether the user lacks the right to do what was asked. */
+  boolean denied(SQLException e) {
+    return false;
+  }
+
+  /** Ends a connection for good, so that its pool opens another. */
+  void discard(Connection connection) throws SQLException {
+    connection.abort(Runnable::run);
+  }
+
+  /** Sets any borrowed connection up, and returns the way to put it back. */
+  Session.Undo prepare(Connection connection) throws SQLException {
+    return () -> {};
   }
 
   /** Sets a borrowed connection up for writing, and returns the way to put it back. */

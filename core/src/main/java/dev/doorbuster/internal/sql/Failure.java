@@ -8,6 +8,8 @@ public enum Failure {
   CONFLICT,
   /** The database refused the data: a key, a check or a guard. */
   REJECTED,
+  /** The server answers, and takes no writes: it is read-only or full, or denies the right. */
+  UNWRITABLE,
   /** The connection or the server is in trouble. */
   OUTAGE
 }

@@ -41,6 +41,9 @@ public final class Migrations {
 
   private static final Pattern ONLY = Pattern.compile("(?m)^-- only (\\w+)\n");
 
+  /** How Druid's filter refuses a statement. It cannot parse PostgreSQL's identity columns. */
+  private static final String DRUID_WALL = "sql injection violation";
+
   private Migrations() {}
 
   /** Returns the statements that make a new ledger, or bring an older one up to date. */
@@ -81,8 +84,18 @@ public final class Migrations {
   private static void execute(Session session, List<String> steps) throws SQLException {
     for (String step : steps) {
       try {
-        session.execute(step);
+        // Some SQL filters bar comments.
+        session.execute(step.replaceAll("(?m)^\\s*--.*\n", ""));
       } catch (SQLException e) {
+        if (session.dialect().denied(e) || String.valueOf(e.getMessage()).startsWith(DRUID_WALL)) {
+          throw DoorbusterException.invalid(
+              "ledger",
+              "needs its tables made or upgraded, which this connection may not do (%s): have an"
+                  + " administrator run the output of `doorbuster schema --dialect %s`, and grant"
+                  + " SELECT, INSERT, UPDATE and DELETE on them",
+              SqlErrors.describe(e),
+              session.dialect().name());
+        }
         if (!session.dialect().existsAlready(e)) {
           throw e;
         }

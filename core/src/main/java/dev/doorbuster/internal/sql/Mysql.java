@@ -2,6 +2,7 @@ package dev.doorbuster.internal.sql;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.doorbuster.DoorbusterException;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -17,9 +18,11 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** MySQL and MariaDB. */
-final class Mysql extends Dialect {
-  /** Keeps a statement of the widest rows well under the smallest usual max_allowed_packet. */
+sealed class Mysql extends Dialect permits Tidb {
   private static final int INSERT_ROWS_MAX = 2048;
+
+  /** Keeps a statement under a max_allowed_packet of 1 MiB. */
+  private static final int INSERT_BYTES_MAX = 1_000_000;
 
   private static final String MIGRATION_LOCK =
       "CONCAT('doorbuster.', LEFT(SHA2(DATABASE(), 256), 32))";
@@ -41,19 +44,15 @@ final class Mysql extends Dialect {
 
   /** With {@code bulk}, the driver sends a JDBC batch to MariaDB as one binary message. */
   Mysql(String name, boolean bulk) {
+    this(name, bulk, writeSettings(name));
+  }
+
+  Mysql(String name, boolean bulk, Map<String, Integer> writeSettings) {
     // Not UNIX_TIMESTAMP(NOW(3)), which is an hour out when the session's zone repeats an hour.
     super(name, "TIMESTAMPDIFF(MICROSECOND, '1970-01-01 00:00:00', UTC_TIMESTAMP(3)) DIV 1000");
-    Map<String, Integer> seconds = new TreeMap<>();
-    seconds.put("innodb_lock_wait_timeout", 1);
-    seconds.put("wait_timeout", IDLE_SECONDS_MAX);
-    seconds.put("net_read_timeout", IDLE_SECONDS_MAX);
-    seconds.put("net_write_timeout", IDLE_SECONDS_MAX);
-    if (name.equals("mariadb")) {
-      seconds.put("idle_transaction_timeout", IDLE_SECONDS_MAX);
-    }
     StringJoiner set = new StringJoiner(", ", "SET ", "");
     StringJoiner reset = new StringJoiner(", ", "SET ", "");
-    seconds.forEach(
+    writeSettings.forEach(
         (variable, value) -> {
           set.add("@doorbuster_" + variable + " = @@session." + variable);
           set.add("@@session." + variable + " = " + value);
@@ -62,6 +61,20 @@ final class Mysql extends Dialect {
     this.bulk = bulk;
     this.tighten = set.toString();
     this.restore = reset.toString();
+  }
+
+  private static Map<String, Integer> writeSettings(String name) {
+    Map<String, Integer> settings = new TreeMap<>();
+    settings.put("innodb_lock_wait_timeout", 1);
+    settings.put("wait_timeout", IDLE_SECONDS_MAX);
+    settings.put("net_read_timeout", IDLE_SECONDS_MAX);
+    settings.put("net_write_timeout", IDLE_SECONDS_MAX);
+    // It would refuse statements by the plan that they happen to get.
+    settings.put("sql_safe_updates", 0);
+    if (name.equals("mariadb")) {
+      settings.put("idle_transaction_timeout", IDLE_SECONDS_MAX);
+    }
+    return settings;
   }
 
   @Override
@@ -97,6 +110,8 @@ final class Mysql extends Dialect {
       case 1205 -> Failure.LOCKED;
       case 1213, 1020 -> Failure.CONFLICT;
       case 3819, 4025 -> Failure.REJECTED;
+      // Read-only, three ways; a full disk or table; a binary log of statements; no right.
+      case 1290, 1792, 1836, 1021, 1114, 1665, 1142 -> Failure.UNWRITABLE;
       default -> badData(e) ? Failure.REJECTED : Failure.OUTAGE;
     };
   }
@@ -116,19 +131,14 @@ final class Mysql extends Dialect {
         " ENGINE = InnoDB");
   }
 
-  @Override
-  String spell(String step) {
-    String spelt = super.spell(step);
-    return name().equals("mariadb")
-        ? spelt.replaceFirst("ADD COLUMN|CREATE (UNIQUE )?INDEX", "$0 IF NOT EXISTS")
-        : spelt;
-  }
-
   /** MySQL has no IF NOT EXISTS for a column or an index, so the script asks its catalogue. */
   @Override
   String forScript(String step) {
+    if (name().equals("mariadb")) {
+      return step.replaceFirst("ADD COLUMN|CREATE (UNIQUE )?INDEX", "$0 IF NOT EXISTS");
+    }
     Matcher adds = ADDITION.matcher(step);
-    if (name().equals("mariadb") || !adds.find()) {
+    if (!adds.find()) {
       return step;
     }
     boolean column = adds.group("column") != null;
@@ -165,6 +175,28 @@ final class Mysql extends Dialect {
   }
 
   @Override
+  boolean readOnly(Session session) throws SQLException {
+    return readOnly(session, "");
+  }
+
+  static boolean readOnly(Session session, String hint) throws SQLException {
+    return session
+        .list(
+            hint + "SELECT CONCAT(@@read_only), CONCAT(@@innodb_read_only)",
+            row -> isOn(row.text(1)) || isOn(row.text(2)))
+        .contains(true);
+  }
+
+  static boolean isOn(String value) {
+    return !value.equals("0") && !value.equals("OFF");
+  }
+
+  @Override
+  boolean denied(SQLException e) {
+    return e.getErrorCode() == 1142 || e.getErrorCode() == 1044;
+  }
+
+  @Override
   Session.Undo prepareToWrite(Session session) throws SQLException {
     Connection connection = session.connection();
     int isolation = connection.getTransactionIsolation();
@@ -187,48 +219,53 @@ final class Mysql extends Dialect {
 
   @Override
   void beginSnapshot(Session session) throws SQLException {
-    session.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ");
+    // For the next transaction alone. Druid's wall filter bars SET TRANSACTION.
+    session.execute(
+        "SET @@"
+            + (name().equals("mariadb") ? "tx" : "transaction")
+            + "_isolation = 'REPEATABLE-READ'");
   }
 
   @Override
   void insert(Session session, Rows rows, String clause) throws SQLException {
-    if (bulk
-        && rows.values.size() >= BULK_ROWS_MIN
-        && rows.values.size() <= INSERT_ROWS_MAX
-        && clause.isEmpty()) {
+    for (Rows part : rows.split(INSERT_ROWS_MAX, INSERT_BYTES_MAX)) {
+      insertPart(session, part, clause);
+    }
+  }
+
+  void insertPart(Session session, Rows rows, String clause) throws SQLException {
+    if (bulk && rows.values.size() >= BULK_ROWS_MIN && clause.isEmpty()) {
       insertAsBatch(session, rows, clause);
       return;
     }
     int[] columns = rows.filledColumns();
-    for (int from = 0; from < rows.values.size(); from += INSERT_ROWS_MAX) {
-      int to = Math.min(rows.values.size(), from + INSERT_ROWS_MAX);
-      StringBuilder sql = new StringBuilder(128 + (to - from) * columns.length * 16);
-      sql.append(rows.insertInto(columns)).append("VALUES ");
-      List<Object> texts = new ArrayList<>();
-      for (int r = from; r < to; r++) {
-        @Nullable Object[] row = rows.values.get(r);
-        sql.append(r == from ? "(" : ",(");
-        for (int column : columns) {
-          Object value = row[column];
-          if (value == null) {
-            sql.append("NULL,");
-          } else if (value instanceof Number number) {
-            sql.append(number.longValue()).append(',');
-          } else if (value instanceof String text && text.length() <= HEX_CHARS_MAX) {
-            HexFormat.of().formatHex(sql.append("x'"), text.getBytes(UTF_8)).append("',");
-          } else {
-            sql.append("?,");
-            texts.add(value);
-          }
+    StringBuilder sql = new StringBuilder(128 + rows.values.size() * columns.length * 16);
+    sql.append(rows.insertInto(columns)).append("VALUES ");
+    List<Object> texts = new ArrayList<>();
+    String before = "(";
+    for (@Nullable Object[] row : rows.values) {
+      sql.append(before);
+      before = ",(";
+      for (int column : columns) {
+        Object value = row[column];
+        if (value == null) {
+          sql.append("NULL,");
+        } else if (value instanceof Number number) {
+          sql.append(number.longValue()).append(',');
+        } else if (value instanceof String text && text.length() <= HEX_CHARS_MAX) {
+          HexFormat.of().formatHex(sql.append("x'"), text.getBytes(UTF_8)).append("',");
+        } else {
+          sql.append("?,");
+          texts.add(value);
         }
-        sql.setCharAt(sql.length() - 1, ')');
       }
-      String statement = sql.append(clause).toString();
-      if (texts.isEmpty()) {
-        session.send(Write.unguarded(statement));
-      } else {
-        session.update(statement, texts.toArray());
-      }
+      sql.setCharAt(sql.length() - 1, ')');
+    }
+    String statement = sql.append(clause).toString();
+    if (texts.isEmpty()) {
+      session.send(Write.unguarded(statement));
+    } else {
+      session.update(statement, texts.toArray());
     }
   }
 
@@ -237,15 +274,25 @@ final class Mysql extends Dialect {
     if (session.number("SELECT GET_LOCK(" + MIGRATION_LOCK + ", 60)") != 1) {
       throw new SQLException("another node has been migrating the tables for over a minute");
     }
-    return () -> session.execute("DO RELEASE_LOCK(" + MIGRATION_LOCK + ")");
+    return () -> session.number("SELECT RELEASE_LOCK(" + MIGRATION_LOCK + ")");
   }
 
   @Override
   List<String> start(Session session) throws SQLException {
+    return checkSettings(session, "");
+  }
+
+  static List<String> checkSettings(Session session, String hint) throws SQLException {
     List<String> risks = new ArrayList<>();
     session.query(
-        "SELECT @@innodb_flush_log_at_trx_commit, @@log_bin, @@sync_binlog",
+        hint + "SELECT @@innodb_flush_log_at_trx_commit, @@log_bin, @@sync_binlog, @@binlog_format",
         row -> {
+          if (row.number(2) == 1 && row.text(4).equals("STATEMENT")) {
+            throw DoorbusterException.invalid(
+                "ledger",
+                "has binlog_format=STATEMENT, under which InnoDB refuses Doorbuster's writes:"
+                    + " set it to ROW or MIXED");
+          }
           if (row.number(1) == 0 || row.number(1) == 2) {
             risks.add("innodb_flush_log_at_trx_commit is " + row.number(1) + ", not 1");
           }

@@ -1,19 +1,30 @@
 package dev.doorbuster.internal.sql;
 
 import dev.doorbuster.DoorbusterException;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.StringJoiner;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** PostgreSQL. Its settings are made for each transaction, so a pooler can sit in between. */
 final class Postgres extends Dialect {
   /** A sale outgrows its statistics in a second, so plans must come from the indexes. */
-  private static final String PLANS =
-      " SET LOCAL enable_seqscan = off; SET LOCAL plan_cache_mode = force_custom_plan;"
-          + " SET LOCAL jit = off";
+  private static final List<String> PLANS =
+      List.of("enable_seqscan = off", "plan_cache_mode = force_custom_plan", "jit = off");
+
+  private static final List<String> WAITS =
+      List.of(
+          "lock_timeout = '1s'",
+          "idle_in_transaction_session_timeout = '" + IDLE_SECONDS_MAX + "s'");
 
   private static final long MIGRATION_LOCK = 0x646f6f7262757374L;
+
+  private static final String DENIED = "42501";
+
+  /** Set at the start, if a pooler shares the server's connections out. */
+  private volatile @Nullable PostgresDriver pooled;
 
   Postgres() {
     super("postgresql", "CAST(FLOOR(EXTRACT(EPOCH FROM clock_timestamp()) * 1000) AS BIGINT)");
@@ -30,6 +41,7 @@ final class Postgres extends Dialect {
     return switch (String.valueOf(e.getSQLState())) {
       case "55P03" -> Failure.LOCKED;
       case "40001", "40P01" -> Failure.CONFLICT;
+      case "25006", "53100", DENIED -> Failure.UNWRITABLE;
       default -> badData(e) ? Failure.REJECTED : Failure.OUTAGE;
     };
   }
@@ -47,16 +59,44 @@ final class Postgres extends Dialect {
   }
 
   @Override
+  boolean readOnly(Session session) throws SQLException {
+    return "on".equals(session.one("SHOW transaction_read_only", row -> row.text(1)));
+  }
+
+  @Override
+  boolean denied(SQLException e) {
+    return DENIED.equals(e.getSQLState());
+  }
+
+  @Override
+  Session.Undo prepare(Connection connection) throws SQLException {
+    if (!connection.getAutoCommit()) {
+      // Ends the transaction of the pool's own test. Druid drops a rollback of what it did not see.
+      connection.rollback();
+      connection.setAutoCommit(true);
+      connection.setAutoCommit(false);
+    }
+    PostgresDriver driver = pooled;
+    return driver == null ? super.prepare(connection) : driver.nameNoStatements(connection);
+  }
+
+  @Override
   void beginWrite(Session session) throws SQLException {
-    session.execute(
-        "SET TRANSACTION ISOLATION LEVEL READ COMMITTED; SET LOCAL lock_timeout = '1s';"
-            + (" SET LOCAL idle_in_transaction_session_timeout = '" + IDLE_SECONDS_MAX + "s';")
-            + PLANS);
+    begin(session, "READ COMMITTED", Stream.concat(WAITS.stream(), PLANS.stream()).toList());
   }
 
   @Override
   void beginSnapshot(Session session) throws SQLException {
-    session.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ;" + PLANS);
+    begin(session, "REPEATABLE READ", PLANS);
+  }
+
+  /** A batch takes one round trip too, and SQL filters bar several statements in one text. */
+  void begin(Session session, String isolation, List<String> settings) throws SQLException {
+    session.send(Write.unguarded("SET TRANSACTION ISOLATION LEVEL " + isolation));
+    for (String setting : settings) {
+      session.send(Write.unguarded("SET LOCAL " + setting));
+    }
+    session.flush();
   }
 
   @Override
@@ -82,14 +122,19 @@ final class Postgres extends Dialect {
 
   @Override
   Session.Undo beginMigration(Session session) throws SQLException {
-    session.execute(
-        "SET TRANSACTION ISOLATION LEVEL READ COMMITTED; SET LOCAL lock_timeout = '60s';"
-            + (" SELECT pg_advisory_xact_lock(" + MIGRATION_LOCK + ")"));
+    begin(session, "READ COMMITTED", List.of("lock_timeout = '60s'"));
+    session.execute("SELECT pg_advisory_xact_lock(" + MIGRATION_LOCK + ")");
     return () -> {};
   }
 
   @Override
   List<String> start(Session session) throws SQLException {
+    PostgresDriver driver = PostgresDriver.of(session.connection());
+    if (driver != null
+        && driver.processId(session.connection()) != session.number("SELECT pg_backend_pid()")) {
+      pooled = driver;
+      session.undoAtClose(prepare(session.connection()));
+    }
     String encoding = session.one("SHOW server_encoding", row -> row.text(1));
     if (!"UTF8".equals(encoding) && !"SQL_ASCII".equals(encoding)) {
       throw DoorbusterException.invalid(

@@ -26,6 +26,39 @@ public final class Rows {
     values.add(row);
   }
 
+  /** Cuts them into parts of at most so many rows and, unless one row is longer, bytes of SQL. */
+  List<Rows> split(int rowsMax, int bytesMax) {
+    List<Rows> parts = new ArrayList<>();
+    int from = 0;
+    long bytes = 0;
+    for (int i = 0; i < values.size(); i++) {
+      long size = bytesAtMost(values.get(i));
+      if (i > from && (i - from == rowsMax || bytes + size > bytesMax)) {
+        parts.add(part(from, i));
+        from = i;
+        bytes = 0;
+      }
+      bytes += size;
+    }
+    parts.add(from == 0 ? this : part(from, values.size()));
+    return parts;
+  }
+
+  /** A character is up to three bytes, and hex or an escape doubles each. */
+  private static long bytesAtMost(@Nullable Object[] row) {
+    long bytes = 2;
+    for (Object value : row) {
+      bytes += value instanceof String text ? 12 + 6L * text.length() : value == null ? 5 : 21;
+    }
+    return bytes;
+  }
+
+  private Rows part(int from, int to) {
+    Rows part = new Rows(table, columns);
+    values.subList(from, to).forEach(part::add);
+    return part;
+  }
+
   /** The columns that have a value in some row. The others are left out, and so cost nothing. */
   int[] filledColumns() {
     return IntStream.range(0, filled.length).filter(i -> filled[i]).toArray();

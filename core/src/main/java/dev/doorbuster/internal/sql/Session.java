@@ -33,6 +33,7 @@ public final class Session implements AutoCloseable {
   private final Deque<Undo> undo = new ArrayDeque<>();
   private boolean inTransaction;
   private boolean holdsWriter;
+  private boolean discarded;
 
   /** Takes back a change to the connection. */
   interface Undo {
@@ -62,6 +63,7 @@ public final class Session implements AutoCloseable {
       connection.setNetworkTimeout(Runnable::run, timeoutMillis);
       session.undo.push(() -> connection.setNetworkTimeout(Runnable::run, timeout));
       boolean autoCommit = connection.getAutoCommit();
+      session.undo.push(dialect.prepare(connection));
       if (autoCommit != dialect.ownTransactions()) {
         connection.setAutoCommit(!autoCommit);
         session.undo.push(() -> connection.setAutoCommit(autoCommit));
@@ -86,6 +88,16 @@ public final class Session implements AutoCloseable {
 
   Connection connection() {
     return connection;
+  }
+
+  void undoAtClose(Undo step) {
+    // Last, since putting the rest back runs statements.
+    undo.addLast(step);
+  }
+
+  /** Has the close end the connection, in place of giving it back. */
+  void discard() {
+    discarded = true;
   }
 
   /** Begins a transaction that reads what is committed and waits about a second for a lock. */
@@ -256,17 +268,25 @@ public final class Session implements AutoCloseable {
   @Override
   public void close() {
     try (connection) {
-      try {
-        rollback();
-        while (!undo.isEmpty()) {
-          undo.pop().run();
-        }
-      } catch (SQLException | RuntimeException e) {
-        // A connection that still has our time-outs must not go back to the application.
-        connection.abort(Runnable::run);
+      // A connection that still has our time-outs must not go back to the application.
+      if (discarded || !putBack()) {
+        finish();
+        dialect.discard(connection);
       }
     } catch (SQLException | RuntimeException e) {
       LoggerFactory.getLogger(Session.class).debug("A broken connection did not close", e);
+    }
+  }
+
+  private boolean putBack() {
+    try {
+      rollback();
+      while (!undo.isEmpty()) {
+        undo.pop().run();
+      }
+      return true;
+    } catch (SQLException | RuntimeException e) {
+      return false;
     }
   }
 }

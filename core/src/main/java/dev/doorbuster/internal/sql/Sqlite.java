@@ -1,5 +1,6 @@
 package dev.doorbuster.internal.sql;
 
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -9,6 +10,9 @@ import org.jspecify.annotations.Nullable;
 final class Sqlite extends Dialect {
   private static final int BUSY = 5;
   private static final int LOCKED = 6;
+  private static final int READ_ONLY = 8;
+  private static final int IO_ERROR = 10;
+  private static final int FULL = 13;
   private static final int CONSTRAINT = 19;
   private static final int SYNCHRONOUS_FULL = 2;
 
@@ -35,6 +39,7 @@ final class Sqlite extends Dialect {
   public Failure classify(SQLException e) {
     return switch (e.getErrorCode() & 0xff) {
       case BUSY, LOCKED -> Failure.LOCKED;
+      case READ_ONLY, IO_ERROR, FULL -> Failure.UNWRITABLE;
       case CONSTRAINT -> Failure.REJECTED;
       default -> badData(e) ? Failure.REJECTED : Failure.OUTAGE;
     };
@@ -59,6 +64,17 @@ final class Sqlite extends Dialect {
   @Override
   boolean ownTransactions() {
     return true;
+  }
+
+  @Override
+  boolean readOnly(Session session) {
+    return false;
+  }
+
+  /** The driver's abort does nothing. */
+  @Override
+  void discard(Connection connection) throws SQLException {
+    connection.unwrap(Connection.class).close();
   }
 
   @Override

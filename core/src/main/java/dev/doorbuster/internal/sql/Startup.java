@@ -21,7 +21,7 @@ final class Startup {
 
   static Dialect dialect(DataSource source) throws SQLException {
     try (Connection connection = source.getConnection()) {
-      return Dialect.of(connection.getMetaData());
+      return Dialect.of(connection);
     }
   }
 
@@ -29,9 +29,10 @@ final class Startup {
   static String run(Database database) throws SQLException {
     Dialect dialect = database.dialect();
     for (int attempt = 1; ; attempt++) {
-      try (Session session = database.borrow(TIMEOUT_MILLIS, false)) {
+      try (Session session = database.borrowAny(TIMEOUT_MILLIS, false)) {
         List<String> risks = dialect.start(session);
         String id = Migrations.run(session);
+        database.primary().start(session);
         for (String risk : risks) {
           LOG.warn(
               "The database does not flush on commit ({}): a crash can lose grants, and their units would be sold again",
@@ -39,8 +40,10 @@ final class Startup {
         }
         return id;
       } catch (SQLException e) {
-        // SQLite does not wait when two nodes switch its journal at once.
-        if (!dialect.oneWriter() || dialect.classify(e) != Failure.LOCKED || attempt == ATTEMPTS) {
+        // SQLite does not wait when two nodes switch its journal at once, and a migration can lose
+        // a deadlock with a node that is selling.
+        Failure passing = dialect.oneWriter() ? Failure.LOCKED : Failure.CONFLICT;
+        if (dialect.classify(e) != passing || attempt == ATTEMPTS) {
           throw e;
         }
         LockSupport.parkNanos(MILLISECONDS.toNanos(ThreadLocalRandom.current().nextInt(10, 100)));

@@ -6,3 +6,6 @@ ALTER TABLE doorbuster_item MODIFY id BYTES(128) NOT NULL;
 
 -- 1 while nodes of format 1 may still be running, from an upgrade until the operator ends it.
 ALTER TABLE doorbuster_meta ADD COLUMN format1_nodes SMALLINT NOT NULL DEFAULT 0;
+
+-- Raised by a node whose writes were refused, to find out whether they are taken again.
+ALTER TABLE doorbuster_meta ADD COLUMN probes BIGINT NOT NULL DEFAULT 0;

@@ -1,0 +1,48 @@
+package dev.doorbuster.internal.sql;
+
+import dev.doorbuster.DoorbusterException;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+
+/** TiDB, which speaks MySQL and spreads the rows by itself. */
+final class Tidb extends Mysql {
+  Tidb() {
+    super(
+        "mysql",
+        false,
+        Map.of("innodb_lock_wait_timeout", 1, "tidb_idle_transaction_timeout", IDLE_SECONDS_MAX));
+  }
+
+  @Override
+  public Failure classify(SQLException e) {
+    return switch (e.getErrorCode()) {
+      // A write conflict, and a table that changed under the transaction.
+      case 9007, 8028 -> Failure.CONFLICT;
+      default -> super.classify(e);
+    };
+  }
+
+  /** Every TiDB server takes writes. */
+  @Override
+  boolean readOnly(Session session) {
+    return false;
+  }
+
+  @Override
+  List<String> start(Session session) throws SQLException {
+    session.query(
+        "SELECT @@tidb_txn_mode, CONCAT(@@global.tidb_enable_check_constraint)",
+        row -> {
+          if (!row.text(1).equalsIgnoreCase("pessimistic")) {
+            throw DoorbusterException.invalid(
+                "ledger", "takes no lock at FOR UPDATE: SET GLOBAL tidb_txn_mode = 'pessimistic'");
+          }
+          if (!isOn(row.text(2))) {
+            throw DoorbusterException.invalid(
+                "ledger", "ignores CHECK: SET GLOBAL tidb_enable_check_constraint = ON");
+          }
+        });
+    return List.of();
+  }
+}

@@ -1,0 +1,106 @@
+package dev.doorbuster.rig;
+
+import static dev.doorbuster.rig.Answers.drawn;
+import static dev.doorbuster.rig.Answers.feed;
+import static dev.doorbuster.rig.Answers.granted;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.doorbuster.AdjustmentRequest;
+import dev.doorbuster.CampaignHandle;
+import dev.doorbuster.CancelRequest;
+import dev.doorbuster.ClaimRequest;
+import dev.doorbuster.ClaimState;
+import dev.doorbuster.Doorbuster;
+import dev.doorbuster.DrawRequest;
+import dev.doorbuster.ItemSpec;
+import dev.doorbuster.Lottery;
+import dev.doorbuster.Note;
+import dev.doorbuster.Query;
+import dev.doorbuster.Sale;
+import dev.doorbuster.Settings;
+import dev.doorbuster.Subscription;
+import dev.doorbuster.limit.Algorithm;
+import dev.doorbuster.limit.Policy;
+import dev.doorbuster.limit.Rule;
+import dev.doorbuster.testkit.Await;
+import dev.doorbuster.testkit.TestDatabase;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import javax.sql.DataSource;
+
+/** Takes a node through the life of a sale and a draw, so that it sends each kind of statement. */
+public final class Tour {
+  private Tour() {}
+
+  /** The node uses the pool, and the checks use the database. */
+  public static void take(DataSource pool, TestDatabase database) {
+    try (Doorbuster node = Doorbuster.builder().ledger(pool).build()) {
+      Sale sale = sell(node);
+      Lottery wheel = draw(node);
+      node.limits()
+          .put(
+              Policy.builder("login")
+                  .rule(Rule.of(Algorithm.FIXED_WINDOW, 5, Duration.ofMinutes(1)))
+                  .build());
+      assertThat(node.campaigns("al", Query.all()).items()).hasSize(1);
+      assertThat(node.campaigns(Query.all()).items()).hasSize(2);
+      sale.end(Note.none());
+      wheel.end(Note.none());
+      try (Subscription unused = node.subscribe("orders", events -> {})) {
+        Await.until(() -> node.subscriptions().get(0).events() == 0);
+      }
+      Await.until(
+          () -> {
+            node.removeSubscription("orders");
+            return true;
+          });
+      for (CampaignHandle campaign : List.of(sale, wheel)) {
+        assertThat(campaign.audit().violations()).isEmpty();
+        assertThat(feed(campaign)).isNotEmpty();
+        assertThat(campaign.history(Query.all()).items()).isNotEmpty();
+        assertThat(campaign.grantsPerSecond(60)).isNotEmpty();
+        campaign.delete();
+      }
+      Await.until(() -> database.queryLong("SELECT COUNT(*) FROM doorbuster_item") == 0);
+    }
+  }
+
+  private static Sale sell(Doorbuster node) {
+    node.create(
+        "sale",
+        Settings.sale().userLimit(5).build(),
+        List.of(ItemSpec.of("phone", 100), ItemSpec.of("case", 5).withUserLimit(3)));
+    Sale sale = node.sale("sale");
+    assertThat(Crowd.buyers("u", 150, "phone", sale).outcomes())
+        .isEqualTo(Map.of("granted", 100, "sold_out", 50));
+    sale.edit(settings -> settings.toBuilder().hold(Duration.ofHours(1)).build(), Note.none());
+    String first = granted(sale.claim(ClaimRequest.of("鲍勃", "case", "1"))).id();
+    String second = granted(sale.claim(ClaimRequest.of("鲍勃", "case", "2"))).id();
+    sale.confirm(first);
+    sale.cancel(second);
+    sale.cancel(CancelRequest.of(first).withRefund(true));
+    sale.edit(settings -> settings.toBuilder().hold(Duration.ofMillis(50)).build(), Note.none());
+    granted(sale.claim(ClaimRequest.of("鲍勃", "case", "3")));
+    Await.until(() -> sale.get().items().get(1).held() == 0);
+    sale.adjust(AdjustmentRequest.delta("phone", 1, "k"));
+    sale.addItems(List.of(ItemSpec.of("cable", 1)), Note.none());
+    sale.editItem("cable", item -> item.withName("Cable"), Note.none());
+    assertThat(sale.claims(Query.all().withUser("鲍勃")).items()).hasSize(3);
+    assertThat(sale.claims(Query.all().withState(ClaimState.EXPIRED)).items()).hasSize(1);
+    return sale;
+  }
+
+  private static Lottery draw(Doorbuster node) {
+    node.create(
+        "wheel",
+        Settings.draw().build(),
+        List.of(ItemSpec.of("mug", 1).withProbability(BigDecimal.ONE)));
+    Lottery wheel = node.lottery("wheel");
+    assertThat(drawn(wheel.draw(DrawRequest.of("ann", "1"))).prize()).isEqualTo("mug");
+    assertThat(drawn(wheel.draw(DrawRequest.of("ann", "2"))).prize()).isNull();
+    assertThat(wheel.draws(Query.all()).items()).hasSize(2);
+    return wheel;
+  }
+}
