@@ -5,7 +5,6 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import java.sql.SQLException;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.LoggerFactory;
 
 /** Sees transactions through to a known end, one at a time, on a connection that it keeps. */
 public final class Committer implements AutoCloseable {
@@ -13,6 +12,9 @@ public final class Committer implements AutoCloseable {
   private static final long BORROW_NANOS_MAX = MILLISECONDS.toNanos(500);
 
   private static final long LOOK_AGAIN_NANOS = MILLISECONDS.toNanos(50);
+
+  /** The state of an exception by which a job says that it cannot tell yet. It is no failure. */
+  public static final String LOOK_LATER = "DBWAIT";
 
   /** How an attempt ended. */
   public enum Ending {
@@ -113,13 +115,23 @@ public final class Committer implements AutoCloseable {
     Failure failure = Failure.REJECTED;
     if (cause instanceof SQLException e) {
       failure = database.dialect().classify(e);
-      database.health().failed(failure, e);
+      report(failure, e);
     }
     if (failure == Failure.UNWRITABLE && session != null) {
       database.primary().suspect(session);
     }
     close();
     return failure;
+  }
+
+  private void report(Failure failure, SQLException e) {
+    if (LOOK_LATER.equals(e.getSQLState())) {
+      return;
+    }
+    database.health().failed(failure, e);
+    if (failure == Failure.OUTAGE || failure == Failure.UNWRITABLE) {
+      database.noteOutage();
+    }
   }
 
   private Ending ending(Failure failure, Exception cause) {
@@ -151,8 +163,7 @@ public final class Committer implements AutoCloseable {
       try {
         return job.lookFor(this, value);
       } catch (SQLException e) {
-        LoggerFactory.getLogger(Committer.class)
-            .debug("Cannot look for a lost commit yet: {}", SqlErrors.describe(e));
+        report(database.dialect().classify(e), e);
       } finally {
         close();
       }

@@ -6,6 +6,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import dev.doorbuster.Code;
 import dev.doorbuster.DoorbusterException;
 import dev.doorbuster.internal.async.Deadline;
+import dev.doorbuster.internal.async.SteadyClock;
 import dev.doorbuster.internal.async.Threads;
 import dev.doorbuster.internal.async.Ticker;
 import dev.doorbuster.internal.model.Errors;
@@ -16,6 +17,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 import javax.sql.DataSource;
 
@@ -40,6 +42,7 @@ public final class Database implements AutoCloseable {
   private final DataSource source;
   private final Dialect dialect;
   private final Ticker ticker;
+  private final SteadyClock clock;
   private final String ledgerId;
   private final WriteHealth health;
   private final PrimaryCheck primary;
@@ -52,6 +55,7 @@ public final class Database implements AutoCloseable {
           SECONDS,
           new ArrayBlockingQueue<>(WAITING_MAX),
           Threads.named("sql"));
+  private final AtomicLong outages = new AtomicLong();
   private volatile long heardNanos;
 
   /** What to do with a connection. It may be run again on another. */
@@ -62,6 +66,7 @@ public final class Database implements AutoCloseable {
   private Database(DataSource source, Ticker ticker) throws SQLException {
     this.source = source;
     this.ticker = ticker;
+    this.clock = new SteadyClock(ticker);
     this.dialect = Startup.dialect(source);
     this.health = new WriteHealth(ticker);
     this.primary = new PrimaryCheck(ticker);
@@ -93,6 +98,19 @@ public final class Database implements AutoCloseable {
     return ledgerId;
   }
 
+  /** Counts the failures after which the next connection may reach another server. */
+  public long outages() {
+    return outages.get();
+  }
+
+  void noteOutage() {
+    outages.incrementAndGet();
+  }
+
+  public SteadyClock clock() {
+    return clock;
+  }
+
   WriteHealth health() {
     return health;
   }
@@ -107,7 +125,7 @@ public final class Database implements AutoCloseable {
   }
 
   Session borrowAny(int timeoutMillis, boolean writes) throws SQLException {
-    return Session.borrow(source, dialect, ticker, writer, timeoutMillis, writes);
+    return Session.borrow(source.getConnection(), this, writer, timeoutMillis, writes);
   }
 
   private Session borrow(int timeoutMillis, boolean writes) throws SQLException {
@@ -121,6 +139,7 @@ public final class Database implements AutoCloseable {
         }
       } finally {
         if (!accepted) {
+          noteOutage();
           session.close();
         }
       }
@@ -154,6 +173,9 @@ public final class Database implements AutoCloseable {
         probeIfDue();
         return result;
       } catch (SQLException e) {
+        if (SqlErrors.brokenConnection(e)) {
+          noteOutage();
+        }
         if (!SqlErrors.brokenConnection(e)
             || attempt > RECONNECTS_MAX
             || ticker.nanos() - started > UP_NANOS) {

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 public final class Rows {
   final String table;
   final List<@Nullable Object[]> values = new ArrayList<>();
-  private final String[] columns;
+  final String[] columns;
   private final boolean[] filled;
 
   public Rows(String table, String... columns) {

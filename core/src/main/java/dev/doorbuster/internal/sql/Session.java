@@ -2,6 +2,7 @@ package dev.doorbuster.internal.sql;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import dev.doorbuster.internal.async.SteadyClock;
 import dev.doorbuster.internal.async.Ticker;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -13,7 +14,6 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.Semaphore;
-import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
@@ -27,7 +27,7 @@ public final class Session implements AutoCloseable {
 
   private final Connection connection;
   private final Dialect dialect;
-  private final Ticker ticker;
+  private final Database database;
   private final Semaphore writer;
   private final PendingWrites pending;
   private final Deque<Undo> undo = new ArrayDeque<>();
@@ -40,24 +40,19 @@ public final class Session implements AutoCloseable {
     void run() throws SQLException;
   }
 
-  private Session(Connection connection, Dialect dialect, Ticker ticker, Semaphore writer) {
+  private Session(Connection connection, Database database, Semaphore writer) {
     this.connection = connection;
-    this.dialect = dialect;
-    this.ticker = ticker;
+    this.database = database;
+    this.dialect = database.dialect();
     this.writer = writer;
     this.pending = new PendingWrites(connection, dialect);
   }
 
   static Session borrow(
-      DataSource source,
-      Dialect dialect,
-      Ticker ticker,
-      Semaphore writer,
-      int timeoutMillis,
-      boolean writes)
+      Connection connection, Database database, Semaphore writer, int timeoutMillis, boolean writes)
       throws SQLException {
-    Connection connection = source.getConnection();
-    Session session = new Session(connection, dialect, ticker, writer);
+    Dialect dialect = database.dialect();
+    Session session = new Session(connection, database, writer);
     try {
       int timeout = connection.getNetworkTimeout();
       connection.setNetworkTimeout(Runnable::run, timeoutMillis);
@@ -83,7 +78,11 @@ public final class Session implements AutoCloseable {
   }
 
   public Ticker ticker() {
-    return ticker;
+    return database.ticker();
+  }
+
+  public SteadyClock clock() {
+    return database.clock();
   }
 
   Connection connection() {

@@ -33,7 +33,7 @@ public final class Writes {
   }
 
   private final Dialect dialect;
-  private final List<Step> steps = new ArrayList<>();
+  final List<Step> steps = new ArrayList<>();
 
   public Writes(Dialect dialect) {
     this.dialect = dialect;

@@ -69,7 +69,7 @@ public final class Creation implements Database.Work<Optional<TimedSnapshot>> {
       }
       return Optional.ofNullable(made).filter(ours -> ours.snapshot().no() == existing.no);
     }
-    long now = session.now();
+    long now = session.clock().now(sent, session.now());
     Seed seed = settings.kind() == Kind.DRAW ? Seed.random() : null;
     long no = CampaignTable.insert(session, id, settings, seed, requestHash, now);
     boolean oldNodes = session.number("SELECT format1_nodes FROM doorbuster_meta") != 0;
