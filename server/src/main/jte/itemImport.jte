@@ -1,31 +1,50 @@
 @import dev.doorbuster.Campaign
 @import dev.doorbuster.Kind
+@import dev.doorbuster.server.sheet.*
 @param Visit v
 @param Campaign c
-@param ItemPages.Preview preview = null
+@param ItemImport file = null
+@param ImportPages.Preview preview = null
 @param Problem problem = null
 !{boolean draw = c.settings().kind() == Kind.DRAW;}
 @template.campaignLayout(v = v, c = c, tab = "", content = @`
   <section class="card form">
     <h2>${v.t("import.title")}</h2>
     <p class="muted">${v.t(draw ? "import.about.draw" : "import.about.sale")} <a id="sample" href="${Links.with("/console/sample.csv", "kind", Formats.word(c.settings().kind()))}">${v.t("import.sample")}</a></p>
-    <label class="drop">
-      @template.icon(name = "upload")
-      <span>${v.t("import.choose")}</span>
-      <input id="file" type="file" accept=".csv,.tsv,.txt,.xlsx" data-csrf="${v.csrf()}" data-bytes-max="${PageRouter.UPLOAD_BYTES_MAX}" data-too-large="${v.t("error.tooLarge", PageRouter.UPLOAD_BYTES_MAX / 1024)}" data-failed="${v.t("import.failed")}">
-    </label>
+    @template.upload(v = v, bytesMax = ItemImport.BYTES_MAX)
   </section>
   <div id="preview" aria-live="polite">
     @template.problem(problem = problem)
+    @if(file != null)
+      @template.findings(v = v, findings = file.problems(), tone = "bad problem", headline = file.problemCount() > file.problems().size() ? v.t("import.refused.many", file.problems().size(), file.problemCount()) : v.t("import.refused"))
+      @template.findings(v = v, findings = file.warnings(), tone = "warn", headline = v.t("import.warnings"))
+      <form id="choices" class="card choices">
+        <h2>${v.t("import.columns")}</h2>
+        <div class="grid four">
+          @for(Column column : ItemImport.COLUMNS)
+            @if(draw || column != Column.PROBABILITY || file.columns().containsKey(column) || !v.query().blank("", column.option()))
+              @template.field(v = v, form = v.query(), name = column.option(), label = v.t("field." + column.field()), options = ImportPages.choices(v, file, column))
+            @endif
+          @endfor
+          @if(file.encoding() != null || !file.problems().isEmpty())
+            @template.field(v = v, form = v.query(), name = "encoding", label = v.t("field.encoding"), options = ImportPages.encodings(v, file))
+          @endif
+        </div>
+        <label class="check"><input id="skip" type="checkbox" name="skipBlankStock" checked="${v.query().has("skipBlankStock")}">${v.t("import.skip")}</label>
+        @if(!file.ignoredColumns().isEmpty())
+          <p class="muted">${v.t("import.ignored", String.join(", ", file.ignoredColumns()))}</p>
+        @endif
+      </form>
+    @endif
     @if(preview != null)
       <section class="card">
         <header>
           <div>
             <h2>${v.t("import.preview")}</h2>
-            <p class="muted">${v.t("import.summary", preview.added().size(), preview.units(), preview.file().lines().size() - preview.added().size())}</p>
-            @if(!preview.file().ignoredColumns().isEmpty())
-              <p class="muted">${v.t("import.ignored", String.join(", ", preview.file().ignoredColumns()))}</p>
-            @endif
+            <p class="muted">
+              ${v.t("import.summary", preview.added().size(), preview.units(), preview.lines().size() - preview.added().size(), preview.lines().size())}
+              @if(file.skipped() > 0)${v.t("import.skipped", file.skipped())}@endif
+            </p>
           </div>
           @if(!preview.added().isEmpty())
             <button id="commit" type="button" class="button primary">${v.t("import.commit")}</button>
@@ -39,6 +58,9 @@
           </tr></thead>
           <tbody>
             @for(var line : preview.shown())
+              @if(preview.omitted() > 0 && line == preview.lines().get(ImportPages.Preview.FIRST + preview.omitted()))
+                <tr id="omitted"><th scope="row" colspan="6" class="muted">${v.t("import.omitted", preview.omitted())}</th></tr>
+              @endif
               <tr>
                 <th scope="row">${line.item().name()}<small><code>${line.item().id()}</code></small></th>
                 <td class="n" data-label="${v.t("import.row")}">${line.row()}</td>
@@ -50,10 +72,7 @@
             @endfor
           </tbody>
         </table>
-        @if(preview.shown().size() < preview.file().lines().size())
-          <p class="foot">${v.t("import.more", preview.shown().size(), preview.file().lines().size())}</p>
-        @endif
-      </section>
+        </section>
     @endif
   </div>
 `)

@@ -21,7 +21,7 @@
               <th scope="row"><a href="${Links.policy(row.policy().id())}">${row.policy().id()}</a> @if(row.policy().shadow())<span class="tag">${v.t("mode.shadow")}</span>@endif</th>
               <td data-label="${v.t("limits.rules")}">@for(Rule rule : row.policy().rules())<div>${v.rule(rule)}</div>@endfor</td>
               <td class="n" data-label="${v.t("limits.allowed")}">${Formats.number(row.counts().allowed())}</td>
-              <td class="n" data-label="${v.t("limits.refused")}">${Formats.number(row.counts().refused())}</td>
+              <td class="n" data-label="${v.t("limits.refused")}">${Formats.number(row.refused())}</td>
             </tr>
           @endfor
         </tbody>

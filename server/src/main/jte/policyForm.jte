@@ -24,5 +24,11 @@
       </div>
       <button id="add-row" type="button" class="button add-row">@template.icon(name = "plus")${v.t("action.addRow")}</button>
     </fieldset>
+    @if(editing != null)
+      <fieldset id="effects">
+        <legend>${v.t("effects")}</legend>
+        <ul class="muted">@for(String effect : java.util.List.of("limit", "name", "algorithm", "window", "shadow"))<li>${v.t("effects." + effect)}</li>@endfor</ul>
+      </fieldset>
+    @endif
   `)
 `)

@@ -219,6 +219,14 @@ final class Form {
     }
   }
 
+  /** Turns the library's refusal into a mistake at a field, if it has this code. */
+  void failIf(DoorbusterException refusal, Code code, String name, String message) {
+    if (refusal.code() == code) {
+      fail(name, message);
+      check();
+    }
+  }
+
   /** Tells whether the library has just refused the form with this code. */
   boolean refusedAs(Code code) {
     return refusal == code;

@@ -9,10 +9,7 @@ import dev.doorbuster.DoorbusterException;
 import dev.doorbuster.Item;
 import dev.doorbuster.ItemSpec;
 import dev.doorbuster.Note;
-import dev.doorbuster.server.http.Access;
-import dev.doorbuster.server.sheet.ItemImport;
 import java.util.List;
-import java.util.Set;
 
 /** Adding, importing and editing items, and adjusting their stock. */
 final class ItemPages {
@@ -34,8 +31,6 @@ final class ItemPages {
     pages.form(base + "/add-item", visit -> view(visit, "item").render(), this::add);
     pages.form(base + "/items/:item/edit", this::showEdit, this::edit);
     pages.form(base + "/items/:item/stock", this::showAdjust, this::adjust);
-    pages.get(base + "/import", Access.ADMIN, visit -> view(visit, "itemImport").render());
-    pages.post(base + "/import", Access.ADMIN, PageRouter.UPLOAD_BYTES_MAX, this::importFile);
   }
 
   private CampaignHandle handle(Visit visit) {
@@ -141,39 +136,5 @@ final class ItemPages {
           return done(visit, repeated ? "repeated" : stock == seen ? "unchanged" : "adjusted");
         },
         form -> adjustPage(visit));
-  }
-
-  /** The browser sends the file twice, to preview and to import, so any node can take either. */
-  private Response importFile(Visit visit) {
-    Template view = view(visit, "itemImport");
-    try {
-      ItemImport file = ItemImport.of(visit.upload());
-      if (visit.query().has("commit")) {
-        boolean nothingNew = file.preview(handle(visit)).isEmpty();
-        file.addTo(handle(visit), visit.signed(Note.none()));
-        return done(visit, nothingNew ? "existed" : "imported");
-      }
-      return view.with("preview", new Preview(file, Set.copyOf(file.preview(handle(visit)))))
-          .render();
-    } catch (DoorbusterException refusal) {
-      Problem problem = Problem.of(visit.language, refusal);
-      if (refusal.code() == Code.INVALID) {
-        problem = new Problem(problem.status(), visit.t("import.refused"), problem.detail());
-      }
-      return view.with("problem", problem).render(problem.status());
-    }
-  }
-
-  /** What importing a file would do. */
-  record Preview(ItemImport file, Set<ItemSpec> added) {
-    private static final int SHOWN_MAX = 200;
-
-    List<ItemImport.Line> shown() {
-      return file.lines().stream().limit(SHOWN_MAX).toList();
-    }
-
-    long units() {
-      return added.stream().mapToLong(ItemSpec::stock).sum();
-    }
   }
 }

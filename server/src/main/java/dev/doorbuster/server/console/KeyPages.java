@@ -46,10 +46,7 @@ final class KeyPages {
           try {
             return visit.view("keyIssued").with("issued", keys.create(spec, note)).render();
           } catch (DoorbusterException e) {
-            if (e.code() == Code.ALREADY_EXISTS) {
-              form.fail("name", "error.keyName");
-              form.check();
-            }
+            form.failIf(e, Code.ALREADY_EXISTS, "name", "error.keyName");
             throw e;
           }
         },

@@ -95,10 +95,16 @@ enum Language {
     if (pattern == null) {
       return fault.getMessage();
     }
-    String problem = pattern.formatted(fault.arguments().toArray());
+    String problem = pattern.formatted(fault.arguments().stream().map(this::term).toArray());
     String field = fault.field();
-    return field == null
-        ? problem
-        : text("history.pair", messages.getOrDefault("field." + field, field), problem);
+    return field == null ? problem : text("history.pair", term(field), problem);
+  }
+
+  /**
+   * Returns the label of a field or an import's column that a message names, or else the text.
+   * Users' own text comes in quotes, so it is never taken for one.
+   */
+  private String term(String name) {
+    return messages.getOrDefault("field." + name.replaceFirst("Column$", ""), name);
   }
 }

@@ -12,7 +12,12 @@ import java.util.List;
 
 /** Rate-limit policies, their counts and their keys. */
 final class LimitPages {
-  record Row(Policy policy, Limiter.Counts counts) {}
+  record Row(Policy policy, Limiter.Counts counts) {
+    /** A call that fails for want of Redis is refused too, as its caller sees it. */
+    long refused() {
+      return counts.refused() + counts.unavailable();
+    }
+  }
 
   private final RateLimits limits;
   private final AccessKeys log;
@@ -35,15 +40,25 @@ final class LimitPages {
     pages.change(base + "/reset", this::reset);
   }
 
+  /** Limits work while the ledger is down, and so do the pages that only look at them. */
+  private List<Policy> policies(Visit visit) {
+    try {
+      return visit.status.ledgerUp() ? limits.list() : limits.inForce();
+    } catch (DoorbusterException e) {
+      return limits.inForce();
+    }
+  }
+
   private Policy policy(Visit visit) {
-    return limits
-        .get(visit.param("id"))
-        .orElseThrow(() -> new DoorbusterException(Code.NOT_FOUND, "there is no such policy"));
+    return policies(visit).stream()
+        .filter(policy -> policy.id().equals(visit.param("id")))
+        .findFirst()
+        .orElseThrow(() -> DoorbusterException.of(Code.NOT_FOUND, "there is no such policy"));
   }
 
   private Response list(Visit visit) {
     List<Row> rows =
-        limits.list().stream()
+        policies(visit).stream()
             .map(policy -> new Row(policy, limits.limiter(policy.id()).counts()))
             .toList();
     return visit.view("limits").with("rows", rows).render();
@@ -52,11 +67,13 @@ final class LimitPages {
   private Response show(Visit visit) {
     Policy policy = policy(visit);
     Limiter limiter = limits.limiter(policy.id());
-    Template view = visit.view("policy").with("policy", policy).with("counts", limiter.counts());
+    Template view = visit.view("policy").with("row", new Row(policy, limiter.counts()));
     String key = visit.query().optional("key");
     return (key == null
             ? view
-            : visit.query().judged("key", () -> view.with("decision", limiter.peek(key)), view))
+            : visit
+                .query()
+                .judged("key", () -> view.with("standing", KeyStanding.of(limiter, key)), view))
         .render();
   }
 
@@ -64,11 +81,12 @@ final class LimitPages {
     return visit.submit(
         form -> {
           Policy wanted = PolicyFields.read(form, form.id("id"));
-          if (!limits.get(wanted.id()).orElse(wanted).equals(wanted)) {
-            form.fail("id", "error.taken");
-            form.check();
+          try {
+            return saved(visit, wanted, limits.replace(null, wanted), "created", "existed");
+          } catch (DoorbusterException e) {
+            form.failIf(e, Code.ALREADY_EXISTS, "id", "error.taken");
+            throw e;
           }
-          return saved(visit, wanted, limits.put(wanted), "created", "existed");
         },
         form -> visit.view("policyForm"));
   }
@@ -88,8 +106,9 @@ final class LimitPages {
             throw new DoorbusterException(
                 Code.STALE, "the policy was edited after this form was opened");
           }
-          limits.put(wanted);
-          return saved(visit, wanted, !wanted.equals(current), "saved", "unchanged");
+          PolicyFields.askAboutCounts(form, current, wanted);
+          form.check();
+          return saved(visit, wanted, limits.replace(current, wanted), "saved", "unchanged");
         },
         form -> editPage(visit));
   }

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.doorbuster.Doorbuster;
 import dev.doorbuster.server.http.Access;
 import dev.doorbuster.server.http.Caller;
-import dev.doorbuster.server.sheet.ItemImport;
 import io.vertx.core.Future;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpServerRequest;
@@ -27,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class PageRouter {
   static final int FORM_BYTES_MAX = 512 * 1024;
-  static final int UPLOAD_BYTES_MAX = ItemImport.BYTES_MAX;
+
   private static final String POLICY =
       "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self';"
           + " connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'";

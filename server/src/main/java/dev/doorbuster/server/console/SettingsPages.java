@@ -91,10 +91,8 @@ final class SettingsPages {
             boolean repeated = doorbuster.create(id, settings, items, note).repeated();
             return Response.done(Links.campaign(id), repeated ? "existed" : "created");
           } catch (DoorbusterException e) {
-            if (e.code() == Code.ALREADY_EXISTS || e.code() == Code.GONE) {
-              form.fail("id", "error.taken");
-              form.check();
-            }
+            form.failIf(e, Code.GONE, "id", "error.taken");
+            form.failIf(e, Code.ALREADY_EXISTS, "id", "error.taken");
             throw e;
           }
         },

@@ -180,16 +180,23 @@ function offerImport(input) {
     notice.className = "notice bad problem";
     preview.replaceChildren(notice);
   };
-  const send = async (query) => {
-    const body = bytes;
+  let latest;
+  const send = async (commit) => {
+    const query = new URLSearchParams($("#choices") ? new FormData($("#choices")) : "");
+    if (commit) query.set("commit", "");
+    // What is on show can no longer be imported, since it is not what was just chosen.
+    $("#commit")?.setAttribute("disabled", "");
     const headers = { "X-CSRF-Token": input.dataset.csrf };
-    const response = await fetchQuietly(location.pathname + query, { method: "POST", headers, body });
+    const request = fetchQuietly(`${location.pathname}?${query}`, { method: "POST", headers, body: bytes });
+    latest = request;
+    const response = await request;
     if (response.redirected) return location.assign(response.url);
     const page = parse(await response.text());
-    if (body !== bytes) return;
+    if (latest !== request) return;
+    const focused = $("#choices :focus")?.id;
     if ($("#preview", page)) preview.replaceChildren(...$("#preview", page).childNodes);
     else complain($("h1", page).textContent);
-    $("#commit")?.focus();
+    document.getElementById(focused ?? "commit")?.focus({ preventScroll: true });
   };
   const failed = () => complain(input.dataset.failed);
   input.addEventListener("change", () => {
@@ -198,15 +205,14 @@ function offerImport(input) {
     $(".drop span").textContent = file.name;
     // Emptied, so that choosing the same file after correcting it counts as a change.
     input.value = "";
-    bytes = undefined;
+    latest = undefined;
     preview.replaceChildren();
     if (file.size > input.dataset.bytesMax) return complain(input.dataset.tooLarge);
-    file.arrayBuffer().then((read) => { bytes = read; return send(""); }).catch(failed);
+    file.arrayBuffer().then((read) => { bytes = read; return send(false); }).catch(failed);
   });
+  preview.addEventListener("change", () => send(false).catch(failed));
   preview.addEventListener("click", ({ target }) => {
-    if (target.id !== "commit") return;
-    target.disabled = true;
-    send("?commit").catch(failed);
+    if (target.id === "commit") send(true).catch(failed);
   });
 }
 

@@ -6,6 +6,11 @@ import com.sun.net.httpserver.HttpServer;
 import dev.doorbuster.ClaimRequest;
 import dev.doorbuster.Sale;
 import dev.doorbuster.Settings;
+import dev.doorbuster.limit.Algorithm;
+import dev.doorbuster.limit.Policy;
+import dev.doorbuster.limit.Rule;
+import dev.doorbuster.limit.WhenRedisDown;
+import dev.doorbuster.server.console.Visitor.Answer;
 import dev.doorbuster.testkit.Await;
 import dev.doorbuster.testkit.Database;
 import dev.doorbuster.testkit.FaultProxy;
@@ -14,6 +19,7 @@ import dev.doorbuster.testkit.TestDatabase;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.time.Duration;
 import java.util.Base64;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Tag;
@@ -34,6 +40,11 @@ class DegradedTest {
                     .flags("--redis", RedisServer.shared().uriThrough(toRedis)));
         Browser browser = new Browser()) {
       site.sale("s", Settings.sale());
+      Rule daily = Rule.of(Algorithm.FIXED_WINDOW, 1, Duration.ofDays(1));
+      site.engine.limits().put(Policy.of("local", daily));
+      site.engine
+          .limits()
+          .put(Policy.builder("deny").rule(daily).whenRedisDown(WhenRedisDown.DENY).build());
       browser.driver.get(site.node.consoleLink());
       browser.driver.get(site.url + "/console/campaigns/s");
       browser.reads("#banner", "");
@@ -45,6 +56,7 @@ class DegradedTest {
       assertThat(site.signIn(Site.VIEWER).get("/console/system").text("#ledger, #redis"))
           .isEqualTo("Down Down");
 
+      assertLimitsStillShowTheTruth(site);
       browser.find("#offline[hidden]");
       browser.driver.navigate().refresh();
       browser.sees("#failure", "503");
@@ -57,6 +69,26 @@ class DegradedTest {
       site.close();
       browser.find("#offline:not([hidden])");
     }
+  }
+
+  private static void assertLimitsStillShowTheTruth(Site site) {
+    Visitor admin = site.signIn(Site.ADMIN);
+    assertThat(site.engine.limits().limiter("deny").acquireAsync("k"))
+        .failsWithin(Duration.ofMinutes(1));
+    assertThat(admin.get("/console/limits").text("#policies a")).isEqualTo("deny local");
+    assertThat(admin.get("/console/limits/deny?key=k").text("#refused, #key .state"))
+        .startsWith("1 Is being refused");
+    site.engine.limits().limiter("local").acquire("k");
+    Answer spent = admin.get("/console/limits/local?key=k");
+    assertThat(spent.text(".remaining")).isEqualTo("0 / 1");
+    Answer reset =
+        admin
+            .post(
+                "/console/limits/local/reset?key=k",
+                "csrf=" + spent.html().expectFirst("[name=csrf]").val())
+            .follow();
+    assertThat(reset.text("#done")).contains("reset on this node only");
+    assertThat(reset.text(".remaining")).isEqualTo("1 / 1");
   }
 
   @Test

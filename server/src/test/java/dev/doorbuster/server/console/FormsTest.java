@@ -286,9 +286,9 @@ class FormsTest {
     IntStream.range(0, 5).forEach(i -> limiter.acquire("+86 138"));
 
     Answer page = admin.get(Links.with("/console/limits/sms", "key", "+86 138"));
-    assertThat(page.text("#allowed, #refused, #remaining")).isEqualTo("2 3 0 / 2");
+    assertThat(page.text("#allowed, #refused, .remaining")).isEqualTo("2 3 0 / 2");
     String reset = page.html().expectFirst("form:has(#reset)").attr("action");
-    assertThat(admin.post(reset, "csrf=" + admin.csrf()).follow().text("#remaining"))
+    assertThat(admin.post(reset, "csrf=" + admin.csrf()).follow().text(".remaining"))
         .isEqualTo("2 / 2");
 
     twice("/console/limits/sms/edit", "mode", "shadow");
@@ -392,5 +392,54 @@ class FormsTest {
     assertThat(site.engine.sale(campaign).get().items())
         .map(Item::spec)
         .containsExactly(ItemSpec.of(id, 3).withName("Named"));
+  }
+
+  @Test
+  void aKeyIsShownUnderEachRuleAndShadowModeHidesNothing() {
+    Rule bucket =
+        Rule.of(Algorithm.TOKEN_BUCKET, 5, Duration.ofDays(1)).withBurst(20).named("bucket");
+    Rule week = Rule.of(Algorithm.FIXED_WINDOW, 1, Duration.ofDays(7)).named("week");
+    site.engine.limits().put(Policy.builder("two").rule(bucket).rule(week).shadow(true).build());
+    assertThat(admin.get("/console/limits/two?key=k").text("#key .state, .remaining"))
+        .isEqualTo("Would pass 20 / 20 1 / 1");
+    site.engine.limits().limiter("two").acquire("k");
+    Answer page = admin.get("/console/limits/two?key=k");
+    assertThat(page.text("#key .state")).startsWith("Over the limit");
+    assertThat(page.text(".reset")).matches("04:4\\d:\\d\\d (7d 00:00|6d 23:5\\d):\\d\\d");
+  }
+
+  @Test
+  void anEditThatDropsCountsSaysSoFirst() {
+    site.engine
+        .limits()
+        .put(Policy.of("counted", Rule.of(Algorithm.FIXED_WINDOW, 1, Duration.ofDays(1))));
+    Limiter limiter = site.engine.limits().limiter("counted");
+    limiter.acquire("k");
+    Answer form = admin.get("/console/limits/counted/edit");
+    assertThat(form.text("#effects")).contains("forgotten at the old window's end");
+    assertThat(form.submit("rule0.name", "other").text(".question")).contains("renamed or removed");
+    Answer asked = form.submit("rule0.algorithm", "sliding_log");
+    assertThat(asked.text(".question")).contains("counts are dropped");
+    assertThat(limiter.peek("k").allowed()).isFalse();
+    asked.agree().follow();
+    assertThat(limiter.peek("k").allowed()).isTrue();
+  }
+
+  @Test
+  void errorsFromTheEngineAndFromAnImportAreInChineseToo() {
+    site.sale("chinese", Settings.sale());
+    Visitor visitor = site.signIn(Site.ADMIN);
+    visitor.headers.putAll(Map.of("Accept-Language", "zh", "X-CSRF-Token", visitor.csrf()));
+    assertThat(
+            visitor
+                .get("/console/campaigns/chinese/delete")
+                .submit("confirm", "chinese")
+                .text(".problem"))
+        .contains("只有已结束的活动才能删除");
+    assertThat(
+            visitor
+                .post("/console/campaigns/chinese/import", "id,stock\nb,1.5\n")
+                .text(".problem li"))
+        .isEqualTo("第 2 行：库存：\"1.5\" 不是整数");
   }
 }

@@ -196,7 +196,7 @@ class JourneyTest {
     choose(("id\tname\tstock\nb\t" + SCRIPT + "\t1\n").getBytes(UTF_8));
     browser.sees("#preview", SCRIPT);
     assertNoMarkup();
-    choose(("id\tstock\n" + SCRIPT + "\t1\n").getBytes(UTF_8));
+    choose(("id\tstock\nb\t" + SCRIPT + "\n").getBytes(UTF_8));
     browser.sees("#preview .problem", "<script>");
     assertNoMarkup();
   }

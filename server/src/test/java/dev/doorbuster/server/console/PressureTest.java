@@ -5,9 +5,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.doorbuster.AdjustmentRequest;
 import dev.doorbuster.CampaignState;
 import dev.doorbuster.Item;
+import dev.doorbuster.ItemSpec;
 import dev.doorbuster.Note;
 import dev.doorbuster.Sale;
 import dev.doorbuster.Settings;
+import dev.doorbuster.testkit.Scratch;
+import java.io.IOException;
+import java.nio.charset.Charset;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
@@ -165,5 +171,42 @@ class PressureTest {
 
   private static String value(String field) {
     return browser.find("[name='" + field + "']").getDomProperty("value");
+  }
+
+  @Test
+  void aShopsExportIsImportedWithAChoiceOfColumnsAndEncoding() throws IOException {
+    Sale sale = site.sale("export", Settings.sale());
+    StringBuilder rows = new StringBuilder("Ref,Label,Shelf,Colour\n");
+    for (int i = 1; i <= 60; i++) {
+      rows.append("A/").append(i).append(",茅台,").append(i <= 25 ? "" : i).append(",red\n");
+    }
+    Path file =
+        Files.write(
+            Scratch.folder("upload").resolve("export.csv"),
+            rows.toString().getBytes(Charset.forName("GB18030")));
+    open("/console/campaigns/export/import");
+    browser.find("#file").sendKeys(file.toString());
+    choose("idColumn", "Ref");
+    choose("stockColumn", "Shelf");
+    browser.sees("#preview .problem", "the first 20 of 25");
+    choose("nameColumn", "Label");
+    choose("encoding", "GB18030");
+    browser.find("#skip").click();
+    browser.sees("#preview", "Rows: 35");
+    assertThat(browser.text("#preview"))
+        .containsSubsequence(
+            "Columns not used: Colour", "no stock figure: 25", "茅台", "A/26", "5 more", "A/60");
+    browser.go("#commit");
+    assertThat(sale.get().items())
+        .hasSize(36)
+        .map(Item::spec)
+        .contains(ItemSpec.of("A/60", 60).withName("茅台"));
+  }
+
+  /** Waits for the preview that the choice brings, in which the server has marked it. */
+  private static void choose(String field, String value) {
+    String option = "[name=" + field + "] [value='" + value + "']";
+    browser.find(option).click();
+    browser.find(option + "[selected]");
   }
 }

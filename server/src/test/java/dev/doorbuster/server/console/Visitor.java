@@ -58,6 +58,12 @@ final class Visitor {
       return visitor.get(header("Location"));
     }
 
+    /** Ticks every warning, and sends the form again. */
+    Answer agree() {
+      assertThat(html.select(".question input").attr("checked", "")).isNotEmpty();
+      return submit();
+    }
+
     /** Sends the page's form, with these fields filled in. */
     Answer submit(String... namesAndValues) {
       FormElement form = (FormElement) html.expectFirst("form:has(#submit)");
