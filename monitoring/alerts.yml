@@ -26,6 +26,14 @@ groups:
           description: >-
             Its log has the database's own words. Unwritable means read-only, full, or a missing right.
 
+      - alert: DoorbusterShardDown
+        expr: doorbuster_shards_down > 0
+        for: 15s
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $labels.instance }} cannot use {{ $value }} of the ledger's shards"
+          description: Their campaigns answer 503, and the others go on. The node's log names them.
+
       - alert: DoorbusterUndecided
         expr: |
           sum(rate(doorbuster_requests_total{outcome=~"unavailable|outcome_unknown"}[1m]))

@@ -6,8 +6,7 @@ import dev.doorbuster.access.AccessKeys;
 import dev.doorbuster.internal.async.Ticker;
 import dev.doorbuster.internal.engine.Engine;
 import dev.doorbuster.internal.model.Inputs;
-import dev.doorbuster.internal.sql.Dialect;
-import dev.doorbuster.internal.sql.Migrations;
+import dev.doorbuster.internal.sql.Schemas;
 import dev.doorbuster.limit.RateLimits;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.List;
@@ -27,9 +26,17 @@ public interface Doorbuster extends AutoCloseable {
     return new Builder();
   }
 
-  /** Returns the SQL that makes the tables in mysql, mariadb, postgresql or sqlite. */
+  /**
+   * Returns the SQL that makes or upgrades the tables in mysql, mariadb, postgresql, sqlite, citus
+   * or tidb.
+   */
   static String schema(String dialect) {
-    return Migrations.script(Dialect.named(dialect));
+    return Schemas.of(dialect, null);
+  }
+
+  /** For the dialect shardingsphere, returns the rule file of a ledger on so many servers. */
+  static String schema(String dialect, int shards) {
+    return Schemas.of(dialect, shards);
   }
 
   /** Creates a campaign. The original request again is a repeat; another is already_exists. */

@@ -1,32 +1,42 @@
 package dev.doorbuster;
 
 import dev.doorbuster.internal.model.Inputs;
+import java.util.Collection;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Which page of a list to read. User and key narrow claims and draws; state narrows claims. Each
- * {@code with} method returns a changed copy, and null clears a filter.
+ * Which page of a list to read. User and key narrow claims and draws; state narrows claims; the
+ * rest narrow and order campaigns. Each {@code with} method returns a changed copy, and null clears
+ * a filter.
  */
 public final class Query {
-  private static final Query ALL = new Query(null, null, null, null, 100);
+  private static final Query ALL =
+      new Query(null, null, null, null, 100, new OfCampaigns(null, null, false));
 
   private final @Nullable String user;
   private final @Nullable String key;
   private final @Nullable ClaimState state;
   private final @Nullable String after;
   private final int limit;
+  private final OfCampaigns campaigns;
+
+  private record OfCampaigns(
+      @Nullable Set<String> ids, @Nullable CampaignState state, boolean liveFirst) {}
 
   private Query(
       @Nullable String user,
       @Nullable String key,
       @Nullable ClaimState state,
       @Nullable String after,
-      int limit) {
+      int limit,
+      OfCampaigns campaigns) {
     this.user = user;
     this.key = key;
     this.state = state;
     this.after = after;
     this.limit = limit;
+    this.campaigns = campaigns;
   }
 
   /** Asks for the first 100 rows. */
@@ -36,28 +46,59 @@ public final class Query {
 
   /** Keeps one user's rows. */
   public Query withUser(@Nullable String user) {
-    return new Query(user == null ? null : Inputs.text("user", user), key, state, after, limit);
+    return new Query(
+        user == null ? null : Inputs.text("user", user), key, state, after, limit, campaigns);
   }
 
   /** Keeps the row with this idempotency key. It needs a user. */
   public Query withKey(@Nullable String key) {
-    return new Query(user, key == null ? null : Inputs.key(key), state, after, limit);
+    return new Query(user, key == null ? null : Inputs.key(key), state, after, limit, campaigns);
   }
 
   /** Keeps the claims in one state. */
   public Query withState(@Nullable ClaimState state) {
-    return new Query(user, key, state, after, limit);
+    return new Query(user, key, state, after, limit, campaigns);
+  }
+
+  /** Keeps the campaigns with these ids, of which there can be 1,000. */
+  public Query withCampaigns(@Nullable Collection<String> ids) {
+    if (ids != null) {
+      Inputs.range("campaigns", ids.size(), 0, Inputs.PAGE_ROWS_MAX);
+      ids.forEach(id -> Inputs.id("campaigns", id));
+    }
+    return with(
+        new OfCampaigns(
+            ids == null ? null : Set.copyOf(ids), campaigns.state, campaigns.liveFirst));
+  }
+
+  /** Keeps the campaigns in one state. A page may then be short, and still have a next. */
+  public Query withCampaignState(@Nullable CampaignState state) {
+    return with(new OfCampaigns(campaigns.ids, state, campaigns.liveFirst));
+  }
+
+  /** Lists ended campaigns after all the others. One that ends between two pages may come twice. */
+  public Query withLiveFirst(boolean liveFirst) {
+    return with(new OfCampaigns(campaigns.ids, campaigns.state, liveFirst));
+  }
+
+  private Query with(OfCampaigns changed) {
+    return new Query(user, key, state, after, limit, changed);
   }
 
   /** Goes on from a page's {@link Page#next()}. */
   public Query withAfter(@Nullable String cursor) {
-    return new Query(user, key, state, cursor, limit);
+    return new Query(user, key, state, cursor, limit, campaigns);
   }
 
   /** Sets the size of the page, from 1 to 1,000. */
   public Query withLimit(long rows) {
     return new Query(
-        user, key, state, after, (int) Inputs.range("limit", rows, 1, Inputs.PAGE_ROWS_MAX));
+        user,
+        key,
+        state,
+        after,
+        (int) Inputs.range("limit", rows, 1, Inputs.PAGE_ROWS_MAX),
+        campaigns);
   }
 
   /** Returns the user to keep. */
@@ -73,6 +114,21 @@ public final class Query {
   /** Returns the state to keep. */
   public @Nullable ClaimState state() {
     return state;
+  }
+
+  /** Returns the ids of the campaigns to keep. */
+  public @Nullable Set<String> campaigns() {
+    return campaigns.ids;
+  }
+
+  /** Returns the state of the campaigns to keep. */
+  public @Nullable CampaignState campaignState() {
+    return campaigns.state;
+  }
+
+  /** Tells whether ended campaigns come last. */
+  public boolean liveFirst() {
+    return campaigns.liveFirst;
   }
 
   /** Returns the cursor. */

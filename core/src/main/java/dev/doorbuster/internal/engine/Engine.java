@@ -38,7 +38,7 @@ import dev.doorbuster.internal.model.Records;
 import dev.doorbuster.internal.model.TimedSnapshot;
 import dev.doorbuster.internal.redis.RedisLink;
 import dev.doorbuster.internal.sql.Database;
-import dev.doorbuster.internal.store.CampaignTable;
+import dev.doorbuster.internal.store.CampaignList;
 import dev.doorbuster.internal.store.Creation;
 import dev.doorbuster.limit.RateLimits;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -213,7 +213,7 @@ public final class Engine implements Doorbuster {
         || containing.chars().anyMatch(Character::isISOControl)) {
       return new Records.PageRecord<>(List.of(), null);
     }
-    return database.read(session -> CampaignTable.page(session, containing, query));
+    return database.read(session -> CampaignList.page(session, containing, query));
   }
 
   @Override

@@ -8,6 +8,7 @@ import dev.doorbuster.internal.model.Snapshot;
 import dev.doorbuster.internal.model.TimedSnapshot;
 import dev.doorbuster.internal.rules.TickCommand;
 import dev.doorbuster.internal.sql.Database;
+import dev.doorbuster.internal.store.CampaignList;
 import dev.doorbuster.internal.store.CampaignTable;
 import java.util.HashMap;
 import java.util.List;
@@ -69,13 +70,18 @@ final class Poller implements Runnable {
             session -> {
               long sent = database.ticker().nanos();
               long now = session.now();
-              for (CampaignTable.Head head : CampaignTable.heads(session, active.keySet())) {
+              List<Long> numbers = active.keySet().stream().filter(session::reachable).toList();
+              for (CampaignTable.Head head : CampaignTable.heads(session, numbers)) {
                 confirm(requireNonNull(active.get(head.no())), head, sent, now);
+              }
+              if (!session.reachable(0)) {
+                // Policies and subscriptions are on that shard.
+                return List.of();
               }
               if (slowRound) {
                 limits.follow(session, policyWrites);
               }
-              return CampaignTable.due(session, now, DUE_MAX);
+              return CampaignList.due(session, now, DUE_MAX);
             });
     if (!due.isEmpty()) {
       TickCommand tick = new TickCommand(database.readHere(Subscriptions::names));

@@ -145,7 +145,9 @@ public final class Committer implements AutoCloseable {
         if (refusedBefore) {
           yield Ending.RUN_AGAIN;
         }
-        database.health().refused();
+        if (database.dialect().shards() == 1) {
+          database.health().refused();
+        }
         yield Ending.OUTAGE;
       }
       case OUTAGE -> {

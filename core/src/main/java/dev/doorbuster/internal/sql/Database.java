@@ -10,8 +10,12 @@ import dev.doorbuster.internal.async.SteadyClock;
 import dev.doorbuster.internal.async.Threads;
 import dev.doorbuster.internal.async.Ticker;
 import dev.doorbuster.internal.model.Errors;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.Meter;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.RejectedExecutionException;
@@ -44,6 +48,7 @@ public final class Database implements AutoCloseable {
   private final Ticker ticker;
   private final SteadyClock clock;
   private final String ledgerId;
+  private final Shards shards;
   private final WriteHealth health;
   private final PrimaryCheck primary;
   private final Semaphore writer = new Semaphore(1, true);
@@ -56,6 +61,7 @@ public final class Database implements AutoCloseable {
           new ArrayBlockingQueue<>(WAITING_MAX),
           Threads.named("sql"));
   private final AtomicLong outages = new AtomicLong();
+  private volatile Runnable onClose = () -> {};
   private volatile long heardNanos;
 
   /** What to do with a connection. It may be run again on another. */
@@ -68,11 +74,13 @@ public final class Database implements AutoCloseable {
     this.ticker = ticker;
     this.clock = new SteadyClock(ticker);
     this.dialect = Startup.dialect(source);
+    this.shards = new Shards(this);
     this.health = new WriteHealth(ticker);
     this.primary = new PrimaryCheck(ticker);
     this.ledgerId = Startup.run(this);
     this.heardNanos = ticker.nanos();
     threads.allowCoreThreadTimeOut(true);
+    shards.watch();
   }
 
   /** Connects, checks the database's version and settings, and migrates. */
@@ -111,6 +119,10 @@ public final class Database implements AutoCloseable {
     return clock;
   }
 
+  public Shards shards() {
+    return shards;
+  }
+
   WriteHealth health() {
     return health;
   }
@@ -119,9 +131,14 @@ public final class Database implements AutoCloseable {
     return primary;
   }
 
-  /** Reports failed writes there, until the close. */
+  /** Reports failed writes and shards there, until the close. */
   public void reportTo(MeterRegistry registry) {
-    health.reportTo(registry);
+    List<Meter> meters = new ArrayList<>(health.register(registry));
+    meters.add(
+        Gauge.builder("doorbuster.shards.down", () -> shards.down().size())
+            .description("Shards that do not answer, or take no writes")
+            .register(registry));
+    onClose = () -> meters.forEach(registry::remove);
   }
 
   Session borrowAny(int timeoutMillis, boolean writes) throws SQLException {
@@ -253,6 +270,7 @@ public final class Database implements AutoCloseable {
   @Override
   public void close() {
     threads.shutdown();
-    health.close();
+    shards.close();
+    onClose.run();
   }
 }

@@ -31,9 +31,12 @@ public abstract sealed class Dialect permits Mysql, Postgres, Sqlite {
       case "mysql", "mariadb" -> new Mysql(name, false);
       case "postgresql" -> new Postgres();
       case "sqlite" -> new Sqlite();
+      case "tidb" -> new Tidb();
       default ->
           throw DoorbusterException.invalid(
-              "dialect", Inputs.quote(name) + " is not mysql, mariadb, postgresql or sqlite");
+              "dialect",
+              Inputs.quote(name)
+                  + " is not mysql, mariadb, postgresql, sqlite, citus, shardingsphere or tidb");
     };
   }
 
@@ -56,6 +59,19 @@ public abstract sealed class Dialect permits Mysql, Postgres, Sqlite {
       default ->
           throw DoorbusterException.invalid(
               "ledger", "is " + product + "; use MySQL, MariaDB, PostgreSQL or SQLite");
+    }
+    if (version.contains("ShardingSphere-Proxy")) {
+      throw DoorbusterException.invalid(
+          "ledger", "is ShardingSphere-Proxy; use ShardingSphere-JDBC, or a server itself");
+    }
+    if (name.equals("postgresql")) {
+      return Citus.spreadsLedger(connection) ? new Citus() : new Postgres();
+    }
+    ShardingSphereDriver engine =
+        name.equals("sqlite") ? null : ShardingSphereDriver.of(connection);
+    int shards = engine == null ? 0 : ShardingSphere.countShards(connection);
+    if (engine != null && shards > 0) {
+      return new ShardingSphere(name, engine, shards);
     }
     boolean bulk =
         name.equals("mariadb")
@@ -92,6 +108,31 @@ public abstract sealed class Dialect permits Mysql, Postgres, Sqlite {
   public boolean oneWriter() {
     return false;
   }
+
+  /** Whether campaigns are on several servers, so that an id is looked up in the directory. */
+  public boolean spread() {
+    return false;
+  }
+
+  /** How many servers can be asked one by one. A campaign is on its number modulo this. */
+  int shards() {
+    return 1;
+  }
+
+  /** What goes before a statement to send it to one of them. */
+  String onShard(int shard) {
+    return "";
+  }
+
+  /** Returns the connection by which this one reaches a shard, until its transaction ends. */
+  Connection reach(Connection connection, int shard) throws SQLException {
+    return connection;
+  }
+
+  void afterTransaction(Connection connection) throws SQLException {}
+
+  /** Refuses tables that do not keep each campaign together. They are known to be up to date. */
+  void checkLayout(Session session) throws SQLException {}
 
   /** What makes a {@code SELECT} lock its rows. */
   public String forUpdate() {

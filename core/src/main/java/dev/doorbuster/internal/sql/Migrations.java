@@ -41,13 +41,17 @@ public final class Migrations {
 
   private static final Pattern ONLY = Pattern.compile("(?m)^-- only (\\w+)\n");
 
+  /** A table is a campaign's if its first column is the campaign's number. */
+  private static final Pattern TABLE =
+      Pattern.compile("CREATE TABLE IF NOT EXISTS (\\w+) \\(\\s*(\\w+)");
+
   /** How Druid's filter refuses a statement. It cannot parse PostgreSQL's identity columns. */
   private static final String DRUID_WALL = "sql injection violation";
 
   private Migrations() {}
 
   /** Returns the statements that make a new ledger, or bring an older one up to date. */
-  public static String script(Dialect dialect) {
+  static String script(Dialect dialect) {
     return Stream.concat(firstTables(dialect).stream(), secondFormat(dialect).stream())
         .map(dialect::forScript)
         .collect(Collectors.joining(";\n\n", "", ";\n"));
@@ -57,6 +61,14 @@ public final class Migrations {
   static String run(Session session) throws SQLException {
     // An up-to-date ledger needs no right to make tables.
     long found = version(session);
+    if (found < VERSION && session.dialect().spread()) {
+      // Where the tables cannot be read at all, this says why.
+      storedVersion(session);
+      throw DoorbusterException.invalid(
+          "ledger",
+          "is on several servers, where a node does not upgrade the tables: have an administrator"
+              + " follow the output of `doorbuster schema`");
+    }
     if (found < VERSION) {
       session.beginMigration();
       if (found == 0) {
@@ -133,6 +145,16 @@ public final class Migrations {
               return !only.find() || only.group(1).equals(dialect.folder());
             })
         .map(step -> dialect.spell(ONLY.matcher(step).replaceFirst("")))
+        .toList();
+  }
+
+  /** Returns the names of the tables that hold campaigns' rows, or else of the ledger's own. */
+  static List<String> tables(boolean ofCampaigns) {
+    return TABLE
+        .matcher(script(new Sqlite()))
+        .results()
+        .filter(table -> table.group(2).equals("campaign_no") == ofCampaigns)
+        .map(table -> table.group(1))
         .toList();
   }
 

@@ -18,7 +18,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** MySQL and MariaDB. */
-sealed class Mysql extends Dialect permits Tidb {
+sealed class Mysql extends Dialect permits ShardingSphere, Tidb {
   private static final int INSERT_ROWS_MAX = 2048;
 
   /** Keeps a statement under a max_allowed_packet of 1 MiB. */
@@ -192,6 +192,13 @@ sealed class Mysql extends Dialect permits Tidb {
   }
 
   @Override
+  void checkLayout(Session session) throws SQLException {
+    if (ShardingSphereDriver.of(session.connection()) != null) {
+      ShardLayout.check(session);
+    }
+  }
+
+  @Override
   boolean denied(SQLException e) {
     return e.getErrorCode() == 1142 || e.getErrorCode() == 1044;
   }
@@ -213,7 +220,7 @@ sealed class Mysql extends Dialect permits Tidb {
   }
 
   @Override
-  void beginWrite(Session session) {
+  void beginWrite(Session session) throws SQLException {
     // With auto-commit off, the first statement begins the transaction.
   }
 

@@ -9,7 +9,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** PostgreSQL. Its settings are made for each transaction, so a pooler can sit in between. */
-final class Postgres extends Dialect {
+sealed class Postgres extends Dialect permits Citus {
   /** A sale outgrows its statistics in a second, so plans must come from the indexes. */
   private static final List<String> PLANS =
       List.of("enable_seqscan = off", "plan_cache_mode = force_custom_plan", "jit = off");

@@ -34,6 +34,9 @@ public final class Session implements AutoCloseable {
   private boolean inTransaction;
   private boolean holdsWriter;
   private boolean discarded;
+  private int timeoutMillis;
+  private int shard = -1;
+  private @Nullable Connection shardConnection;
 
   /** Takes back a change to the connection. */
   interface Undo {
@@ -53,6 +56,7 @@ public final class Session implements AutoCloseable {
       throws SQLException {
     Dialect dialect = database.dialect();
     Session session = new Session(connection, database, writer);
+    session.timeoutMillis = timeoutMillis;
     try {
       int timeout = connection.getNetworkTimeout();
       connection.setNetworkTimeout(Runnable::run, timeoutMillis);
@@ -87,6 +91,46 @@ public final class Session implements AutoCloseable {
 
   Connection connection() {
     return connection;
+  }
+
+  /** Says that statements for this campaign follow. It fails at once if its shard is down. */
+  public void enter(long campaignNo) throws SQLException {
+    if (dialect.shards() > 1) {
+      database.shards().requireUp(database.shards().of(campaignNo));
+      enterShard(database.shards().of(campaignNo));
+    }
+  }
+
+  void enterShard(int number) throws SQLException {
+    shard = number;
+    shardConnection = dialect.reach(connection, number);
+    shardConnection.setNetworkTimeout(Runnable::run, timeoutMillis);
+  }
+
+  /** Tells whether a campaign's shard is up. The ledger's own tables go by the number 0. */
+  public boolean reachable(long campaignNo) {
+    return database.shards().up(database.shards().of(campaignNo));
+  }
+
+  /** Runs a query over campaigns' tables on each shard, and fails if one is down. */
+  public <T> List<T> listEverywhere(String sql, Row.Mapper<T> mapper, @Nullable Object... args)
+      throws SQLException {
+    for (int each = 0; each < dialect.shards(); each++) {
+      database.shards().requireUp(each);
+    }
+    return listReachable(sql, mapper, args);
+  }
+
+  /** Like {@link #listEverywhere}, leaving out the shards that are down. */
+  public <T> List<T> listReachable(String sql, Row.Mapper<T> mapper, @Nullable Object... args)
+      throws SQLException {
+    List<T> rows = new ArrayList<>();
+    for (int each = 0; each < dialect.shards(); each++) {
+      if (database.shards().up(each)) {
+        rows.addAll(list(dialect.onShard(each) + sql, mapper, args));
+      }
+    }
+    return rows;
   }
 
   void undoAtClose(Undo step) {
@@ -138,6 +182,7 @@ public final class Session implements AutoCloseable {
       connection.commit();
     }
     finish();
+    dialect.afterTransaction(connection);
   }
 
   public void rollback() throws SQLException {
@@ -145,6 +190,7 @@ public final class Session implements AutoCloseable {
     try {
       if (!dialect.ownTransactions()) {
         connection.rollback();
+        dialect.afterTransaction(connection);
       } else if (inTransaction) {
         execute("ROLLBACK");
       }
@@ -155,6 +201,8 @@ public final class Session implements AutoCloseable {
 
   private void finish() {
     inTransaction = false;
+    shard = -1;
+    shardConnection = null;
     if (holdsWriter) {
       holdsWriter = false;
       writer.release();
@@ -163,7 +211,10 @@ public final class Session implements AutoCloseable {
 
   /** Reads the database's clock. */
   public long now() throws SQLException {
-    return number("SELECT " + dialect.clock());
+    return number(
+        dialect.onShard(shard < 0 ? database.shards().firstUp() : shard)
+            + "SELECT "
+            + dialect.clock());
   }
 
   /** Runs a query whose answer is one number; 0 if it is NULL or there is no row. */
@@ -226,10 +277,16 @@ public final class Session implements AutoCloseable {
 
   /** Runs a query that ends in {@code AND} or {@code WHERE} for the rows with these keys. */
   public void queryEach(String sql, Keys keys, Row.Handler handler) throws SQLException {
+    queryEach(sql, keys, "", handler);
+  }
+
+  /** Like {@link #queryEach(String, Keys, Row.Handler)}, with a clause after the keys. */
+  public void queryEach(String sql, Keys keys, String clause, Row.Handler handler)
+      throws SQLException {
     for (int from = 0; from < keys.size(); from += KEYS_MAX) {
       List<Object> args = new ArrayList<>();
       String condition = keys.condition(from, KEYS_MAX, args);
-      query(sql + condition, handler, args.toArray());
+      query(sql + condition + clause, handler, args.toArray());
     }
   }
 
@@ -242,6 +299,7 @@ public final class Session implements AutoCloseable {
 
   PreparedStatement prepare(String sql, @Nullable Object... args) throws SQLException {
     flush();
+    database.shards().requireTablesOf(sql);
     PreparedStatement statement = connection.prepareStatement(sql);
     try {
       for (int i = 0; i < args.length; i++) {
@@ -269,7 +327,11 @@ public final class Session implements AutoCloseable {
     try (connection) {
       // A connection that still has our time-outs must not go back to the application.
       if (discarded || !putBack()) {
+        Connection toShard = shardConnection;
         finish();
+        if (toShard != null) {
+          toShard.abort(Runnable::run);
+        }
         dialect.discard(connection);
       }
     } catch (SQLException | RuntimeException e) {

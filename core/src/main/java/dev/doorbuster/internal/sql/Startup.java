@@ -32,6 +32,7 @@ final class Startup {
       try (Session session = database.borrowAny(TIMEOUT_MILLIS, false)) {
         List<String> risks = dialect.start(session);
         String id = Migrations.run(session);
+        dialect.checkLayout(session);
         database.primary().start(session);
         for (String risk : risks) {
           LOG.warn(

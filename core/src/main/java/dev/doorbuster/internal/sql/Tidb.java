@@ -9,7 +9,7 @@ import java.util.Map;
 final class Tidb extends Mysql {
   Tidb() {
     super(
-        "mysql",
+        "tidb",
         false,
         Map.of("innodb_lock_wait_timeout", 1, "tidb_idle_transaction_timeout", IDLE_SECONDS_MAX));
   }
@@ -21,6 +21,11 @@ final class Tidb extends Mysql {
       case 9007, 8028 -> Failure.CONFLICT;
       default -> super.classify(e);
     };
+  }
+
+  @Override
+  void beginSnapshot(Session session) throws SQLException {
+    session.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ");
   }
 
   /** Every TiDB server takes writes. */

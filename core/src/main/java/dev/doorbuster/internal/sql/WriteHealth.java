@@ -7,7 +7,6 @@ import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.Meter;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
@@ -29,7 +28,6 @@ final class WriteHealth {
 
   private final Ticker ticker;
   private final List<Tally> tallies = Stream.of(Failure.values()).map(any -> new Tally()).toList();
-  private final List<Runnable> onClose = new ArrayList<>();
   private volatile boolean refused;
   private long triedNanos;
 
@@ -86,19 +84,16 @@ final class WriteHealth {
     }
   }
 
-  synchronized void reportTo(MeterRegistry registry) {
-    for (Failure failure : Failure.values()) {
-      Meter meter =
-          FunctionCounter.builder("doorbuster.write.failures", tally(failure), tally -> tally.count)
-              .description("Transactions that the database failed")
-              .tag("cause", label(failure))
-              .register(registry);
-      onClose.add(() -> registry.remove(meter));
-    }
-  }
-
-  synchronized void close() {
-    onClose.forEach(Runnable::run);
+  List<Meter> register(MeterRegistry registry) {
+    return Stream.of(Failure.values())
+        .<Meter>map(
+            failure ->
+                FunctionCounter.builder(
+                        "doorbuster.write.failures", tally(failure), all -> all.count)
+                    .description("Transactions that the database failed")
+                    .tag("cause", label(failure))
+                    .register(registry))
+        .toList();
   }
 
   private static String label(Failure failure) {

@@ -4,19 +4,14 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
-import dev.doorbuster.Campaign;
 import dev.doorbuster.Code;
 import dev.doorbuster.DoorbusterException;
-import dev.doorbuster.Page;
-import dev.doorbuster.Query;
 import dev.doorbuster.Settings;
 import dev.doorbuster.internal.model.Errors;
 import dev.doorbuster.internal.model.Extras;
-import dev.doorbuster.internal.model.Inputs;
 import dev.doorbuster.internal.model.Items;
 import dev.doorbuster.internal.model.Lineage;
 import dev.doorbuster.internal.model.Phase;
-import dev.doorbuster.internal.model.Records;
 import dev.doorbuster.internal.model.Seed;
 import dev.doorbuster.internal.model.Snapshot;
 import dev.doorbuster.internal.model.TimedSnapshot;
@@ -40,7 +35,10 @@ public final class CampaignTable {
           + " COALESCE(birth, created_at), epoch, set_version, set_id, mark_seq, mark_id, recovery, stopped";
   private static final int AFTER_COLUMNS = 18;
   private static final long CLOCK_SLACK_NANOS = MILLISECONDS.toNanos(5);
-  private static final int PAGE_ITEMS_MAX = 50_000;
+
+  /** The start of a query for {@link #withoutItems}. */
+  static final String WHOLE_ROWS =
+      "SELECT " + COLUMNS + ", id, settings, seed, created_at FROM doorbuster_campaign";
 
   /** The columns that sales change. */
   public record Head(
@@ -80,10 +78,23 @@ public final class CampaignTable {
   public static @Nullable TimedSnapshot read(Session session, String id, @Nullable Snapshot base)
       throws SQLException {
     long sent = session.ticker().nanos();
-    Found found = session.one(select(session) + "id = ?", CampaignTable::found, id);
+    Found found;
+    if (!session.dialect().spread()) {
+      found = session.one(select(session) + "id = ?", CampaignTable::found, id);
+    } else {
+      // A campaign that is known needs no directory, whose server may be down.
+      found = base == null ? null : at(session, base.no(), id);
+      found = found != null ? found : at(session, Directory.find(session, id), id);
+    }
     return found == null
         ? null
         : new TimedSnapshot(complete(session, found.head, base), sent, found.clock);
+  }
+
+  private static @Nullable Found at(Session session, long no, String id) throws SQLException {
+    session.enter(no);
+    return session.one(
+        select(session) + "campaign_no = " + no + " AND id = ?", CampaignTable::found, id);
   }
 
   /** Like {@link #read}, but throws {@code not_found} or {@code gone}. */
@@ -114,6 +125,7 @@ public final class CampaignTable {
   public static @Nullable TimedSnapshot lock(
       Session session, long no, @Nullable Snapshot base, Consumer<String> server)
       throws SQLException {
+    session.enter(no);
     long sent = session.ticker().nanos();
     Found found =
         session.one(
@@ -247,44 +259,14 @@ public final class CampaignTable {
     return heads;
   }
 
-  /** Returns the ids of campaigns with work that is due, the longest due first. */
-  public static List<String> due(Session session, long now, int limit) throws SQLException {
-    return session.list(
-        "SELECT id FROM doorbuster_campaign WHERE due_at <= "
-            + now
-            + " ORDER BY due_at LIMIT "
-            + limit,
-        row -> row.text(1));
+  static Snapshot withoutItems(Row row) throws SQLException {
+    return snapshot(head(row), row, AFTER_COLUMNS, Items.NONE);
   }
 
-  public static Page<Campaign> page(Session session, String containing, Query query)
-      throws SQLException {
-    long now = session.now();
-    String after = query.after() == null ? "" : Inputs.id("after", query.after());
-    List<Snapshot> found =
-        session.list(
-            ("SELECT " + COLUMNS + ", id, settings, seed, created_at FROM doorbuster_campaign")
-                + (" WHERE id > ? AND phase < " + Phase.ERASING.code())
-                + (" AND search LIKE ? ESCAPE '!' ORDER BY id LIMIT " + (query.limit() + 1)),
-            row -> snapshot(head(row), row, AFTER_COLUMNS, Items.NONE),
-            after,
-            "%" + containing.toLowerCase(Locale.ROOT).replaceAll("[!%_]", "!$0") + "%");
-    List<Campaign> page = new ArrayList<>();
-    int items = 0;
-    for (Snapshot snapshot : found) {
-      if (page.size() == query.limit() || items >= PAGE_ITEMS_MAX) {
-        return new Records.PageRecord<>(List.copyOf(page), page.get(page.size() - 1).id());
-      }
-      Campaign campaign = snapshot.with(ItemTable.all(session, snapshot.no())).campaign(now);
-      items += campaign.items().size();
-      page.add(campaign);
-    }
-    return new Records.PageRecord<>(List.copyOf(page), null);
-  }
-
-  /** Inserts a campaign at version 0, and returns its number. */
+  /** Inserts a campaign at version 0, and returns its number: the given one, or else the next. */
   static long insert(
       Session session,
+      @Nullable Long no,
       String id,
       Settings settings,
       @Nullable Seed seed,
@@ -292,15 +274,19 @@ public final class CampaignTable {
       long now)
       throws SQLException {
     session.update(
-        "INSERT INTO doorbuster_campaign (id, phase, version, revision, draws, created_at,"
-            + " changed_at, request_hash, seed, search, settings) VALUES (?, 0, 0, 1, 0, ?, 0, ?, ?, ?, ?)",
+        ("INSERT INTO doorbuster_campaign (" + (no == null ? "" : "campaign_no, "))
+            + "id, phase, version, revision, draws, created_at, changed_at, request_hash, seed,"
+            + (" search, settings) VALUES (" + (no == null ? "" : no + ", "))
+            + "?, 0, 0, 1, 0, ?, 0, ?, ?, ?, ?)",
         id,
         now,
         requestHash,
         seed == null ? null : seed.reveal(),
         search(id, settings),
         Codec.json(settings).toString());
-    return session.number("SELECT campaign_no FROM doorbuster_campaign WHERE id = ?", id);
+    return no != null
+        ? no
+        : session.number("SELECT campaign_no FROM doorbuster_campaign WHERE id = ?", id);
   }
 
   static void update(Writes writes, Snapshot before, Snapshot after) {

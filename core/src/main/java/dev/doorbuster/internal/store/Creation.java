@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The transaction that makes a campaign. It can run again, and then finds what it made. */
 public final class Creation implements Database.Work<Optional<TimedSnapshot>> {
-  private record Existing(long no, Phase phase, String requestHash) {}
+  private record Existing(long birth, Phase phase, String requestHash) {}
 
   private final String id;
   private final Settings settings;
@@ -53,9 +53,13 @@ public final class Creation implements Database.Work<Optional<TimedSnapshot>> {
   @Override
   public Optional<TimedSnapshot> run(Session session) throws SQLException {
     long sent = session.ticker().nanos();
+    boolean oldNodes = session.number("SELECT format1_nodes FROM doorbuster_meta") != 0;
+    Long reserved = session.dialect().spread() ? reserve(session) : null;
     Existing existing =
         session.one(
-            "SELECT campaign_no, phase, request_hash FROM doorbuster_campaign WHERE id = ?",
+            "SELECT COALESCE(birth, created_at), phase, request_hash FROM doorbuster_campaign WHERE "
+                + (reserved == null ? "" : "campaign_no = " + reserved + " AND ")
+                + "id = ?",
             row -> new Existing(row.number(1), Phase.of(row.number(2)), row.text(3)),
             id);
     if (existing != null) {
@@ -67,18 +71,37 @@ public final class Creation implements Database.Work<Optional<TimedSnapshot>> {
             Code.ALREADY_EXISTS,
             "campaign " + Inputs.quote(id) + " already exists, made from a different request");
       }
-      return Optional.ofNullable(made).filter(ours -> ours.snapshot().no() == existing.no);
+      return Optional.ofNullable(made)
+          .filter(ours -> ours.snapshot().lineage().birth() == existing.birth);
     }
     long now = session.clock().now(sent, session.now());
     Seed seed = settings.kind() == Kind.DRAW ? Seed.random() : null;
-    long no = CampaignTable.insert(session, id, settings, seed, requestHash, now);
-    boolean oldNodes = session.number("SELECT format1_nodes FROM doorbuster_meta") != 0;
+    long no = CampaignTable.insert(session, reserved, id, settings, seed, requestHash, now);
     WorkingSet work =
         CampaignRules.create(
             no, id, settings, seed, new Extras(oldNodes ? 1 : Extras.READER), items, note, now);
     Snapshot after = work.after();
-    WriteSet.of(work, after, session.dialect(), 0).writes().run(session);
-    made = new TimedSnapshot(after, sent, now);
+    WriteSet set = WriteSet.of(work, after, session.dialect(), 0);
+    set.writes().run(session);
+    made = new TimedSnapshot(after.with(set.to()), sent, now);
     return Optional.of(made);
+  }
+
+  /** No transaction spans servers, so the directory's entry is committed first, by itself. */
+  private long reserve(Session session) throws SQLException {
+    long no = Directory.reserve(session, id);
+    session.enter(no);
+    String holder =
+        session.one(
+            "SELECT id FROM doorbuster_campaign WHERE campaign_no = " + no, row -> row.text(1));
+    if (holder != null && !holder.equals(id)) {
+      // The directory lost commits, and gave the number out again while this shard was down.
+      Directory.release(session, id);
+      no = Directory.reserve(session, id);
+    }
+    session.commit();
+    session.begin();
+    session.enter(no);
+    return no;
   }
 }

@@ -9,3 +9,9 @@ ALTER TABLE doorbuster_meta ADD COLUMN format1_nodes SMALLINT NOT NULL DEFAULT 0
 
 -- Raised by a node whose writes were refused, to find out whether they are taken again.
 ALTER TABLE doorbuster_meta ADD COLUMN probes BIGINT NOT NULL DEFAULT 0;
+
+-- Each campaign's number, in a ledger on several servers. On one server it stays empty.
+CREATE TABLE doorbuster_directory (
+  id BYTES(64) NOT NULL PRIMARY KEY,
+  number BIGINT NOT NULL UNIQUE
+);

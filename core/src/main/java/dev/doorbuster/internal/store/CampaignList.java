@@ -1,0 +1,153 @@
+package dev.doorbuster.internal.store;
+
+import dev.doorbuster.Campaign;
+import dev.doorbuster.CampaignState;
+import dev.doorbuster.Page;
+import dev.doorbuster.Query;
+import dev.doorbuster.internal.model.Inputs;
+import dev.doorbuster.internal.model.Items;
+import dev.doorbuster.internal.model.Phase;
+import dev.doorbuster.internal.model.Records;
+import dev.doorbuster.internal.model.Snapshot;
+import dev.doorbuster.internal.sql.Keys;
+import dev.doorbuster.internal.sql.Session;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Reads over many campaigns. They cost a few queries for each shard, and none for a campaign. */
+public final class CampaignList {
+  private static final int PAGE_ITEMS_MAX = 50_000;
+  private static final int SCAN_ROWS = 1000;
+
+  /** A state is not stored, so rows are read to be filtered. A page stops short after this many. */
+  private static final int SCAN_ROWS_MAX = 20_000;
+
+  /** Starts a cursor among the ended campaigns, which come second in a list of live ones first. */
+  private static final String ENDED = "~";
+
+  private final Session session;
+  private final String containing;
+  private final Query query;
+  private final long now;
+  private final List<Snapshot> found = new ArrayList<>();
+  private int scanned;
+
+  private CampaignList(Session session, String containing, Query query) throws SQLException {
+    this.session = session;
+    this.containing = containing;
+    this.query = query;
+    this.now = session.now();
+  }
+
+  /** Returns the ids of campaigns with work that is due: on each shard, the longest due first. */
+  public static List<String> due(Session session, long now, int limit) throws SQLException {
+    return session.listReachable(
+        "SELECT id FROM doorbuster_campaign WHERE due_at <= ? ORDER BY due_at LIMIT " + limit,
+        row -> row.text(1),
+        now);
+  }
+
+  public static Page<Campaign> page(Session session, String containing, Query query)
+      throws SQLException {
+    return new CampaignList(session, containing, query).page();
+  }
+
+  private Page<Campaign> page() throws SQLException {
+    String cursor = query.after() == null ? "" : query.after();
+    boolean second = query.liveFirst() && cursor.startsWith(ENDED);
+    String after = second ? cursor.substring(ENDED.length()) : cursor;
+    if (query.after() != null && !(second && after.isEmpty())) {
+      Inputs.id("after", after);
+    }
+    String stoppedAt = null;
+    if (!second) {
+      stoppedAt =
+          scan("phase < " + (query.liveFirst() ? Phase.ENDED : Phase.ERASING).code(), after);
+    }
+    if (query.liveFirst() && stoppedAt == null && found.size() <= query.limit()) {
+      stoppedAt = scan("phase = " + Phase.ENDED.code(), second ? after : "");
+      stoppedAt = stoppedAt == null ? null : ENDED + stoppedAt;
+    }
+    List<Snapshot> page = fitting();
+    if (page.size() < found.size()) {
+      Snapshot last = page.get(page.size() - 1);
+      stoppedAt = (query.liveFirst() && last.phase() == Phase.ENDED ? ENDED : "") + last.id();
+    }
+    Map<Long, Items> items = new HashMap<>();
+    for (Snapshot one : page) {
+      items.put(one.no(), ItemTable.all(session, one.no()));
+    }
+    return new Records.PageRecord<>(
+        page.stream()
+            .map(one -> one.with(items.getOrDefault(one.no(), Items.NONE)).campaign(now))
+            .toList(),
+        stoppedAt);
+  }
+
+  /** Finds up to one more than a page holds. Returns where it gave up, if it did. */
+  private @Nullable String scan(String phases, String from) throws SQLException {
+    CampaignState state = query.campaignState();
+    int rows = state == null ? query.limit() + 1 - found.size() : SCAN_ROWS;
+    String after = from;
+    for (; scanned < SCAN_ROWS_MAX; scanned += rows) {
+      List<Snapshot> read = read(phases, after, rows);
+      for (Snapshot one : read) {
+        if (found.size() <= query.limit() && (state == null || one.state(now) == state)) {
+          found.add(one);
+        }
+      }
+      if (read.size() < rows || found.size() > query.limit()) {
+        return null;
+      }
+      after = read.get(rows - 1).id();
+    }
+    return after;
+  }
+
+  private List<Snapshot> read(String phases, String after, int rows) throws SQLException {
+    String like = "%" + containing.toLowerCase(Locale.ROOT).replaceAll("[!%_]", "!$0") + "%";
+    List<Object> args = new ArrayList<>(List.of(after, like));
+    String where = " WHERE id > ? AND search LIKE ? ESCAPE '!' AND " + phases;
+    Set<String> ids = query.campaigns();
+    if (ids != null && ids.isEmpty()) {
+      return List.of();
+    } else if (ids != null) {
+      where += " AND id IN (" + String.join(", ", Collections.nCopies(ids.size(), "?")) + ")";
+      args.addAll(ids);
+    }
+    return session
+        .listEverywhere(
+            CampaignTable.WHOLE_ROWS + where + " ORDER BY id LIMIT " + rows,
+            CampaignTable::withoutItems,
+            args.toArray())
+        .stream()
+        .sorted(Comparator.comparing(Snapshot::id))
+        .limit(rows)
+        .toList();
+  }
+
+  /** Returns as many as a page holds, by their count and by that of their items. */
+  private List<Snapshot> fitting() throws SQLException {
+    Map<Long, Long> counts = new HashMap<>();
+    session.queryEach(
+        "SELECT campaign_no, MAX(item_no) FROM doorbuster_item WHERE",
+        Keys.of("campaign_no", found.stream().map(Snapshot::no).toList()),
+        " GROUP BY campaign_no",
+        row -> counts.put(row.number(1), row.number(2)));
+    int size = 0;
+    for (long items = 0;
+        size < Math.min(found.size(), query.limit()) && items < PAGE_ITEMS_MAX;
+        size++) {
+      items += counts.getOrDefault(found.get(size).no(), 0L);
+    }
+    return found.subList(0, size);
+  }
+}
