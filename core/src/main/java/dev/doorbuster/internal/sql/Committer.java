@@ -130,7 +130,7 @@ public final class Committer implements AutoCloseable {
     }
     database.health().failed(failure, e);
     if (failure == Failure.OUTAGE || failure == Failure.UNWRITABLE) {
-      database.noteOutage();
+      database.noteOutage(session);
     }
   }
 

@@ -21,9 +21,11 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The ledger's database. A pool can block for half a minute, so work runs on threads of its own
@@ -60,7 +62,7 @@ public final class Database implements AutoCloseable {
           SECONDS,
           new ArrayBlockingQueue<>(WAITING_MAX),
           Threads.named("sql"));
-  private final AtomicLong outages = new AtomicLong();
+  private final AtomicLongArray outages;
   private volatile Runnable onClose = () -> {};
   private volatile long heardNanos;
 
@@ -74,6 +76,7 @@ public final class Database implements AutoCloseable {
     this.ticker = ticker;
     this.clock = new SteadyClock(ticker);
     this.dialect = Startup.dialect(source);
+    this.outages = new AtomicLongArray(dialect.shards());
     this.shards = new Shards(this);
     this.health = new WriteHealth(ticker);
     this.primary = new PrimaryCheck(ticker);
@@ -108,11 +111,25 @@ public final class Database implements AutoCloseable {
 
   /** Counts the failures after which the next connection may reach another server. */
   public long outages() {
-    return outages.get();
+    return IntStream.range(0, outages.length()).mapToLong(outages::get).sum();
   }
 
-  void noteOutage() {
-    outages.incrementAndGet();
+  /** Like {@link #outages()}, for one shard. */
+  public long outages(int shard) {
+    return outages.get(shard);
+  }
+
+  /** With no session, the failure was in borrowing one, and is every shard's. */
+  void noteOutage(@Nullable Session session) {
+    if (session == null) {
+      IntStream.range(0, outages.length()).forEach(outages::incrementAndGet);
+    } else {
+      noteOutage(session.lastShard());
+    }
+  }
+
+  void noteOutage(int shard) {
+    outages.incrementAndGet(shard);
   }
 
   public SteadyClock clock() {
@@ -156,7 +173,7 @@ public final class Database implements AutoCloseable {
         }
       } finally {
         if (!accepted) {
-          noteOutage();
+          noteOutage(session);
           session.close();
         }
       }
@@ -183,7 +200,9 @@ public final class Database implements AutoCloseable {
     }
     long started = ticker.nanos();
     for (int attempt = 1; ; attempt++) {
+      Session used = null;
       try (Session session = borrow(timeoutMillis, false)) {
+        used = session;
         session.beginSnapshot();
         T result = work.run(session);
         heard();
@@ -191,7 +210,7 @@ public final class Database implements AutoCloseable {
         return result;
       } catch (SQLException e) {
         if (SqlErrors.brokenConnection(e)) {
-          noteOutage();
+          noteOutage(used);
         }
         if (!SqlErrors.brokenConnection(e)
             || attempt > RECONNECTS_MAX

@@ -36,6 +36,7 @@ public final class Session implements AutoCloseable {
   private boolean discarded;
   private int timeoutMillis;
   private int shard = -1;
+  private int lastShard = Shards.HOME;
   private @Nullable Connection shardConnection;
 
   /** Takes back a change to the connection. */
@@ -96,9 +97,15 @@ public final class Session implements AutoCloseable {
   /** Says that statements for this campaign follow. It fails at once if its shard is down. */
   public void enter(long campaignNo) throws SQLException {
     if (dialect.shards() > 1) {
-      database.shards().requireUp(database.shards().of(campaignNo));
-      enterShard(database.shards().of(campaignNo));
+      lastShard = database.shards().of(campaignNo);
+      database.shards().requireUp(lastShard);
+      enterShard(lastShard);
     }
+  }
+
+  /** Returns the shard that a failure is put down to. */
+  int lastShard() {
+    return lastShard;
   }
 
   void enterShard(int number) throws SQLException {

@@ -95,7 +95,7 @@ public final class Shards {
         }
         return;
       } catch (SQLException | RuntimeException e) {
-        database.noteOutage();
+        database.noteOutage(shard);
         if (retries == 0
             || database.ticker().nanos() - started > MILLISECONDS.toNanos(TIMEOUT_MILLIS)) {
           String cause = SqlErrors.describe(e);
