@@ -14,4 +14,7 @@ public interface Audit {
 
   /** Returns what is wrong, each naming its item, claim or user; at most 100 of a kind. */
   List<String> violations();
+
+  /** Returns what could not be recounted or held to its limit, and why. */
+  List<String> unchecked();
 }

@@ -2,6 +2,7 @@ package dev.doorbuster;
 
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** What a storefront shows. */
@@ -20,4 +21,7 @@ public interface Availability {
 
   /** Returns the items with their counts. */
   List<Item> items();
+
+  /** Returns one item, at a cost that does not grow with their number. */
+  Optional<Item> item(String id);
 }

@@ -32,9 +32,15 @@ public interface Campaign {
   /** Returns how many draws were made, won or lost. */
   long draws();
 
-  /** Returns the SHA-256 of a draw's seed, in hex; null for a sale. */
+  /** Returns the SHA-256 of a draw's or a raffle's seed, in hex; else null. */
   @Nullable String commitment();
 
-  /** Returns a draw's seed, in hex, once it has ended; else null. */
+  /** Returns the seed, in hex, once a draw has ended or a raffle is drawn; else null. */
   @Nullable String seed();
+
+  /** Returns the hash of a raffle's entries, in hex, from its close on; else null. */
+  @Nullable String entriesHash();
+
+  /** Returns a raffle's public value, which may be empty, once it is drawn; else null. */
+  @Nullable String randomness();
 }

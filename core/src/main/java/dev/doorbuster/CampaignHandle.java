@@ -1,5 +1,6 @@
 package dev.doorbuster;
 
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletionStage;
@@ -38,8 +39,11 @@ public interface CampaignHandle {
   /** Throws what {@link #addItems} would throw now, and changes nothing. */
   void checkItems(List<ItemSpec> items);
 
-  /** Changes an item's name, limit or probability. Its id and stock must be left as they are. */
+  /** Changes an item. Its id and stock must be left as they are. */
   Item editItem(String item, UnaryOperator<ItemSpec> change, Note note);
+
+  /** Removes an item that never had a claim or an entry, and is no fallback or guarantee. */
+  void removeItem(String item, Note note);
 
   /** Changes an item's stock, never to below what is held and sold. */
   Saved<Adjustment> adjust(AdjustmentRequest request);
@@ -78,6 +82,21 @@ public interface CampaignHandle {
   /** Like {@link #cancel(CancelRequest)}, without blocking. */
   CompletionStage<CancelResult> cancelAsync(CancelRequest request);
 
+  /**
+   * Makes a hold last at least so long from now, up to {@link Settings#holdMax}. On a basket's
+   * line, it extends them all.
+   */
+  ClaimResult extend(String claim, Duration hold, Note note);
+
+  /** Like {@link #extend}, without blocking. */
+  CompletionStage<ClaimResult> extendAsync(String claim, Duration hold, Note note);
+
+  /** Refunds units of a confirmed claim, once for the claim and key. The last unit cancels it. */
+  RefundResult refund(String claim, Refund refund, String key, Note note);
+
+  /** Like {@link #refund}, without blocking. */
+  CompletionStage<RefundResult> refundAsync(String claim, Refund refund, String key, Note note);
+
   /** Looks up one claim. */
   Optional<Claim> findClaim(String claim);
 
@@ -89,6 +108,12 @@ public interface CampaignHandle {
 
   /** Lists the events of the campaign and its items, newest first: what operators did. */
   Page<Event> history(Query query);
+
+  /**
+   * Lists given chances, cancellations and refunds, newest first: of one user, if the query has
+   * one.
+   */
+  Page<Event> userHistory(Query query);
 
   /** Counts the claims made in each of the last seconds (at most 300), on all nodes. */
   List<GrantCount> grantsPerSecond(int seconds);

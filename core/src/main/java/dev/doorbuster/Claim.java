@@ -40,4 +40,13 @@ public interface Claim {
 
   /** Returns when it was cancelled, if it was. */
   @Nullable Instant cancelledAt();
+
+  /** Returns how many of its units have been refunded. */
+  int refunded();
+
+  /** Returns the id of the basket that it is a line of, if any. */
+  @Nullable String basket();
+
+  /** Returns the id of the entry that it was offered to, if any. */
+  @Nullable String entry();
 }

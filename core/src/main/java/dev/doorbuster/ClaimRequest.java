@@ -3,6 +3,7 @@ package dev.doorbuster;
 import static java.util.Objects.requireNonNull;
 
 import dev.doorbuster.internal.model.Inputs;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A user's request for units. Each {@code with} method returns a changed copy. */
@@ -13,9 +14,17 @@ public final class ClaimRequest {
   private final int quantity;
   private final @Nullable String reference;
   private final Role role;
+  private final Map<String, String> identities;
 
   private ClaimRequest(
-      String user, String item, String key, int quantity, @Nullable String reference, Role role) {
+      String user,
+      String item,
+      String key,
+      int quantity,
+      @Nullable String reference,
+      Role role,
+      Map<String, String> identities) {
+    this.identities = identities;
     this.user = user;
     this.item = item;
     this.key = key;
@@ -27,24 +36,40 @@ public final class ClaimRequest {
   /** Asks for one unit. The idempotency key is the caller's, such as its order number. */
   public static ClaimRequest of(String user, String item, String key) {
     return new ClaimRequest(
-        Inputs.text("user", user), Inputs.item("item", item), Inputs.key(key), 1, null, Role.APP);
+        Inputs.text("user", user),
+        Inputs.item("item", item),
+        Inputs.key(key),
+        1,
+        null,
+        Role.APP,
+        Map.of());
   }
 
   /** Asks for several units, all or none. */
   public ClaimRequest withQuantity(long quantity) {
     return new ClaimRequest(
-        user, item, key, Inputs.quantity("quantity", quantity), reference, role);
+        user, item, key, Inputs.quantity("quantity", quantity), reference, role, identities);
   }
 
   /** Keeps a text of the caller's with the claim. */
   public ClaimRequest withReference(@Nullable String reference) {
-    String checked = reference == null ? null : Inputs.text("reference", reference);
-    return new ClaimRequest(user, item, key, quantity, checked, role);
+
+    return new ClaimRequest(
+        user, item, key, quantity, Inputs.reference(reference), role, identities);
   }
 
   /** Sets the role that the claim's event records. */
   public ClaimRequest withRole(Role role) {
-    return new ClaimRequest(user, item, key, quantity, reference, requireNonNull(role));
+    return new ClaimRequest(user, item, key, quantity, reference, requireNonNull(role), identities);
+  }
+
+  /**
+   * Says what else the user is known by, such as a device or an address: up to 4, for the limits
+   * that name them. They are stored only as keyed hashes, and are not compared on a repeat.
+   */
+  public ClaimRequest withIdentities(Map<String, String> identities) {
+    return new ClaimRequest(
+        user, item, key, quantity, reference, role, Inputs.identities(identities));
   }
 
   /** Returns who is buying. */
@@ -75,5 +100,10 @@ public final class ClaimRequest {
   /** Returns the role for the event. */
   public Role role() {
     return role;
+  }
+
+  /** Returns the identities, by name. */
+  public Map<String, String> identities() {
+    return identities;
   }
 }

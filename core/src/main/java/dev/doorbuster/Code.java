@@ -44,14 +44,22 @@ public enum Code {
   NOT_PAUSED,
   /** The campaign has not ended yet. */
   NOT_ENDED,
-  /** The campaign still has open holds or undelivered events. */
+  /** Something still needs it, such as open holds, undelivered events or claims on an item. */
   IN_USE,
   /** Odds, prizes and time zone are fixed from the first draw on. */
   ODDS_FIXED,
   /** The call took nothing, and can be made again. */
   UNAVAILABLE,
   /** The call may have been committed: repeat it with the same key to find out. */
-  OUTCOME_UNKNOWN;
+  OUTCOME_UNKNOWN,
+  /** Only a confirmed claim can be refunded. */
+  NOT_CONFIRMED,
+  /** The refund is for more units than the claim has left. */
+  OVER_REFUND,
+  /** The user is already waiting for the item. */
+  ALREADY_ENTERED,
+  /** The raffle is still taking entries. */
+  NOT_CLOSED;
 
   private final String wireName = name().toLowerCase(Locale.ROOT);
 

@@ -62,6 +62,9 @@ public interface Doorbuster extends AutoCloseable {
   /** Lists the campaigns whose id or name contains the text, in either case. */
   Page<Campaign> campaigns(String containing, Query query);
 
+  /** Lists what a user has in all campaigns, or in those that the query names. */
+  UserRecords user(String user, Query query);
+
   /** Returns the rate limits whose policies this ledger keeps for all its nodes. */
   RateLimits limits();
 

@@ -31,4 +31,10 @@ public interface Draw {
 
   /** Returns when it was made. */
   Instant createdAt();
+
+  /** Returns the campaign's id. */
+  String campaign();
+
+  /** Returns the tier whose odds it had, if any. */
+  @Nullable String tier();
 }

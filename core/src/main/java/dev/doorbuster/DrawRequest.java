@@ -3,14 +3,17 @@ package dev.doorbuster;
 import static java.util.Objects.requireNonNull;
 
 import dev.doorbuster.internal.model.Inputs;
+import org.jspecify.annotations.Nullable;
 
 /** A user's request to draw once. */
 public final class DrawRequest {
   private final String user;
   private final String key;
   private final Role role;
+  private final @Nullable String tier;
 
-  private DrawRequest(String user, String key, Role role) {
+  private DrawRequest(String user, String key, Role role, @Nullable String tier) {
+    this.tier = tier;
     this.user = user;
     this.key = key;
     this.role = role;
@@ -18,12 +21,17 @@ public final class DrawRequest {
 
   /** Asks for a draw under the caller's idempotency key. */
   public static DrawRequest of(String user, String key) {
-    return new DrawRequest(Inputs.text("user", user), Inputs.key(key), Role.APP);
+    return new DrawRequest(Inputs.text("user", user), Inputs.key(key), Role.APP, null);
   }
 
   /** Returns a copy with the role that the draw's events record. */
   public DrawRequest withRole(Role role) {
-    return new DrawRequest(user, key, requireNonNull(role));
+    return new DrawRequest(user, key, requireNonNull(role), tier);
+  }
+
+  /** Returns a copy that draws with the odds of one of the {@link Settings#tiers}. */
+  public DrawRequest withTier(@Nullable String tier) {
+    return new DrawRequest(user, key, role, tier == null ? null : Inputs.id("tier", tier));
   }
 
   /** Returns who is drawing. */
@@ -39,5 +47,10 @@ public final class DrawRequest {
   /** Returns the role for the events. */
   public Role role() {
     return role;
+  }
+
+  /** Returns the tier, if any. */
+  public @Nullable String tier() {
+    return tier;
   }
 }

@@ -26,10 +26,20 @@ public interface Event {
   }
 
   /**
-   * Returns the record as the change left it: a {@link Campaign} for {@code campaign.*}, an {@link
-   * Item} for {@code item.added} and {@code item.edited}, an {@link Adjustment} for {@code
-   * item.adjusted}, a {@link Claim} for {@code claim.*}, a {@link Draw} for {@code draw.made}, and
-   * a {@link Gift} for {@code chances.given}.
+   * Returns the record as the change left it: a {@link Campaign} for {@code campaign.*} and {@code
+   * raffle.*}, an {@link Entry} for {@code entry.*}, an {@link Item} for {@code item.added}, {@code
+   * item.edited} and {@code item.removed}, an {@link Adjustment} for {@code item.adjusted}, a
+   * {@link Claim} for {@code claim.*}, a {@link Draw} for {@code draw.made}, and a {@link Gift} for
+   * {@code chances.given}. For {@code lost} it is an empty map.
    */
   Object data();
+
+  /**
+   * Returns what an edit replaced: {@link Settings} or an {@link ItemSpec}. Null for any other
+   * event, and for edits that an earlier release stored.
+   */
+  @Nullable Object before();
+
+  /** Returns the units of a {@code claim.refunded} or {@code claim.partly_refunded}; else null. */
+  @Nullable Refund refund();
 }

@@ -1,5 +1,8 @@
 package dev.doorbuster;
 
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
 /** An item or a prize, with its counts. */
 public interface Item {
   /** Returns its name, limit, odds and current stock. */
@@ -15,9 +18,9 @@ public interface Item {
     return spec().stock();
   }
 
-  /** Returns the units neither held nor sold. */
+  /** Returns the units that are released, and neither held nor sold. */
   default long available() {
-    return stock() - held() - sold();
+    return stock() - held() - sold() - unreleased();
   }
 
   /** Returns the units waiting to be confirmed. */
@@ -28,4 +31,13 @@ public interface Item {
 
   /** Returns how many claims (or wins) it has had, whatever became of them. */
   long claims();
+
+  /** Returns the units that its release has yet to put on sale. */
+  long unreleased();
+
+  /** Returns when more of them come, if any will. */
+  @Nullable Instant nextReleaseAt();
+
+  /** Returns how many entries wait for it, or did when the sale ended. */
+  long waiting();
 }

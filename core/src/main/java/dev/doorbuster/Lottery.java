@@ -13,6 +13,12 @@ public interface Lottery extends CampaignHandle {
   /** Like {@link #draw}, without blocking. What that would throw fails the stage. */
   CompletionStage<DrawResult> drawAsync(DrawRequest request);
 
+  /** Makes 1 to 10 draws in one commit, if the user has all the chances. They repeat as a whole. */
+  DrawBatchResult drawBatch(DrawRequest request, long count);
+
+  /** Like {@link #drawBatch}, without blocking. */
+  CompletionStage<DrawBatchResult> drawBatchAsync(DrawRequest request, long count);
+
   /** Lists draws, oldest first. */
   Page<Draw> draws(Query query);
 

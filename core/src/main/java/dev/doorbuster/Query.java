@@ -6,20 +6,23 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Which page of a list to read. User and key narrow claims and draws; state narrows claims; the
- * rest narrow and order campaigns. Each {@code with} method returns a changed copy, and null clears
- * a filter.
+ * Which page of a list to read. A list passes over the filters that are not about its rows. Each
+ * {@code with} method returns a changed copy, and null clears a filter.
  */
 public final class Query {
   private static final Query ALL =
-      new Query(null, null, null, null, 100, new OfCampaigns(null, null, false));
+      new Query(
+          null, null, new OfRows(null, null, null), null, 100, new OfCampaigns(null, null, false));
 
   private final @Nullable String user;
   private final @Nullable String key;
-  private final @Nullable ClaimState state;
+  private final OfRows filter;
   private final @Nullable String after;
   private final int limit;
   private final OfCampaigns campaigns;
+
+  private record OfRows(
+      @Nullable ClaimState state, @Nullable String item, @Nullable EntryState entryState) {}
 
   private record OfCampaigns(
       @Nullable Set<String> ids, @Nullable CampaignState state, boolean liveFirst) {}
@@ -27,13 +30,13 @@ public final class Query {
   private Query(
       @Nullable String user,
       @Nullable String key,
-      @Nullable ClaimState state,
+      OfRows filter,
       @Nullable String after,
       int limit,
       OfCampaigns campaigns) {
     this.user = user;
     this.key = key;
-    this.state = state;
+    this.filter = filter;
     this.after = after;
     this.limit = limit;
     this.campaigns = campaigns;
@@ -47,17 +50,29 @@ public final class Query {
   /** Keeps one user's rows. */
   public Query withUser(@Nullable String user) {
     return new Query(
-        user == null ? null : Inputs.text("user", user), key, state, after, limit, campaigns);
+        user == null ? null : Inputs.text("user", user), key, filter, after, limit, campaigns);
   }
 
   /** Keeps the row with this idempotency key. It needs a user. */
   public Query withKey(@Nullable String key) {
-    return new Query(user, key == null ? null : Inputs.key(key), state, after, limit, campaigns);
+    return new Query(user, key == null ? null : Inputs.key(key), filter, after, limit, campaigns);
   }
 
   /** Keeps the claims in one state. */
   public Query withState(@Nullable ClaimState state) {
-    return new Query(user, key, state, after, limit, campaigns);
+    return with(new OfRows(state, filter.item, filter.entryState));
+  }
+
+  /** Keeps the claims, wins or entries of one item. */
+  public Query withItem(@Nullable String item) {
+    return with(
+        new OfRows(
+            filter.state, item == null ? null : Inputs.item("item", item), filter.entryState));
+  }
+
+  /** Keeps the entries in one state. */
+  public Query withEntryState(@Nullable EntryState state) {
+    return with(new OfRows(filter.state, filter.item, state));
   }
 
   /** Keeps the campaigns with these ids, of which there can be 1,000. */
@@ -81,13 +96,17 @@ public final class Query {
     return with(new OfCampaigns(campaigns.ids, campaigns.state, liveFirst));
   }
 
+  private Query with(OfRows changed) {
+    return new Query(user, key, changed, after, limit, campaigns);
+  }
+
   private Query with(OfCampaigns changed) {
-    return new Query(user, key, state, after, limit, changed);
+    return new Query(user, key, filter, after, limit, changed);
   }
 
   /** Goes on from a page's {@link Page#next()}. */
   public Query withAfter(@Nullable String cursor) {
-    return new Query(user, key, state, cursor, limit, campaigns);
+    return new Query(user, key, filter, cursor, limit, campaigns);
   }
 
   /** Sets the size of the page, from 1 to 1,000. */
@@ -95,7 +114,7 @@ public final class Query {
     return new Query(
         user,
         key,
-        state,
+        filter,
         after,
         (int) Inputs.range("limit", rows, 1, Inputs.PAGE_ROWS_MAX),
         campaigns);
@@ -113,7 +132,17 @@ public final class Query {
 
   /** Returns the state to keep. */
   public @Nullable ClaimState state() {
-    return state;
+    return filter.state;
+  }
+
+  /** Returns the item to keep. */
+  public @Nullable String item() {
+    return filter.item;
+  }
+
+  /** Returns the state of the entries to keep. */
+  public @Nullable EntryState entryState() {
+    return filter.entryState;
   }
 
   /** Returns the ids of the campaigns to keep. */

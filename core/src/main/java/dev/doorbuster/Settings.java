@@ -1,19 +1,23 @@
 package dev.doorbuster;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
+import dev.doorbuster.internal.model.FieldMap;
 import dev.doorbuster.internal.model.Inputs;
+import dev.doorbuster.internal.model.SettingsCheck;
 import dev.doorbuster.limit.Rule;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
-import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Everything about a campaign but its items. What is not set is null: no such limit or time. */
 public final class Settings {
-  private static final int HOLD_DAYS_MAX = 366;
+  private static final int KEEP_DAYS_MAX = 36_600;
+  private static final int LIMITS_MAX = 16;
 
   private final Builder values;
 
@@ -29,6 +33,92 @@ public final class Settings {
   /** Starts a draw: in UTC, open from now on, with unlimited chances. */
   public static Builder draw() {
     return new Builder(Kind.DRAW);
+  }
+
+  /** Reads settings from what {@link #fields} names. Local times are in the zone among them. */
+  public static Settings read(FieldSource source) {
+    source.only(
+        "kind",
+        "name",
+        "timeZone",
+        "startsAt",
+        "endsAt",
+        "userLimit",
+        "hold",
+        "rateLimit",
+        "stockEdits",
+        "chances",
+        "fallback",
+        "limits",
+        "holdMax",
+        "keepFor",
+        "waitlist",
+        "raffle",
+        "tiers",
+        "guarantee",
+        "oddsEdits");
+    Builder settings = new Builder(source.choice("kind", Kind.SALE));
+    ZoneId zone = requireNonNullElse(source.zone("timeZone"), settings.timeZone);
+    source.object(
+        "chances",
+        chances -> {
+          chances.only("total", "perDay");
+          return settings
+              .chancesTotal(chances.whole("total"))
+              .chancesPerDay(chances.whole("perDay"));
+        });
+    return settings
+        .name(source.text("name"))
+        .timeZone(zone)
+        .startsAt(source.time("startsAt", zone))
+        .endsAt(source.time("endsAt", zone))
+        .userLimit(source.whole("userLimit"))
+        .hold(source.duration("hold"))
+        .rateLimit(source.rule("rateLimit"))
+        .stockEdits(source.choice("stockEdits", StockEdits.LIVE))
+        .fallback(source.text("fallback"))
+        .limits(source.objects("limits", Limit::read))
+        .holdMax(source.duration("holdMax"))
+        .keepFor(source.duration("keepFor"))
+        .waitlist(source.flag("waitlist", false))
+        .raffle(source.object("raffle", raffle -> Raffle.read(raffle, zone)))
+        .tiers(source.texts("tiers"))
+        .guarantee(source.object("guarantee", Guarantee::read))
+        .oddsEdits(source.choice("oddsEdits", OddsEdits.FIXED))
+        .build();
+  }
+
+  /**
+   * Returns all that is set, in order, under the names that the HTTP API uses. A value is of a type
+   * that {@link FieldSource} gives, or a list or a map of such values.
+   */
+  public Map<String, Object> fields() {
+    return new FieldMap()
+        .put("kind", values.kind)
+        .put("name", values.name)
+        .put("timeZone", values.timeZone)
+        .put("startsAt", values.startsAt)
+        .put("endsAt", values.endsAt)
+        .put("userLimit", values.userLimit)
+        .put("hold", values.hold)
+        .put("rateLimit", values.rateLimit)
+        .put("stockEdits", values.stockEdits)
+        .put(
+            "chances",
+            new FieldMap()
+                .put("total", values.chancesTotal)
+                .put("perDay", values.chancesPerDay)
+                .build())
+        .put("fallback", values.fallback)
+        .put("limits", values.limits.stream().map(Limit::fields).toList())
+        .put("holdMax", values.holdMax)
+        .put("keepFor", values.keepFor)
+        .put("waitlist", values.waitlist ? true : null)
+        .put("raffle", values.raffle == null ? null : values.raffle.fields())
+        .put("tiers", values.tiers)
+        .put("guarantee", values.guarantee == null ? null : values.guarantee.fields())
+        .put("oddsEdits", values.oddsEdits == OddsEdits.FIXED ? null : values.oddsEdits)
+        .build();
   }
 
   /** Returns a builder that starts from these settings. */
@@ -96,19 +186,62 @@ public final class Settings {
     return values.fallback;
   }
 
+  /** Returns the limits by tag, identity and day. */
+  public List<Limit> limits() {
+    return values.limits;
+  }
+
+  /**
+   * Returns how long after its creation a hold can be made to last. If not set, that is 24 hours,
+   * or the hold if longer.
+   */
+  public @Nullable Duration holdMax() {
+    return values.holdMax;
+  }
+
+  /** Returns how long after its end the campaign is deleted, once nothing needs it. */
+  public @Nullable Duration keepFor() {
+    return values.keepFor;
+  }
+
+  /** Tells whether users can wait in line for units. With a raffle they can in any case. */
+  public boolean waitlist() {
+    return values.waitlist;
+  }
+
+  /** Returns the raffle. A sale has one from its creation, or never. */
+  public @Nullable Raffle raffle() {
+    return values.raffle;
+  }
+
+  /** Returns the names that a draw can give to have other odds. */
+  public List<String> tiers() {
+    return values.tiers;
+  }
+
+  /** Returns the prize that is owed after a run of losses. */
+  public @Nullable Guarantee guarantee() {
+    return values.guarantee;
+  }
+
+  /** Returns when odds and prizes can be changed after the first draw. */
+  public OddsEdits oddsEdits() {
+    return values.oddsEdits;
+  }
+
   @Override
   public boolean equals(@Nullable Object other) {
-    return other instanceof Settings settings && values.all().equals(settings.values.all());
+    return other instanceof Settings settings && fields().equals(settings.fields());
   }
 
   @Override
   public int hashCode() {
-    return values.all().hashCode();
+    return fields().hashCode();
   }
 
   @Override
   public String toString() {
-    return "Settings" + values.all();
+    return "Settings" + fields();
   }
 
   /** Collects settings. Each is checked as it is set, and null clears it. */
@@ -125,6 +258,14 @@ public final class Settings {
     private @Nullable Long chancesTotal;
     private @Nullable Long chancesPerDay;
     private @Nullable String fallback;
+    private List<Limit> limits = List.of();
+    private @Nullable Duration holdMax;
+    private @Nullable Duration keepFor;
+    private boolean waitlist;
+    private @Nullable Raffle raffle;
+    private List<String> tiers = List.of();
+    private @Nullable Guarantee guarantee;
+    private OddsEdits oddsEdits = OddsEdits.FIXED;
 
     private Builder(Kind kind) {
       this.kind = kind;
@@ -167,7 +308,7 @@ public final class Settings {
 
     /** Sets {@link Settings#hold()}. Claims already held keep their time. */
     public Builder hold(@Nullable Duration hold) {
-      this.hold = hold == null ? null : Inputs.duration("hold", hold, HOLD_DAYS_MAX);
+      this.hold = hold == null ? null : Inputs.duration("hold", hold, Inputs.DAYS_MAX);
       return this;
     }
 
@@ -212,18 +353,60 @@ public final class Settings {
       return this;
     }
 
+    /** Sets up to 16 {@link Settings#limits()}. One that is added later counts from then on. */
+    public Builder limits(List<Limit> limits) {
+      Inputs.ids("limits", limits.stream().map(Limit::id).toList(), LIMITS_MAX);
+      this.limits = List.copyOf(limits);
+      return this;
+    }
+
+    /** Sets {@link Settings#holdMax()}. */
+    public Builder holdMax(@Nullable Duration holdMax) {
+      this.holdMax = holdMax == null ? null : Inputs.duration("holdMax", holdMax, Inputs.DAYS_MAX);
+      return this;
+    }
+
+    /** Sets {@link Settings#keepFor()}. */
+    public Builder keepFor(@Nullable Duration keepFor) {
+      this.keepFor = keepFor == null ? null : Inputs.duration("keepFor", keepFor, KEEP_DAYS_MAX);
+      return this;
+    }
+
+    /** Sets {@link Settings#waitlist()}. */
+    public Builder waitlist(boolean waitlist) {
+      this.waitlist = waitlist;
+      return this;
+    }
+
+    /** Sets {@link Settings#raffle()}. */
+    public Builder raffle(@Nullable Raffle raffle) {
+      this.raffle = raffle;
+      return this;
+    }
+
+    /** Sets up to 16 {@link Settings#tiers()}. */
+    public Builder tiers(List<String> tiers) {
+      this.tiers = Inputs.ids("tiers", tiers, Inputs.TIERS_MAX);
+      return this;
+    }
+
+    /** Sets {@link Settings#guarantee()}. */
+    public Builder guarantee(@Nullable Guarantee guarantee) {
+      this.guarantee = guarantee;
+      return this;
+    }
+
+    /** Sets {@link Settings#oddsEdits()}. */
+    public Builder oddsEdits(OddsEdits oddsEdits) {
+      this.oddsEdits = requireNonNull(oddsEdits);
+      return this;
+    }
+
     /** Checks the settings against each other, and returns them. */
     public Settings build() {
-      if (startsAt != null && endsAt != null && !endsAt.isAfter(startsAt)) {
-        throw DoorbusterException.invalid("endsAt", endsAt + " is not after startsAt " + startsAt);
-      }
-      if (kind == Kind.SALE && (chancesTotal != null || chancesPerDay != null)) {
-        throw DoorbusterException.invalid("chances", "are for a draw, and this is a sale");
-      }
-      if (kind == Kind.SALE && fallback != null) {
-        throw DoorbusterException.invalid("fallback", "is for a draw, and this is a sale");
-      }
-      return new Settings(copy());
+      Settings settings = new Settings(copy());
+      SettingsCheck.check(settings);
+      return settings;
     }
 
     private Builder copy() {
@@ -238,23 +421,15 @@ public final class Settings {
           .stockEdits(stockEdits)
           .chancesTotal(chancesTotal)
           .chancesPerDay(chancesPerDay)
-          .fallback(fallback);
-    }
-
-    private List<@Nullable Object> all() {
-      return Arrays.asList(
-          kind,
-          name,
-          timeZone,
-          startsAt,
-          endsAt,
-          userLimit,
-          hold,
-          rateLimit,
-          stockEdits,
-          chancesTotal,
-          chancesPerDay,
-          fallback);
+          .fallback(fallback)
+          .limits(limits)
+          .holdMax(holdMax)
+          .keepFor(keepFor)
+          .waitlist(waitlist)
+          .raffle(raffle)
+          .tiers(tiers)
+          .guarantee(guarantee)
+          .oddsEdits(oddsEdits);
     }
   }
 }

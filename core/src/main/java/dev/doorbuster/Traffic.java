@@ -5,7 +5,10 @@ import java.util.Map;
 
 /** Counts of the claims and draws that one node has answered. They only grow. */
 public interface Traffic {
-  /** Returns the answers by outcome: granted, drawn, repeated, or a {@link Code#wireName()}. */
+  /**
+   * Returns the answers by outcome: granted, drawn, entered, repeated, or a {@link
+   * Code#wireName()}.
+   */
   Map<String, Long> outcomes();
 
   /** Returns how many requests the view answered, with no I/O. */

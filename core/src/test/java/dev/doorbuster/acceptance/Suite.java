@@ -91,4 +91,25 @@ abstract class Suite {
       super(shared);
     }
   }
+
+  @Nested
+  class Baskets extends BasketCases {
+    Baskets() {
+      super(shared);
+    }
+  }
+
+  @Nested
+  class Events extends EventCases {
+    Events() {
+      super(shared);
+    }
+  }
+
+  @Nested
+  class Lines extends LineCases {
+    Lines() {
+      super(shared);
+    }
+  }
 }

@@ -17,8 +17,8 @@ import dev.doorbuster.Settings;
 import dev.doorbuster.internal.model.Phase;
 import dev.doorbuster.internal.rules.ClaimCommand;
 import dev.doorbuster.internal.rules.Command;
-import dev.doorbuster.internal.rules.ConfirmCommand;
 import dev.doorbuster.internal.rules.EditCommand;
+import dev.doorbuster.internal.rules.HoldCommand;
 import dev.doorbuster.internal.rules.PhaseCommand;
 import dev.doorbuster.internal.rules.TickCommand;
 import java.time.Duration;
@@ -89,7 +89,7 @@ class ClaimTableTest {
     String claim = granted(ledger.decide(buy("ann", "k"))).id();
     ledger.at(NOON.plusMillis(millis));
     assertThat(outcome(ledger.decide(buy("bob", "k")))).isEqualTo(rival);
-    assertThat(outcome(ledger.decide(new ConfirmCommand(ConfirmRequest.of(claim)))))
+    assertThat(outcome(ledger.decide(new HoldCommand(ConfirmRequest.of(claim)))))
         .isEqualTo(confirmation);
   }
 

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.doorbuster.Chances;
 import dev.doorbuster.DoorbusterException;
-import dev.doorbuster.Gift;
 import dev.doorbuster.ItemSpec;
 import dev.doorbuster.Kind;
 import dev.doorbuster.Note;
@@ -17,7 +16,9 @@ import dev.doorbuster.internal.rules.CampaignRules;
 import dev.doorbuster.internal.rules.Change;
 import dev.doorbuster.internal.rules.ClaimRow;
 import dev.doorbuster.internal.rules.Command;
+import dev.doorbuster.internal.rules.CounterKey;
 import dev.doorbuster.internal.rules.DrawRules;
+import dev.doorbuster.internal.rules.Holds;
 import dev.doorbuster.internal.rules.Totals;
 import dev.doorbuster.internal.rules.WorkingSet;
 import java.time.Instant;
@@ -38,6 +39,7 @@ final class MemoryLedger {
   private final Map<String, Totals> totals = new HashMap<>();
   private final Map<String, Map<Integer, Long>> itemUnits = new HashMap<>();
   private final List<Change> keyed = new ArrayList<>();
+  private final Map<CounterKey, Long> counters = new HashMap<>();
   private Snapshot snapshot;
   private Instant now;
 
@@ -55,6 +57,10 @@ final class MemoryLedger {
 
   Snapshot snapshot() {
     return snapshot;
+  }
+
+  Map<CounterKey, Long> counters() {
+    return counters;
   }
 
   MemoryLedger at(Instant time) {
@@ -86,13 +92,14 @@ final class MemoryLedger {
   WorkingSet open() {
     WorkingSet work = new WorkingSet(snapshot, now.toEpochMilli());
     totals.forEach(work::load);
+    counters.forEach(work.counters()::load);
     itemUnits.forEach((user, units) -> units.forEach(work.account(user)::load));
     rows.values().forEach(work::load);
     for (Change change : keyed) {
-      work.load(change.data() instanceof Gift gift ? gift.user() : "", change.key(), change.data());
+      work.load(change.user(), change.cause().key(), change.data());
     }
     CampaignRules.endIfDue(work);
-    work.expireHolds();
+    Holds.expire(work);
     return work;
   }
 
@@ -112,12 +119,7 @@ final class MemoryLedger {
                 .toList());
 
     Stream.concat(work.read().stream(), work.made().stream())
-        .forEach(
-            e ->
-                rows.put(
-                    e.seq(),
-                    ClaimRow.read(
-                        e.seq(), e.user(), e.key(), e.role(), e.createdAt(), e.draw(), e.claim())));
+        .forEach(e -> rows.put(e.seq(), ClaimRow.read(e.origin(), e.draw(), e.state())));
     for (Account account : work.accounts()) {
       if (account.needsWriting()) {
         totals.put(account.user(), account.totals());
@@ -126,7 +128,8 @@ final class MemoryLedger {
         account.moreItemUnits().forEach((item, more) -> units.merge(item, more, Long::sum));
       }
     }
-    work.changes().stream().filter(change -> change.key() != null).forEach(keyed::add);
+    work.changes().stream().filter(change -> change.cause().key() != null).forEach(keyed::add);
+    work.counters().added().forEach((counter, units) -> counters.merge(counter, units, Long::sum));
     snapshot = work.after();
   }
 }

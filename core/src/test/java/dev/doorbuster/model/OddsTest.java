@@ -52,7 +52,8 @@ class OddsTest {
     for (String probability : probabilities.split(" ", -1)) {
       prizes.add(prize("p" + prizes.size(), 1, probability));
     }
-    assertThat(MemoryLedger.created(Settings.draw().build(), prizes, NOON).items().ownerOf(roll))
+    assertThat(
+            MemoryLedger.created(Settings.draw().build(), prizes, NOON).items().ownerOf(roll, null))
         .isEqualTo(owner);
   }
 

@@ -17,11 +17,11 @@ import dev.doorbuster.internal.rules.AdjustCommand;
 import dev.doorbuster.internal.rules.CancelCommand;
 import dev.doorbuster.internal.rules.ClaimCommand;
 import dev.doorbuster.internal.rules.Command;
-import dev.doorbuster.internal.rules.ConfirmCommand;
 import dev.doorbuster.internal.rules.DrawCommand;
 import dev.doorbuster.internal.rules.EditCommand;
 import dev.doorbuster.internal.rules.EditItemCommand;
 import dev.doorbuster.internal.rules.GiveCommand;
+import dev.doorbuster.internal.rules.HoldCommand;
 import dev.doorbuster.internal.rules.PhaseCommand;
 import dev.doorbuster.internal.rules.WorkingSet;
 import dev.doorbuster.rig.Rolls;
@@ -124,7 +124,7 @@ class RulesAgainstModelTest {
           && sharesBatch(command)
           && sharesBatch(command(next, ledger.snapshot(), claimIds)));
       ledger.commit(work);
-      assertThat(Words.counts(ledger.snapshot().items().list()))
+      assertThat(Words.counts(ledger.snapshot().campaign(now.toEpochMilli()).items()))
           .as("%s seed %d, step %d", kind, seed, i)
           .isEqualTo(model.counts());
     }
@@ -145,7 +145,7 @@ class RulesAgainstModelTest {
       return new GiveCommand(gift.user(), gift.count(), gift.key(), note);
     } else if (step instanceof Step.Confirm confirm) {
       String claim = claimIds.get(confirm.user() + confirm.key());
-      return new ConfirmCommand(ConfirmRequest.of(claim).withIfAvailable(confirm.ifAvailable()));
+      return new HoldCommand(ConfirmRequest.of(claim).withIfAvailable(confirm.ifAvailable()));
     } else if (step instanceof Step.Cancel cancel) {
       String claim = claimIds.get(cancel.user() + cancel.key());
       return new CancelCommand(CancelRequest.of(claim).withRefund(cancel.refund()));

@@ -6,16 +6,25 @@ import static dev.doorbuster.rig.Answers.granted;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.doorbuster.AdjustmentRequest;
+import dev.doorbuster.Basket;
+import dev.doorbuster.BasketAccepted;
+import dev.doorbuster.BasketRequest;
 import dev.doorbuster.CampaignHandle;
 import dev.doorbuster.CancelRequest;
 import dev.doorbuster.ClaimRequest;
 import dev.doorbuster.ClaimState;
+import dev.doorbuster.ConfirmRequest;
 import dev.doorbuster.Doorbuster;
 import dev.doorbuster.DrawRequest;
+import dev.doorbuster.Entered;
+import dev.doorbuster.Entry;
+import dev.doorbuster.ImportedClaim;
 import dev.doorbuster.ItemSpec;
+import dev.doorbuster.Limit;
 import dev.doorbuster.Lottery;
 import dev.doorbuster.Note;
 import dev.doorbuster.Query;
+import dev.doorbuster.Refund;
 import dev.doorbuster.Sale;
 import dev.doorbuster.Settings;
 import dev.doorbuster.Subscription;
@@ -28,6 +37,7 @@ import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import javax.sql.DataSource;
 
 /** Takes a node through the life of a sale and a draw, so that it sends each kind of statement. */
@@ -46,6 +56,7 @@ public final class Tour {
                   .build());
       assertThat(node.campaigns("al", Query.all()).items()).hasSize(1);
       assertThat(node.campaigns(Query.all()).items()).hasSize(2);
+      assertThat(node.user("cy", Query.all()).claims()).hasSize(2);
       sale.end(Note.none());
       wheel.end(Note.none());
       try (Subscription unused = node.subscribe("orders", events -> {})) {
@@ -89,7 +100,41 @@ public final class Tour {
     sale.editItem("cable", item -> item.withName("Cable"), Note.none());
     assertThat(sale.claims(Query.all().withUser("鲍勃")).items()).hasSize(3);
     assertThat(sale.claims(Query.all().withState(ClaimState.EXPIRED)).items()).hasSize(1);
+    sellEvent(sale);
     return sale;
+  }
+
+  private static void sellEvent(Sale sale) {
+    List<Limit> limits = List.of(Limit.of("device", 9).withPer("device").withTag("t"));
+    sale.edit(
+        settings ->
+            settings.toBuilder().hold(Duration.ofHours(1)).waitlist(true).limits(limits).build(),
+        Note.none());
+    sale.addItems(
+        IntStream.range(0, 70)
+            .mapToObj(i -> ItemSpec.of("set/" + i, 2).withTags(List.of("t")))
+            .toList(),
+        Note.none());
+    sale.pause(Note.none());
+    sale.importClaims(List.of(ImportedClaim.of(1, "old", "set/2", "k", 1)), Note.none());
+    sale.removeItem("set/3", Note.none());
+    sale.resume(Note.none());
+    Map<String, String> device = Map.of("device", "d");
+    List<BasketRequest.Line> lines =
+        List.of(new BasketRequest.Line("set/0", 2), new BasketRequest.Line("set/1", 1));
+    Basket basket =
+        ((BasketAccepted)
+                sale.claimBasket(BasketRequest.of("cy", lines, "k").withIdentities(device)))
+            .basket();
+    sale.extendBasket(basket.id(), Duration.ofHours(2), Note.none());
+    sale.confirmBasket(ConfirmRequest.of(basket.id()));
+    Entry entry =
+        ((Entered) sale.enter(ClaimRequest.of("dan", "set/0", "k").withIdentities(device))).entry();
+    assertThat(sale.findEntry(entry.id()).orElseThrow().position()).isEqualTo(1);
+    sale.refund(basket.claims().get(0).id(), new Refund(1, true), "r", Note.none());
+    Await.until(() -> sale.entries(Query.all()).items().get(0).claim() != null);
+    granted(sale.confirm(sale.entries(Query.all()).items().get(0).claim().id()));
+    assertThat(sale.userHistory(Query.all().withUser("cy")).items()).hasSize(1);
   }
 
   private static Lottery draw(Doorbuster node) {

@@ -1,9 +1,11 @@
 package dev.doorbuster.internal.engine;
 
 import dev.doorbuster.Audit;
+import dev.doorbuster.Basket;
 import dev.doorbuster.Chances;
 import dev.doorbuster.Claim;
 import dev.doorbuster.Draw;
+import dev.doorbuster.Entry;
 import dev.doorbuster.Event;
 import dev.doorbuster.GrantCount;
 import dev.doorbuster.Lottery;
@@ -24,6 +26,7 @@ import dev.doorbuster.internal.store.CampaignTable;
 import dev.doorbuster.internal.store.Events;
 import dev.doorbuster.internal.store.GrantRateTable;
 import dev.doorbuster.internal.store.Listings;
+import dev.doorbuster.internal.store.UserHistory;
 import dev.doorbuster.internal.store.WorkingSetReader;
 import java.sql.SQLException;
 import java.util.List;
@@ -67,6 +70,26 @@ abstract class CampaignReads implements Sale, Lottery {
   }
 
   @Override
+  public Optional<Basket> findBasket(String basket) {
+    return read((session, seen) -> Listings.basket(session, seen, basket));
+  }
+
+  @Override
+  public Optional<Entry> findEntry(String entry) {
+    return read((session, seen) -> Listings.entry(session, seen, entry));
+  }
+
+  @Override
+  public Page<Entry> entries(Query query) {
+    return read((session, seen) -> Listings.entries(session, seen, query));
+  }
+
+  @Override
+  public Page<Event> userHistory(Query query) {
+    return read((session, seen) -> UserHistory.read(session, seen.snapshot(), query));
+  }
+
+  @Override
   public List<Event> events(long after, int limit) {
     Inputs.range("after", after, 0, Long.MAX_VALUE);
     Inputs.range("limit", limit, 1, Inputs.PAGE_ROWS_MAX);
@@ -100,7 +123,7 @@ abstract class CampaignReads implements Sale, Lottery {
   @Override
   public Audit audit() {
     return database.readAtLength(
-        session -> Auditor.audit(session, CampaignTable.live(session, id, null).snapshot()));
+        session -> Auditor.audit(session, CampaignTable.live(session, id, null)));
   }
 
   @Override

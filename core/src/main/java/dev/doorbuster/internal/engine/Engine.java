@@ -20,6 +20,7 @@ import dev.doorbuster.Saved;
 import dev.doorbuster.Settings;
 import dev.doorbuster.Status;
 import dev.doorbuster.Subscription;
+import dev.doorbuster.UserRecords;
 import dev.doorbuster.access.AccessKeys;
 import dev.doorbuster.internal.access.LedgerKeys;
 import dev.doorbuster.internal.async.Callbacks;
@@ -40,6 +41,7 @@ import dev.doorbuster.internal.redis.RedisLink;
 import dev.doorbuster.internal.sql.Database;
 import dev.doorbuster.internal.store.CampaignList;
 import dev.doorbuster.internal.store.Creation;
+import dev.doorbuster.internal.store.UserLookup;
 import dev.doorbuster.limit.RateLimits;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.composite.CompositeMeterRegistry;
@@ -214,6 +216,12 @@ public final class Engine implements Doorbuster {
       return new Records.PageRecord<>(List.of(), null);
     }
     return database.read(session -> CampaignList.page(session, containing, query));
+  }
+
+  @Override
+  public UserRecords user(String user, Query query) {
+    Inputs.text("user", user);
+    return database.read(session -> UserLookup.read(session, user, query, campaigns::known));
   }
 
   @Override

@@ -1,11 +1,14 @@
 package dev.doorbuster.internal.engine;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.doorbuster.Adjustment;
 import dev.doorbuster.AdjustmentRequest;
 import dev.doorbuster.Availability;
+import dev.doorbuster.BasketRequest;
+import dev.doorbuster.BasketResult;
 import dev.doorbuster.Campaign;
 import dev.doorbuster.CancelRequest;
 import dev.doorbuster.CancelResult;
@@ -14,12 +17,19 @@ import dev.doorbuster.ClaimResult;
 import dev.doorbuster.Code;
 import dev.doorbuster.ConfirmRequest;
 import dev.doorbuster.DoorbusterException;
+import dev.doorbuster.DrawBatchResult;
 import dev.doorbuster.DrawRequest;
 import dev.doorbuster.DrawResult;
+import dev.doorbuster.Entry;
+import dev.doorbuster.EntryResult;
 import dev.doorbuster.Gift;
+import dev.doorbuster.ImportCounts;
+import dev.doorbuster.ImportedClaim;
 import dev.doorbuster.Item;
 import dev.doorbuster.ItemSpec;
 import dev.doorbuster.Note;
+import dev.doorbuster.Refund;
+import dev.doorbuster.RefundResult;
 import dev.doorbuster.Saved;
 import dev.doorbuster.Settings;
 import dev.doorbuster.internal.async.Deadline;
@@ -32,21 +42,31 @@ import dev.doorbuster.internal.model.Snapshot;
 import dev.doorbuster.internal.model.TimedSnapshot;
 import dev.doorbuster.internal.rules.AddItemsCommand;
 import dev.doorbuster.internal.rules.AdjustCommand;
+import dev.doorbuster.internal.rules.BasketCommand;
+import dev.doorbuster.internal.rules.BasketStepCommand;
 import dev.doorbuster.internal.rules.CampaignRules;
 import dev.doorbuster.internal.rules.CancelCommand;
 import dev.doorbuster.internal.rules.ClaimCommand;
 import dev.doorbuster.internal.rules.Command;
-import dev.doorbuster.internal.rules.ConfirmCommand;
 import dev.doorbuster.internal.rules.DeleteCommand;
+import dev.doorbuster.internal.rules.DrawBatchCommand;
 import dev.doorbuster.internal.rules.DrawCommand;
+import dev.doorbuster.internal.rules.DrawRaffleCommand;
 import dev.doorbuster.internal.rules.EditCommand;
 import dev.doorbuster.internal.rules.EditItemCommand;
+import dev.doorbuster.internal.rules.EnterCommand;
 import dev.doorbuster.internal.rules.GiveCommand;
+import dev.doorbuster.internal.rules.HoldCommand;
+import dev.doorbuster.internal.rules.Holds;
 import dev.doorbuster.internal.rules.LookCommand;
 import dev.doorbuster.internal.rules.PhaseCommand;
+import dev.doorbuster.internal.rules.RefundCommand;
+import dev.doorbuster.internal.rules.RemoveItemCommand;
 import dev.doorbuster.internal.rules.TickCommand;
+import dev.doorbuster.internal.rules.WithdrawCommand;
 import dev.doorbuster.internal.rules.WorkingSet;
 import dev.doorbuster.internal.store.DueWork;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -88,12 +108,12 @@ final class Handle extends CampaignReads {
 
   @Override
   public ClaimResult confirm(ConfirmRequest request) {
-    return call(new ConfirmCommand(requireNonNull(request)));
+    return call(new HoldCommand(requireNonNull(request)));
   }
 
   @Override
   public CompletionStage<ClaimResult> confirmAsync(ConfirmRequest request) {
-    return send(new ConfirmCommand(requireNonNull(request)));
+    return send(new HoldCommand(requireNonNull(request)));
   }
 
   @Override
@@ -104,6 +124,113 @@ final class Handle extends CampaignReads {
   @Override
   public CompletionStage<CancelResult> cancelAsync(CancelRequest request) {
     return send(new CancelCommand(requireNonNull(request)));
+  }
+
+  @Override
+  public BasketResult claimBasket(BasketRequest request) {
+    return call(new BasketCommand(request));
+  }
+
+  @Override
+  public CompletionStage<BasketResult> claimBasketAsync(BasketRequest request) {
+    return send(new BasketCommand(request));
+  }
+
+  @Override
+  public BasketResult confirmBasket(ConfirmRequest request) {
+    return call(new BasketStepCommand(request.claim(), Holds.confirm(request)));
+  }
+
+  @Override
+  public CompletionStage<BasketResult> confirmBasketAsync(ConfirmRequest request) {
+    return send(new BasketStepCommand(request.claim(), Holds.confirm(request)));
+  }
+
+  @Override
+  public BasketResult cancelBasket(CancelRequest request) {
+    return call(new BasketStepCommand(request.claim(), Holds.cancel(request)));
+  }
+
+  @Override
+  public CompletionStage<BasketResult> cancelBasketAsync(CancelRequest request) {
+    return send(new BasketStepCommand(request.claim(), Holds.cancel(request)));
+  }
+
+  @Override
+  public BasketResult extendBasket(String basket, Duration hold, Note note) {
+    return call(new BasketStepCommand(requireNonNull(basket), Holds.extend(hold, note)));
+  }
+
+  @Override
+  public CompletionStage<BasketResult> extendBasketAsync(String basket, Duration hold, Note note) {
+    return send(new BasketStepCommand(requireNonNull(basket), Holds.extend(hold, note)));
+  }
+
+  @Override
+  public ClaimResult extend(String claim, Duration hold, Note note) {
+    return call(new HoldCommand(requireNonNull(claim), Holds.extend(hold, note)));
+  }
+
+  @Override
+  public CompletionStage<ClaimResult> extendAsync(String claim, Duration hold, Note note) {
+    return send(new HoldCommand(requireNonNull(claim), Holds.extend(hold, note)));
+  }
+
+  @Override
+  public RefundResult refund(String claim, Refund refund, String key, Note note) {
+    return call(new RefundCommand(claim, refund, key, note));
+  }
+
+  @Override
+  public CompletionStage<RefundResult> refundAsync(
+      String claim, Refund refund, String key, Note note) {
+    return send(new RefundCommand(claim, refund, key, note));
+  }
+
+  @Override
+  public EntryResult enter(ClaimRequest request, long weight) {
+    return call(EnterCommand.of(request, weight));
+  }
+
+  @Override
+  public CompletionStage<EntryResult> enterAsync(ClaimRequest request, long weight) {
+    return send(EnterCommand.of(request, weight));
+  }
+
+  @Override
+  public DrawBatchResult drawBatch(DrawRequest request, long count) {
+    return call(DrawBatchCommand.of(request, count));
+  }
+
+  @Override
+  public CompletionStage<DrawBatchResult> drawBatchAsync(DrawRequest request, long count) {
+    return send(DrawBatchCommand.of(request, count));
+  }
+
+  @Override
+  public Saved<Entry> withdraw(String entry, Note note) {
+    return call(new WithdrawCommand(requireNonNull(entry), requireNonNull(note)));
+  }
+
+  @Override
+  public Saved<Campaign> drawRaffle(String randomness, Note note) {
+    String checked = requireNonNullElse(Inputs.line("randomness", requireNonNull(randomness)), "");
+    return call(new DrawRaffleCommand(checked, requireNonNull(note)));
+  }
+
+  @Override
+  public ImportCounts importClaims(Iterable<ImportedClaim> rows, Note note) {
+    return new ClaimImport(this, rows).write(requireNonNull(note));
+  }
+
+  @Override
+  public ImportCounts checkClaims(Iterable<ImportedClaim> rows) {
+    return new ClaimImport(this, rows).check();
+  }
+
+  @Override
+  public void removeItem(String item, Note note) {
+    call(new RemoveItemCommand(Inputs.item("item", item), requireNonNull(note)));
   }
 
   @Override
@@ -175,7 +302,7 @@ final class Handle extends CampaignReads {
           if (!changed.id().equals(item)) {
             throw DoorbusterException.invalid("id", "of an item never changes");
           }
-          if (changed.stock() != stock.stock()) {
+          if (changed.stock() != stock.spec().stock()) {
             throw DoorbusterException.invalid("stock", "is changed only by an adjustment");
           }
           return new EditItemCommand(stock.spec(), changed, requireNonNull(note));
@@ -239,7 +366,7 @@ final class Handle extends CampaignReads {
     return campaigns.submit(id, command, nanos(), callbacks);
   }
 
-  private <R> R call(Command<R> command) {
+  <R> R call(Command<R> command) {
     return call(command, nanos());
   }
 

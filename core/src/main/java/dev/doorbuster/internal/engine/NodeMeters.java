@@ -8,6 +8,7 @@ import dev.doorbuster.Item;
 import dev.doorbuster.Status;
 import dev.doorbuster.internal.call.Stage;
 import dev.doorbuster.internal.model.Refusal;
+import dev.doorbuster.internal.model.TimedSnapshot;
 import dev.doorbuster.internal.view.View;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.DistributionSummary;
@@ -129,6 +130,7 @@ final class NodeMeters implements AutoCloseable {
               rows.add(row(view, "available", Item::available));
               rows.add(row(view, "held", Item::held));
               rows.add(row(view, "sold", Item::sold));
+              rows.add(row(view, "unreleased", Item::unreleased));
             });
     stock.register(rows);
   }
@@ -137,7 +139,11 @@ final class NodeMeters implements AutoCloseable {
     return MultiGauge.Row.of(
         Tags.of("campaign", view.id(), "state", state),
         view,
-        seen -> (double) requireNonNull(seen.snapshot()).items().sum(units));
+        shown -> {
+          TimedSnapshot seen = requireNonNull(shown.seen());
+          return (double)
+              seen.snapshot().campaign(seen.clock()).items().stream().mapToLong(units).sum();
+        });
   }
 
   private static String label(Stage stage) {

@@ -11,14 +11,11 @@ import java.util.stream.Stream;
 /** Numbers the outcomes of claims and draws, so that counting one takes no look-up. */
 @SuppressWarnings("EnumOrdinal") // The numbers never leave this process.
 final class Outcomes {
-  private static final int GRANTED = 0;
-  private static final int DRAWN = 1;
-  private static final int REPEATED = 2;
-  private static final int FIRST_CODE = 3;
-
+  private static final int REPEATED = 3;
+  private static final int FIRST_CODE = 4;
   static final List<String> NAMES =
       Stream.concat(
-              Stream.of("granted", "drawn", "repeated"),
+              Stream.of("granted", "drawn", "entered", "repeated"),
               Stream.of(Code.values()).map(Code::wireName))
           .toList();
 
@@ -43,11 +40,8 @@ final class Outcomes {
     if (answer instanceof Refusal refusal) {
       return FIRST_CODE + refusal.code().ordinal();
     }
-    if (answer instanceof Records.GrantedRecord granted) {
-      return granted.repeated() ? REPEATED : GRANTED;
-    }
-    if (answer instanceof Records.DrawnRecord drawn) {
-      return drawn.repeated() ? REPEATED : DRAWN;
+    if (answer instanceof Records.Accepted accepted) {
+      return accepted.repeated() ? REPEATED : NAMES.indexOf(accepted.outcome());
     }
     return FIRST_CODE
         + (answer instanceof DoorbusterException e ? e.code() : Code.UNAVAILABLE).ordinal();

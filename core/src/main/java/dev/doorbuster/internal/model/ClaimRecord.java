@@ -1,15 +1,15 @@
 package dev.doorbuster.internal.model;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.doorbuster.Claim;
 import dev.doorbuster.ClaimState;
 import java.time.Instant;
-import java.util.HexFormat;
-import java.util.zip.CRC32;
 import org.jspecify.annotations.Nullable;
 
-/** A claim. Its times are milliseconds, and 0 where there is none. */
+/**
+ * A claim. Its times are milliseconds. They and the sequence numbers are 0 where there is none.
+ *
+ * @param partRefunded the units refunded while others were left
+ */
 public record ClaimRecord(
     String campaign,
     long seq,
@@ -19,36 +19,33 @@ public record ClaimRecord(
     int itemNo,
     String item,
     int quantity,
-    ClaimState state,
+    long basketSeq,
+    long entrySeq,
     long createdMillis,
+    ClaimState state,
     long expiresMillis,
     long confirmedMillis,
-    long cancelledMillis)
+    long cancelledMillis,
+    int partRefunded)
     implements Claim {
-
-  /** Returns where to look for the claim with an id, or 0 if it is no such id. */
-  public static long seqOf(String id) {
-    return seq(id.substring(0, Math.max(0, id.indexOf('-'))));
-  }
-
-  /** Parses a sequence number; 0 if the text is none. */
-  public static long seq(String text) {
-    boolean digits = !text.isEmpty() && text.length() <= 18 && text.charAt(0) != '0';
-    for (int i = 0; digits && i < text.length(); i++) {
-      digits = text.charAt(i) >= '0' && text.charAt(i) <= '9';
-    }
-    return digits ? Long.parseLong(text) : 0;
-  }
-
-  /**
-   * The sequence number and a check on whose claim it is. The number alone would name another
-   * buyer's claim in another campaign, or after a restore. Shops store ids: this never changes.
-   */
   @Override
   public String id() {
-    CRC32 check = new CRC32();
-    check.update((campaign + "\n" + user + "\n" + key).getBytes(UTF_8));
-    return seq + "-" + HexFormat.of().toHexDigits((int) check.getValue());
+    return RowIds.of(RowIds.CLAIM, seq, campaign, user, key);
+  }
+
+  @Override
+  public @Nullable String basket() {
+    return basketSeq == 0 ? null : RowIds.of(RowIds.BASKET, basketSeq, campaign, user, key);
+  }
+
+  @Override
+  public @Nullable String entry() {
+    return entrySeq == 0 ? null : RowIds.of(RowIds.ENTRY, entrySeq, campaign, user, key);
+  }
+
+  @Override
+  public int refunded() {
+    return state == ClaimState.CANCELLED && confirmedMillis != 0 ? quantity : partRefunded;
   }
 
   @Override
@@ -73,7 +70,7 @@ public record ClaimRecord(
 
   /** Returns the units that it keeps from others. */
   public int units() {
-    return state == ClaimState.HELD || state == ClaimState.CONFIRMED ? quantity : 0;
+    return state == ClaimState.HELD || state == ClaimState.CONFIRMED ? quantity - partRefunded : 0;
   }
 
   public boolean due(long now) {
@@ -85,13 +82,12 @@ public record ClaimRecord(
     return due(now) ? with(ClaimState.EXPIRED, 0, 0) : this;
   }
 
-  public ClaimRecord asMade() {
-    return expiresMillis == 0
-        ? with(ClaimState.CONFIRMED, createdMillis, 0)
-        : with(ClaimState.HELD, 0, 0);
+  public ClaimRecord with(ClaimState changed, long confirmed, long cancelled) {
+    return with(changed, expiresMillis, confirmed, cancelled, partRefunded);
   }
 
-  public ClaimRecord with(ClaimState changed, long confirmed, long cancelled) {
+  public ClaimRecord with(
+      ClaimState changed, long expires, long confirmed, long cancelled, int refunded) {
     return new ClaimRecord(
         campaign,
         seq,
@@ -101,11 +97,14 @@ public record ClaimRecord(
         itemNo,
         item,
         quantity,
-        changed,
+        basketSeq,
+        entrySeq,
         createdMillis,
-        expiresMillis,
+        changed,
+        expires,
         confirmed,
-        cancelled);
+        cancelled,
+        refunded);
   }
 
   private static @Nullable Instant instant(long millis) {

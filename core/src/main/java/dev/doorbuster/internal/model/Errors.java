@@ -9,34 +9,42 @@ public final class Errors {
   private Errors() {}
 
   public static DoorbusterException noCampaign(String id) {
-    return new DoorbusterException(Code.NOT_FOUND, "there is no campaign " + Inputs.quote(id));
+    return DoorbusterException.of(Code.NOT_FOUND, "there is no campaign %s", Inputs.quote(id));
   }
 
   public static DoorbusterException gone(String id) {
-    return new DoorbusterException(Code.GONE, "campaign " + Inputs.quote(id) + " was deleted");
+    return DoorbusterException.of(Code.GONE, "campaign %s was deleted", Inputs.quote(id));
   }
 
   public static DoorbusterException noItem(String campaign, String item) {
-    return new DoorbusterException(
-        Code.NOT_FOUND,
-        "campaign " + Inputs.quote(campaign) + " has no item " + Inputs.quote(item));
+    return DoorbusterException.of(
+        Code.NOT_FOUND, "campaign %s has no item %s", Inputs.quote(campaign), Inputs.quote(item));
   }
 
   public static DoorbusterException noClaim(String campaign, String claim) {
-    return new DoorbusterException(
-        Code.NOT_FOUND,
-        "campaign " + Inputs.quote(campaign) + " has no claim " + Inputs.quote(claim));
+    return DoorbusterException.of(
+        Code.NOT_FOUND, "campaign %s has no claim %s", Inputs.quote(campaign), Inputs.quote(claim));
   }
 
   public static DoorbusterException wrongKind(String campaign, Kind kind) {
-    String problem =
-        kind == Kind.DRAW
-            ? " is a draw: its prizes are drawn, not claimed"
-            : " is a sale: it has no draws or chances";
-    return DoorbusterException.invalid("campaign", Inputs.quote(campaign) + problem);
+    return switch (kind) {
+      case DRAW ->
+          DoorbusterException.invalid(
+              "campaign",
+              "%s is a draw: its prizes are drawn, not claimed",
+              Inputs.quote(campaign));
+      case SALE ->
+          DoorbusterException.invalid(
+              "campaign", "%s is a sale: it has no draws or chances", Inputs.quote(campaign));
+    };
+  }
+
+  public static DoorbusterException keyReused() {
+    return DoorbusterException.of(
+        Code.KEY_REUSED, "this idempotency key was used before, with another request");
   }
 
   public static DoorbusterException closed() {
-    return new DoorbusterException(Code.UNAVAILABLE, "this node is closed");
+    return DoorbusterException.of(Code.UNAVAILABLE, "this node is closed");
   }
 }

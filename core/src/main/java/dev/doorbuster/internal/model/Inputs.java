@@ -1,8 +1,16 @@
 package dev.doorbuster.internal.model;
 
 import dev.doorbuster.DoorbusterException;
+import dev.doorbuster.Limit;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The rules for what callers send. Each check returns its value, or throws {@code invalid}. */
@@ -13,6 +21,9 @@ public final class Inputs {
   public static final long STOCK_MAX = 1_000_000_000_000L;
   public static final int ITEMS_MAX = 10_000;
   public static final int PAGE_ROWS_MAX = 1_000;
+  public static final int DAYS_MAX = 366;
+  public static final int TIERS_MAX = 16;
+  public static final int IDENTITIES_MAX = 4;
   public static final int NAME_CHARS_MAX = 200;
   public static final int REASON_CHARS_MAX = 500;
 
@@ -32,6 +43,16 @@ public final class Inputs {
   /** Checks the id of a campaign, a policy, a subscription, a tag or a limit. */
   public static String id(String field, @Nullable String value) {
     String id = present(field, value);
+    if (!isId(id)) {
+      throw DoorbusterException.invalid(
+          field,
+          "%s must be 1 to 64 of A-Z a-z 0-9 . _ - and start with a letter or a digit",
+          quote(id));
+    }
+    return id;
+  }
+
+  public static boolean isId(String id) {
     boolean good = id.length() <= ID_CHARS_MAX;
     for (int i = 0; good && i < id.length(); i++) {
       char c = id.charAt(i);
@@ -41,12 +62,7 @@ public final class Inputs {
               || (c >= 'A' && c <= 'Z')
               || (i > 0 && (c == '.' || c == '_' || c == '-'));
     }
-    if (!good) {
-      throw DoorbusterException.invalid(
-          field,
-          quote(id) + " must be 1 to 64 of A-Z a-z 0-9 . _ - and start with a letter or a digit");
-    }
-    return id;
+    return good;
   }
 
   /** Checks a user, a limiter's key, a reference or an actor. */
@@ -55,12 +71,80 @@ public final class Inputs {
     int bytes = utf8Length(field, text, false);
     if (bytes > TEXT_BYTES_MAX) {
       throw DoorbusterException.invalid(
-          field, "is " + bytes + " bytes of UTF-8; the most is " + TEXT_BYTES_MAX);
+          field, "is %s bytes of UTF-8; the most is %s", bytes, TEXT_BYTES_MAX);
     }
     if (isSpace(text.charAt(0)) || isSpace(text.charAt(text.length() - 1))) {
-      throw DoorbusterException.invalid(field, quote(text) + " starts or ends with a space");
+      throw DoorbusterException.invalid(field, "%s starts or ends with a space", quote(text));
     }
     return text;
+  }
+
+  public static <T> T required(String field, @Nullable T value) {
+    if (value == null) {
+      throw DoorbusterException.invalid(field, "is missing");
+    }
+    return value;
+  }
+
+  public static @Nullable String reference(@Nullable String value) {
+    return value == null ? null : text("reference", value);
+  }
+
+  /** Checks a list of ids that must all differ. */
+  public static List<String> ids(String field, Collection<String> values, int countMax) {
+    if (values.size() > countMax) {
+      throw DoorbusterException.invalid(
+          field, "would number %s; the most is %s", values.size(), countMax);
+    }
+    Set<String> seen = new HashSet<>();
+    for (String value : values) {
+      if (!seen.add(id(field, value))) {
+        throw DoorbusterException.invalid(field, "have the id %s twice", quote(value));
+      }
+    }
+    return List.copyOf(values);
+  }
+
+  /** Checks a request's identities. No message quotes one, since a message may be logged. */
+  public static Map<String, String> identities(Map<String, String> values) {
+    for (String name : ids("identities", values.keySet(), IDENTITIES_MAX)) {
+      String field = "identities." + name;
+      String value = present(field, values.get(name));
+      if (name.equals(Limit.USER)) {
+        throw DoorbusterException.invalid(field, "is the request's own user: leave it out");
+      }
+      if (isSpace(value.charAt(0)) || isSpace(value.charAt(value.length() - 1))) {
+        throw DoorbusterException.invalid(field, "starts or ends with a space");
+      }
+      text(field, value);
+    }
+    return Map.copyOf(values);
+  }
+
+  /** Checks odds, and returns them without trailing zeros. */
+  public static BigDecimal probability(String field, BigDecimal value) {
+    if (value.signum() < 0 || value.compareTo(BigDecimal.ONE) > 0) {
+      throw DoorbusterException.invalid(field, "%s is not between %s and %s", value, 0, 1);
+    }
+    BigDecimal exact = value.stripTrailingZeros();
+    if (exact.scale() > 9) {
+      // Written out as it was typed, unless its exponent would make that endless.
+      boolean tiny = exact.scale() - exact.precision() > 40;
+      String rounded =
+          tiny ? "0" : exact.setScale(9, RoundingMode.DOWN).stripTrailingZeros().toPlainString();
+      throw DoorbusterException.invalid(
+          field,
+          "%s has %s decimal places; the most is 9: send %s",
+          tiny ? exact : exact.toPlainString(),
+          exact.scale(),
+          rounded);
+    }
+    return exact;
+  }
+
+  /** Checks one line of free text, of up to 500 characters. An empty one is none. */
+  public static @Nullable String line(String field, @Nullable String value) {
+    return prose(field, value, REASON_CHARS_MAX, false);
   }
 
   /** Checks an idempotency key. */
@@ -102,7 +186,7 @@ public final class Inputs {
 
   public static long range(String field, long value, long min, long max) {
     if (value < min || value > max) {
-      throw DoorbusterException.invalid(field, value + " is not between " + min + " and " + max);
+      throw DoorbusterException.invalid(field, "%s is not between %s and %s", value, min, max);
     }
     return value;
   }
@@ -110,7 +194,7 @@ public final class Inputs {
   /** Checks a time, and cuts it to the millisecond that the ledger keeps. */
   public static @Nullable Instant time(String field, @Nullable Instant value) {
     if (value != null && (value.isBefore(Instant.EPOCH) || value.isAfter(TIME_MAX))) {
-      throw DoorbusterException.invalid(field, value + " is not in the years 1970 to 9999");
+      throw DoorbusterException.invalid(field, "%s is not in the years 1970 to 9999", value);
     }
     return value == null ? null : Instant.ofEpochMilli(value.toEpochMilli());
   }
@@ -121,7 +205,7 @@ public final class Inputs {
         || value.compareTo(Duration.ofDays(daysMax)) > 0
         || !value.equals(Duration.ofMillis(value.toMillis()))) {
       throw DoorbusterException.invalid(
-          field, value + " must be whole milliseconds, from 1 ms to " + daysMax + " days");
+          field, "%s must be whole milliseconds, from 1 ms to %s days", value, daysMax);
     }
     return value;
   }
@@ -144,16 +228,17 @@ public final class Inputs {
     }
     if (utf8Length(field, value, lines) > charsMax
         && value.codePointCount(0, value.length()) > charsMax) {
-      throw DoorbusterException.invalid(field, "is longer than " + charsMax + " characters");
+      throw DoorbusterException.invalid(field, "is longer than %s characters", charsMax);
     }
     return value;
   }
 
   private static String present(String field, @Nullable String value) {
-    if (value == null || value.isEmpty()) {
-      throw DoorbusterException.invalid(field, value == null ? "is missing" : "is empty");
+    String text = required(field, value);
+    if (text.isEmpty()) {
+      throw DoorbusterException.invalid(field, "is empty");
     }
-    return value;
+    return text;
   }
 
   private static boolean isSpace(char c) {
@@ -171,8 +256,10 @@ public final class Inputs {
         bytes += c < 0x80 ? 1 : c < 0x800 ? 2 : c < 0x10000 ? 3 : 4;
       } else {
         // Half a surrogate pair would be stored as "?", and two users would become one.
-        String what = Character.isISOControl(c) ? "a control character" : "broken Unicode";
-        throw DoorbusterException.invalid(field, String.format("has %s (U+%04X)", what, c));
+        String point = String.format("U+%04X", c);
+        throw Character.isISOControl(c)
+            ? DoorbusterException.invalid(field, "has a control character (%s)", point)
+            : DoorbusterException.invalid(field, "has broken Unicode (%s)", point);
       }
     }
     return bytes;

@@ -2,19 +2,21 @@ package dev.doorbuster.internal.model;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.security.GeneralSecurityException;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.security.SecureRandom;
+import java.util.Arrays;
 import java.util.HexFormat;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
+import org.jspecify.annotations.Nullable;
 
-/** A draw's secret. It has a type of its own so that no {@code toString} can spill it. */
+/** A campaign's secret. It has a type of its own so that no {@code toString} can spill it. */
 public final class Seed {
   public static final int ROLLS = 1_000_000_000;
-
   private static final int BYTES = 32;
   private static final String HMAC = "HmacSHA256";
   private static final long TWO_TO_64_MOD_ROLLS = 709_551_616L;
@@ -43,17 +45,11 @@ public final class Seed {
     return sha256(bytes);
   }
 
-  /** Returns a roller, which is for one thread. */
-  public Roller roller() {
+  public Hasher hasher() {
     try {
       Mac mac = Mac.getInstance(HMAC);
       mac.init(new SecretKeySpec(bytes, HMAC));
-      return (user, number) -> {
-        ByteBuffer hash = ByteBuffer.wrap(mac.doFinal((user + "\n" + number).getBytes(UTF_8)));
-        long high = Long.remainderUnsigned(hash.getLong(), ROLLS);
-        long low = Long.remainderUnsigned(hash.getLong(), ROLLS);
-        return (int) ((high * TWO_TO_64_MOD_ROLLS + low) % ROLLS);
-      };
+      return new Hasher(mac);
     } catch (GeneralSecurityException e) {
       throw new IllegalStateException("every JVM has " + HMAC, e);
     }
@@ -67,8 +63,57 @@ public final class Seed {
     }
   }
 
-  /** Works out the roll of a user's numbered draw. */
-  public interface Roller {
-    int roll(String user, long number);
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Seed seed && Arrays.equals(bytes, seed.bytes);
+  }
+
+  @Override
+  public int hashCode() {
+    return 0;
+  }
+
+  /** All that follows from a seed. It is for one thread. */
+  public static final class Hasher {
+    private final Mac mac;
+
+    private Hasher(Mac mac) {
+      this.mac = mac;
+    }
+
+    private byte[] hash(String text) {
+      return mac.doFinal(text.getBytes(UTF_8));
+    }
+
+    /** Returns the roll of a user's numbered draw. */
+    public int roll(String user, long number) {
+      ByteBuffer hash = ByteBuffer.wrap(hash(user + "\n" + number));
+      long high = Long.remainderUnsigned(hash.getLong(), ROLLS);
+      long low = Long.remainderUnsigned(hash.getLong(), ROLLS);
+      return (int) ((high * TWO_TO_64_MOD_ROLLS + low) % ROLLS);
+    }
+
+    /** Returns how far into a period of a secret release its units come. */
+    public long moment(String item, long period, long lengthMillis) {
+      return new BigInteger(1, hash("release\n" + item + "\n" + period), 0, 16)
+          .mod(BigInteger.valueOf(lengthMillis))
+          .longValue();
+    }
+
+    /** Returns an entry's lowest ticket. */
+    public byte[] ticket(String randomness, String item, String user, int weight) {
+      String prefix = randomness + "\n" + item + "\n" + user + "\n";
+      byte[] least = hash(prefix + 1);
+      for (int i = 2; i <= weight; i++) {
+        byte[] other = hash(prefix + i);
+        least = Arrays.compareUnsigned(other, least) < 0 ? other : least;
+      }
+      return least;
+    }
+
+    /** Returns what stands for an identity in the ledger. */
+    public String identity(String name, String value) {
+      return HexFormat.of().formatHex(hash(name + "\n" + value), 0, 16);
+    }
   }
 }

@@ -2,6 +2,7 @@ package dev.doorbuster.internal.model;
 
 import dev.doorbuster.Campaign;
 import dev.doorbuster.CampaignState;
+import dev.doorbuster.Raffle;
 import dev.doorbuster.Settings;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
@@ -143,12 +144,24 @@ public record Snapshot(
 
   /** Returns when units next change hands with no request: until then, a refusal stands. */
   public long unitsMoveAt() {
-    return nextExpiry;
+    return Math.min(nextExpiry, extras.offersAt());
+  }
+
+  /** Returns when the raffle is to be closed; {@link #NEVER} if it has been, or there is none. */
+  public long raffleClosesAt() {
+    RaffleProgress progress = extras.raffle();
+    Raffle raffle = settings.raffle();
+    return raffle != null
+            && progress != null
+            && !progress.closed()
+            && (phase == Phase.RUNNING || phase == Phase.PAUSED)
+        ? raffle.closesAt().toEpochMilli()
+        : NEVER;
   }
 
   /** Returns the units of an item that a new claim can have. */
   public long onSale(int itemNo, long now) {
-    return itemNo <= items.size() ? items.get(itemNo).available() : 0;
+    return itemNo <= items.size() ? items.get(itemNo).onSale(settings, phase, now) : 0;
   }
 
   /** Returns this, or throws {@code gone}. */
@@ -160,17 +173,20 @@ public record Snapshot(
   }
 
   public Campaign campaign(long now) {
-    boolean ended = phase == Phase.ENDED;
+    RaffleProgress raffle = extras.raffle();
+    boolean revealed = raffle == null ? phase == Phase.ENDED : raffle.drawn();
     return new Records.CampaignRecord(
         id,
         settings,
         revision,
         version,
         state(now),
-        items.list(),
+        items.at(settings, now),
         Instant.ofEpochMilli(createdAt),
         draws,
         seed == null ? null : seed.commitment(),
-        seed != null && ended ? seed.reveal() : null);
+        seed != null && revealed ? seed.reveal() : null,
+        raffle != null && raffle.closed() ? raffle.entriesHash() : null,
+        raffle == null ? null : raffle.randomness());
   }
 }

@@ -2,6 +2,7 @@ package dev.doorbuster.internal.rules;
 
 import java.util.HashMap;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,8 +16,8 @@ public final class Account {
   private final @Nullable Totals stored;
   private Totals totals;
   private int rows;
-  private @Nullable ClaimRow firstEntry;
-  private Map<String, ClaimRow> moreEntries = Map.of();
+  private @Nullable ClaimRow firstRow;
+  private Map<String, ClaimRow> moreRows = Map.of();
   private Map<Integer, Long> storedItemUnits = Map.of();
   private Map<Integer, Long> moreItemUnits = Map.of();
 
@@ -55,29 +56,40 @@ public final class Account {
     return moreItemUnits;
   }
 
-  /** Enters the stored units of an item. Only items with a limit of their own need it. */
+  /** Loads the stored units of an item. Only items with a limit of their own need it. */
   public void load(int itemNo, long units) {
-    storedItemUnits = plus(storedItemUnits, itemNo, units);
+    if (!storedItemUnits.containsKey(itemNo)) {
+      storedItemUnits = plus(storedItemUnits, itemNo, units);
+    }
   }
 
   long units(int itemNo) {
     return storedItemUnits.getOrDefault(itemNo, 0L) + moreItemUnits.getOrDefault(itemNo, 0L);
   }
 
-  /** Returns the row that was read or made under an idempotency key. */
-  @Nullable ClaimRow entry(String key) {
-    return firstEntry == null || firstEntry.key().equals(key) ? firstEntry : moreEntries.get(key);
+  /** Returns the row that was read or made under a row key. */
+  @Nullable ClaimRow row(String rowKey) {
+    return firstRow == null || firstRow.origin().rowKey().equals(rowKey)
+        ? firstRow
+        : moreRows.get(rowKey);
   }
 
-  void index(ClaimRow entry) {
-    if (firstEntry == null) {
-      firstEntry = entry;
+  boolean waitsFor(int itemNo) {
+    return firstRow != null
+        && Stream.concat(Stream.of(firstRow), moreRows.values().stream())
+            .map(ClaimRow::entry)
+            .anyMatch(entry -> entry != null && entry.waiting() && entry.itemNo() == itemNo);
+  }
+
+  void index(ClaimRow row) {
+    if (firstRow == null) {
+      firstRow = row;
       return;
     }
-    if (moreEntries.isEmpty()) {
-      moreEntries = new HashMap<>();
+    if (moreRows.isEmpty()) {
+      moreRows = new HashMap<>();
     }
-    moreEntries.put(entry.key(), entry);
+    moreRows.put(row.origin().rowKey(), row);
   }
 
   void countRow() {

@@ -1,13 +1,16 @@
 package dev.doorbuster.internal.rules;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.doorbuster.Campaign;
 import dev.doorbuster.CampaignState;
 import dev.doorbuster.Code;
 import dev.doorbuster.DoorbusterException;
-import dev.doorbuster.Item;
 import dev.doorbuster.ItemSpec;
 import dev.doorbuster.Kind;
+import dev.doorbuster.Limit;
 import dev.doorbuster.Note;
+import dev.doorbuster.Role;
 import dev.doorbuster.Settings;
 import dev.doorbuster.internal.model.EventType;
 import dev.doorbuster.internal.model.Extras;
@@ -15,22 +18,52 @@ import dev.doorbuster.internal.model.Inputs;
 import dev.doorbuster.internal.model.ItemState;
 import dev.doorbuster.internal.model.Items;
 import dev.doorbuster.internal.model.Phase;
-import dev.doorbuster.internal.model.Refusal;
+import dev.doorbuster.internal.model.RaffleProgress;
 import dev.doorbuster.internal.model.Seed;
+import dev.doorbuster.internal.model.SettingsCheck;
 import dev.doorbuster.internal.model.Snapshot;
-import java.math.BigDecimal;
+import java.time.Duration;
 import java.time.Instant;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Objects;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** A campaign's life, from its creation to its deletion. */
 public final class CampaignRules {
+  /** The settings and the fields of an item that nodes of format 1 know. */
+  private static final Set<String> FORMAT_1_FIELDS =
+      Set.of(
+          "kind",
+          "name",
+          "timeZone",
+          "startsAt",
+          "endsAt",
+          "userLimit",
+          "hold",
+          "rateLimit",
+          "stockEdits",
+          "chances",
+          "fallback");
+
+  private static final Set<String> FORMAT_1_ITEM_FIELDS =
+      Set.of("id", "stock", "name", "userLimit", "probability");
+
+  private static final long RETRY_DELETION_MILLIS_MIN = 1000;
+  private static final long RETRY_DELETION_MILLIS_MAX = 60_000;
+
+  /** Spaces the numbers of limits that are added in different revisions. */
+  private static final int SCOPES_PER_REVISION = 16;
+
   private CampaignRules() {}
 
-  /** Checks a new campaign, and returns the book of its first change. */
+  /** Tells whether a campaign with these settings needs a seed. */
+  public static boolean seeded(Settings settings) {
+    return settings.kind() == Kind.DRAW || settings.raffle() != null;
+  }
+
+  /** Checks a new campaign, and returns the working set of its first change. */
   public static WorkingSet create(
       long no,
       String id,
@@ -40,7 +73,14 @@ public final class CampaignRules {
       List<ItemSpec> items,
       Note note,
       long now) {
-    check(settings, items);
+    SettingsCheck.check(settings, items);
+    Extras first =
+        usesNew(settings) || items.stream().anyMatch(CampaignRules::usesNew)
+            ? extras.withReader(Extras.READER)
+            : extras;
+    if (settings.raffle() != null) {
+      first = first.with(new RaffleProgress(requireNonNull(seed).commitment(), 0, null, 0));
+    }
     WorkingSet work =
         new WorkingSet(
             new Snapshot(
@@ -55,97 +95,128 @@ public final class CampaignRules {
                 0,
                 0,
                 Snapshot.NEVER,
-                extras,
+                first,
                 Items.NONE),
             now);
+    numberLimits(work);
     for (int i = 0; i < items.size(); i++) {
-      work.set(new ItemState(i + 1, items.get(i), 0, 0, 0));
+      work.set(ItemState.added(i + 1, items.get(i)));
     }
-    work.record(EventType.CAMPAIGN_CREATED, note);
+    work.record(EventType.CAMPAIGN_CREATED, note, null);
     endIfDue(work);
     return work;
   }
 
-  /** Checks that settings and a whole list of items fit together. */
-  public static void check(Settings settings, List<ItemSpec> items) {
-    if (items.size() > Inputs.ITEMS_MAX) {
-      throw DoorbusterException.invalid(
-          "items", "would number " + items.size() + "; the most is " + Inputs.ITEMS_MAX);
-    }
-    Set<String> ids = distinctIds(items);
-    long odds = 0;
-    for (ItemSpec item : items) {
-      if (settings.kind() == Kind.SALE && item.probability() != null) {
-        throw DoorbusterException.invalid(
-            "probability",
-            "of item " + Inputs.quote(item.id()) + " is for a draw, and this is a sale");
-      }
-      odds += ItemState.odds(item);
-    }
-    if (odds > Seed.ROLLS) {
-      String sum = BigDecimal.valueOf(odds, 9).stripTrailingZeros().toPlainString();
-      throw DoorbusterException.invalid(
-          "probability", "of all prizes sums to " + sum + "; the most is 1");
-    }
+  private static boolean usesNew(Settings settings) {
     String fallback = settings.fallback();
-    if (fallback != null && !ids.contains(fallback)) {
-      throw DoorbusterException.invalid(
-          "fallback", Inputs.quote(fallback) + " is not one of the items");
-    }
+    return !FORMAT_1_FIELDS.containsAll(settings.fields().keySet())
+        || (fallback != null && !Inputs.isId(fallback));
   }
 
-  static Set<String> distinctIds(List<ItemSpec> items) {
-    Set<String> ids = new HashSet<>();
-    for (ItemSpec item : items) {
-      if (!ids.add(item.id())) {
-        throw DoorbusterException.invalid(
-            "items", "have the id " + Inputs.quote(item.id()) + " twice");
-      }
+  static boolean usesNew(ItemSpec item) {
+    return !FORMAT_1_ITEM_FIELDS.containsAll(item.fields().keySet()) || !Inputs.isId(item.id());
+  }
+
+  /** Gives each new limit a number. The salt is all that the rules ever make at random. */
+  private static void numberLimits(WorkingSet work) {
+    Extras.Scopes scopes = work.extras().scopes();
+    Map<String, Long> numbers = new TreeMap<>();
+    Seed salt = scopes.salt();
+    for (Limit limit : work.settings().limits()) {
+      numbers.put(
+          limit.id(),
+          scopes
+              .numbers()
+              .getOrDefault(limit.id(), work.revision() * SCOPES_PER_REVISION + numbers.size()));
+      salt = salt == null && !limit.per().equals(Limit.USER) ? Seed.random() : salt;
     }
-    return ids;
+    work.set(work.extras().with(new Extras.Scopes(numbers, salt)));
   }
 
   static Campaign edit(WorkingSet work, EditCommand edit) {
     expectNotEnded(work);
     if (edit.revision() != work.revision()) {
-      throw new DoorbusterException(
+      throw DoorbusterException.of(
           Code.STALE,
-          "the edit is for revision "
-              + edit.revision()
-              + ", and the campaign is at "
-              + work.revision());
+          "the edit is for revision %s, and the campaign is at %s",
+          edit.revision(),
+          work.revision());
     }
     Settings from = work.settings();
     Settings to = edit.settings();
     if (to.kind() != from.kind()) {
       throw DoorbusterException.invalid("kind", "never changes");
     }
-    if (!to.timeZone().equals(from.timeZone()) || !Objects.equals(to.fallback(), from.fallback())) {
-      expectNoDraws(work);
+    checkLimits(from, to);
+    Raffles.checkEdit(work, to.raffle());
+    if (!Line.exists(to) && work.items().present().anyMatch(item -> item.waiting().total() > 0)) {
+      throw DoorbusterException.of(
+          Code.IN_USE, "the waiting list cannot be turned off while entries wait in it");
     }
-    check(to, ItemRules.specs(work));
+    boolean afterBlankDraws = OddsRules.checkEdit(work, from, to);
+    SettingsCheck.check(to, ItemRules.specs(work));
     if (!to.equals(from)) {
       work.revise(to);
-      work.record(EventType.CAMPAIGN_EDITED, edit.note());
+      OddsRules.edited(work, afterBlankDraws);
+      if (usesNew(to)) {
+        work.requireReader();
+      }
+      numberLimits(work);
+      Line.reschedule(work, 0);
+      work.record(EventType.CAMPAIGN_EDITED, edit.note(), from);
       endIfDue(work);
     }
     return work.campaign();
   }
 
-  static Campaign move(WorkingSet work, Phase to, Note note) {
+  private static void checkLimits(Settings from, Settings to) {
+    for (Limit old : from.limits()) {
+      for (Limit limit : to.limits()) {
+        if (limit.id().equals(old.id()) && !limit.equals(old.withMax(limit.max()))) {
+          throw DoorbusterException.invalid(
+              "limits",
+              "can change only the max of %s: give it a new id, and it counts from then on",
+              Inputs.quote(limit.id()));
+        }
+      }
+    }
+  }
+
+  public static Campaign move(WorkingSet work, Phase to, Note note) {
     if (work.phase() != to) {
       expectNotEnded(work);
       work.set(to);
-      work.record(
+      Duration keepFor = work.settings().keepFor();
+      if (to == Phase.ENDED && keepFor != null) {
+        work.set(work.extras().withDeleteAt(work.now() + keepFor.toMillis()));
+      }
+      Line.reschedule(work, 0);
+      EventType type =
           switch (to) {
             case RUNNING -> EventType.CAMPAIGN_RESUMED;
             case PAUSED -> EventType.CAMPAIGN_PAUSED;
             case ENDED -> EventType.CAMPAIGN_ENDED;
             case ERASING, ERASED -> throw new IllegalArgumentException("a deletion has no event");
-          },
-          note);
+          };
+      work.record(type, note, null);
     }
     return work.campaign();
+  }
+
+  /** Fills the place of one event that the database lost. */
+  public static void lose(WorkingSet work) {
+    work.requireReader();
+    work.record(new Change.Cause(EventType.LOST, WorkingSet.BY_SYSTEM), 0, Map.of());
+  }
+
+  /** Pauses a campaign that has not ended, and records why even if it was paused already. */
+  public static void stop(WorkingSet work, String reason) {
+    if (work.state() != CampaignState.ENDED) {
+      work.requireReader();
+      work.set(Phase.PAUSED);
+      Line.reschedule(work, 0);
+      work.record(EventType.CAMPAIGN_PAUSED, Note.because(reason).as(Role.SYSTEM), null);
+    }
   }
 
   public static void endIfDue(WorkingSet work) {
@@ -153,42 +224,49 @@ public final class CampaignRules {
     if (endsAt != null
         && endsAt.toEpochMilli() <= work.now()
         && work.state() != CampaignState.ENDED) {
-      work.set(Phase.ENDED);
-      work.record(EventType.CAMPAIGN_ENDED, WorkingSet.BY_SYSTEM);
+      move(work, Phase.ENDED, WorkingSet.BY_SYSTEM);
     }
   }
 
-  static Phase delete(WorkingSet work, List<String> subscriptions) {
+  static Phase delete(WorkingSet work) {
     if (work.phase() != Phase.ENDED) {
-      throw new DoorbusterException(Code.NOT_ENDED, "only an ended campaign can be deleted");
+      throw DoorbusterException.of(Code.NOT_ENDED, "only an ended campaign can be deleted");
     }
-    long held = work.after().items().sum(Item::held);
+    long held = work.items().held();
     if (held > 0) {
-      throw new DoorbusterException(
-          Code.IN_USE, "the campaign has open holds, for " + held + " units");
+      throw DoorbusterException.of(Code.IN_USE, "the campaign has open holds, for %s units", held);
     }
-    String lagging = subscriptions.stream().filter(work::lags).findFirst().orElse(null);
-    if (lagging != null) {
-      throw new DoorbusterException(
-          Code.IN_USE,
-          "the campaign has events not yet delivered to the subscription " + Inputs.quote(lagging));
-    }
+    requireNonNull(work.cursors())
+        .forEach(
+            (name, seq) -> {
+              if (seq + 1 < work.nextSeq()) {
+                throw DoorbusterException.of(
+                    Code.IN_USE,
+                    "the campaign has events not yet delivered to the subscription %s",
+                    Inputs.quote(name));
+              }
+            });
     work.set(Phase.ERASING);
     work.skipSeq();
     return Phase.ERASING;
   }
 
-  static void expectNotEnded(WorkingSet work) {
-    if (work.phase() == Phase.ENDED) {
-      throw new DoorbusterException(Code.ENDED, Refusal.ENDED.detail());
+  /** Deletes a campaign that has been kept for long enough, or tries again later. */
+  public static void deleteIfUnneeded(WorkingSet work) {
+    try {
+      if (work.cursors() != null) {
+        delete(work);
+      }
+    } catch (DoorbusterException stillNeeded) {
+      long keepFor = requireNonNull(work.settings().keepFor()).toMillis();
+      long wait = Math.max(RETRY_DELETION_MILLIS_MIN, Math.min(RETRY_DELETION_MILLIS_MAX, keepFor));
+      work.set(work.extras().withDeleteAt(work.now() + wait));
     }
   }
 
-  static void expectNoDraws(WorkingSet work) {
-    if (work.draws() > 0) {
-      throw new DoorbusterException(
-          Code.ODDS_FIXED,
-          "odds, prizes, the fallback and the time zone are fixed from the first draw on");
+  static void expectNotEnded(WorkingSet work) {
+    if (work.phase() == Phase.ENDED) {
+      throw DoorbusterException.of(Code.ENDED, "the campaign has ended");
     }
   }
 }

@@ -2,18 +2,26 @@ package dev.doorbuster.internal.rules;
 
 import dev.doorbuster.CancelRequest;
 import dev.doorbuster.CancelResult;
-import dev.doorbuster.internal.model.ClaimRecord;
+import dev.doorbuster.internal.model.Records;
+import dev.doorbuster.internal.model.Refusal;
+import dev.doorbuster.internal.model.RowIds;
 import dev.doorbuster.internal.model.Snapshot;
+import java.util.List;
 
-/** Gives a claim's units back. */
+/** Gives one claim's units back. The rest of its basket stays. */
 public record CancelCommand(CancelRequest request) implements FollowUp<CancelResult> {
   @Override
   public void declare(Needs needs, Snapshot campaign) {
-    needs.row(ClaimRecord.seqOf(request.claim()));
+    needs.row(RowIds.seqOf(RowIds.CLAIM, request.claim()));
   }
 
   @Override
   public CancelResult decide(WorkingSet work) {
-    return ClaimRules.cancel(work, request);
+    ClaimRow row = Holds.find(work, request.claim());
+    long seq = work.nextSeq();
+    Refusal refusal = Holds.cancel(request).take(work, List.of(row));
+    return refusal != null
+        ? refusal
+        : new Records.CancelledRecord(Holds.claim(row), work.nextSeq() == seq);
   }
 }

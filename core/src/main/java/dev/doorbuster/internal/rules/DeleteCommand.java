@@ -13,6 +13,6 @@ public record DeleteCommand(List<String> subscriptions) implements Operation<Pha
 
   @Override
   public Phase decide(WorkingSet work) {
-    return CampaignRules.delete(work, subscriptions);
+    return CampaignRules.delete(work);
   }
 }

@@ -1,29 +1,15 @@
 package dev.doorbuster.internal.rules;
 
+import dev.doorbuster.Draw;
 import dev.doorbuster.DrawRequest;
 import dev.doorbuster.DrawResult;
-import dev.doorbuster.Kind;
+import dev.doorbuster.internal.model.Records;
 import dev.doorbuster.internal.model.Refusal;
-import dev.doorbuster.internal.model.Snapshot;
-import org.jspecify.annotations.Nullable;
+import java.util.ArrayList;
+import java.util.List;
 
 /** Spends a chance. */
-public record DrawCommand(DrawRequest request) implements Purchase<DrawResult> {
-  @Override
-  public String user() {
-    return request.user();
-  }
-
-  @Override
-  public void declare(Needs needs, Snapshot campaign) {
-    needs.key(user(), request.key());
-  }
-
-  @Override
-  public @Nullable Refusal refusalForNewcomer(Snapshot campaign, long now) {
-    return campaign.settings().kind() == Kind.DRAW ? Refusal.of(campaign.state(now)) : null;
-  }
-
+public record DrawCommand(DrawRequest request) implements DrawRules.Drawing<DrawResult> {
   @Override
   public DrawResult refused(Refusal refusal) {
     return refusal;
@@ -31,6 +17,9 @@ public record DrawCommand(DrawRequest request) implements Purchase<DrawResult> {
 
   @Override
   public DrawResult decide(WorkingSet work) {
-    return DrawRules.draw(work, request);
+    long seq = work.nextSeq();
+    List<Draw> draws = new ArrayList<>(1);
+    Refusal refusal = DrawRules.draw(work, request, 0, draws);
+    return refusal != null ? refusal : new Records.DrawnRecord(draws.get(0), work.nextSeq() == seq);
   }
 }

@@ -10,12 +10,13 @@ import dev.doorbuster.ItemSpec;
 import dev.doorbuster.Note;
 import dev.doorbuster.Saved;
 import dev.doorbuster.StockEdits;
+import dev.doorbuster.internal.model.Errors;
 import dev.doorbuster.internal.model.EventType;
 import dev.doorbuster.internal.model.Inputs;
 import dev.doorbuster.internal.model.ItemState;
 import dev.doorbuster.internal.model.Items;
 import dev.doorbuster.internal.model.Records;
-import dev.doorbuster.internal.model.Refusal;
+import dev.doorbuster.internal.model.SettingsCheck;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -23,10 +24,13 @@ import java.util.stream.Collectors;
 
 /** Adding and editing items, and changing their stock. */
 final class ItemRules {
+  /** Removed items keep their numbers, which must fit the ledger's column. */
+  private static final int NUMBERS_MAX = 30_000;
+
   private ItemRules() {}
 
   static Saved<List<Item>> add(WorkingSet work, List<ItemSpec> wanted, Note note) {
-    CampaignRules.distinctIds(wanted);
+    SettingsCheck.distinctIds(wanted);
     Items items = work.before().items();
     List<ItemSpec> all = specs(work);
     List<Item> result = new ArrayList<>();
@@ -35,115 +39,138 @@ final class ItemRules {
       ItemState existing = items.find(spec.id());
       if (existing == null) {
         all.add(spec);
-        ItemState stock = new ItemState(all.size(), spec, 0, 0, 0);
-        added.add(stock);
-        result.add(stock);
+        added.add(ItemState.added(items.size() + added.size() + 1, spec));
+        result.add(work.shown(added.get(added.size() - 1)));
       } else if (existing.spec().equals(spec)) {
-        result.add(work.stock(existing.no()));
+        result.add(work.shown(work.item(existing.no())));
       } else {
-        throw differs(existing, spec);
+        throw differs(existing.spec(), spec);
       }
     }
     if (!added.isEmpty()) {
       CampaignRules.expectNotEnded(work);
-      CampaignRules.expectNoDraws(work);
+      boolean afterBlankDraws = OddsRules.checkEdit(work, false);
       expectStockEditable(work);
-      CampaignRules.check(work.settings(), all);
+      SettingsCheck.check(work.settings(), all);
+      if (items.size() + added.size() > NUMBERS_MAX) {
+        throw DoorbusterException.invalid(
+            "items", "would number over %s with those that were removed", NUMBERS_MAX);
+      }
       work.revise(work.settings());
+      OddsRules.edited(work, afterBlankDraws);
     }
-    for (ItemState stock : added) {
-      work.set(stock);
-      work.record(EventType.ITEM_ADDED, note, stock.no(), null, stock);
+    for (ItemState item : added) {
+      set(work, item);
+      work.record(new Change.Cause(EventType.ITEM_ADDED, note), item.no(), work.shown(item));
     }
     return new Records.SavedRecord<>(List.copyOf(result), added.isEmpty());
   }
 
-  private static DoorbusterException differs(ItemState existing, ItemSpec spec) {
-    String how =
-        existing.stock() != spec.stock()
-            ? "stock " + existing.stock() + ", not " + spec.stock()
-            : "another name, limit or probability";
-    return new DoorbusterException(
-        Code.ALREADY_EXISTS,
-        "item "
-            + Inputs.quote(spec.id())
-            + " already exists with "
-            + how
-            + ": change stock with an adjustment, and the rest by editing the item");
+  private static void set(WorkingSet work, ItemState item) {
+    if (CampaignRules.usesNew(item.spec())) {
+      work.requireReader();
+    }
+    work.set(item);
+  }
+
+  private static DoorbusterException differs(ItemSpec existing, ItemSpec spec) {
+    String id = Inputs.quote(spec.id());
+    return existing.stock() != spec.stock()
+        ? DoorbusterException.of(
+            Code.ALREADY_EXISTS,
+            "item %s already exists with stock %s, not %s: change stock with an adjustment, and the rest by editing the item",
+            id,
+            existing.stock(),
+            spec.stock())
+        : DoorbusterException.of(
+            Code.ALREADY_EXISTS,
+            "item %s already exists, and its %s differs: change that by editing the item",
+            id,
+            SettingsCheck.difference(existing.fields(), spec.fields()));
   }
 
   static Item edit(WorkingSet work, EditItemCommand edit) {
-    ItemState stock = work.stock(edit.from().id());
+    ItemState item = work.item(edit.from().id());
+    ItemSpec from = item.spec();
     CampaignRules.expectNotEnded(work);
-    if (!ItemState.restocked(edit.from(), stock.stock()).equals(stock.spec())) {
-      throw new DoorbusterException(Code.STALE, "the item was edited in the meantime");
+    if (!edit.from().withStock(from.stock()).equals(from)) {
+      throw DoorbusterException.of(Code.STALE, "the item was edited in the meantime");
     }
-    ItemSpec to = ItemState.restocked(edit.to(), stock.stock());
-    if (to.equals(stock.spec())) {
-      return stock;
+    ItemSpec to = edit.to().withStock(from.stock());
+    if (to.equals(from)) {
+      return work.shown(item);
     }
-    if (ItemState.odds(to) != ItemState.odds(stock.spec())) {
-      CampaignRules.expectNoDraws(work);
+    if (item.used() && !to.tags().equals(from.tags())) {
+      throw DoorbusterException.of(
+          Code.IN_USE,
+          "the tags of item %s are fixed, as it has had claims or entries",
+          Inputs.quote(item.id()));
     }
+    boolean oddsChange =
+        ItemState.odds(to, null) != ItemState.odds(from, null) || !to.tiers().equals(from.tiers());
+    boolean afterBlankDraws = oddsChange && OddsRules.checkEdit(work, false);
     List<ItemSpec> all = specs(work);
-    all.set(stock.no() - 1, to);
-    CampaignRules.check(work.settings(), all);
-    ItemState changed = stock.with(to);
-    work.set(changed);
+    all.replaceAll(spec -> spec.id().equals(to.id()) ? to : spec);
+    SettingsCheck.check(work.settings(), all);
     work.revise(work.settings());
-    work.record(EventType.ITEM_EDITED, edit.note(), stock.no(), null, changed);
+    OddsRules.edited(work, afterBlankDraws);
+    set(work, item.with(to));
+    Item changed = work.shown(item.with(to));
+    work.record(new Change.Cause(EventType.ITEM_EDITED, edit.note()), item.no(), changed, from);
     return changed;
   }
 
   static Saved<Adjustment> adjust(WorkingSet work, AdjustmentRequest request) {
-    ItemState stock = work.stock(request.item());
+    ItemState item = work.item(request.item());
     Long expected = request.expectedStock();
     if (work.keyedChange("", request.key()) instanceof Records.AdjustmentRecord earlier) {
-      if (earlier.item().no() != stock.no()
+      if (earlier.item().state().no() != item.no()
           || earlier.delta() != request.delta()
           || !Objects.equals(earlier.expectedStock(), expected)) {
-        throw new DoorbusterException(Code.KEY_REUSED, Refusal.KEY_REUSED.detail());
+        throw Errors.keyReused();
       }
       return new Records.SavedRecord<>(
-          new Records.AdjustmentRecord(earlier.delta(), expected, stock), true);
+          new Records.AdjustmentRecord(earlier.delta(), expected, work.shown(item)), true);
     }
     CampaignRules.expectNotEnded(work);
     expectStockEditable(work);
-    if (expected != null && expected != stock.stock()) {
-      throw new DoorbusterException(
-          Code.STOCK_CHANGED, "the stock is " + stock.stock() + ", not the expected " + expected);
+    long stock = item.spec().stock();
+    if (expected != null && expected != stock) {
+      throw DoorbusterException.of(
+          Code.STOCK_CHANGED, "the stock is %s, not the expected %s", stock, expected);
     }
-    long total = stock.stock() + request.delta();
-    if (total < stock.held() + stock.sold()) {
-      throw new DoorbusterException(
+    if (item.untaken() + request.delta() < 0) {
+      throw DoorbusterException.of(
           Code.BELOW_COMMITTED,
-          "a stock of "
-              + total
-              + " is below the "
-              + stock.held()
-              + " held and "
-              + stock.sold()
-              + " sold");
+          "a stock of %s is below the %s held and %s sold",
+          stock + request.delta(),
+          item.counts().held(),
+          item.counts().sold());
     }
-    ItemState changed = stock.with(ItemState.restocked(stock.spec(), total));
-    Adjustment adjustment = new Records.AdjustmentRecord(request.delta(), expected, changed);
+    ItemState changed = item.with(item.spec().withStock(stock + request.delta()));
+    Adjustment adjustment =
+        new Records.AdjustmentRecord(request.delta(), expected, work.shown(changed));
     work.set(changed);
-    work.record(EventType.ITEM_ADJUSTED, request.note(), stock.no(), request.key(), adjustment);
+    work.record(
+        new Change.Cause(EventType.ITEM_ADJUSTED, request.note(), request.key(), null),
+        item.no(),
+        adjustment);
     work.load("", request.key(), adjustment);
     return new Records.SavedRecord<>(adjustment, false);
   }
 
-  private static void expectStockEditable(WorkingSet work) {
+  static void expectStockEditable(WorkingSet work) {
     if (work.settings().stockEdits() == StockEdits.PAUSED_ONLY
         && work.state() == CampaignState.OPEN) {
-      throw new DoorbusterException(
+      throw DoorbusterException.of(
           Code.NOT_PAUSED, "this campaign's stock is edited only while it is paused");
     }
   }
 
   static List<ItemSpec> specs(WorkingSet work) {
-    return work.after().items().list().stream()
-        .map(Item::spec)
+    return work.items()
+        .present()
+        .map(ItemState::spec)
         .collect(Collectors.toCollection(ArrayList::new));
   }
 }

@@ -1,7 +1,6 @@
 package dev.doorbuster.internal.rules;
 
 import dev.doorbuster.Availability;
-import dev.doorbuster.Settings;
 import dev.doorbuster.internal.model.Records;
 import java.time.Instant;
 
@@ -19,12 +18,7 @@ public record LookCommand() implements Command<Availability> {
 
   @Override
   public Availability decide(WorkingSet work) {
-    Settings settings = work.settings();
     return new Records.AvailabilityRecord(
-        work.state(),
-        settings.startsAt(),
-        settings.endsAt(),
-        Instant.ofEpochMilli(work.now()),
-        work.before().items().list());
+        work.state(), work.settings(), Instant.ofEpochMilli(work.now()), work.items());
   }
 }

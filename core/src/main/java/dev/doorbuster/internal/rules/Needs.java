@@ -1,21 +1,35 @@
 package dev.doorbuster.internal.rules;
 
-import java.util.Collection;
+import dev.doorbuster.internal.model.ItemState;
+import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** The rows that a batch's commands will look at. The ledger reads them before any is decided. */
 public final class Needs {
   /** A user's idempotency key. */
   public record UserKey(String user, String key) {}
 
+  /** The key of a claim's refund. */
+  public record RefundKey(long claimSeq, String key) {}
+
+  /** A user and the identities that came with a request, who may want units of an item. */
+  public record Demand(String user, Map<String, String> identities, ItemState item) {}
+
   private final Predicate<String> mayHaveRows;
   private final Set<String> users = new HashSet<>();
   private final Set<UserKey> keys = new HashSet<>();
   private final Set<UserKey> changes = new HashSet<>();
   private final Set<Long> rows = new HashSet<>();
-  private final Set<String> subscriptions = new HashSet<>();
+  private final Set<RefundKey> refunds = new HashSet<>();
+  private final List<Demand> allowances = new ArrayList<>();
+  private final List<Demand> waitingEntries = new ArrayList<>();
+  private final Set<String> allAllowances = new HashSet<>();
+  private @Nullable List<String> subscriptions;
 
   /** The test is false only for a user who is known to have no rows. */
   public Needs(Predicate<String> mayHaveRows) {
@@ -51,8 +65,47 @@ public final class Needs {
   }
 
   /** Asks how far these subscriptions have come. */
-  void cursors(Collection<String> names) {
-    subscriptions.addAll(names);
+  void cursors(List<String> names) {
+    subscriptions = names;
+  }
+
+  /** Asks for a claim, and for its refund under a key. */
+  void refund(long claimSeq, String key) {
+    row(claimSeq);
+    refunds.add(new RefundKey(claimSeq, key));
+  }
+
+  /** Asks for the counters of the limits on an item, if there is such an item. */
+  void allowances(String user, Map<String, String> identities, @Nullable ItemState item) {
+    if (item != null) {
+      allowances.add(new Demand(user, identities, item));
+    }
+  }
+
+  /** Asks for a user's counters on all items, since any of them may be won. */
+  void allAllowances(String user) {
+    allAllowances.add(user);
+  }
+
+  /** Asks for the entry with which a user waits for an item. */
+  void waitingEntry(String user, ItemState item) {
+    waitingEntries.add(new Demand(user, Map.of(), item));
+  }
+
+  public Set<RefundKey> refunds() {
+    return refunds;
+  }
+
+  public List<Demand> allowances() {
+    return allowances;
+  }
+
+  public Set<String> allAllowances() {
+    return allAllowances;
+  }
+
+  public List<Demand> waitingEntries() {
+    return waitingEntries;
   }
 
   public Set<String> users() {
@@ -71,7 +124,7 @@ public final class Needs {
     return rows;
   }
 
-  public Set<String> subscriptions() {
+  public @Nullable List<String> subscriptions() {
     return subscriptions;
   }
 }

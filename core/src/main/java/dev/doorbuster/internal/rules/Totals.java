@@ -6,28 +6,48 @@ package dev.doorbuster.internal.rules;
  * @param units held or sold, not counting the fallback prize
  * @param regularDraws the draws that did not spend a given chance
  * @param dayDraws how many of those were made on {@code epochDay}, in the campaign's zone
+ * @param misses how many draws running have given nothing or the fallback
  */
 public record Totals(
-    long units, long draws, long regularDraws, long epochDay, long dayDraws, long givenLeft) {
-  static final Totals NONE = new Totals(0, 0, 0, 0, 0, 0);
+    long units,
+    long draws,
+    long regularDraws,
+    long epochDay,
+    long dayDraws,
+    long givenLeft,
+    long misses) {
+  static final Totals NONE = new Totals(0, 0, 0, 0, 0, 0, 0);
 
   Totals plusUnits(long more) {
-    return new Totals(units + more, draws, regularDraws, epochDay, dayDraws, givenLeft);
+    return new Totals(units + more, draws, regularDraws, epochDay, dayDraws, givenLeft, misses);
   }
 
   Totals plusGiven(long more) {
-    return new Totals(units, draws, regularDraws, epochDay, dayDraws, givenLeft + more);
+    return new Totals(units, draws, regularDraws, epochDay, dayDraws, givenLeft + more, misses);
   }
 
   Totals afterRegularDraw(long today) {
-    return new Totals(units, draws + 1, regularDraws + 1, today, drawsOn(today) + 1, givenLeft);
+    return new Totals(
+        units,
+        draws + 1,
+        regularDraws + 1,
+        Math.max(today, epochDay),
+        drawsOn(today) + 1,
+        givenLeft,
+        misses);
   }
 
   Totals afterGivenDraw() {
-    return new Totals(units, draws + 1, regularDraws, epochDay, dayDraws, givenLeft - 1);
+    return new Totals(units, draws + 1, regularDraws, epochDay, dayDraws, givenLeft - 1, misses);
   }
 
+  Totals afterResult(boolean missed) {
+    return new Totals(
+        units, draws, regularDraws, epochDay, dayDraws, givenLeft, missed ? misses + 1 : 0);
+  }
+
+  /** A user's day never goes back, though the clock may. */
   long drawsOn(long day) {
-    return day == epochDay ? dayDraws : 0;
+    return day <= epochDay ? dayDraws : 0;
   }
 }

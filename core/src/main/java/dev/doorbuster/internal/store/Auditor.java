@@ -5,12 +5,16 @@ import dev.doorbuster.Item;
 import dev.doorbuster.Kind;
 import dev.doorbuster.internal.model.Inputs;
 import dev.doorbuster.internal.model.ItemState;
+import dev.doorbuster.internal.model.RaffleProgress;
 import dev.doorbuster.internal.model.Records;
 import dev.doorbuster.internal.model.Snapshot;
+import dev.doorbuster.internal.model.TimedSnapshot;
+import dev.doorbuster.internal.rules.Line;
 import dev.doorbuster.internal.sql.Row;
 import dev.doorbuster.internal.sql.Session;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -18,10 +22,11 @@ import java.util.TreeMap;
 /** Recounts a campaign from its claims, in one snapshot, and holds every stored total to that. */
 public final class Auditor {
   private static final int FINDINGS_MAX = 100;
+  private static final String UNITS = "quantity - COALESCE(refunded, 0)";
   private static final String LIMIT = " LIMIT " + FINDINGS_MAX;
 
-  private record Count(long held, long sold, long claims, long holds, long largest) {
-    static final Count NONE = new Count(0, 0, 0, 0, 0);
+  private record Count(long held, long sold, long claims, long holds, long largest, long imported) {
+    static final Count NONE = new Count(0, 0, 0, 0, 0, 0);
   }
 
   private final Session session;
@@ -38,37 +43,53 @@ public final class Auditor {
     this.rows = " WHERE " + session.dialect().campaign(campaign.no());
   }
 
-  public static Audit audit(Session session, Snapshot campaign) throws SQLException {
+  public static Audit audit(Session session, TimedSnapshot seen) throws SQLException {
+    Snapshot campaign = seen.snapshot();
     Auditor auditor = new Auditor(session, campaign);
     auditor.recount();
-    List<Item> items = auditor.checkItems();
+    List<Item> items = auditor.checkItems(seen.clock());
     auditor.checkSequence();
     auditor.checkHolds();
     auditor.checkUsers();
     auditor.checkUsersItems();
-    return new Records.AuditRecord(items, List.copyOf(auditor.violations));
+    auditor.checkLine();
+    CounterAudit.check(session, campaign, auditor.past, auditor.imported() > 0, auditor.violations);
+    return new Records.AuditRecord(items, List.copyOf(auditor.violations), auditor.unchecked());
   }
 
   private void recount() throws SQLException {
     session.query(
         "SELECT item_no, SUM(CASE WHEN state = 0 THEN quantity END),"
-            + " SUM(CASE WHEN state = 1 THEN quantity END), COUNT(*),"
-            + " COUNT(CASE WHEN state = 0 THEN 1 END), MAX(quantity) FROM doorbuster_claim"
+            + (" SUM(CASE WHEN state = 1 THEN " + UNITS + " END), COUNT(*),")
+            + " COUNT(CASE WHEN state = 0 THEN 1 END), MAX(CASE WHEN imported IS NULL THEN quantity END),"
+            + " COUNT(imported) FROM doorbuster_claim"
             + (session.dialect().using(null) + rows + " GROUP BY item_no"),
         row ->
             counts.put(
                 (int) row.number(1),
                 new Count(
-                    row.number(2), row.number(3), row.number(4), row.number(5), row.number(6))));
+                    row.number(2),
+                    row.number(3),
+                    row.number(4),
+                    row.number(5),
+                    row.number(6),
+                    row.number(7))));
   }
 
-  private List<Item> checkItems() {
+  private List<Item> checkItems(long now) {
     List<Item> recounted = new ArrayList<>();
     List<String> found = new ArrayList<>();
-    for (int no = 1; no <= campaign.items().size(); no++) {
-      ItemState stock = campaign.items().get(no);
+    for (ItemState state : campaign.items().present().toList()) {
+      int no = state.no();
+      Item stock = state.at(campaign.settings(), now);
       Count count = counts.getOrDefault(no, Count.NONE);
-      recounted.add(new ItemState(no, stock.spec(), count.held, count.sold, count.claims));
+      recounted.add(
+          state
+              .plus(
+                  count.held - stock.held(),
+                  count.sold - stock.sold(),
+                  count.claims - stock.claims())
+              .at(campaign.settings(), now));
       String item = item(no);
       differ(found, item + ": held", stock.held(), "its claims", count.held);
       differ(found, item + ": sold", stock.sold(), "its claims", count.sold);
@@ -85,7 +106,8 @@ public final class Auditor {
       }
     }
     counts.keySet().stream()
-        .filter(no -> no > campaign.items().size())
+        .filter(
+            no -> no > campaign.items().size() || (no > 0 && campaign.items().get(no).removed()))
         .forEach(no -> found.add(item(no) + " has claims, and no row"));
     violations.addAll(found.subList(0, Math.min(found.size(), FINDINGS_MAX)));
     return List.copyOf(recounted);
@@ -122,28 +144,39 @@ public final class Auditor {
         row -> violations.add(user(row) + " has several claims, and no totals"));
     session.query(
         ("SELECT * FROM (SELECT user_id, units, draws, " + units("c.item_no <> " + fallbackNo()))
-            + (" AS counted, (SELECT COUNT(c.draw_no)" + usersClaims() + ") AS drawn")
+            + (" AS counted, (SELECT COUNT(c.draw_no)" + usersClaims() + ") AS drawn, ")
+            + (units("c.imported IS NULL AND c.item_no <> " + fallbackNo()) + " AS granted")
             + (" FROM doorbuster_user u" + rows + ") t")
-            + (" WHERE units <> counted OR draws <> drawn OR counted > "
+            + (" WHERE units <> counted OR draws <> drawn OR granted > "
                 + past.userLimit()
                 + LIMIT),
         row -> {
           differ(violations, user(row) + ": units", row.number(2), "the claims", row.number(4));
           differ(violations, user(row) + ": draws", row.number(3), "the rows", row.number(5));
-          if (row.number(4) > past.userLimit()) {
+          if (row.number(6) > past.userLimit()) {
             violations.add(
-                user(row) + " has " + row.number(4) + ", over the limit of " + past.userLimit());
+                user(row) + " has " + row.number(6) + ", over the limit of " + past.userLimit());
           }
         });
   }
 
+  /**
+   * Groups the claims once: a look-up for each row would go through a user's claims again and
+   * again.
+   */
   private void checkUsersItems() throws SQLException {
+    if (session.number("SELECT item_no FROM doorbuster_user_item" + rows + " LIMIT 1") == 0) {
+      return;
+    }
+    String counted =
+        ("(SELECT user_id, item_no, SUM(" + UNITS + ") AS counted,")
+            + (" SUM(CASE WHEN imported IS NULL THEN " + UNITS + " END) AS granted")
+            + (" FROM doorbuster_claim" + rows + " AND state + 0 < 2 GROUP BY user_id, item_no) g");
     session.query(
-        ("SELECT * FROM (SELECT user_id, item_no, units, " + units("c.item_no = u.item_no"))
-            + (" AS counted FROM doorbuster_user_item u"
-                + rows
-                + ") t WHERE units <> counted"
-                + LIMIT),
+        ("SELECT u.user_id, u.item_no, u.units, g.counted FROM doorbuster_user_item u LEFT JOIN "
+                + counted)
+            + (" ON g.user_id = u.user_id AND g.item_no = u.item_no" + rows)
+            + (" AND u.units <> COALESCE(g.counted, 0)" + LIMIT),
         row ->
             differ(
                 violations,
@@ -153,7 +186,7 @@ public final class Auditor {
                 row.number(4)));
     List<String> found = new ArrayList<>();
     session.query(
-        "SELECT item_no, MAX(units) FROM doorbuster_user_item" + rows + " GROUP BY item_no",
+        "SELECT item_no, MAX(granted) FROM " + counted + " GROUP BY item_no",
         row -> {
           int no = (int) row.number(1);
           if (no <= campaign.items().size()
@@ -164,8 +197,63 @@ public final class Auditor {
     violations.addAll(found.subList(0, Math.min(found.size(), FINDINGS_MAX)));
   }
 
+  private void checkLine() throws SQLException {
+    if (!Line.exists(campaign.settings())) {
+      return;
+    }
+    Map<Integer, Long> waiting = new HashMap<>();
+    session.query(
+        "SELECT entry_item, COUNT(*) FROM doorbuster_claim"
+            + rows
+            + " AND entry_state = 0 GROUP BY entry_item",
+        row -> waiting.put((int) row.number(1), row.number(2)));
+    List<String> found = new ArrayList<>();
+    campaign
+        .items()
+        .present()
+        .forEach(
+            item ->
+                differ(
+                    found,
+                    item(item.no()) + ": the number waiting",
+                    item.waiting().total(),
+                    "its entries",
+                    waiting.getOrDefault(item.no(), 0L)));
+    RaffleProgress raffle = campaign.extras().raffle();
+    if (raffle == null || raffle.ranked()) {
+      long entries = waiting.values().stream().mapToLong(Long::longValue).sum();
+      differ(
+          found,
+          "the length of the line",
+          session.number("SELECT COUNT(*) FROM doorbuster_line" + rows),
+          "the waiting entries",
+          entries);
+    }
+    violations.addAll(found.subList(0, Math.min(found.size(), FINDINGS_MAX)));
+  }
+
+  private long imported() {
+    return counts.values().stream().mapToLong(Count::imported).sum();
+  }
+
+  private List<String> unchecked() {
+    List<String> unchecked = new ArrayList<>();
+    for (String id : past.limits()) {
+      String limit = "the limit " + Inputs.quote(id);
+      if (!campaign.extras().scopes().numbers().containsKey(id)) {
+        unchecked.add(limit + " was removed, and its counters are no longer kept");
+      } else if (imported() > 0) {
+        unchecked.add(
+            limit + " is recounted, but not held to its max: imported claims may pass it");
+      }
+    }
+    return List.copyOf(unchecked);
+  }
+
   private String units(String ofItems) {
-    return "(SELECT COALESCE(SUM(c.quantity), 0)"
+    return "(SELECT COALESCE(SUM("
+        + UNITS
+        + "), 0)"
         + usersClaims()
         + " AND c.state + 0 < 2 AND "
         + ofItems

@@ -4,17 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.doorbuster.Code;
-import dev.doorbuster.DoorbusterException;
 import dev.doorbuster.ItemSpec;
-import dev.doorbuster.Kind;
 import dev.doorbuster.Note;
 import dev.doorbuster.Settings;
 import dev.doorbuster.internal.model.Errors;
 import dev.doorbuster.internal.model.Extras;
-import dev.doorbuster.internal.model.Inputs;
 import dev.doorbuster.internal.model.Phase;
 import dev.doorbuster.internal.model.Seed;
+import dev.doorbuster.internal.model.SettingsCheck;
 import dev.doorbuster.internal.model.Snapshot;
 import dev.doorbuster.internal.model.TimedSnapshot;
 import dev.doorbuster.internal.rules.CampaignRules;
@@ -38,7 +35,7 @@ public final class Creation implements Database.Work<Optional<TimedSnapshot>> {
   private @Nullable TimedSnapshot made;
 
   public Creation(String id, Settings settings, List<ItemSpec> items, Note note) {
-    CampaignRules.check(settings, items);
+    SettingsCheck.check(settings, items);
     this.id = id;
     this.settings = settings;
     this.items = items;
@@ -67,15 +64,13 @@ public final class Creation implements Database.Work<Optional<TimedSnapshot>> {
         throw Errors.gone(id);
       }
       if (!existing.requestHash.equals(requestHash)) {
-        throw new DoorbusterException(
-            Code.ALREADY_EXISTS,
-            "campaign " + Inputs.quote(id) + " already exists, made from a different request");
+        throw Events.alreadyExists(session, id, settings, items);
       }
       return Optional.ofNullable(made)
           .filter(ours -> ours.snapshot().lineage().birth() == existing.birth);
     }
     long now = session.clock().now(sent, session.now());
-    Seed seed = settings.kind() == Kind.DRAW ? Seed.random() : null;
+    Seed seed = CampaignRules.seeded(settings) ? Seed.random() : null;
     long no = CampaignTable.insert(session, reserved, id, settings, seed, requestHash, now);
     WorkingSet work =
         CampaignRules.create(

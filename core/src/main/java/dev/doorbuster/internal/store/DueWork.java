@@ -1,16 +1,32 @@
 package dev.doorbuster.internal.store;
 
 import dev.doorbuster.internal.model.Phase;
+import dev.doorbuster.internal.model.RaffleProgress;
 import dev.doorbuster.internal.model.Snapshot;
 import dev.doorbuster.internal.rules.CampaignRules;
+import dev.doorbuster.internal.rules.Holds;
+import dev.doorbuster.internal.rules.Line;
+import dev.doorbuster.internal.rules.Raffles;
 import dev.doorbuster.internal.rules.WorkingSet;
 import java.sql.SQLException;
+import java.util.List;
 
 /**
  * Work that time brings about. Every transaction first takes one bounded step of each kind that is
  * due. All its progress is in the ledger, so any node can take the next step after a crash.
  */
 public enum DueWork {
+  RAFFLE_CLOSE {
+    @Override
+    long dueAt(Snapshot campaign) {
+      return campaign.raffleClosesAt();
+    }
+
+    @Override
+    void step(WorkingSetReader reader, WorkingSet work) {
+      Raffles.close(work);
+    }
+  },
   END {
     @Override
     long dueAt(Snapshot campaign) {
@@ -31,7 +47,37 @@ public enum DueWork {
     @Override
     void step(WorkingSetReader reader, WorkingSet work) throws SQLException {
       reader.readDueHolds();
-      work.expireHolds();
+      Holds.expire(work);
+    }
+  },
+  OFFERS {
+    @Override
+    long dueAt(Snapshot campaign) {
+      return campaign.extras().offersAt();
+    }
+
+    @Override
+    void step(WorkingSetReader reader, WorkingSet work) throws SQLException {
+      List<Long> heads = LineTable.heads(reader.session(), work, Line.servable(work));
+      reader.readRows(heads);
+      Line.offer(work, heads);
+      // A line that has lost its rows must not keep a worker spinning.
+      Line.reschedule(work, heads.isEmpty() ? work.now() + 1 : 0);
+    }
+  },
+  /** After the offers, which cannot see the places that this transaction gives. */
+  RANKING {
+    @Override
+    long dueAt(Snapshot campaign) {
+      RaffleProgress raffle = campaign.extras().raffle();
+      return raffle != null && raffle.drawn() && !raffle.ranked() && !campaign.phase().deleted()
+          ? 0
+          : Snapshot.NEVER;
+    }
+
+    @Override
+    void step(WorkingSetReader reader, WorkingSet work) throws SQLException {
+      LineTable.rankSome(reader.session(), work);
     }
   },
   ERASING {
@@ -45,6 +91,18 @@ public enum DueWork {
       if (Eraser.step(reader.session(), work.before().no())) {
         work.erased();
       }
+    }
+  },
+  /** After the erasing, which begins in the next transaction. */
+  DELETION {
+    @Override
+    long dueAt(Snapshot campaign) {
+      return campaign.phase() == Phase.ENDED ? campaign.extras().deleteAt() : Snapshot.NEVER;
+    }
+
+    @Override
+    void step(WorkingSetReader reader, WorkingSet work) {
+      CampaignRules.deleteIfUnneeded(work);
     }
   };
 
@@ -69,9 +127,11 @@ public enum DueWork {
     if (heldBack(work.before())) {
       return;
     }
+    Snapshot campaign = work.before();
     for (DueWork kind : values()) {
-      if (kind.dueAt(work.after()) <= work.now()) {
+      if (kind.dueAt(campaign) <= work.now()) {
         kind.step(reader, work);
+        campaign = work.after();
       }
     }
   }

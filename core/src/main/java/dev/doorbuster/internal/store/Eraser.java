@@ -20,6 +20,11 @@ final class Eraser {
           new Table("hold", "expires_at, seq"),
           new Table("user_item", "user_id, item_no"),
           new Table("user", "user_id"),
+          new Table("counter", "scope_no, period_no, holder"),
+          new Table("refund", "claim_seq, idem_key"),
+          new Table("line", "item_no, quantity, place, seq"),
+          new Table("item_past", "seq, item_no"),
+          new Table("deposit", "epoch, set_id, part"),
           new Table("pulse", "epoch_second"),
           new Table("cursor", "name"),
           new Table("item", "item_no"));

@@ -1,29 +1,25 @@
 package dev.doorbuster.internal.store;
 
-import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
-import dev.doorbuster.ClaimState;
+import dev.doorbuster.Campaign;
 import dev.doorbuster.Code;
 import dev.doorbuster.DoorbusterException;
 import dev.doorbuster.Event;
-import dev.doorbuster.Note;
+import dev.doorbuster.ItemSpec;
 import dev.doorbuster.Page;
 import dev.doorbuster.Query;
-import dev.doorbuster.internal.model.ClaimRecord;
-import dev.doorbuster.internal.model.EventType;
+import dev.doorbuster.Settings;
+import dev.doorbuster.internal.model.Inputs;
 import dev.doorbuster.internal.model.Records;
+import dev.doorbuster.internal.model.SettingsCheck;
 import dev.doorbuster.internal.model.Snapshot;
-import dev.doorbuster.internal.rules.ClaimRow;
 import dev.doorbuster.internal.sql.Dialect;
 import dev.doorbuster.internal.sql.Keys;
 import dev.doorbuster.internal.sql.Session;
 import java.sql.SQLException;
-import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The event feed, put together from the three tables that share a campaign's sequence. */
@@ -32,8 +28,6 @@ public final class Events {
   private static final long PAGE_CHARS_MAX = 8 << 20;
 
   private record Size(long seq, long chars) {}
-
-  private record ClaimChange(long seq, EventType type, long at, Note note, long claimSeq) {}
 
   private Events() {}
 
@@ -47,11 +41,11 @@ public final class Events {
     int fitting = fitting(sizes);
     long upTo = fitting < sizes.size() ? sizes.get(fitting).seq - 1 : wanted;
     List<Event> events = changes(session, campaign, sizes.subList(0, fitting));
-    addClaimChanges(session, campaign, range(after, upTo), events);
+    events.addAll(RowEvents.changes(session, campaign, range(after, upTo)));
     // A win's second event shares the row of its first.
     session.query(
         ClaimTable.select(session, campaign, null) + range(after - 1, upTo),
-        row -> addMaking(campaign, ClaimTable.entry(campaign, row), events));
+        row -> RowEvents.addMaking(campaign, ClaimTable.row(campaign, row), events));
     return events.stream()
         .filter(event -> event.seq() > after && event.seq() <= upTo)
         .sorted(Comparator.comparingLong(Event::seq))
@@ -67,7 +61,7 @@ public final class Events {
             session,
             campaign,
             ChangeTable.KEY_INDEX,
-            " user_id = '' AND seq + 0 < "
+            " user_id = '' AND type <> 'lost' AND seq + 0 < "
                 + before
                 + " ORDER BY seq + 0 DESC LIMIT "
                 + (query.limit() + 1));
@@ -101,73 +95,32 @@ public final class Events {
 
   private static List<Event> changes(Session session, Snapshot campaign, List<Size> wanted)
       throws SQLException {
-    List<Event> events = new ArrayList<>();
-    session.queryEach(
-        ChangeTable.select(session, campaign, null),
+    return ChangeTable.events(
+        session,
+        campaign,
+        null,
         Keys.of("seq", wanted.stream().map(Size::seq).toList()),
-        row -> events.add(ChangeTable.event(campaign, row)));
-    return events;
+        (row, event) -> {});
   }
 
-  private static void addMaking(Snapshot campaign, ClaimRow entry, List<Event> events) {
-    Instant at = Instant.ofEpochMilli(entry.createdAt());
-    Note note = Note.none().as(entry.role());
-    ClaimRecord stored = entry.claim();
-    ClaimRecord claim = stored == null ? null : stored.asMade();
-    Records.DrawRecord draw = entry.draw();
-    long seq = entry.seq();
-    if (draw != null) {
-      events.add(
-          new Records.EventRecord(
-              campaign.id(), seq++, EventType.DRAW_MADE.wireName(), at, note, draw.with(claim)));
+  /**
+   * Returns the refusal of a creation, with the first thing in which it differs from the real one.
+   */
+  static DoorbusterException alreadyExists(
+      Session session, String id, Settings settings, List<ItemSpec> items) throws SQLException {
+    Campaign made =
+        (Campaign)
+            after(session, CampaignTable.live(session, id, null).snapshot(), 0, 1).get(0).data();
+    String field = SettingsCheck.difference(made.settings().fields(), settings.fields());
+    for (int i = 0; field == null && i < Math.min(items.size(), made.items().size()); i++) {
+      String ofItem =
+          SettingsCheck.difference(made.items().get(i).spec().fields(), items.get(i).fields());
+      field = ofItem == null ? null : "items[" + i + "]." + ofItem;
     }
-    if (claim != null) {
-      EventType type =
-          claim.state() == ClaimState.HELD ? EventType.CLAIM_HELD : EventType.CLAIM_CONFIRMED;
-      events.add(new Records.EventRecord(campaign.id(), seq, type.wireName(), at, note, claim));
-    }
-  }
-
-  private static void addClaimChanges(
-      Session session, Snapshot campaign, String range, List<Event> events) throws SQLException {
-    List<ClaimChange> changes =
-        session.list(
-            "SELECT seq, type, changed_at, role, actor, reason, claim_seq, by_key FROM doorbuster_claim_change"
-                + (" WHERE " + session.dialect().campaign(campaign.no()) + " AND" + range),
-            row ->
-                new ClaimChange(
-                    row.number(1),
-                    EventType.named(row.text(2)),
-                    row.number(3),
-                    ChangeTable.note(row, 8),
-                    row.number(7)));
-    Map<Long, ClaimRecord> claims = new HashMap<>();
-    for (ClaimRow entry :
-        ClaimTable.bySeq(session, campaign, changes.stream().map(ClaimChange::claimSeq).toList())) {
-      claims.put(entry.seq(), requireNonNull(entry.claim()));
-    }
-    for (ClaimChange change : changes) {
-      ClaimRecord claim = claims.get(change.claimSeq);
-      if (claim == null) {
-        throw new DoorbusterException(
-            Code.UNAVAILABLE,
-            "claim " + change.claimSeq + " is missing from the ledger: run an audit");
-      }
-      ClaimRecord left =
-          switch (change.type) {
-            case CLAIM_EXPIRED -> claim.with(ClaimState.EXPIRED, 0, 0);
-            case CLAIM_CANCELLED, CLAIM_REFUNDED ->
-                claim.with(ClaimState.CANCELLED, claim.confirmedMillis(), change.at);
-            default -> claim.with(ClaimState.CONFIRMED, change.at, 0);
-          };
-      events.add(
-          new Records.EventRecord(
-              campaign.id(),
-              change.seq,
-              change.type.wireName(),
-              Instant.ofEpochMilli(change.at),
-              change.note,
-              left));
-    }
+    return DoorbusterException.of(
+        Code.ALREADY_EXISTS,
+        "campaign %s already exists, made from a different request: %s differs",
+        Inputs.quote(id),
+        requireNonNullElse(field, "items"));
   }
 }

@@ -1,7 +1,6 @@
 package dev.doorbuster.internal.store;
 
 import dev.doorbuster.GrantCount;
-import dev.doorbuster.Item;
 import dev.doorbuster.internal.model.Records;
 import dev.doorbuster.internal.model.Snapshot;
 import dev.doorbuster.internal.model.TimedSnapshot;
@@ -30,7 +29,7 @@ public final class GrantRateTable {
     writes.update(
         Write.unguarded(
             "INSERT INTO doorbuster_pulse (campaign_no, epoch_second, claims_before) VALUES ("
-                + (before.no() + ", " + second + ", " + before.items().sum(Item::claims) + ")")));
+                + (before.no() + ", " + second + ", " + before.items().claims() + ")")));
     if (previous != 0 && second / SECONDS_MAX != previous / SECONDS_MAX) {
       writes.update(
           Write.unguarded(
@@ -51,7 +50,7 @@ public final class GrantRateTable {
                 + (" AND epoch_second >= " + first + " ORDER BY epoch_second DESC"),
             row -> new Beat(row.number(1), row.number(2)));
     long[] counts = new long[seconds];
-    long claimsAfter = campaign.items().sum(Item::claims);
+    long claimsAfter = campaign.items().claims();
     for (Beat beat : beats) {
       if (beat.second - first < seconds) {
         counts[(int) (beat.second - first)] = claimsAfter - beat.claimsBefore;

@@ -3,44 +3,77 @@ package dev.doorbuster.internal.store;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import dev.doorbuster.Basket;
 import dev.doorbuster.Claim;
 import dev.doorbuster.ClaimState;
 import dev.doorbuster.DoorbusterException;
 import dev.doorbuster.Draw;
+import dev.doorbuster.Entry;
+import dev.doorbuster.EntryState;
 import dev.doorbuster.Kind;
 import dev.doorbuster.Page;
 import dev.doorbuster.Query;
-import dev.doorbuster.internal.model.ClaimRecord;
+import dev.doorbuster.internal.model.BasketRecord;
+import dev.doorbuster.internal.model.EntryRecord;
 import dev.doorbuster.internal.model.Errors;
 import dev.doorbuster.internal.model.Inputs;
+import dev.doorbuster.internal.model.ItemState;
+import dev.doorbuster.internal.model.Phase;
 import dev.doorbuster.internal.model.Records;
+import dev.doorbuster.internal.model.RowIds;
 import dev.doorbuster.internal.model.Snapshot;
 import dev.doorbuster.internal.model.TimedSnapshot;
 import dev.doorbuster.internal.rules.ClaimRow;
+import dev.doorbuster.internal.rules.Raffles;
+import dev.doorbuster.internal.rules.WorkingSet;
 import dev.doorbuster.internal.sql.Row;
 import dev.doorbuster.internal.sql.Session;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
 
-/** Pages of claims and draws. A cursor is the last sequence number that was looked at. */
+/** Pages of claims, draws and entries. A cursor is the last sequence number that was looked at. */
 public final class Listings {
   /** A filter that few rows pass is searched a window at a time, for a bounded while. */
-  private static final long WINDOW_SEQS = 100_000;
+  static final long WINDOW_SEQS = 100_000;
 
-  private static final long SEARCH_NANOS = MILLISECONDS.toNanos(500);
+  static final long SEARCH_NANOS = MILLISECONDS.toNanos(500);
 
   private Listings() {}
 
   public static Optional<Claim> claim(Session session, TimedSnapshot seen, String id)
       throws SQLException {
-    return ClaimTable.bySeq(session, seen.snapshot(), List.of(ClaimRecord.seqOf(id))).stream()
-        .filter(entry -> entry.claim() != null)
-        .map(entry -> claim(entry, seen.clock()))
+    return claims(find(session, seen, RowIds.CLAIM, id), seen).stream()
         .filter(claim -> claim.id().equals(id))
         .findFirst();
+  }
+
+  public static Optional<Basket> basket(Session session, TimedSnapshot seen, String id)
+      throws SQLException {
+    List<ClaimRow> rows = find(session, seen, RowIds.BASKET, id);
+    rows.addAll(ClaimTable.related(session, seen.snapshot(), rows));
+    rows.sort(Comparator.comparingLong(ClaimRow::seq));
+    List<Claim> lines = claims(rows, seen);
+    return lines.isEmpty() || !id.equals(lines.get(0).basket())
+        ? Optional.empty()
+        : Optional.of(new BasketRecord(lines));
+  }
+
+  public static Optional<Entry> entry(Session session, TimedSnapshot seen, String id)
+      throws SQLException {
+    return entries(session, seen, find(session, seen, RowIds.ENTRY, id), true).stream()
+        .filter(entry -> entry.id().equals(id))
+        .findFirst();
+  }
+
+  private static List<ClaimRow> find(Session session, TimedSnapshot seen, String kind, String id)
+      throws SQLException {
+    return ClaimTable.bySeq(session, seen.snapshot(), List.of(RowIds.seqOf(kind, id)));
   }
 
   public static Page<Claim> claims(Session session, TimedSnapshot seen, Query query)
@@ -52,9 +85,11 @@ public final class Listings {
     if (state == ClaimState.HELD) {
       filter += " AND expires_at > " + now;
     } else if (state == ClaimState.EXPIRED) {
-      filter += " OR " + held + " AND expires_at <= " + now;
+      filter = "(" + filter + " OR " + held + " AND expires_at <= " + now + ")";
     }
-    return page(session, seen.snapshot(), query, filter, entry -> claim(entry, now));
+    Page<ClaimRow> page =
+        page(session, seen.snapshot(), query, filter + ofItem(seen, query, "item_no"));
+    return new Records.PageRecord<>(claims(page.items(), seen), page.next());
   }
 
   public static Page<Draw> draws(Session session, TimedSnapshot seen, Query query)
@@ -63,33 +98,105 @@ public final class Listings {
     if (campaign.settings().kind() != Kind.DRAW) {
       throw Errors.wrongKind(campaign.id(), campaign.settings().kind());
     }
-    return page(
-        session,
-        campaign,
-        query,
-        "draw_no IS NOT NULL",
-        entry -> {
-          Records.DrawRecord draw = requireNonNull(entry.draw());
-          return entry.claim() == null ? draw : draw.with(claim(entry, seen.clock()));
-        });
+    Page<ClaimRow> page =
+        page(session, campaign, query, "draw_no IS NOT NULL" + ofItem(seen, query, "item_no"));
+    return new Records.PageRecord<>(draws(page.items(), seen), page.next());
   }
 
-  private static Claim claim(ClaimRow entry, long now) {
-    return requireNonNull(entry.claim()).asOf(now);
+  public static Page<Entry> entries(Session session, TimedSnapshot seen, Query query)
+      throws SQLException {
+    EntryState state = query.entryState();
+    // Those that waited at the end have lapsed, with nothing written.
+    EntryState waiting =
+        seen.snapshot().phase() == Phase.ENDED ? EntryState.LAPSED : EntryState.WAITING;
+    if ((state == EntryState.WAITING || state == EntryState.LAPSED) && state != waiting) {
+      return new Records.PageRecord<>(List.of(), null);
+    }
+    String filter =
+        state == null
+            ? "entry_state IS NOT NULL"
+            : "entry_state = " + ClaimTable.code(state == waiting ? EntryState.WAITING : state);
+    Page<ClaimRow> page =
+        page(session, seen.snapshot(), query, filter + ofItem(seen, query, "entry_item"));
+    return new Records.PageRecord<>(entries(session, seen, page.items(), false), page.next());
+  }
+
+  private static String ofItem(TimedSnapshot seen, Query query, String column) {
+    String id = query.item();
+    if (id == null) {
+      return "";
+    }
+    ItemState item = seen.snapshot().items().find(id);
+    if (item == null) {
+      throw Errors.noItem(seen.snapshot().id(), id);
+    }
+    return " AND " + column + " = " + item.no();
+  }
+
+  static List<Claim> claims(List<ClaimRow> rows, TimedSnapshot seen) {
+    return rows.stream().filter(row -> row.claim() != null).map(row -> claim(row, seen)).toList();
+  }
+
+  private static Claim claim(ClaimRow row, TimedSnapshot seen) {
+    return requireNonNull(row.claim()).asOf(seen.clock());
+  }
+
+  static List<Draw> draws(List<ClaimRow> rows, TimedSnapshot seen) {
+    return rows.stream()
+        .filter(row -> row.draw() != null)
+        .<Draw>map(
+            row -> requireNonNull(row.draw()).with(row.claim() == null ? null : claim(row, seen)))
+        .toList();
+  }
+
+  static List<Entry> entries(
+      Session session, TimedSnapshot seen, List<ClaimRow> rows, boolean withPositions)
+      throws SQLException {
+    Snapshot campaign = seen.snapshot();
+    List<EntryRecord> stored =
+        rows.stream()
+            .filter(row -> row.entry() != null)
+            .map(row -> requireNonNull(row.entry()))
+            .toList();
+    Map<Long, Claim> served = new HashMap<>();
+    ClaimTable.bySeq(
+            session,
+            campaign,
+            stored.stream().map(EntryRecord::claimSeq).filter(seq -> seq != 0).toList())
+        .forEach(row -> served.put(row.seq(), claim(row, seen)));
+    WorkingSet work = new WorkingSet(campaign, seen.clock());
+    List<Entry> entries = new ArrayList<>();
+    for (EntryRecord entry : stored) {
+      byte[] ticket = Raffles.ticket(work, entry);
+      Long position =
+          withPositions && entry.waiting() && campaign.phase() != Phase.ENDED
+              ? LineTable.position(session, work, entry)
+              : null;
+      entries.add(
+          entry.shown(
+              campaign.phase(),
+              served.get(entry.claimSeq()),
+              position,
+              ticket == null ? null : HexFormat.of().formatHex(ticket)));
+    }
+    return List.copyOf(entries);
   }
 
   static long cursor(Query query) {
     String after = query.after();
-    long seq = after == null ? 0 : ClaimRecord.seq(after);
+    long seq = after == null ? 0 : RowIds.seq(after);
     if (after != null && seq == 0) {
-      throw DoorbusterException.invalid(
-          "after", Inputs.quote(after) + " is not a cursor from this list");
+      throw badCursor(after);
     }
     return seq;
   }
 
-  private static <T> Page<T> page(
-      Session session, Snapshot campaign, Query query, String filter, Function<ClaimRow, T> mapper)
+  static DoorbusterException badCursor(String after) {
+    return DoorbusterException.invalid(
+        "after", "%s is not a cursor from this list", Inputs.quote(after));
+  }
+
+  static Page<ClaimRow> page(Session session, Snapshot campaign, Query query, String filter)
       throws SQLException {
     String user = query.user();
     String key = query.key();
@@ -97,18 +204,18 @@ public final class Listings {
       throw DoorbusterException.invalid("key", "needs a user");
     }
     long after = cursor(query);
-    Row.Mapper<ClaimRow> entry = row -> ClaimTable.entry(campaign, row);
+    Row.Mapper<ClaimRow> mapper = row -> ClaimTable.row(campaign, row);
     List<ClaimRow> found = new ArrayList<>();
     if (user != null) {
       // Adding 0 keeps the planner from walking the whole campaign in order.
       found.addAll(
           session.list(
               (ClaimTable.select(session, campaign, ClaimTable.KEY_INDEX) + " user_id = ?")
-                  + (key == null ? "" : " AND idem_key = ?")
-                  + (" AND (" + filter + ") AND seq + 0 > " + after)
+                  + (key == null ? "" : " AND (idem_key = ? OR shared_key = ?)")
+                  + (" AND " + filter + " AND seq + 0 > " + after)
                   + (" ORDER BY seq + 0 LIMIT " + (query.limit() + 1)),
-              entry,
-              key == null ? new Object[] {user} : new Object[] {user, key}));
+              mapper,
+              key == null ? new Object[] {user} : new Object[] {user, key, key}));
       after = campaign.version();
     }
     long started = session.ticker().nanos();
@@ -118,10 +225,10 @@ public final class Listings {
       long upTo = after + WINDOW_SEQS;
       found.addAll(
           session.list(
-              (ClaimTable.select(session, campaign, null) + " (" + filter + ")")
+              (ClaimTable.select(session, campaign, null) + " " + filter)
                   + (" AND seq > " + after + " AND seq <= " + upTo)
                   + (" ORDER BY seq LIMIT " + (query.limit() + 1 - found.size())),
-              entry));
+              mapper));
       after = upTo;
     }
     String next = after < campaign.version() ? Long.toString(after) : null;
@@ -129,6 +236,6 @@ public final class Listings {
       found.remove(query.limit());
       next = Long.toString(found.get(query.limit() - 1).seq());
     }
-    return new Records.PageRecord<>(found.stream().map(mapper).toList(), next);
+    return new Records.PageRecord<>(found, next);
   }
 }

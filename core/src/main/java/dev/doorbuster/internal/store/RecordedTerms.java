@@ -15,6 +15,8 @@ import dev.doorbuster.internal.sql.Session;
 import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
 
 /** What a campaign's history says its stock should be, and the loosest limits it has ever had. */
 final class RecordedTerms {
@@ -22,6 +24,7 @@ final class RecordedTerms {
 
   private final Map<String, Long> stocks = new HashMap<>();
   private final Map<String, Long> itemLimits = new HashMap<>();
+  private final Map<String, Long> maxima = new TreeMap<>();
   private long userLimit;
 
   static RecordedTerms of(Session session, Snapshot campaign) throws SQLException {
@@ -42,11 +45,19 @@ final class RecordedTerms {
     if (event.data() instanceof Campaign campaign) {
       userLimit =
           Math.max(userLimit, requireNonNullElse(campaign.settings().userLimit(), UNLIMITED));
+      campaign
+          .settings()
+          .limits()
+          .forEach(limit -> maxima.merge(limit.id(), limit.max(), Math::max));
       if (type == EventType.CAMPAIGN_CREATED) {
         campaign.items().forEach(item -> add(item, item.stock()));
       }
     } else if (event.data() instanceof Item item) {
-      add(item, type == EventType.ITEM_ADDED ? item.stock() : 0);
+      add(
+          item,
+          type == EventType.ITEM_ADDED
+              ? item.stock()
+              : type == EventType.ITEM_REMOVED ? -item.stock() : 0);
     } else if (event.data() instanceof Adjustment adjustment) {
       add(adjustment.item(), adjustment.delta());
     }
@@ -67,5 +78,14 @@ final class RecordedTerms {
 
   long userLimit(String item) {
     return itemLimits.getOrDefault(item, UNLIMITED);
+  }
+
+  long max(String limit) {
+    return maxima.getOrDefault(limit, UNLIMITED);
+  }
+
+  /** Returns the ids of all the limits that it has ever had. */
+  Set<String> limits() {
+    return maxima.keySet();
   }
 }

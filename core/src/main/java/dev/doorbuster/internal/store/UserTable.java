@@ -1,5 +1,7 @@
 package dev.doorbuster.internal.store;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.doorbuster.internal.rules.Account;
 import dev.doorbuster.internal.rules.Totals;
 import dev.doorbuster.internal.rules.WorkingSet;
@@ -17,10 +19,14 @@ import java.util.stream.Stream;
 /** The totals of users who have more than one row, or were given chances. */
 final class UserTable {
   private static final List<String> TOTALS =
-      List.of("units", "draws", "regular_draws", "epoch_day", "day_draws", "given_left");
+      List.of("units", "draws", "regular_draws", "epoch_day", "day_draws", "given_left", "misses");
 
   private UserTable() {}
 
+  /**
+   * Nodes of format 1 keep no misses, which matter only on a wheel where all their draws were
+   * blank.
+   */
   static void read(Session session, WorkingSet work, Collection<String> users) throws SQLException {
     session.queryEach(
         ("SELECT user_id, " + String.join(", ", TOTALS) + " FROM doorbuster_user WHERE ")
@@ -35,7 +41,8 @@ final class UserTable {
                     row.number(4),
                     row.number(5),
                     row.number(6),
-                    row.number(7))));
+                    row.number(7),
+                    requireNonNullElse(row.numberOrNull(8), row.number(3)))));
   }
 
   static void readItemUnits(Session session, WorkingSet work, Keys keys) throws SQLException {
@@ -69,7 +76,8 @@ final class UserTable {
             totals.regularDraws(),
             totals.epochDay(),
             totals.dayDraws(),
-            totals.givenLeft());
+            totals.givenLeft(),
+            totals.misses());
       }
       account
           .moreItemUnits()

@@ -31,11 +31,10 @@ public final class UsersWithRows {
     String range =
         (dialect.using(null) + " WHERE " + dialect.campaign(campaignNo))
             + (" AND seq > " + after + " AND seq <= " + upTo);
-    List<String> users =
-        session.list(
-            ("SELECT user_id FROM doorbuster_claim" + range)
-                + (" UNION ALL SELECT user_id FROM doorbuster_change" + range),
-            row -> row.text(1));
+    List<String> users = new ArrayList<>();
+    for (String table : List.of("doorbuster_claim", "doorbuster_change")) {
+      session.query("SELECT user_id FROM " + table + range, row -> users.add(row.text(1)));
+    }
     users.removeIf(String::isEmpty);
     return users;
   }

@@ -1,18 +1,35 @@
 package dev.doorbuster.internal.store;
 
+import dev.doorbuster.ClaimState;
+import dev.doorbuster.EntryState;
+import dev.doorbuster.Limit;
+import dev.doorbuster.internal.model.ClaimRecord;
+import dev.doorbuster.internal.model.EntryRecord;
 import dev.doorbuster.internal.model.Snapshot;
 import dev.doorbuster.internal.rules.ClaimRow;
+import dev.doorbuster.internal.rules.CounterKey;
+import dev.doorbuster.internal.rules.Counters;
+import dev.doorbuster.internal.rules.Holder;
+import dev.doorbuster.internal.rules.Line;
 import dev.doorbuster.internal.rules.Needs;
 import dev.doorbuster.internal.rules.WorkingSet;
 import dev.doorbuster.internal.sql.Keys;
 import dev.doorbuster.internal.sql.Row;
 import dev.doorbuster.internal.sql.Session;
 import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
 
-/** Loads into a working set the rows that commands and due work need, and no others. */
+/**
+ * Loads into a working set the rows that commands and due work need, and no others. It can read
+ * more than once, and never loads over what the rules have changed since.
+ */
 public final class WorkingSetReader {
   /** Keeps a transaction short when many holds run out together. */
   private static final int EXPIRIES_MAX = 500;
@@ -34,68 +51,141 @@ public final class WorkingSetReader {
   }
 
   public void read(Needs needs) throws SQLException {
+    int known = work.read().size();
     if (!needs.rows().isEmpty() || !needs.users().isEmpty()) {
       readUsersAndRows(needs);
+    }
+    if (campaign.items().anyUserLimit() || !campaign.settings().limits().isEmpty()) {
+      readCounters(needs, work.read().subList(known, work.read().size()));
     }
     if (!needs.changes().isEmpty()) {
       Keys keys = Keys.pairs("user_id", "idem_key");
       needs.changes().forEach(change -> keys.add(change.user(), change.key()));
-      session.queryEach(
-          ChangeTable.select(session, campaign, ChangeTable.KEY_INDEX),
+      ChangeTable.events(
+          session,
+          campaign,
+          ChangeTable.KEY_INDEX,
           keys,
-          row ->
-              work.load(
-                  row.text(7), ChangeTable.key(row), ChangeTable.event(campaign, row).data()));
+          (row, event) -> work.load(row.user(), row.key(), event.data()));
     }
-    if (!needs.subscriptions().isEmpty()) {
+    if (!needs.refunds().isEmpty()) {
+      Keys keys = Keys.pairs("claim_seq", "idem_key");
+      needs.refunds().forEach(refund -> keys.add(refund.claimSeq(), refund.key()));
+      session.queryEach(
+          "SELECT claim_seq, idem_key, units FROM doorbuster_refund" + where() + " AND",
+          keys,
+          row -> work.loadRefund(row.number(1), row.text(2), ChangeTable.refund(row.number(3))));
+    }
+    List<String> subscriptions = needs.subscriptions();
+    if (subscriptions != null) {
+      Map<String, Long> cursors = new TreeMap<>();
+      subscriptions.forEach(name -> cursors.put(name, 0L));
       session.query(
-          "SELECT name, seq FROM doorbuster_cursor WHERE "
-              + session.dialect().campaign(campaign.no()),
-          row -> work.loadCursor(row.text(1), row.number(2)));
+          "SELECT name, seq FROM doorbuster_cursor" + where(),
+          row -> cursors.replace(row.text(1), row.number(2)));
+      work.loadCursors(cursors);
     }
+  }
+
+  void readRows(Collection<Long> seqs) throws SQLException {
+    Needs needs = new Needs(user -> true);
+    seqs.forEach(needs::row);
+    read(needs);
   }
 
   void readDueHolds() throws SQLException {
     // The lower bound steps over deleted rows that the database has not cleared away yet.
     List<Hold> holds =
         session.list(
-            ("SELECT expires_at, seq FROM doorbuster_hold WHERE "
-                    + session.dialect().campaign(campaign.no()))
+            ("SELECT expires_at, seq FROM doorbuster_hold" + where())
                 + (" AND expires_at >= " + campaign.nextExpiry())
                 + (" ORDER BY expires_at, seq LIMIT " + (EXPIRIES_MAX + 1)),
             row -> new Hold(row.number(1), row.number(2)));
-    Needs needs = new Needs(user -> true);
-    int due = 0;
-    while (due < Math.min(holds.size(), EXPIRIES_MAX) && holds.get(due).expiresAt <= work.now()) {
-      needs.row(holds.get(due++).seq);
-    }
-    work.loadNextExpiry(due < holds.size() ? holds.get(due).expiresAt : Snapshot.NEVER);
-    read(needs);
+    List<Long> due =
+        holds.stream()
+            .limit(EXPIRIES_MAX)
+            .takeWhile(hold -> hold.expiresAt <= work.now())
+            .map(Hold::seq)
+            .toList();
+    work.loadNextExpiry(
+        due.size() < holds.size() ? holds.get(due.size()).expiresAt : Snapshot.NEVER);
+    readRows(due);
   }
 
   private void readUsersAndRows(Needs needs) throws SQLException {
-    List<ClaimRow> named = ClaimTable.bySeq(session, campaign, needs.rows());
+    List<ClaimRow> rows = ClaimTable.bySeq(session, campaign, needs.rows());
     Set<String> users = new HashSet<>(needs.users());
-    named.forEach(row -> users.add(row.user()));
+    rows.forEach(row -> users.add(row.user()));
     users.removeIf(work::knows);
     UserTable.read(session, work, users);
-    named.forEach(work::load);
-    // A user without totals has one row at most. Of the others' many, only the key's own matters.
-    List<String> light =
-        needs.users().stream().filter(user -> !work.account(user).stored()).toList();
+    // A user without totals has one row at most. Of the others' many, only those asked for matter.
+    List<String> light = needs.users().stream().filter(user -> !stored(user)).toList();
     Keys keys = Keys.pairs("user_id", "idem_key");
-    for (Needs.UserKey key : needs.keys()) {
-      if (work.account(key.user()).stored()) {
-        keys.add(key.user(), key.key());
+    needs.keys().stream()
+        .filter(key -> stored(key.user()))
+        .forEach(key -> keys.add(key.user(), key.key()));
+    Keys waiting = Keys.pairs("user_id", "entry_item");
+    needs.waitingEntries().stream()
+        .filter(entry -> stored(entry.user()))
+        .forEach(entry -> waiting.add(entry.user(), entry.item().no()));
+    String select = ClaimTable.select(session, campaign, ClaimTable.KEY_INDEX);
+    Row.Handler keep = row -> rows.add(ClaimTable.row(campaign, row));
+    session.queryEach(select, Keys.of("user_id", light), keep);
+    session.queryEach(select, keys, keep);
+    session.queryEach(
+        select + " entry_state = " + ClaimTable.code(EntryState.WAITING) + " AND", waiting, keep);
+    rows.forEach(work::load);
+    ClaimTable.related(session, campaign, rows).forEach(work::load);
+  }
+
+  /** Reads what was asked for, and what the rows that may take units would be held to. */
+  private void readCounters(Needs needs, List<ClaimRow> rows) throws SQLException {
+    Counters counters = work.counters();
+    List<Counters.Allowance> wanted = new ArrayList<>();
+    for (Needs.Demand demand : needs.allowances()) {
+      Holder holder = counters.holder(demand.user(), demand.identities());
+      wanted.addAll(counters.allowances(holder, demand.item()));
+      if (Line.exists(campaign.settings())) {
+        wanted.addAll(counters.waitingAllowances(holder, demand.item()));
       }
     }
-    String select = ClaimTable.select(session, campaign, ClaimTable.KEY_INDEX);
-    Row.Handler enter = row -> work.load(ClaimTable.entry(campaign, row));
-    session.queryEach(select, Keys.of("user_id", light), enter);
-    session.queryEach(select, keys, enter);
-    if (campaign.items().anyUserLimit()) {
-      users.removeIf(user -> !work.account(user).stored());
-      UserTable.readItemUnits(session, work, Keys.of("user_id", users));
+    for (String user : needs.allAllowances()) {
+      for (Limit limit : campaign.settings().limits()) {
+        wanted.add(
+            counters.allowance(
+                new Holder(user, Map.of()), limit, limit.daily() ? work.today() : 0));
+      }
     }
+    for (ClaimRow row : rows) {
+      ClaimRecord claim = row.claim();
+      EntryRecord entry = row.entry();
+      if (claim != null && claim.asOf(work.now()).state() == ClaimState.EXPIRED) {
+        wanted.addAll(counters.allowances(row.holder(), work.item(claim.itemNo())));
+      } else if (entry != null && entry.waiting()) {
+        wanted.addAll(counters.allowances(row.holder(), work.item(entry.itemNo())));
+      }
+    }
+    Set<CounterKey> keys =
+        wanted.stream().map(Counters.Allowance::counter).collect(Collectors.toSet());
+    Keys ofItems = Keys.pairs("user_id", "item_no");
+    keys.stream()
+        .filter(key -> key.scope() < 0 && stored(key.identity()))
+        .forEach(key -> ofItems.add(key.identity(), -key.scope()));
+    UserTable.readItemUnits(session, work, ofItems);
+    if (campaign.items().anyUserLimit()) {
+      UserTable.readItemUnits(
+          session,
+          work,
+          Keys.of("user_id", needs.allAllowances().stream().filter(this::stored).toList()));
+    }
+    CounterTable.read(session, work, keys.stream().filter(key -> !key.ofAccount()).toList());
+  }
+
+  private boolean stored(String user) {
+    return work.account(user).stored();
+  }
+
+  private String where() {
+    return " WHERE " + session.dialect().campaign(campaign.no());
   }
 }

@@ -19,11 +19,12 @@ public record WriteSet(long campaignNo, Lineage from, Lineage to, Writes writes)
   public static WriteSet of(WorkingSet work, Snapshot after, Dialect dialect, long id) {
     Snapshot before = work.before();
     Writes writes = new Writes(dialect);
-    ClaimTable.insert(writes, work, id);
-    ClaimTable.update(writes, work);
+    ClaimWriter.write(writes, work, id);
+    LineTable.write(writes, work);
     ChangeTable.insert(writes, work, id);
     UserTable.write(writes, work);
-    ItemTable.write(writes, work, after.version());
+    CounterTable.write(writes, work);
+    ItemTable.write(writes, work);
     if (after.version() != before.version()) {
       GrantRateTable.beat(writes, before, work.now());
     }

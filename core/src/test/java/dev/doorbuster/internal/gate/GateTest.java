@@ -2,6 +2,7 @@ package dev.doorbuster.internal.gate;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.doorbuster.BasketRequest;
 import dev.doorbuster.ClaimRequest;
 import dev.doorbuster.ItemSpec;
 import dev.doorbuster.Note;
@@ -17,6 +18,7 @@ import dev.doorbuster.internal.model.Extras;
 import dev.doorbuster.internal.model.Snapshot;
 import dev.doorbuster.internal.model.TimedSnapshot;
 import dev.doorbuster.internal.redis.RedisLink;
+import dev.doorbuster.internal.rules.BasketCommand;
 import dev.doorbuster.internal.rules.CampaignRules;
 import dev.doorbuster.internal.rules.ClaimCommand;
 import dev.doorbuster.internal.rules.Command;
@@ -88,6 +90,27 @@ class GateTest {
     calls.get(0).fail(Deadline.late());
 
     assertAdmitted(4);
+  }
+
+  @Test
+  void aBasketReservesAllItsLinesOrNone() {
+    Call<?> holder = enter(new ClaimCommand(ClaimRequest.of("ann", "case", "k")));
+    enter(
+        new BasketCommand(
+            BasketRequest.of(
+                "bob",
+                List.of(new BasketRequest.Line("phone", 3), new BasketRequest.Line("case", 1)),
+                "k")));
+    assertAdmitted(1);
+    Call<?> rival = enter(new ClaimCommand(ClaimRequest.of("cy", "phone", "k").withQuantity(3)));
+    assertAdmitted(2);
+
+    holder.fail(Deadline.late());
+    rival.fail(Deadline.late());
+
+    Await.until("the basket is admitted", () -> queue.size() == 3);
+    enter(new ClaimCommand(ClaimRequest.of("dan", "phone", "k")));
+    assertAdmitted(3);
   }
 
   private void assertAdmitted(int calls) {

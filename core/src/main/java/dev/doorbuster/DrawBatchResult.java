@@ -1,0 +1,4 @@
+package dev.doorbuster;
+
+/** The answer to several draws at once. */
+public sealed interface DrawBatchResult permits DrawnBatch, Refused {}

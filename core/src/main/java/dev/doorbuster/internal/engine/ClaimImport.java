@@ -1,0 +1,151 @@
+package dev.doorbuster.internal.engine;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.doorbuster.Code;
+import dev.doorbuster.DoorbusterException;
+import dev.doorbuster.ImportCounts;
+import dev.doorbuster.ImportedClaim;
+import dev.doorbuster.Note;
+import dev.doorbuster.internal.model.Records;
+import dev.doorbuster.internal.model.Seed;
+import dev.doorbuster.internal.rules.ImportCommand;
+import dev.doorbuster.internal.rules.Needs;
+import dev.doorbuster.internal.rules.WorkingSet;
+import dev.doorbuster.internal.store.WorkingSetReader;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import java.util.function.IntPredicate;
+
+/** An import of claims: one pass that checks every row, and one that writes a chunk to a commit. */
+final class ClaimImport {
+  private static final int ROWS_MAX = 1_000_000;
+  private static final int CHUNK_ROWS = 500;
+  private static final int PROBLEMS_MAX = 20;
+
+  private final Handle handle;
+  private final Iterable<ImportedClaim> rows;
+  private final Map<Integer, Long> taken = new HashMap<>();
+  private final List<String> problems = new ArrayList<>();
+  private final BitSet fresh = new BitSet();
+
+  /**
+   * For each row so far, two hashes: of what it is known by, and of the rest. A map would take six
+   * times the heap.
+   */
+  private long[] seen = new long[2 * 4 * CHUNK_ROWS];
+
+  private int count;
+  private long bad;
+
+  ClaimImport(Handle handle, Iterable<ImportedClaim> rows) {
+    this.handle = handle;
+    this.rows = rows;
+  }
+
+  ImportCounts check() {
+    // Holds that are due give their units back first.
+    handle.get();
+    checkChunk(List.of());
+    inChunks(index -> true, this::checkChunk);
+    if (bad > 0) {
+      throw DoorbusterException.invalid(
+          "rows",
+          "cannot be imported, and none was. %s are at fault: %s",
+          bad,
+          String.join("; ", problems));
+    }
+    return new Records.ImportCountsRecord(fresh.cardinality(), count - fresh.cardinality());
+  }
+
+  ImportCounts write(Note note) {
+    check();
+    AtomicLong imported = new AtomicLong();
+    inChunks(fresh::get, chunk -> imported.addAndGet(handle.call(new ImportCommand(chunk, note))));
+    return new Records.ImportCountsRecord(imported.get(), count - imported.get());
+  }
+
+  private void inChunks(IntPredicate wanted, Consumer<List<ImportedClaim>> action) {
+    List<ImportedClaim> chunk = new ArrayList<>();
+    int index = 0;
+    for (ImportedClaim row : rows) {
+      if (index == ROWS_MAX) {
+        throw DoorbusterException.invalid("rows", "number over %s: import them in parts", ROWS_MAX);
+      }
+      if (wanted.test(index++) && chunk.add(row) && chunk.size() == CHUNK_ROWS) {
+        action.accept(List.copyOf(chunk));
+        chunk.clear();
+      }
+    }
+    if (!chunk.isEmpty()) {
+      action.accept(List.copyOf(chunk));
+    }
+  }
+
+  private void checkChunk(List<ImportedClaim> chunk) {
+    WorkingSet work =
+        handle.read(
+            (session, found) -> {
+              WorkingSet loaded = new WorkingSet(found.snapshot(), found.clock());
+              Needs needs = new Needs(user -> true);
+              new ImportCommand(chunk, Note.none()).declare(needs, found.snapshot());
+              new WorkingSetReader(session, loaded).read(needs);
+              return loaded;
+            });
+    ImportCommand.expectImportable(work);
+    for (ImportedClaim row : chunk) {
+      try {
+        fresh.set(count, !repeatsEarlierRow(row) && ImportCommand.isNew(work, row, taken));
+      } catch (DoorbusterException e) {
+        if (bad++ < PROBLEMS_MAX) {
+          problems.add("row " + row.row() + ": " + e.getMessage());
+        }
+      }
+      count++;
+    }
+  }
+
+  private boolean repeatsEarlierRow(ImportedClaim row) {
+    if (4 * count > seen.length) {
+      long[] old = seen;
+      seen = new long[2 * old.length];
+      for (int i = 0; i < old.length; i += 2) {
+        if (old[i] != 0) {
+          System.arraycopy(old, i, seen, slot(old[i]), 2);
+        }
+      }
+    }
+    long id = hash(row.user() + "\n" + row.key() + "\n" + row.item());
+    long rest =
+        hash(row.quantity() + "\n" + row.state() + "\n" + requireNonNullElse(row.reference(), ""));
+    int slot = slot(id);
+    boolean known = seen[slot] != 0;
+    if (known && seen[slot + 1] != rest) {
+      throw DoorbusterException.of(
+          Code.KEY_REUSED,
+          "an earlier row has this user, key and item with another quantity, state or reference");
+    }
+    seen[slot] = id;
+    seen[slot + 1] = rest;
+    return known;
+  }
+
+  private int slot(long id) {
+    int slot = 2 * (int) ((id >>> 1) % (seen.length / 2));
+    while (seen[slot] != 0 && seen[slot] != id) {
+      slot = (slot + 2) % seen.length;
+    }
+    return slot;
+  }
+
+  private static long hash(String text) {
+    return HexFormat.fromHexDigitsToLong(Seed.sha256(text.getBytes(UTF_8)), 0, 16) | 1;
+  }
+}

@@ -1,0 +1,82 @@
+package dev.doorbuster.internal.rules;
+
+import dev.doorbuster.Code;
+import dev.doorbuster.DoorbusterException;
+import dev.doorbuster.OddsEdits;
+import dev.doorbuster.Settings;
+import dev.doorbuster.internal.model.ItemState;
+import dev.doorbuster.internal.model.Phase;
+import java.util.Objects;
+
+/** When a wheel's odds and prizes can be changed. */
+final class OddsRules {
+  private OddsRules() {}
+
+  /**
+   * Checks what an edit of the settings does to the odds, as {@link #checkEdit(WorkingSet,
+   * boolean)} does.
+   */
+  static boolean checkEdit(WorkingSet work, Settings from, Settings to) {
+    if (work.draws() > 0 && !to.timeZone().equals(from.timeZone())) {
+      throw fixed();
+    }
+    if (!Objects.equals(to.fallback(), from.fallback())
+        || (to.oddsEdits() != from.oddsEdits() && to.oddsEdits() == OddsEdits.PAUSED_ONLY)) {
+      return checkEdit(work, true);
+    }
+    return (!to.tiers().equals(from.tiers()) || !Objects.equals(to.guarantee(), from.guarantee()))
+        && checkEdit(work, false);
+  }
+
+  /**
+   * Throws unless odds and prizes can be changed now, and tells whether that is only because none
+   * of the draws so far could have won.
+   *
+   * @param evenPaused whether a draw that could win fixes this, whatever oddsEdits says
+   */
+  static boolean checkEdit(WorkingSet work, boolean evenPaused) {
+    if (work.draws() == work.extras().blankDraws()) {
+      return work.draws() > 0;
+    }
+    if (work.settings().oddsEdits() == OddsEdits.FIXED && blank(work)) {
+      return true;
+    }
+    if (evenPaused || work.settings().oddsEdits() == OddsEdits.FIXED) {
+      throw fixed();
+    }
+    if (work.phase() != Phase.PAUSED) {
+      throw DoorbusterException.of(
+          Code.NOT_PAUSED, "this campaign's odds and prizes are edited only while it is paused");
+    }
+    return false;
+  }
+
+  /** Keeps the odds open until the next draw, after an edit that only blank draws allowed. */
+  static void edited(WorkingSet work, boolean afterBlankDraws) {
+    if (afterBlankDraws) {
+      work.requireReader();
+      work.set(work.extras().withBlankDraws(work.draws()));
+    }
+  }
+
+  /** Tells whether nothing can be won, and nothing has been. */
+  private static boolean blank(WorkingSet work) {
+    Settings settings = work.settings();
+    return settings.fallback() == null
+        && settings.guarantee() == null
+        && work.items().claims() == 0
+        && work.items()
+            .present()
+            .map(ItemState::spec)
+            .allMatch(
+                spec ->
+                    ItemState.odds(spec, null) == 0
+                        && spec.tiers().values().stream().allMatch(odds -> odds.signum() == 0));
+  }
+
+  private static DoorbusterException fixed() {
+    return DoorbusterException.of(
+        Code.ODDS_FIXED,
+        "odds, prizes, the fallback and the time zone are fixed from the first draw on");
+  }
+}
