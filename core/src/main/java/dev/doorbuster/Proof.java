@@ -7,7 +7,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
-/** What replaying a draw's proof showed. {@link Lottery#writeProof} writes such a file. */
+/**
+ * What replaying the proof of a wheel or a raffle showed. {@link Lottery#writeProof} writes such a
+ * file.
+ */
 public interface Proof {
   /** The media type of the file. */
   String CONTENT_TYPE = "application/x-ndjson";
@@ -24,7 +27,10 @@ public interface Proof {
     }
   }
 
-  /** Tells whether every line follows from the seed and the lines before it, up to the end. */
+  /**
+   * Tells whether every line follows from the seed and the lines before it, up to the end. A valid
+   * proof can still have {@link #lostEvents}.
+   */
   default boolean valid() {
     return wrongLine() == 0;
   }
@@ -49,4 +55,31 @@ public interface Proof {
 
   /** Returns how many of those won a prize or the fallback. */
   long wins();
+
+  /** Returns how many entries took part in a raffle; 0 for a wheel. */
+  default long entries() {
+    return 0;
+  }
+
+  /** Returns the hash of a raffle's entries, to compare with the one published at its close. */
+  default @Nullable String entriesHash() {
+    return null;
+  }
+
+  /** Returns where a raffle said that its public value would come from, if it did. */
+  default @Nullable String source() {
+    return null;
+  }
+
+  /**
+   * Returns the public value that a raffle was drawn with, which may be empty; null for a wheel.
+   */
+  default @Nullable String randomness() {
+    return null;
+  }
+
+  /** Returns how many events the database lost in a failover. The proof has a gap if any. */
+  default long lostEvents() {
+    return 0;
+  }
 }

@@ -10,7 +10,8 @@ import org.jspecify.annotations.Nullable;
  * @param listedAt the last event of the campaign that was stored without its items, or 0
  * @param offersAt no entry can be served before this
  * @param deleteAt when its deletion is next tried
- * @param blankDraws how many draws were made while nothing could be won
+ * @param blankDraws how many draws were made while nothing could be won, as of the last edit of the
+ *     odds; -1 if one could win
  */
 public record Extras(
     int reader,

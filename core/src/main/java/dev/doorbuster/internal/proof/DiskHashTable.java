@@ -25,9 +25,14 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A record is known by 127 bits of a salted hash of its name, so its size is fixed, and no file
  * can be made whose names collide.
+ *
+ * <p>The libraries for this would each cost every host of Doorbuster more than these lines do.
+ * RocksDB and LMDB load native code, Chronicle Map must be told its size first and needs JVM flags,
+ * MapDB brings Kotlin's runtime, and H2's MVStore shares its packages with the H2 that many hosts
+ * have. They also pay for durability, which a file that is deleted on closing does not need.
  */
 final class DiskHashTable implements Closeable {
-  static final int NUMBERS = 6;
+  static final int NUMBERS = 7;
 
   private static final int KEY_BYTES = 16;
   private static final int SLOT_BYTES = KEY_BYTES + NUMBERS * Long.BYTES;

@@ -4,10 +4,14 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.doorbuster.internal.model.Inputs;
 import java.math.BigDecimal;
 import java.time.DateTimeException;
+import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +21,11 @@ final class LineFields {
   private static final long NUMBER_MAX = 1L << 53;
 
   private static final int ID_CHARS_MAX = 128;
+  private static final int SENTENCE_CHARS_MAX = 1_000;
+  private static final int DURATION_DAYS_MAX = 36_600;
+
+  /** No list of tags, tiers or limits is longer. */
+  static final int NAMES_MAX = 16;
 
   private final JsonNode node;
 
@@ -25,6 +34,50 @@ final class LineFields {
       throw new Wrong(what + " is not a JSON object");
     }
     this.node = node;
+  }
+
+  JsonNode json() {
+    return node;
+  }
+
+  /** Tells whether a field is set. What version 2 added is left out where it is not. */
+  boolean has(String name) {
+    return node.hasNonNull(name);
+  }
+
+  List<String> fieldNames() {
+    List<String> names = new ArrayList<>();
+    node.fieldNames().forEachRemaining(names::add);
+    return names;
+  }
+
+  /** Returns a short list of ids, which is empty if it is left out. */
+  Set<String> names(String name) {
+    if (!has(name)) {
+      return Set.of();
+    }
+    JsonNode list = node.get(name);
+    Set<String> names = new HashSet<>();
+    list.forEach(element -> names.add(isText(element, ID_CHARS_MAX) ? element.textValue() : ""));
+    if (!list.isArray() || list.size() > NAMES_MAX || names.contains("")) {
+      throw notA(name, "a short list of ids");
+    }
+    return names;
+  }
+
+  boolean flag(String name, boolean ifLeftOut) {
+    if (has(name) && !node.get(name).isBoolean()) {
+      throw notA(name, "true or false");
+    }
+    return has(name) ? node.get(name).booleanValue() : ifLeftOut;
+  }
+
+  /** Tells whether a field that can have only one value is set. */
+  boolean says(String name, String value) {
+    if (has(name) && !text(name).equals(value)) {
+      throw notA(name, show(value));
+    }
+    return has(name);
   }
 
   LineFields object(String name) {
@@ -41,11 +94,25 @@ final class LineFields {
   }
 
   String text(String name) {
-    JsonNode value = present(name);
-    if (!value.isTextual() || value.textValue().length() > ID_CHARS_MAX) {
+    return text(name, ID_CHARS_MAX);
+  }
+
+  String sentence(String name) {
+    return text(name, SENTENCE_CHARS_MAX);
+  }
+
+  private String text(String name, int charsMax) {
+    if (!isText(present(name), charsMax)) {
       throw notA(name, "a short text");
     }
-    return value.textValue();
+    return node.get(name).textValue();
+  }
+
+  /** The formulas join texts with line breaks, so one inside a text could stand for two. */
+  private static boolean isText(JsonNode value, int charsMax) {
+    return value.isTextual()
+        && value.textValue().length() <= charsMax
+        && value.textValue().chars().noneMatch(Character::isISOControl);
   }
 
   @Nullable String textOrNull(String name) {
@@ -66,6 +133,24 @@ final class LineFields {
       throw notA(name, "a count");
     }
     return count;
+  }
+
+  long positive(String name) {
+    long count = signed(name);
+    if (count < 1) {
+      throw notA(name, "above 0");
+    }
+    return count;
+  }
+
+  long millis(String name) {
+    Duration duration = parsed(name, "a duration", Duration::parse);
+    if (duration.isNegative()
+        || duration.toDays() > DURATION_DAYS_MAX
+        || duration.toMillis() == 0) {
+      throw notA(name, "a duration");
+    }
+    return duration.toMillis();
   }
 
   @Nullable Long countOrNull(String name) {
@@ -89,11 +174,11 @@ final class LineFields {
   }
 
   Instant time(String name) {
-    return parsed(name, "a time", text -> Instant.ofEpochMilli(Instant.parse(text).toEpochMilli()));
-  }
-
-  @Nullable Instant timeOrNull(String name) {
-    return present(name).isNull() ? null : time(name);
+    Instant time = parsed(name, "a time", Instant::parse);
+    if (Math.abs(time.getEpochSecond()) > NUMBER_MAX / 1_000) {
+      throw notA(name, "a time");
+    }
+    return time.truncatedTo(ChronoUnit.MILLIS);
   }
 
   <T> T parsed(String name, String what, Function<String, T> parser) {

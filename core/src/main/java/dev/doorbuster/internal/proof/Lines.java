@@ -11,10 +11,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads JSON Lines strictly, so that no line can mean one thing here and another elsewhere. */
 final class Lines {
-  /** Room for 10,000 items with the longest names. */
-  private static final int LINE_BYTES_MAX = 32 << 20;
+  /** Room for 10,000 items with the longest names, and all the tags and tiers. */
+  private static final int LINE_BYTES_MAX = 64 << 20;
 
-  private static final int LINE_TOKENS_MAX = 200_000;
+  private static final int LINE_TOKENS_MAX = 500_000;
 
   private static final ObjectReader JSON =
       JsonMapper.builder()

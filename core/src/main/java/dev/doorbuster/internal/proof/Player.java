@@ -12,6 +12,7 @@ final class Player {
   private static final int SPENT_THAT_DAY = 3;
   private static final int GIVEN_LEFT = 4;
   private static final int WINS = 5;
+  private static final int LOSSES_RUNNING = 6;
 
   private final String user;
   private final DiskHashTable records;
@@ -25,21 +26,29 @@ final class Player {
     this.numbers = records.get("user " + user);
   }
 
+  String user() {
+    return user;
+  }
+
+  /** Returns how many draws running gave nothing or the fallback. */
+  long losses() {
+    return numbers[LOSSES_RUNNING];
+  }
+
+  void noteResult(@Nullable Prize prize) {
+    numbers[LOSSES_RUNNING] = prize == null || terms.isFallback(prize) ? losses() + 1 : 0;
+  }
+
   void give(long chances) {
     numbers[GIVEN_LEFT] += chances;
   }
 
   /** Spends a regular chance, or else a given one, and returns the number of this draw. */
   long spendChance(Instant at) {
-    long day = terms.dayOf(at);
-    // A clock that steps back over midnight brings no day back.
-    if (day > numbers[DAY]) {
-      numbers[DAY] = day;
-      numbers[SPENT_THAT_DAY] = 0;
-    }
-    if (regularLeft() > 0) {
+    if (regularLeft(at) > 0) {
       numbers[SPENT]++;
-      numbers[SPENT_THAT_DAY]++;
+      numbers[SPENT_THAT_DAY] = spentOnTheDayOf(at) + 1;
+      numbers[DAY] = Math.max(numbers[DAY], terms.dayOf(at));
     } else if (numbers[GIVEN_LEFT] > 0) {
       numbers[GIVEN_LEFT]--;
     } else {
@@ -48,36 +57,35 @@ final class Player {
     return ++numbers[DRAWS];
   }
 
-  @Nullable Long chancesLeft() {
+  @Nullable Long chancesLeft(Instant at) {
     boolean unlimited = terms.chancesTotal() == null && terms.chancesPerDay() == null;
-    return unlimited ? null : regularLeft() + numbers[GIVEN_LEFT];
+    return unlimited ? null : regularLeft(at) + numbers[GIVEN_LEFT];
   }
 
-  /** Tells whether a unit of the prize is there, and no limit bars this user from it. */
-  boolean canHave(Prize prize) throws IOException {
-    return prize.available() > 0
-        && left(prize.userLimit, unitsOf(prize)[0]) > 0
-        && (isFallback(prize) || left(terms.userLimit(), numbers[WINS]) > 0);
+  boolean isWithinUserLimits(Prize prize) throws IOException {
+    return left(prize.spec.userLimit(), unitsOf(prize)[0]) > 0
+        && (terms.isFallback(prize) || left(terms.userLimit(), numbers[WINS]) > 0);
   }
 
   /** Counts a unit taken (1) or given back (-1). */
   void count(Prize prize, int units) throws IOException {
     unitsOf(prize)[0] += units;
-    numbers[WINS] += isFallback(prize) ? 0 : units;
+    numbers[WINS] += terms.isFallback(prize) ? 0 : units;
   }
 
-  private long regularLeft() {
+  /** A clock that steps back over midnight brings no day back. */
+  private long spentOnTheDayOf(Instant at) {
+    return terms.dayOf(at) > numbers[DAY] ? 0 : numbers[SPENT_THAT_DAY];
+  }
+
+  private long regularLeft(Instant at) {
     return Math.min(
         left(terms.chancesTotal(), numbers[SPENT]),
-        left(terms.chancesPerDay(), numbers[SPENT_THAT_DAY]));
+        left(terms.chancesPerDay(), spentOnTheDayOf(at)));
   }
 
   private static long left(@Nullable Long limit, long used) {
     return limit == null ? Long.MAX_VALUE : Math.max(0, limit - used);
-  }
-
-  private boolean isFallback(Prize prize) {
-    return prize.id.equals(terms.fallback());
   }
 
   private long[] unitsOf(Prize prize) throws IOException {

@@ -1,201 +1,185 @@
 package dev.doorbuster.internal.proof;
 
-import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.StreamWriteFeature;
-import dev.doorbuster.Adjustment;
+import com.fasterxml.jackson.databind.SerializationFeature;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.doorbuster.Campaign;
 import dev.doorbuster.CampaignHandle;
-import dev.doorbuster.Claim;
 import dev.doorbuster.Code;
 import dev.doorbuster.DoorbusterException;
-import dev.doorbuster.Draw;
+import dev.doorbuster.Entry;
 import dev.doorbuster.Event;
-import dev.doorbuster.Gift;
-import dev.doorbuster.Item;
-import dev.doorbuster.Kind;
-import dev.doorbuster.Settings;
+import dev.doorbuster.Page;
+import dev.doorbuster.Query;
+import dev.doorbuster.Sale;
+import dev.doorbuster.internal.model.EventType;
 import dev.doorbuster.internal.model.Inputs;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
-import java.util.Objects;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Function;
+import java.util.function.LongFunction;
 
 /**
- * Writes a heading, then a line for each event up to the campaign's end. A proof is made to be
- * published, so it leaves out idempotency keys, references, actors and reasons.
+ * Writes a heading, then a line for each event up to a wheel's end or a raffle's draw, and then a
+ * raffle's order. What happens later cannot change the result, and so does not change the file.
  */
 public final class ProofWriter {
   static final String FORMAT = "doorbuster-proof";
-  static final int VERSION = 1;
 
-  private static final JsonFactory JSON =
-      JsonFactory.builder()
+  /** About 10 MiB of heap, and 25 MiB with the longest ids. */
+  private static final int SORTED_ON_HEAP_MAX = 50_000;
+
+  private static final JsonMapper JSON =
+      JsonMapper.builder()
           .enable(StreamWriteFeature.WRITE_BIGDECIMAL_AS_PLAIN)
-          .build()
-          .setRootValueSeparator(null);
+          .disable(SerializationFeature.FLUSH_AFTER_WRITE_VALUE)
+          .build();
 
-  private final JsonGenerator json;
+  /** Takes an event and its line, and tells whether it wants more. */
+  private interface Visitor {
+    boolean visit(Event event, ObjectNode line) throws IOException;
+  }
 
-  private ProofWriter(JsonGenerator json) {
-    this.json = json;
+  private final Campaign campaign;
+  private final LongFunction<List<Event>> eventsAfter;
+  private final Function<Query, Page<Entry>> entries;
+  private final boolean raffle;
+
+  public ProofWriter(
+      Campaign campaign,
+      LongFunction<List<Event>> eventsAfter,
+      Function<Query, Page<Entry>> entries) {
+    this.campaign = campaign;
+    this.eventsAfter = eventsAfter;
+    this.entries = entries;
+    this.raffle = campaign.settings().raffle() != null;
   }
 
   public static void write(CampaignHandle handle, OutputStream out) throws IOException {
-    Campaign campaign = handle.get();
-    if (campaign.settings().kind() != Kind.DRAW) {
+    new ProofWriter(
+            handle.get(),
+            after -> handle.events(after, Inputs.PAGE_ROWS_MAX),
+            query -> ((Sale) handle).entries(query))
+        .writeTo(out);
+  }
+
+  public void writeTo(OutputStream out) throws IOException {
+    String id = Inputs.quote(campaign.id());
+    if (campaign.commitment() == null) {
       throw DoorbusterException.invalid(
-          "campaign", Inputs.quote(campaign.id()) + " is a sale, and only a draw has a proof");
+          "campaign", "%s is a sale, and only a draw or a raffle has a proof", id);
     }
     if (campaign.seed() == null) {
-      throw new DoorbusterException(
+      throw DoorbusterException.of(
           Code.NOT_ENDED,
-          "campaign "
-              + Inputs.quote(campaign.id())
-              + " has not ended, so its seed is still secret");
+          "campaign %s has not %s, so its seed is still secret",
+          id,
+          raffle ? "been drawn" : "ended");
     }
-    ProofWriter writer = new ProofWriter(JSON.createGenerator(out));
-    writer.heading(campaign);
-    writer.events(handle);
-    writer.json.flush();
-  }
-
-  private void heading(Campaign campaign) throws IOException {
+    JsonGenerator json = JSON.createGenerator(out).setRootValueSeparator(null);
     json.writeStartObject();
-    field("format", FORMAT);
-    field("version", VERSION);
-    field("campaign", campaign.id());
-    field("commitment", campaign.commitment());
-    field("seed", campaign.seed());
-    endLine();
+    json.writeStringField("format", FORMAT);
+    // Finding the version can take a whole pass, and a download should be seen to start.
+    json.flush();
+    json.writeNumberField("version", fitsVersionOne() ? 1 : 2);
+    json.writeStringField("campaign", campaign.id());
+    json.writeStringField("commitment", campaign.commitment());
+    json.writeStringField("seed", campaign.seed());
+    json.writeEndObject();
+    json.writeRaw('\n');
+    if (raffle) {
+      writeRaffle(json);
+    } else {
+      eachEvent((event, line) -> writeLine(json, line));
+    }
+    json.flush();
   }
 
-  private void events(CampaignHandle handle) throws IOException {
+  private boolean fitsVersionOne() throws IOException {
+    VersionOne one = new VersionOne();
+    return eachEvent((event, line) -> one.lacks(line) == null);
+  }
+
+  /** The tickets are the engine's own, so that verifying the proof checks them. */
+  private void writeRaffle(JsonGenerator json) throws IOException {
+    try (DiskHashTable withdrawn = new DiskHashTable(Verifier.HEAP_RECORDS_MAX);
+        DiskSort order = new DiskSort(SORTED_ON_HEAP_MAX)) {
+      boolean[] closed = {false};
+      eachEvent(
+          (event, line) -> {
+            EventType type = EventType.named(event.type());
+            closed[0] |= type == EventType.RAFFLE_CLOSED;
+            if (type == EventType.ENTRY_WITHDRAWN && !closed[0]) {
+              withdrawn.get(((Entry) event.data()).id())[0] = 1;
+              withdrawn.trim();
+            }
+            return writeLine(json, line);
+          });
+      sortEntries(withdrawn, order);
+      long[] place = {0};
+      order.drain(
+          sorted -> {
+            String[] values = sorted.split("\t", -1);
+            writeLine(
+                json,
+                JSON.createObjectNode()
+                    .put("place", ++place[0])
+                    .put("ticket", values[0])
+                    .put("entry", values[1])
+                    .put("item", values[2])
+                    .put("user", values[3]));
+          });
+    }
+  }
+
+  private void sortEntries(DiskHashTable withdrawn, DiskSort order) throws IOException {
+    String next = null;
+    do {
+      Page<Entry> page = entries.apply(Query.all().withLimit(Inputs.PAGE_ROWS_MAX).withAfter(next));
+      for (Entry entry : page.items()) {
+        // They come oldest first, and those that joined after the draw have no ticket.
+        if (entry.ticket() == null) {
+          return;
+        }
+        if (withdrawn.get(entry.id())[0] == 0) {
+          // No id can hold a tab.
+          order.add(String.join("\t", entry.ticket(), entry.id(), entry.item(), entry.user()));
+        }
+        withdrawn.trim();
+      }
+      next = page.next();
+    } while (next != null);
+  }
+
+  /** Returns whether the visitor wanted more even after the proof's last event. */
+  private boolean eachEvent(Visitor visitor) throws IOException {
+    String last = (raffle ? EventType.RAFFLE_DRAWN : EventType.CAMPAIGN_ENDED).wireName();
+    EventLines lines = new EventLines(campaign);
     for (long after = 0; ; ) {
-      List<Event> page = handle.events(after, Inputs.PAGE_ROWS_MAX);
+      List<Event> page = eventsAfter.apply(after);
       if (page.isEmpty()) {
-        throw new DoorbusterException(
+        throw DoorbusterException.of(
             Code.UNAVAILABLE,
-            "the events of "
-                + Inputs.quote(handle.id())
-                + " stop at "
-                + after
-                + ", before its end");
+            "the events of %s stop at %s, before its end",
+            Inputs.quote(campaign.id()),
+            after);
       }
       for (Event event : page) {
-        line(event);
-        // What follows the end cannot change a draw, and would change the file.
-        if (event.type().equals("campaign.ended")) {
-          return;
+        boolean more = visitor.visit(event, lines.next(event));
+        if (!more || event.type().equals(last)) {
+          return more;
         }
         after = event.seq();
       }
     }
   }
 
-  private void line(Event event) throws IOException {
-    json.writeStartObject();
-    field("seq", event.seq());
-    field("type", event.type());
-    text("at", event.at());
-    Object data = event.data();
-    if (data instanceof Draw draw) {
-      Claim claim = draw.claim();
-      field("user", draw.user());
-      field("number", draw.number());
-      field("roll", draw.roll());
-      field("prize", draw.prize());
-      field("claim", claim == null ? null : claim.id());
-      field("chancesLeft", draw.chancesLeft());
-    } else if (data instanceof Claim claim) {
-      field("claim", claim.id());
-      field("user", claim.user());
-      field("item", claim.item());
-    } else if (data instanceof Gift gift) {
-      field("user", gift.user());
-      field("count", gift.count());
-    } else if (data instanceof Adjustment adjustment) {
-      field("item", adjustment.item().id());
-      field("delta", adjustment.delta());
-      field("stock", adjustment.item().stock());
-    } else if (data instanceof Item item) {
-      json.writeFieldName("item");
-      item(item);
-    } else if (data instanceof Campaign campaign) {
-      campaign(event.type(), campaign);
-    }
-    endLine();
-  }
-
-  private void campaign(String type, Campaign campaign) throws IOException {
-    switch (type) {
-      case "campaign.created" -> {
-        settings(campaign.settings());
-        json.writeArrayFieldStart("items");
-        for (Item item : campaign.items()) {
-          item(item);
-        }
-        json.writeEndArray();
-      }
-      case "campaign.edited" -> settings(campaign.settings());
-      case "campaign.ended" -> {
-        field("draws", campaign.draws());
-        json.writeArrayFieldStart("items");
-        for (Item item : campaign.items()) {
-          counts(item);
-        }
-        json.writeEndArray();
-      }
-      default -> {}
-    }
-  }
-
-  private void settings(Settings settings) throws IOException {
-    json.writeObjectFieldStart("settings");
-    field("name", settings.name());
-    text("timeZone", settings.timeZone());
-    text("startsAt", settings.startsAt());
-    text("endsAt", settings.endsAt());
-    field("userLimit", settings.userLimit());
-    text("hold", settings.hold());
-    json.writeObjectFieldStart("chances");
-    field("total", settings.chancesTotal());
-    field("perDay", settings.chancesPerDay());
-    json.writeEndObject();
-    field("fallback", settings.fallback());
-    json.writeEndObject();
-  }
-
-  private void item(Item item) throws IOException {
-    json.writeStartObject();
-    field("id", item.id());
-    field("name", item.spec().name());
-    field("stock", item.stock());
-    field("probability", item.spec().probability());
-    field("userLimit", item.spec().userLimit());
-    json.writeEndObject();
-  }
-
-  private void counts(Item item) throws IOException {
-    json.writeStartObject();
-    field("id", item.id());
-    field("stock", item.stock());
-    field("held", item.held());
-    field("sold", item.sold());
-    json.writeEndObject();
-  }
-
-  private void text(String name, @Nullable Object value) throws IOException {
-    field(name, Objects.toString(value, null));
-  }
-
-  private void field(String name, @Nullable Object value) throws IOException {
-    json.writeObjectField(name, value);
-  }
-
-  private void endLine() throws IOException {
-    json.writeEndObject();
+  private static boolean writeLine(JsonGenerator json, ObjectNode line) throws IOException {
+    json.writeTree(line);
     json.writeRaw('\n');
+    return true;
   }
 }

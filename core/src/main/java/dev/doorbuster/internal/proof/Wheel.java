@@ -1,66 +1,69 @@
 package dev.doorbuster.internal.proof;
 
 import dev.doorbuster.internal.model.Inputs;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** The prizes in their order, their stock, and the range of rolls that each owns. */
+/** The prizes in their order, their stock, and the range of rolls that each owns in each tier. */
 final class Wheel {
   private final Map<String, Prize> prizes = new LinkedHashMap<>();
-  private final TreeMap<Long, Prize> byLastRoll = new TreeMap<>();
-  private long rollsOwned;
-  private boolean fixed;
 
-  void add(LineFields item) {
-    Prize prize = new Prize(item);
-    checkNotFixed("the list of prizes");
+  /** By tier, or null for none: the owner of each range, by the range's last roll. */
+  private final Map<@Nullable String, TreeMap<Long, Prize>> ranges = new HashMap<>();
+
+  /** How many more rolls are owned in a tier than in none. */
+  private final Map<String, Long> moreInTier = new HashMap<>();
+
+  private long rollsOwned;
+
+  void add(Prize prize) {
     if (prizes.putIfAbsent(prize.id, prize) != null) {
       throw new Wrong("item " + LineFields.show(prize.id) + " is there already");
     }
     if (prizes.size() > Inputs.ITEMS_MAX) {
       throw new Wrong("a campaign has at most " + Inputs.ITEMS_MAX + " items");
     }
-    own(prize.rolls);
+    replace(Prize.Odds.NONE, prize.spec.odds());
   }
 
-  void edit(LineFields item) {
-    Prize edited = new Prize(item);
-    Prize prize = named(edited.id);
-    item.expectCount("stock", prize.stock);
-    if (edited.rolls != prize.rolls) {
-      checkNotFixed("a probability");
-      own(edited.rolls - prize.rolls);
-      prize.rolls = edited.rolls;
+  void edit(Prize prize, Prize.Spec edited) {
+    if (prize.everWon && !edited.tags().equals(prize.spec.tags())) {
+      throw new Wrong("the tags of a prize change after it was won");
     }
-    prize.userLimit = edited.userLimit;
+    replace(prize.spec.odds(), edited.odds());
+    prize.spec = edited;
+  }
+
+  void remove(Prize prize) {
+    if (prize.everWon) {
+      throw new Wrong("a prize is removed after it was won");
+    }
+    prizes.remove(prize.id);
+    replace(prize.spec.odds(), Prize.Odds.NONE);
   }
 
   void adjust(LineFields line) {
     Prize prize = named(line.text("item"));
     prize.stock += line.signed("delta");
     line.expectCount("stock", prize.stock);
-    if (prize.available() < 0) {
+    if (prize.stock < prize.held + prize.sold) {
       throw new Wrong("the stock falls below the " + (prize.held + prize.sold) + " units won");
     }
   }
 
-  /** Returns the prize that owns a roll, if any. From now on the odds are fixed. */
-  @Nullable Prize spin(long roll) {
-    if (!fixed) {
-      fixed = true;
-      long end = 0;
-      for (Prize prize : prizes.values()) {
-        end += prize.rolls;
-        if (prize.rolls > 0) {
-          byLastRoll.put(end - 1, prize);
-        }
-      }
-    }
-    Map.Entry<Long, Prize> range = byLastRoll.ceilingEntry(roll);
+  /** Returns the prize that owns a roll, if any. */
+  @Nullable Prize spin(long roll, @Nullable String tier) {
+    Map.Entry<Long, Prize> range = ranges.computeIfAbsent(tier, this::rangesIn).ceilingEntry(roll);
     return range == null ? null : range.getValue();
+  }
+
+  /** Tells whether any roll has an owner, in any tier. */
+  boolean hasOdds() {
+    return rollsOwned > 0 || !moreInTier.isEmpty();
   }
 
   Prize named(String id) {
@@ -69,12 +72,6 @@ final class Wheel {
       throw new Wrong("there is no item " + LineFields.show(id));
     }
     return prize;
-  }
-
-  void checkNotFixed(String what) {
-    if (fixed) {
-      throw new Wrong(what + " changes after the first draw");
-    }
   }
 
   void checkCounts(List<LineFields> items) {
@@ -95,10 +92,42 @@ final class Wheel {
     }
   }
 
-  private void own(int rolls) {
-    rollsOwned += rolls;
+  private TreeMap<Long, Prize> rangesIn(@Nullable String tier) {
+    TreeMap<Long, Prize> byLastRoll = new TreeMap<>();
+    long end = 0;
+    for (Prize prize : prizes.values()) {
+      int rolls = prize.spec.odds().in(tier);
+      end += rolls;
+      if (rolls > 0) {
+        byLastRoll.put(end - 1, prize);
+      }
+    }
+    return byLastRoll;
+  }
+
+  private void replace(Prize.Odds from, Prize.Odds to) {
+    ranges.clear();
+    count(from, -1);
+    count(to, 1);
+    moreInTier.values().removeIf(more -> more == 0);
     if (rollsOwned > RevealedSeed.ROLLS) {
       throw new Wrong("the probabilities sum to more than 1");
     }
+    if (moreInTier.size() > LineFields.NAMES_MAX) {
+      throw new Wrong("a campaign has at most " + LineFields.NAMES_MAX + " tiers");
+    }
+    moreInTier.forEach(
+        (tier, more) -> {
+          if (rollsOwned + more > RevealedSeed.ROLLS) {
+            throw new Wrong(
+                "the probabilities in tier " + LineFields.show(tier) + " sum to more than 1");
+          }
+        });
+  }
+
+  private void count(Prize.Odds odds, long sign) {
+    rollsOwned += sign * odds.usual();
+    odds.byTier()
+        .forEach((tier, rolls) -> moreInTier.merge(tier, sign * (rolls - odds.usual()), Long::sum));
   }
 }

@@ -5,4 +5,8 @@ final class Wrong extends RuntimeException {
   Wrong(String problem) {
     super(problem, null, false, false);
   }
+
+  static Wrong outOfPlace(String type) {
+    return new Wrong("an event of type " + LineFields.show(type) + " cannot come here");
+  }
 }

@@ -153,11 +153,11 @@ public final class CampaignRules {
       throw DoorbusterException.of(
           Code.IN_USE, "the waiting list cannot be turned off while entries wait in it");
     }
-    boolean afterBlankDraws = OddsRules.checkEdit(work, from, to);
+    long blankDraws = OddsRules.checkEdit(work, from, to);
     SettingsCheck.check(to, ItemRules.specs(work));
     if (!to.equals(from)) {
       work.revise(to);
-      OddsRules.edited(work, afterBlankDraws);
+      OddsRules.edited(work, blankDraws);
       if (usesNew(to)) {
         work.requireReader();
       }

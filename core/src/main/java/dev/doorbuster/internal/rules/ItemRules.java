@@ -49,7 +49,7 @@ final class ItemRules {
     }
     if (!added.isEmpty()) {
       CampaignRules.expectNotEnded(work);
-      boolean afterBlankDraws = OddsRules.checkEdit(work, false);
+      long blankDraws = OddsRules.checkEdit(work, false);
       expectStockEditable(work);
       SettingsCheck.check(work.settings(), all);
       if (items.size() + added.size() > NUMBERS_MAX) {
@@ -57,7 +57,7 @@ final class ItemRules {
             "items", "would number over %s with those that were removed", NUMBERS_MAX);
       }
       work.revise(work.settings());
-      OddsRules.edited(work, afterBlankDraws);
+      OddsRules.edited(work, blankDraws);
     }
     for (ItemState item : added) {
       set(work, item);
@@ -108,12 +108,12 @@ final class ItemRules {
     }
     boolean oddsChange =
         ItemState.odds(to, null) != ItemState.odds(from, null) || !to.tiers().equals(from.tiers());
-    boolean afterBlankDraws = oddsChange && OddsRules.checkEdit(work, false);
+    long blankDraws = oddsChange ? OddsRules.checkEdit(work, false) : work.extras().blankDraws();
     List<ItemSpec> all = specs(work);
     all.replaceAll(spec -> spec.id().equals(to.id()) ? to : spec);
     SettingsCheck.check(work.settings(), all);
     work.revise(work.settings());
-    OddsRules.edited(work, afterBlankDraws);
+    OddsRules.edited(work, blankDraws);
     set(work, item.with(to));
     Item changed = work.shown(item.with(to));
     work.record(new Change.Cause(EventType.ITEM_EDITED, edit.note()), item.no(), changed, from);

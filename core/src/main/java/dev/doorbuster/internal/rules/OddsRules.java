@@ -10,13 +10,12 @@ import java.util.Objects;
 
 /** When a wheel's odds and prizes can be changed. */
 final class OddsRules {
+  private static final long NOT_ALL_BLANK = -1;
+
   private OddsRules() {}
 
-  /**
-   * Checks what an edit of the settings does to the odds, as {@link #checkEdit(WorkingSet,
-   * boolean)} does.
-   */
-  static boolean checkEdit(WorkingSet work, Settings from, Settings to) {
+  /** Checks what an edit of the settings does to the odds, and returns as the other does. */
+  static long checkEdit(WorkingSet work, Settings from, Settings to) {
     if (work.draws() > 0 && !to.timeZone().equals(from.timeZone())) {
       throw fixed();
     }
@@ -24,22 +23,20 @@ final class OddsRules {
         || (to.oddsEdits() != from.oddsEdits() && to.oddsEdits() == OddsEdits.PAUSED_ONLY)) {
       return checkEdit(work, true);
     }
-    return (!to.tiers().equals(from.tiers()) || !Objects.equals(to.guarantee(), from.guarantee()))
-        && checkEdit(work, false);
+    return to.tiers().equals(from.tiers()) && Objects.equals(to.guarantee(), from.guarantee())
+        ? work.extras().blankDraws()
+        : checkEdit(work, false);
   }
 
   /**
-   * Throws unless odds and prizes can be changed now, and tells whether that is only because none
-   * of the draws so far could have won.
+   * Throws unless odds and prizes can be changed now, and returns what to tell {@link #edited}.
    *
    * @param evenPaused whether a draw that could win fixes this, whatever oddsEdits says
    */
-  static boolean checkEdit(WorkingSet work, boolean evenPaused) {
-    if (work.draws() == work.extras().blankDraws()) {
-      return work.draws() > 0;
-    }
-    if (work.settings().oddsEdits() == OddsEdits.FIXED && blank(work)) {
-      return true;
+  static long checkEdit(WorkingSet work, boolean evenPaused) {
+    long blankDraws = work.extras().blankDraws();
+    if (work.draws() == blankDraws || (blankDraws != NOT_ALL_BLANK && blank(work))) {
+      return work.draws();
     }
     if (evenPaused || work.settings().oddsEdits() == OddsEdits.FIXED) {
       throw fixed();
@@ -48,14 +45,14 @@ final class OddsRules {
       throw DoorbusterException.of(
           Code.NOT_PAUSED, "this campaign's odds and prizes are edited only while it is paused");
     }
-    return false;
+    return NOT_ALL_BLANK;
   }
 
-  /** Keeps the odds open until the next draw, after an edit that only blank draws allowed. */
-  static void edited(WorkingSet work, boolean afterBlankDraws) {
-    if (afterBlankDraws) {
+  /** Notes what the draws so far could win, since after the edit the wheel no longer shows it. */
+  static void edited(WorkingSet work, long blankDraws) {
+    if (blankDraws != work.extras().blankDraws()) {
       work.requireReader();
-      work.set(work.extras().withBlankDraws(work.draws()));
+      work.set(work.extras().withBlankDraws(blankDraws));
     }
   }
 

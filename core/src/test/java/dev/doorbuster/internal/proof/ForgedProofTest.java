@@ -228,7 +228,7 @@ class ForgedProofTest {
           {"format":"a","format":"b"}               | it is not one whole JSON object
           {"format":"a"} {}                         | it is not one whole JSON object
           {"id":"1"}                                | format is missing
-          {"format":"doorbuster-proof","version":2} | version is 2, and this release reads 1
+          {"format":"doorbuster-proof","version":3} | version is 3, and this release reads 1 and 2
           ''                                        | it is missing
           """)
   void anotherKindOfFile(String line, String problem) {
@@ -241,8 +241,8 @@ class ForgedProofTest {
   void aLineWithoutBounds() {
     assertThat(Script.verify(List.of("[" + "{},".repeat(300_000) + "{}]")).summary())
         .isEqualTo("line 1 is wrong: it holds more values than any line of a proof");
-    assertThat(Script.verify(List.of("x".repeat((32 << 20) + 1))).summary())
-        .isEqualTo("line 1 is wrong: it is longer than 32 MiB");
+    assertThat(Script.verify(List.of("x".repeat((64 << 20) + 1))).summary())
+        .isEqualTo("line 1 is wrong: it is longer than 64 MiB");
   }
 
   @Test
