@@ -9,6 +9,13 @@ import dev.doorbuster.testkit.Programs;
 import dev.doorbuster.testkit.RedisCluster;
 import dev.doorbuster.testkit.RedisServer;
 import dev.doorbuster.testkit.TestDatabase;
+import dev.doorbuster.ClaimRequest;
+import dev.doorbuster.Doorbuster;
+import dev.doorbuster.ItemSpec;
+import dev.doorbuster.Settings;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.Statement;
 import java.net.URLClassLoader;
 import java.util.ArrayList;
 import java.util.List;
@@ -45,7 +52,7 @@ class SamplesTest {
       """;
 
   @ParameterizedTest
-  @ValueSource(strings = {"docs/java-library.md", "docs/configuration.md"})
+  @ValueSource(strings = {"docs/java-library.md", "docs/configuration.md", "docs/whole-event.md"})
   void theJavaPrintsWhatItsCommentsSay(String page) throws Exception {
     String code = String.join("\n", ManualPage.read(page).blocks("java"));
     List<String> said =
@@ -61,6 +68,22 @@ class SamplesTest {
           .invoke(null, database.dataSource(), RedisServer.shared().uri(), out);
     }
     assertThat(printed).isNotEmpty().isEqualTo(said);
+  }
+
+  @Test
+  void theReportInSqlReadsTextsAsTheyWereSent() throws Exception {
+    try (TestDatabase database = Database.MARIADB.fresh();
+        Doorbuster node = Doorbuster.builder().ledger(database.dataSource()).build();
+        Connection connection = database.connect();
+        Statement statement = connection.createStatement()) {
+      node.create("618", Settings.sale().build(), List.of(ItemSpec.of("茅台", 5)));
+      node.sale("618").claim(ClaimRequest.of("鲍勃", "茅台", "order-1").withQuantity(2));
+
+      ResultSet row = statement.executeQuery(ManualPage.read("docs/whole-event.md").blocks("sql").get(0));
+
+      assertThat(row.next()).isTrue();
+      assertThat(List.of(row.getObject(1), row.getObject(2), row.getObject(3), row.getInt(4))).containsExactly("茅台", "鲍勃", "order-1", 2);
+    }
   }
 
   @Test

@@ -90,7 +90,7 @@ public final class Items {
   private static boolean indexedAlike(ItemState a, ItemState b) {
     return a.removed() == b.removed()
         && Objects.equals(a.spec().userLimit(), b.spec().userLimit())
-        && Objects.equals(a.spec().probability(), b.spec().probability())
+        && ItemState.odds(a.spec(), null) == ItemState.odds(b.spec(), null)
         && a.spec().tiers().equals(b.spec().tiers());
   }
 
