@@ -74,6 +74,16 @@ abstract class AuditCases extends Cases {
     assertCounts(b.audit().items().get(0), 0, 2, 3);
   }
 
+  @Test
+  void aHoldThatWouldNeverRunOutIsFound() {
+    sellThreeAndHoldTwo();
+    skipAudit();
+
+    rig.database().execute("DELETE FROM doorbuster_hold WHERE " + rig.rows(id));
+
+    assertThat(b.audit().violations()).isNotEmpty().allMatch(found -> found.contains("expire"));
+  }
+
   private void sellThreeAndHoldTwo() {
     open(Settings.sale().hold(LONG_HOLD), ItemSpec.of("phone", 10), ItemSpec.of("tablet", 10));
     granted(a.confirm(granted(a.claim(phone("ann").withQuantity(3))).id()));

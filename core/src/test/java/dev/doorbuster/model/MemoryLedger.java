@@ -8,7 +8,9 @@ import dev.doorbuster.ItemSpec;
 import dev.doorbuster.Kind;
 import dev.doorbuster.Note;
 import dev.doorbuster.Settings;
+import dev.doorbuster.internal.model.ClaimRecord;
 import dev.doorbuster.internal.model.Extras;
+import dev.doorbuster.internal.model.ItemState;
 import dev.doorbuster.internal.model.Seed;
 import dev.doorbuster.internal.model.Snapshot;
 import dev.doorbuster.internal.rules.Account;
@@ -19,6 +21,7 @@ import dev.doorbuster.internal.rules.Command;
 import dev.doorbuster.internal.rules.CounterKey;
 import dev.doorbuster.internal.rules.DrawRules;
 import dev.doorbuster.internal.rules.Holds;
+import dev.doorbuster.internal.rules.Line;
 import dev.doorbuster.internal.rules.Totals;
 import dev.doorbuster.internal.rules.WorkingSet;
 import java.time.Instant;
@@ -27,7 +30,9 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
@@ -94,12 +99,25 @@ final class MemoryLedger {
     totals.forEach(work::load);
     counters.forEach(work.counters()::load);
     itemUnits.forEach((user, units) -> units.forEach(work.account(user)::load));
-    rows.values().forEach(work::load);
+    rows.values().forEach(row -> work.load(row, true));
     for (Change change : keyed) {
-      work.load(change.user(), change.cause().key(), change.data());
+      if (change.data() instanceof ClaimRecord claim) {
+        work.loadRefund(claim.seq(), change.cause().key(), change.cause().refund());
+      } else {
+        work.load(change.user(), change.cause().key(), change.data());
+      }
     }
     CampaignRules.endIfDue(work);
     Holds.expire(work);
+    Set<Integer> servable =
+        Line.servable(work).stream().map(ItemState::no).collect(Collectors.toSet());
+    Line.offer(
+        work,
+        rows.values().stream()
+            .filter(row -> row.entry() != null && servable.contains(row.entry().itemNo()))
+            .map(ClaimRow::seq)
+            .toList());
+    Line.reschedule(work, 0);
     return work;
   }
 

@@ -138,32 +138,32 @@ final class Handle extends CampaignReads {
 
   @Override
   public BasketResult confirmBasket(ConfirmRequest request) {
-    return call(new BasketStepCommand(request.claim(), Holds.confirm(request)));
+    return call(new BasketStepCommand(request.claim(), Holds.confirm(request), false));
   }
 
   @Override
   public CompletionStage<BasketResult> confirmBasketAsync(ConfirmRequest request) {
-    return send(new BasketStepCommand(request.claim(), Holds.confirm(request)));
+    return send(new BasketStepCommand(request.claim(), Holds.confirm(request), false));
   }
 
   @Override
   public BasketResult cancelBasket(CancelRequest request) {
-    return call(new BasketStepCommand(request.claim(), Holds.cancel(request)));
+    return call(new BasketStepCommand(request.claim(), Holds.cancel(request), true));
   }
 
   @Override
   public CompletionStage<BasketResult> cancelBasketAsync(CancelRequest request) {
-    return send(new BasketStepCommand(request.claim(), Holds.cancel(request)));
+    return send(new BasketStepCommand(request.claim(), Holds.cancel(request), true));
   }
 
   @Override
   public BasketResult extendBasket(String basket, Duration hold, Note note) {
-    return call(new BasketStepCommand(requireNonNull(basket), Holds.extend(hold, note)));
+    return call(new BasketStepCommand(requireNonNull(basket), Holds.extend(hold, note), false));
   }
 
   @Override
   public CompletionStage<BasketResult> extendBasketAsync(String basket, Duration hold, Note note) {
-    return send(new BasketStepCommand(requireNonNull(basket), Holds.extend(hold, note)));
+    return send(new BasketStepCommand(requireNonNull(basket), Holds.extend(hold, note), false));
   }
 
   @Override

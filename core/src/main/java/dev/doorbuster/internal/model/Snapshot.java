@@ -144,7 +144,7 @@ public record Snapshot(
 
   /** Returns when units next change hands with no request: until then, a refusal stands. */
   public long unitsMoveAt() {
-    return Math.min(nextExpiry, extras.offersAt());
+    return Math.min(items.held() == 0 ? NEVER : nextExpiry, extras.offersAt());
   }
 
   /** Returns when the raffle is to be closed; {@link #NEVER} if it has been, or there is none. */

@@ -11,10 +11,16 @@ import dev.doorbuster.internal.model.Snapshot;
 import java.util.List;
 
 /** Confirms, cancels or extends a basket. */
-public record BasketStepCommand(String basket, Holds.Step step) implements FollowUp<BasketResult> {
+public record BasketStepCommand(String basket, Holds.Step step, boolean givesBack)
+    implements FollowUp<BasketResult> {
   @Override
   public void declare(Needs needs, Snapshot campaign) {
-    needs.row(RowIds.seqOf(RowIds.BASKET, basket));
+    long seq = RowIds.seqOf(RowIds.BASKET, basket);
+    if (givesBack) {
+      needs.row(seq);
+    } else {
+      needs.hold(seq);
+    }
   }
 
   @Override

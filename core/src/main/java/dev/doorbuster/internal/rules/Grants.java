@@ -184,7 +184,10 @@ final class Grants {
 
   private static void count(WorkingSet work, ClaimRecord claim, long held, long sold, long claims) {
     work.set(work.item(claim.itemNo()).plus(held, sold, claims));
-    work.account(claim.user()).addUnits(claim.itemNo(), held + sold, work.isFallback(claim.item()));
+    if (held + sold != 0) {
+      work.account(claim.user())
+          .addUnits(claim.itemNo(), held + sold, work.isFallback(claim.item()));
+    }
     if (claim.state() == ClaimState.HELD) {
       work.expiresAt(claim.expiresMillis());
     }

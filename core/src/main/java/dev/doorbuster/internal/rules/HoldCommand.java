@@ -13,7 +13,7 @@ public record HoldCommand(String claim, Holds.Step step) implements FollowUp<Cla
 
   @Override
   public void declare(Needs needs, Snapshot campaign) {
-    needs.row(RowIds.seqOf(RowIds.CLAIM, claim));
+    needs.hold(RowIds.seqOf(RowIds.CLAIM, claim));
   }
 
   @Override

@@ -25,6 +25,7 @@ public final class Needs {
   private final Set<UserKey> keys = new HashSet<>();
   private final Set<UserKey> changes = new HashSet<>();
   private final Set<Long> rows = new HashSet<>();
+  private final Set<Long> holds = new HashSet<>();
   private final Set<RefundKey> refunds = new HashSet<>();
   private final List<Demand> allowances = new ArrayList<>();
   private final List<Demand> waitingEntries = new ArrayList<>();
@@ -57,6 +58,11 @@ public final class Needs {
   /** Asks for a row by its sequence number, with its user's totals. */
   public void row(long seq) {
     rows.add(seq);
+  }
+
+  /** Asks for a claim that is to keep its units. Its user's totals come only if it is not held. */
+  void hold(long seq) {
+    holds.add(seq);
   }
 
   /** Asks for the change that was made under a key. An operator's is under the empty user. */
@@ -118,6 +124,10 @@ public final class Needs {
 
   public Set<UserKey> changes() {
     return changes;
+  }
+
+  public Set<Long> holds() {
+    return holds;
   }
 
   public Set<Long> rows() {

@@ -44,6 +44,9 @@ public final class WorkingSet {
   /** How an item stood at the campaign's events up to one, when it first changed after that. */
   public record PastItem(long seq, ItemState item) {}
 
+  /** Claims, from one sequence number to another, whose holds were to run out at one time. */
+  public record HoldRange(long expiresAt, long seq, long lastSeq) {}
+
   private final Snapshot before;
   private final long now;
   private final Counters counters = new Counters(this);
@@ -57,6 +60,7 @@ public final class WorkingSet {
   private final List<Change> changes = new ArrayList<>();
   private final List<PastItem> pastItems = new ArrayList<>();
   private final List<Line.Spot> ranked = new ArrayList<>();
+  private final List<HoldRange> passedHolds = new ArrayList<>();
   private Settings settings;
   private Phase phase;
   private Extras extras;
@@ -89,11 +93,17 @@ public final class WorkingSet {
     accounts.put(user, new Account(user, totals));
   }
 
-  public void load(ClaimRow row) {
+  /**
+   * Loads a row. Without its user's account, the row can change only in ways that move no units.
+   */
+  public void load(ClaimRow row, boolean withAccount) {
     if (bySeq.putIfAbsent(row.seq(), row) != null) {
       return;
     }
     read.add(row);
+    if (!withAccount) {
+      return;
+    }
     Account account = account(row.user());
     account.index(row);
     if (!account.stored()) {
@@ -183,6 +193,11 @@ public final class WorkingSet {
     return ranked;
   }
 
+  /** Returns the ranges in which no hold is left to expire. */
+  public List<HoldRange> passedHolds() {
+    return passedHolds;
+  }
+
   public Counters counters() {
     return counters;
   }
@@ -227,6 +242,7 @@ public final class WorkingSet {
   /** Notes that the last row of a deleted campaign is gone. */
   public void erased() {
     phase = Phase.ERASED;
+    nextExpiry = Snapshot.NEVER;
     settings = Settings.sale().build();
     extras = new Extras(extras.reader());
   }

@@ -25,8 +25,8 @@ public final class Auditor {
   private static final String UNITS = "quantity - COALESCE(refunded, 0)";
   private static final String LIMIT = " LIMIT " + FINDINGS_MAX;
 
-  private record Count(long held, long sold, long claims, long holds, long largest, long imported) {
-    static final Count NONE = new Count(0, 0, 0, 0, 0, 0);
+  private record Count(long held, long sold, long claims, long largest, long imported) {
+    static final Count NONE = new Count(0, 0, 0, 0, 0);
   }
 
   private final Session session;
@@ -61,19 +61,14 @@ public final class Auditor {
     session.query(
         "SELECT item_no, SUM(CASE WHEN state = 0 THEN quantity END),"
             + (" SUM(CASE WHEN state = 1 THEN " + UNITS + " END), COUNT(*),")
-            + " COUNT(CASE WHEN state = 0 THEN 1 END), MAX(CASE WHEN imported IS NULL THEN quantity END),"
+            + "  MAX(CASE WHEN imported IS NULL THEN quantity END),"
             + " COUNT(imported) FROM doorbuster_claim"
             + (session.dialect().using(null) + rows + " GROUP BY item_no"),
         row ->
             counts.put(
                 (int) row.number(1),
                 new Count(
-                    row.number(2),
-                    row.number(3),
-                    row.number(4),
-                    row.number(5),
-                    row.number(6),
-                    row.number(7))));
+                    row.number(2), row.number(3), row.number(4), row.number(5), row.number(6))));
   }
 
   private List<Item> checkItems(long now) {
@@ -126,14 +121,9 @@ public final class Auditor {
   }
 
   private void checkHolds() throws SQLException {
-    long listed = session.number("SELECT COUNT(*) FROM doorbuster_hold" + rows);
-    long held = counts.values().stream().mapToLong(Count::holds).sum();
-    differ(violations, "the number of holds due to expire", listed, "the held claims", held);
-    session.query(
-        ("SELECT seq FROM doorbuster_hold h" + rows + " AND (expires_at < " + campaign.nextExpiry())
-            + " OR NOT EXISTS (SELECT 1 FROM doorbuster_claim c WHERE c.campaign_no = h.campaign_no"
-            + (" AND c.seq = h.seq AND c.state = 0 AND c.expires_at = h.expires_at))" + LIMIT),
-        row -> violations.add("claim " + row.number(1) + " is not set to expire at its time"));
+    for (long seq : HoldTable.unlisted(session, campaign, FINDINGS_MAX)) {
+      violations.add("claim " + seq + " is not set to expire at its time");
+    }
   }
 
   private void checkUsers() throws SQLException {

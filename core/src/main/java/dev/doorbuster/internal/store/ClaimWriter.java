@@ -2,7 +2,6 @@ package dev.doorbuster.internal.store;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.doorbuster.ClaimState;
 import dev.doorbuster.Draw;
 import dev.doorbuster.EntryState;
 import dev.doorbuster.internal.model.ClaimRecord;
@@ -20,7 +19,7 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Writes the rows of claims, draws and entries, and keeps the list of holds in step with them. */
+/** Writes the rows of claims, draws and entries. */
 final class ClaimWriter {
   private static final String[] COLUMNS = {
     "campaign_no",
@@ -63,13 +62,8 @@ final class ClaimWriter {
     }
     Long no = work.before().no();
     Rows rows = new Rows("doorbuster_claim", COLUMNS);
-    Rows holds = new Rows("doorbuster_hold", "campaign_no", "expires_at", "seq");
-    Keys released = Keys.pairs("expires_at", "seq");
     for (ClaimRow row : work.made()) {
       rows.add(values(no, row, WriteSet.mark(work, row.seq(), batchId)));
-      if (heldUntil(row.state()) != 0) {
-        holds.add(no, heldUntil(row.state()), row.seq());
-      }
     }
     // Each row is moved from the state that it was read in, with one statement for all that are
     // alike.
@@ -82,12 +76,6 @@ final class ClaimWriter {
         continue;
       }
       alike.computeIfAbsent(update(from, to, campaign), unused -> new ArrayList<>()).add(row.seq());
-      if (heldUntil(from) != 0) {
-        released.add(heldUntil(from), row.seq());
-      }
-      if (heldUntil(to) != 0) {
-        holds.add(no, heldUntil(to), row.seq());
-      }
     }
     writes.insert(rows);
     alike.forEach(
@@ -96,13 +84,6 @@ final class ClaimWriter {
                 "UPDATE doorbuster_claim" + writes.dialect().using(null) + update,
                 Keys.of("seq", seqs),
                 "claims"));
-    writes.updateEach("DELETE FROM doorbuster_hold WHERE " + campaign + " AND", released, null);
-    writes.insert(holds);
-  }
-
-  private static long heldUntil(ClaimRow.State state) {
-    ClaimRecord claim = state.claim();
-    return claim != null && claim.state() == ClaimState.HELD ? claim.expiresMillis() : 0;
   }
 
   private static @Nullable Object[] values(Long campaignNo, ClaimRow made, @Nullable Long mark) {

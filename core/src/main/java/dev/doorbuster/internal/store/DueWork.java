@@ -46,7 +46,7 @@ public enum DueWork {
 
     @Override
     void step(WorkingSetReader reader, WorkingSet work) throws SQLException {
-      reader.readDueHolds();
+      reader.readRows(HoldTable.due(reader.session(), work));
       Holds.expire(work);
     }
   },

@@ -31,11 +31,6 @@ import java.util.stream.Collectors;
  * more than once, and never loads over what the rules have changed since.
  */
 public final class WorkingSetReader {
-  /** Keeps a transaction short when many holds run out together. */
-  private static final int EXPIRIES_MAX = 500;
-
-  private record Hold(long expiresAt, long seq) {}
-
   private final Session session;
   private final WorkingSet work;
   private final Snapshot campaign;
@@ -52,7 +47,7 @@ public final class WorkingSetReader {
 
   public void read(Needs needs) throws SQLException {
     int known = work.read().size();
-    if (!needs.rows().isEmpty() || !needs.users().isEmpty()) {
+    if (!needs.rows().isEmpty() || !needs.holds().isEmpty() || !needs.users().isEmpty()) {
       readUsersAndRows(needs);
     }
     if (campaign.items().anyUserLimit() || !campaign.settings().limits().isEmpty()) {
@@ -93,31 +88,22 @@ public final class WorkingSetReader {
     read(needs);
   }
 
-  void readDueHolds() throws SQLException {
-    // The lower bound steps over deleted rows that the database has not cleared away yet.
-    List<Hold> holds =
-        session.list(
-            ("SELECT expires_at, seq FROM doorbuster_hold" + where())
-                + (" AND expires_at >= " + campaign.nextExpiry())
-                + (" ORDER BY expires_at, seq LIMIT " + (EXPIRIES_MAX + 1)),
-            row -> new Hold(row.number(1), row.number(2)));
-    List<Long> due =
-        holds.stream()
-            .limit(EXPIRIES_MAX)
-            .takeWhile(hold -> hold.expiresAt <= work.now())
-            .map(Hold::seq)
-            .toList();
-    work.loadNextExpiry(
-        due.size() < holds.size() ? holds.get(due.size()).expiresAt : Snapshot.NEVER);
-    readRows(due);
-  }
-
   private void readUsersAndRows(Needs needs) throws SQLException {
-    List<ClaimRow> rows = ClaimTable.bySeq(session, campaign, needs.rows());
+    Set<Long> seqs = new HashSet<>(needs.rows());
+    seqs.addAll(needs.holds());
+    List<ClaimRow> rows = ClaimTable.bySeq(session, campaign, seqs);
     Set<String> users = new HashSet<>(needs.users());
-    rows.forEach(row -> users.add(row.user()));
+    for (ClaimRow row : rows) {
+      ClaimRecord claim = row.claim();
+      if (needs.rows().contains(row.seq())
+          || claim == null
+          || claim.asOf(work.now()).state() != ClaimState.HELD) {
+        users.add(row.user());
+      }
+    }
     users.removeIf(work::knows);
     UserTable.read(session, work, users);
+    users.forEach(work::account);
     // A user without totals has one row at most. Of the others' many, only those asked for matter.
     List<String> light = needs.users().stream().filter(user -> !stored(user)).toList();
     Keys keys = Keys.pairs("user_id", "idem_key");
@@ -134,8 +120,8 @@ public final class WorkingSetReader {
     session.queryEach(select, keys, keep);
     session.queryEach(
         select + " entry_state = " + ClaimTable.code(EntryState.WAITING) + " AND", waiting, keep);
-    rows.forEach(work::load);
-    ClaimTable.related(session, campaign, rows).forEach(work::load);
+    rows.addAll(ClaimTable.related(session, campaign, rows));
+    rows.forEach(row -> work.load(row, work.knows(row.user())));
   }
 
   /** Reads what was asked for, and what the rows that may take units would be held to. */

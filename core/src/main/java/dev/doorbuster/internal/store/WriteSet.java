@@ -20,6 +20,7 @@ public record WriteSet(long campaignNo, Lineage from, Lineage to, Writes writes)
     Snapshot before = work.before();
     Writes writes = new Writes(dialect);
     ClaimWriter.write(writes, work, id);
+    HoldTable.write(writes, work);
     LineTable.write(writes, work);
     ChangeTable.insert(writes, work, id);
     UserTable.write(writes, work);

@@ -88,3 +88,7 @@ CREATE TABLE doorbuster_item_past (
   data BLOB NOT NULL,
   PRIMARY KEY (campaign_no, seq, item_no)
 );
+
+-- With last_seq, a row stands for all the holds from seq up to there that run out at its time. It
+-- stays until then, whatever becomes of them.
+ALTER TABLE doorbuster_hold ADD COLUMN last_seq BIGINT;
