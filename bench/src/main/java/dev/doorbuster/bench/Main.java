@@ -35,6 +35,12 @@ public final class Main implements Callable<Integer> {
   @Option(names = "--db", description = "mariadb (default), mysql or postgresql.")
   private Database db = Database.MARIADB;
 
+  @Option(
+      names = "--deployed",
+      description =
+          "Put 1 ms of round trip before the database and Redis, and add a synchronous replica.")
+  private boolean deployed;
+
   @Option(names = "--only", split = ",", paramLabel = "NAME", description = "Run only these.")
   private @Nullable Set<String> only;
 
@@ -83,7 +89,7 @@ public final class Main implements Callable<Integer> {
     PrintStream out = System.out;
     System.setOut(System.err); // Whatever a peer prints must not get into the JSON.
     Report report = new Report(scenario.name());
-    try (Stage stage = new Stage(plan, report, db, stats)) {
+    try (Stage stage = new Stage(plan, report, db, stats, deployed)) {
       scenario.body().run(stage);
     }
     System.out.println();

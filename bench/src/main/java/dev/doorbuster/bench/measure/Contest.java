@@ -30,6 +30,7 @@ public final class Contest {
   private final Supplier<Map<String, Double>> costs;
   private double arrivalsPerSecondMax = 50_000;
   private int warmUpsMin;
+  private Runnable settle = () -> {};
 
   /** Takes {@code costs}: growing totals, such as CPU time, to be reported for each operation. */
   public Contest(Plan plan, Report report, Supplier<Map<String, Double>> costs) {
@@ -50,12 +51,15 @@ public final class Contest {
     return this;
   }
 
+  /** Runs {@code wait} before each trial, so that none inherits the work that another left. */
+  public Contest settling(Runnable wait) {
+    settle = wait;
+    return this;
+  }
+
   /** Measures the contenders into the report. */
   public void run(Contender... contenders) throws Exception {
-    List<String> names = List.of(contenders).stream().map(Contender::name).toList();
-    if (!names.containsAll(plan.only())) {
-      throw new BadUsage("--only " + plan.only() + " is not among " + names);
-    }
+    plan.checkOnly(List.of(contenders).stream().map(Contender::name).toList());
     List<Entrant> entrants = new ArrayList<>();
     for (Contender contender : contenders) {
       if (plan.includes(contender.name())) {
@@ -175,6 +179,7 @@ public final class Contest {
   private Sample trial(Entrant entrant, Pace pace) throws Exception {
     boolean reported = pace.phase() == Phase.ROUND;
     Trial trial = entrant.setup().prepare(pace);
+    settle.run();
     Map<String, Long> countsBefore = new HashMap<>();
     trial.counters().forEach((figure, counter) -> countsBefore.put(figure, counter.getAsLong()));
     Map<String, Double> costsBefore = reported ? costs.get() : Map.of();

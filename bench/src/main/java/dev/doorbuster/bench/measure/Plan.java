@@ -2,6 +2,7 @@ package dev.doorbuster.bench.measure;
 
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +19,13 @@ public record Plan(
   /** Tells whether a contender is to run. */
   public boolean includes(String contender) {
     return only.isEmpty() || only.contains(contender);
+  }
+
+  /** Refuses a plan that names a contender which the scenario lacks. */
+  public void checkOnly(List<String> contenders) {
+    if (!contenders.containsAll(only)) {
+      throw new BadUsage("--only " + only + " is not among " + contenders);
+    }
   }
 
   /** Returns a scenario's size at this plan's scale. */

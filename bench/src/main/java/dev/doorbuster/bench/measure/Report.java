@@ -91,7 +91,8 @@ public final class Report {
     setup.put(part, description);
   }
 
-  void setting(String contender, String label) {
+  /** Records how a contender was run. */
+  public void setting(String contender, String label) {
     settings.put(contender, label);
   }
 

@@ -2,12 +2,16 @@ package dev.doorbuster.bench.peer;
 
 import dev.doorbuster.bench.measure.Checks;
 import dev.doorbuster.bench.measure.Ids;
+import dev.doorbuster.bench.measure.Load;
+import dev.doorbuster.bench.measure.Payments;
+import dev.doorbuster.bench.measure.Trial;
 import dev.doorbuster.bench.stage.Stage;
 import dev.doorbuster.testkit.TestDatabase;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ExecutionException;
@@ -30,7 +34,7 @@ public final class Recipe {
     database = stage.database();
     database.execute("CREATE TABLE stock (item INT PRIMARY KEY, num BIGINT NOT NULL)");
     orders = new Orders(database, THREADS_MAX);
-    script = stage.own(new StockScript(stage.redis().uri()));
+    script = stage.own(new StockScript(stage.redisUri()));
   }
 
   /** Puts a new item on sale, with so many threads to write its winners' orders. */
@@ -70,7 +74,7 @@ public final class Recipe {
           .thenCompose(
               code ->
                   code == StockScript.WON
-                      ? commitAsync(user, key)
+                      ? onWriter(() -> commit(user, key))
                       : CompletableFuture.completedFuture(code));
     }
 
@@ -84,13 +88,58 @@ public final class Recipe {
       return sold;
     }
 
-    private CompletableFuture<Long> commitAsync(String user, String key) {
-      CompletableFuture<Long> answer = new CompletableFuture<>();
+    /** Returns a trial in which each buyer holds a unit, and then pays or cancels. */
+    public Trial checkouts() {
+      Payments payments = new Payments();
+      Load load = Load.async(4 * THREADS_MAX, () -> checkOut(payments), (Boolean done) -> done);
+      return Trial.of(payments.paidOnly(load))
+          .checked(
+              sample -> {
+                Checks.stored("the recipe's orders", closeAndAudit(), sample);
+                Checks.stored("the recipe's paid orders", orders.paid(item), sample);
+              });
+    }
+
+    private CompletionStage<Boolean> checkOut(Payments payments) {
+      String user = Ids.random();
+      String key = Ids.random();
+      boolean pays = payments.nextPays();
+      return gate.take(user, key)
+          .thenCompose(
+              code ->
+                  onWriter(
+                      () ->
+                          code == StockScript.WON
+                              && commit(user, key) == StockScript.WON
+                              && (pays ? orders.pay(item, user) : cancel(user))))
+          .thenCompose(
+              done ->
+                  done && !pays
+                      ? gate.giveBack(user).thenApply(units -> units == 1)
+                      : CompletableFuture.completedFuture(payments.ended(pays, done)));
+    }
+
+    private boolean cancel(String user) throws SQLException {
+      try (Connection connection = orders.begin();
+          PreparedStatement giveBack =
+              connection.prepareStatement("UPDATE stock SET num = num + 1 WHERE item = ?")) {
+        if (!orders.cancel(connection, item, user)) {
+          return false;
+        }
+        giveBack.setInt(1, item);
+        giveBack.executeUpdate();
+        connection.commit();
+        return true;
+      }
+    }
+
+    private <T> CompletableFuture<T> onWriter(Callable<T> work) {
+      CompletableFuture<T> answer = new CompletableFuture<>();
       writers.execute(
           () -> {
             try {
-              answer.complete(commit(user, key));
-            } catch (SQLException | RuntimeException e) {
+              answer.complete(work.call());
+            } catch (Exception e) {
               answer.completeExceptionally(e);
             }
           });

@@ -4,6 +4,7 @@ import dev.doorbuster.bench.measure.Checks;
 import dev.doorbuster.bench.measure.Ids;
 import dev.doorbuster.bench.measure.Load;
 import dev.doorbuster.bench.measure.Pace;
+import dev.doorbuster.bench.measure.Payments;
 import dev.doorbuster.bench.measure.Trial;
 import dev.doorbuster.bench.stage.Stage;
 import dev.doorbuster.testkit.Database;
@@ -43,12 +44,32 @@ public final class SkipLocked {
 
   /** Returns a trial in which every buyer gets a unit. The unit rows are made beforehand. */
   public Trial grants(int threads, Pace pace) {
-    restock(hint.get() + (long) (2 * perSecondMax * pace.seconds()));
     int item = ++items;
+    return trial(item, pace, Load.blocking(threads, () -> take(item, Ids.random()) >= 0));
+  }
+
+  /** Returns a trial in which each buyer holds a unit, and then pays or cancels. */
+  public Trial checkouts(int threads, Pace pace) {
+    int item = ++items;
+    Payments payments = new Payments();
+    Load.Call checkOut =
+        () -> {
+          String user = Ids.random();
+          long unit = take(item, user);
+          boolean pays = payments.nextPays();
+          return unit >= 0
+              && payments.ended(pays, pays ? orders.pay(item, user) : cancel(item, user, unit));
+        };
+    return trial(item, pace, payments.paidOnly(Load.blocking(threads, checkOut)))
+        .checked(sample -> Checks.stored("skip_locked's paid orders", orders.paid(item), sample));
+  }
+
+  private Trial trial(int item, Pace pace, Load load) {
+    restock(hint.get() + (long) (2 * perSecondMax * pace.seconds()));
     long unitsBefore = units();
     // Should it be faster than foreseen, the trial ends with the last unit.
-    Load load = Load.blocking(threads, () -> buy(item));
-    return Trial.of(given -> load.run(given.atMost(unitsBefore)))
+    long unitsAhead = stocked - hint.get();
+    return Trial.of(given -> load.run(given.atMost(unitsAhead)))
         .checked(
             sample -> {
               long sold = orders.count(item);
@@ -58,16 +79,30 @@ public final class SkipLocked {
             });
   }
 
-  private boolean buy(int item) throws SQLException {
+  /** Returns the unit that the user's new order took, or -1 if there was none. */
+  private long take(int item, String user) throws SQLException {
     try (Connection connection = orders.begin();
         PreparedStatement delete = connection.prepareStatement("DELETE FROM unit WHERE id = ?")) {
       long unit = lockUnit(connection, hint.getAndIncrement());
       if (unit < 0 && (unit = lockUnit(connection, 0)) < 0) {
-        return false;
+        return -1;
       }
       delete.setLong(1, unit);
       delete.executeUpdate();
-      orders.insert(connection, item, Ids.random(), Ids.random());
+      orders.insert(connection, item, user, Ids.random());
+      connection.commit();
+      return unit;
+    }
+  }
+
+  private boolean cancel(int item, String user, long unit) throws SQLException {
+    try (Connection connection = orders.begin();
+        PreparedStatement giveBack = connection.prepareStatement("INSERT INTO unit VALUES (?)")) {
+      if (!orders.cancel(connection, item, user)) {
+        return false;
+      }
+      giveBack.setLong(1, unit);
+      giveBack.executeUpdate();
       connection.commit();
       return true;
     }

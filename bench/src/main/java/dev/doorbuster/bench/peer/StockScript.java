@@ -24,6 +24,7 @@ public final class StockScript implements AutoCloseable {
   private final RedisClient client;
   private final StatefulRedisConnection<String, String> connection;
   private final String sha;
+  private final String giveBackSha;
 
   public StockScript(String uri) throws IOException {
     // Lettuce would otherwise make a system call, and set a timer, for each command.
@@ -41,6 +42,7 @@ public final class StockScript implements AutoCloseable {
     client.setOptions(ClientOptions.builder().timeoutOptions(TimeoutOptions.create()).build());
     connection = client.connect();
     sha = connection.sync().scriptLoad(Resources.text(StockScript.class, "recipe.lua"));
+    giveBackSha = connection.sync().scriptLoad(Resources.text(StockScript.class, "give-back.lua"));
   }
 
   /** Puts an item on sale. */
@@ -70,6 +72,12 @@ public final class StockScript implements AutoCloseable {
     public RedisFuture<Long> take(String user, String key) {
       String[] keys = {stockKey, buyersKey, "rate:" + user};
       return connection.async().evalsha(sha, ScriptOutputType.INTEGER, keys, user, key);
+    }
+
+    /** Puts a user's unit back, and answers 1 if there was one. */
+    public RedisFuture<Long> giveBack(String user) {
+      String[] keys = {stockKey, buyersKey};
+      return connection.async().evalsha(giveBackSha, ScriptOutputType.INTEGER, keys, user);
     }
 
     public long left() {

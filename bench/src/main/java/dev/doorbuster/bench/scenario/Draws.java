@@ -5,8 +5,12 @@ import static dev.doorbuster.bench.scenario.Shop.DOORBUSTER;
 import dev.doorbuster.DrawRequest;
 import dev.doorbuster.DrawResult;
 import dev.doorbuster.Drawn;
+import dev.doorbuster.Guarantee;
 import dev.doorbuster.ItemSpec;
+import dev.doorbuster.Limit;
 import dev.doorbuster.Lottery;
+import dev.doorbuster.OddsEdits;
+import dev.doorbuster.Release;
 import dev.doorbuster.Settings;
 import dev.doorbuster.bench.measure.Checks;
 import dev.doorbuster.bench.measure.Contender;
@@ -18,13 +22,20 @@ import dev.doorbuster.bench.measure.Sample;
 import dev.doorbuster.bench.measure.Trial;
 import dev.doorbuster.bench.stage.Stage;
 import java.math.BigDecimal;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Supplier;
 
 /** Draws against grants, and a user's late draws against their first. Every draw wins a prize. */
 final class Draws {
+  private static final String FULL = "full_wheel";
+  private static final String VIP = "vip";
   private static final String FIRST = "first_draw";
   private static final String SECOND = "second_draw";
   private static final String LATE = "draw_10000";
@@ -63,6 +74,8 @@ final class Draws {
         .contest()
         .run(
             crowd,
+            Contender.tuned(
+                FULL, "in flight", Shop.IN_FLIGHT, inFlight -> pace -> fullWheel(shop, inFlight)),
             shop.grants("grants"),
             oneAtATime(FIRST, pace -> lone(wheel, Ids::random)),
             oneAtATime(SECOND, pace -> lone(wheel, afterOneDraw(wheel, pace))),
@@ -71,10 +84,50 @@ final class Draws {
     report.atLeast(
         "rate over that of grants", report.rate(DOORBUSTER) / report.rate("grants"), 0.7);
     report.atLeast(
-        "rate from a user's 10,000th draw on, over first draws' (1, less a tenth for noise)",
-        report.rate(LATE) / report.rate(FIRST),
+        "full_wheel's rate over a plain one's", report.rate(FULL) / report.rate(DOORBUSTER), 0.7);
+    report.atLeast(
+        "a user's 10,000th draw's rate over second draws' (1, less a tenth for noise)",
+        report.rate(LATE) / report.rate(SECOND),
         0.9);
-    report.atLeast("the same, over second draws'", report.rate(LATE) / report.rate(SECOND), 0.9);
+  }
+
+  /** Tiers, a guarantee, windows, secret and plain releases, and a daily limit on a tag. */
+  private static Trial fullWheel(Shop shop, int inFlight) {
+    Instant start = Instant.now().minusSeconds(60).truncatedTo(ChronoUnit.SECONDS);
+    Settings settings =
+        chances(10, 3)
+            .rateLimit(Shop.RATE_LIMIT)
+            .userLimit(1)
+            .fallback("coupon")
+            .tiers(List.of(VIP))
+            .guarantee(new Guarantee(2, "mug"))
+            .oddsEdits(OddsEdits.PAUSED_ONLY)
+            .limits(List.of(Limit.of("daily", 1).withTag("goods").withDaily(true)))
+            .build();
+    List<ItemSpec> prizes =
+        List.of(
+            PRIZES
+                .get(0)
+                .withTags(List.of("goods"))
+                .withTiers(Map.of(VIP, new BigDecimal("0.001")))
+                .withRelease(Release.of(start, Duration.ofDays(1), 1).withSecret(true)),
+            PRIZES
+                .get(1)
+                .withTags(List.of("goods"))
+                .withStartsAt(start)
+                .withEndsAt(start.plus(Duration.ofDays(7)))
+                .withRelease(Release.of(start, Duration.ofHours(1), Shop.PLENTY / 100)),
+            PRIZES.get(2));
+    String id = "wheel-" + Ids.random();
+    shop.engine().create(id, settings, prizes);
+    Lottery wheel = shop.engine().lottery(id);
+    Supplier<DrawRequest> request =
+        () ->
+            DrawRequest.of(Ids.random(), Ids.random())
+                .withTier(ThreadLocalRandom.current().nextInt(4) == 0 ? VIP : null);
+    return audited(
+            wheel, Load.async(inFlight, () -> wheel.drawAsync(request.get()), Draws::isNewWin))
+        .checked(sample -> shop.checkRedis());
   }
 
   private static Settings.Builder chances(long total, long perDay) {

@@ -21,9 +21,7 @@ final class Fleet {
   private Fleet() {}
 
   static void run(Stage stage) throws Exception {
-    stage
-        .contest()
-        .run(fleet(stage, DOORBUSTER, stage.redis().uri()), fleet(stage, "no_redis", null));
+    stage.contest().run(fleet(stage, DOORBUSTER, stage.redisUri()), fleet(stage, "no_redis", null));
     Report report = stage.report();
     report.atMost(
         "requests that reached the ledger, in the worst round",

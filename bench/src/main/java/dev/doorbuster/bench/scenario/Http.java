@@ -18,6 +18,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** A real node in a JVM of its own, against a route that does nothing. */
 final class Http {
@@ -33,21 +34,26 @@ final class Http {
   private Http(Stage stage) throws SQLException, IOException {
     this.stage = stage;
     shop = Shop.start(stage); // Only opens the sales and audits them.
-    List<String> options =
-        ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
-            .filter(option -> option.startsWith("-X"))
-            .toList();
-    List<String> nodeOptions = new ArrayList<>(options);
-    Path jfr = stage.plan().jfr();
-    if (jfr != null) {
-      nodeOptions.add("-XX:StartFlightRecording=settings=profile,dumponexit=true,filename=" + jfr);
-    }
-    String[] flags = shop.database().flags("--redis", stage.redis().uri());
-    node = stage.own(NodeProcess.start(nodeOptions, flags));
-    empty = stage.own(new EmptyRoute(options));
+    node = stage.own(node(stage, shop, stage.plan().jfr()));
+    empty = stage.own(new EmptyRoute(jvmOptions()));
     load = stage.own(new HttpLoad());
     stage.watch("node", node.pid());
     stage.watch("empty route", empty.pid());
+  }
+
+  /** Starts a node on the shop's ledger, with this JVM's options. */
+  static NodeProcess node(Stage stage, Shop shop, @Nullable Path jfr) {
+    List<String> options = new ArrayList<>(jvmOptions());
+    if (jfr != null) {
+      options.add("-XX:StartFlightRecording=settings=profile,dumponexit=true,filename=" + jfr);
+    }
+    return NodeProcess.start(options, shop.database().flags("--redis", stage.redisUri()));
+  }
+
+  private static List<String> jvmOptions() {
+    return ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
+        .filter(option -> option.startsWith("-X"))
+        .toList();
   }
 
   static void soldOut(Stage stage) throws Exception {
@@ -71,7 +77,7 @@ final class Http {
   static void grants(Stage stage) throws Exception {
     Http http = new Http(stage);
     http.againstEmpty(
-        0.35,
+        0.4,
         Contender.tuned(
             DOORBUSTER,
             "connections",

@@ -21,12 +21,15 @@ import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.HdrHistogram.Histogram;
 
 /** Claims over HTTP: flat out from wrk, and on a timetable, which wrk cannot keep, from here. */
 final class HttpLoad implements AutoCloseable {
   private static final String HOST = "127.0.0.1";
   private static final Pattern RESULT =
       Pattern.compile("result (\\d+) (\\d+) (\\d+) (\\d+) (\\d+)");
+
+  private static final Pattern PERCENTILE = Pattern.compile("percentile (\\d+)");
 
   private final Path wrk = Programs.find("wrk").resolve("wrk");
   private final Path script = Scratch.folder("wrk").resolve("claims.lua");
@@ -48,6 +51,27 @@ final class HttpLoad implements AutoCloseable {
   Load to(Route route, int connections) {
     Load timetabled = Load.async(connections, () -> send(route), (Boolean right) -> right);
     return pace -> pace.timetabled() ? timetabled.run(pace) : flatOut(route, connections, pace);
+  }
+
+  /** Returns how many of a node's claims have had this outcome, by its metrics. */
+  long answered(int port, String outcome) {
+    String metrics =
+        client
+            .request(HttpMethod.GET, port, HOST, "/metrics")
+            .compose(
+                request ->
+                    request
+                        .putHeader("Authorization", "Bearer " + NodeProcess.ADMIN_TOKEN)
+                        .send()
+                        .compose(response -> response.body()))
+            .await()
+            .toString();
+    return metrics
+        .lines()
+        .filter(line -> line.startsWith("doorbuster_requests_total{"))
+        .filter(line -> line.contains('"' + outcome + '"'))
+        .mapToLong(line -> (long) Double.parseDouble(line.substring(line.lastIndexOf(' '))))
+        .sum();
   }
 
   @Override
@@ -81,7 +105,12 @@ final class HttpLoad implements AutoCloseable {
       throw new IllegalStateException("no answer was right for " + route + ":\n" + output);
     }
     long unexpected = answers - expected + Long.parseLong(result.group(4));
-    return new Sample(expected, unexpected, Long.parseLong(result.group(1)) * 1000, null);
+    Histogram nanos = new Histogram(3);
+    PERCENTILE
+        .matcher(output)
+        .results()
+        .forEach(micros -> nanos.recordValue(Long.parseLong(micros.group(1)) * 1000));
+    return new Sample(expected, unexpected, Long.parseLong(result.group(1)) * 1000, nanos);
   }
 
   private CompletionStage<Boolean> send(Route route) {

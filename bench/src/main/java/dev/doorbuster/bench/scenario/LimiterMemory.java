@@ -43,7 +43,7 @@ final class LimiterMemory {
         .atMost("heap allowed, MiB", Runtime.getRuntime().maxMemory() / MIB, HEAP_MIB_MAX);
 
     List<String> keys = Throttles.keys(Math.max(2 * IN_FLIGHT, stage.plan().scaled(4_000)));
-    String uri = stage.redis().uri();
+    String uri = stage.redisUri();
     for (Algorithm algorithm : Algorithm.values()) {
       inRedis(
           stage, Throttles.name(algorithm), Throttles.ours(stage, algorithm, keys, LIMIT), keys);

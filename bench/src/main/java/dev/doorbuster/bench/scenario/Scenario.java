@@ -13,6 +13,9 @@ public record Scenario(String name, String title, double seconds, Body body) {
   /** Every scenario, in the order of the performance page. */
   public static List<Scenario> all() {
     return List.of(
+        new Scenario("checkout", "Paid orders: a hold, then its confirmation", 2, Checkout::run),
+        new Scenario("opening", "A sale's first two seconds, over HTTP", 2, Opening::run),
+        new Scenario("event", "Paid baskets, from 10,000 items", 2, SalesEvent::run),
         new Scenario("grants", "One hot item, every buyer granted", 2, Grants::crowd),
         new Scenario("lone", "One request at a time", 4, Grants::lone),
         new Scenario("soldout", "The crowd after sell-out", 3, SoldOut::run),
@@ -22,7 +25,13 @@ public record Scenario(String name, String title, double seconds, Body body) {
         new Scenario("fleet", "100,000 buyers for 100 units, on 20 engines", 3, Fleet::run),
         new Scenario("growth", "A large ledger, many items, campaigns and nodes", 2, Growth::run),
         new Scenario("draws", "Prize draws", 2, Draws::run),
+        new Scenario("raffle", "A raffle of 1,000,000 entries", 1, Raffles::run),
         new Scenario("limiter", "Rate limits on 10,000 keys", 1.5, Throttles::manyKeys),
+        new Scenario(
+            "limiter-zipf",
+            "Rate limits on 100,000 keys, the busiest over their limit",
+            1.5,
+            Throttles::zipf),
         new Scenario("limiter-hot", "A rate limit on one key", 3, Throttles::oneKey),
         new Scenario("limiter-memory", "Memory for each rate-limited key", 1, LimiterMemory::run));
   }

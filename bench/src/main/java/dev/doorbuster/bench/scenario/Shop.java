@@ -41,6 +41,9 @@ record Shop(Doorbuster engine, TestDatabase database) {
   static final Rule RATE_LIMIT = Rule.of(Algorithm.FIXED_WINDOW, 5, Duration.ofSeconds(1));
   static final Settings SALE = Settings.sale().userLimit(1).rateLimit(RATE_LIMIT).build();
 
+  static final Duration HOLD = Duration.ofMinutes(15);
+  static final Settings WITH_HOLDS = SALE.toBuilder().hold(HOLD).build();
+
   private static final int CONNECTIONS = 8;
 
   /** Starts an engine on a new database and the run's Redis. */
@@ -49,7 +52,7 @@ record Shop(Doorbuster engine, TestDatabase database) {
   }
 
   static Shop start(Stage stage, TestDatabase database) {
-    return start(stage, database, stage.pool(database, CONNECTIONS), stage.redis().uri());
+    return start(stage, database, stage.pool(database, CONNECTIONS), stage.redisUri());
   }
 
   static Shop start(Stage stage, TestDatabase database, DataSource pool, @Nullable String redis) {
@@ -64,8 +67,12 @@ record Shop(Doorbuster engine, TestDatabase database) {
   }
 
   Sale open(List<ItemSpec> items) {
+    return open(SALE, items);
+  }
+
+  Sale open(Settings settings, List<ItemSpec> items) {
     String id = "sale-" + Ids.random();
-    engine.create(id, SALE, items);
+    engine.create(id, settings, items);
     return engine.sale(id);
   }
 
@@ -118,6 +125,10 @@ record Shop(Doorbuster engine, TestDatabase database) {
       throw new IllegalStateException(campaign.id() + " does not balance: " + audit.violations());
     }
     return audit.items().stream().mapToLong(Item::sold).sum();
+  }
+
+  static long held(CampaignHandle campaign) {
+    return campaign.get().items().stream().mapToLong(Item::held).sum();
   }
 
   /** Returns a pace for a fixed amount of work. */

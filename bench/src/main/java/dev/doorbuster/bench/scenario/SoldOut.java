@@ -61,7 +61,7 @@ final class SoldOut {
   }
 
   private Contender script() throws Exception {
-    StockScript.Item item = stage.own(new StockScript(stage.redis().uri())).open(1, winners);
+    StockScript.Item item = stage.own(new StockScript(stage.redisUri())).open(1, winners);
     Load.async(64, () -> item.take(Ids.random(), Ids.random()), (Long code) -> true)
         .run(Shop.untilDone(winners));
     return Contender.tuned(

@@ -2,10 +2,12 @@ package dev.doorbuster.bench.scenario;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.doorbuster.bench.measure.Checks;
 import dev.doorbuster.bench.measure.Contender;
 import dev.doorbuster.bench.measure.Load;
 import dev.doorbuster.bench.measure.Report;
 import dev.doorbuster.bench.measure.Trial;
+import dev.doorbuster.bench.measure.Zipf;
 import dev.doorbuster.bench.peer.Bucket4jThrottle;
 import dev.doorbuster.bench.peer.Connections;
 import dev.doorbuster.bench.peer.RedissonThrottle;
@@ -27,13 +29,16 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The scenarios {@code limiter} and {@code limiter-hot}. Keys are called in turn, so that with many
- * of them Doorbuster has no calls to fold together, and Bucket4j none that conflict.
+ * The rate limiter's scenarios. Except in Zipf order, keys are called in turn, so that with many of
+ * them Doorbuster has no calls to fold together, and Bucket4j none that conflict.
  */
 final class Throttles {
   /** Long, so that what was spent in a trial is still counted when it is checked. */
@@ -44,38 +49,54 @@ final class Throttles {
   private static final int KEYS_CHECKED = 20;
   private static final long CALLS_PER_SECOND_MAX = 50_000_000;
 
+  private static final long ZIPF_LIMIT = 100;
+
+  /** The share that is refused grows with the calls made, so all get the same number. */
+  private static final long ZIPF_CALLS_PER_SECOND = 400_000;
+
   private final Stage stage;
+  private final @Nullable Zipf zipf;
   private final List<String> keys;
   private final long limit;
 
-  private Throttles(Stage stage, int keyCount) {
+  private Throttles(Stage stage, int keyCount, boolean skewed) {
     this.stage = stage;
+    this.zipf = skewed ? new Zipf(keyCount) : null;
     this.keys = keys(keyCount);
     long seconds = stage.plan().roundTime().toSeconds() + 1;
-    this.limit = Math.max(10_000, seconds * CALLS_PER_SECOND_MAX / keyCount);
+    this.limit = skewed ? ZIPF_LIMIT : Math.max(10_000, seconds * CALLS_PER_SECOND_MAX / keyCount);
   }
 
   static void manyKeys(Stage stage) throws Exception {
-    Throttles on = new Throttles(stage, stage.plan().scaled(10_000));
-    stage
+    everyAlgorithm(new Throttles(stage, stage.plan().scaled(10_000), false), 1.5);
+  }
+
+  static void zipf(Stage stage) throws Exception {
+    everyAlgorithm(new Throttles(stage, stage.plan().scaled(100_000), true), 3);
+  }
+
+  private static void everyAlgorithm(Throttles on, double overScript) throws Exception {
+    // Without its batching, Bucket4j's calls on a busy key undo each other.
+    boolean batching = on.zipf != null;
+    on.stage
         .contest()
         .run(
             on.ours(Algorithm.FIXED_WINDOW),
             on.script(),
             untuned(on.script()),
             on.ours(Algorithm.TOKEN_BUCKET),
-            on.bucket4j(false),
-            untuned(on.bucket4j(false)),
+            on.bucket4j(batching),
+            untuned(on.bucket4j(batching)),
             on.ours(Algorithm.SLIDING_LOG),
             on.redisson(),
             on.ours(Algorithm.SLIDING_WINDOW));
-    on.target("fixed_window", "script", 4);
-    on.target("token_bucket", "bucket4j", 8);
-    on.target("sliding_log", "redisson", 8);
+    on.target("fixed_window", "script", overScript);
+    on.target("token_bucket", "bucket4j", 1);
+    on.target("sliding_log", "redisson", 1);
   }
 
   static void oneKey(Stage stage) throws Exception {
-    Throttles on = new Throttles(stage, 1);
+    Throttles on = new Throttles(stage, 1, false);
     stage.contest().run(on.ours(Algorithm.TOKEN_BUCKET), on.bucket4j(true));
     on.target("token_bucket", "bucket4j", 1);
   }
@@ -102,7 +123,7 @@ final class Throttles {
 
   /** Denies without Redis, so that no answer from this JVM's own counters is counted. */
   static Throttle<Decision> ours(Stage stage, Algorithm algorithm, List<String> keys, long limit) {
-    RateLimits limits = stage.own(RateLimits.builder().redis(stage.redis().uri()).build());
+    RateLimits limits = stage.own(RateLimits.builder().redis(stage.redisUri()).build());
     Rule rule = Rule.of(algorithm, limit, WINDOW);
     limits.put(Policy.builder("api").rule(rule).whenRedisDown(WhenRedisDown.DENY).build());
     Limiter limiter = limits.limiter("api");
@@ -152,7 +173,7 @@ final class Throttles {
                 + (joined ? ", joined writes" : ""),
             trials(
                 refills,
-                () -> peer.apply(stage.own(new Connections(stage.redis().uri(), count, joined)))));
+                () -> peer.apply(stage.own(new Connections(stage.redisUri(), count, joined)))));
       }
     }
     return new Contender(name, settings, true);
@@ -168,7 +189,7 @@ final class Throttles {
               () ->
                   stage.own(
                       new RedissonThrottle(
-                          stage.redis().uri(), setting[0], setting[1], keys, limit, WINDOW))));
+                          stage.redisUri(), setting[0], setting[1], keys, limit, WINDOW))));
     }
     return new Contender("redisson", settings, true);
   }
@@ -182,6 +203,38 @@ final class Throttles {
   private <T> Trial trial(Throttle<T> throttle, boolean refills) {
     stage.redis().command("FLUSHALL");
     throttle.prepare();
+    return zipf == null ? inTurn(throttle, refills) : skewed(throttle, zipf);
+  }
+
+  /** Both answers count. A day refills too little to matter within a trial. */
+  private <T> Trial skewed(Throttle<T> throttle, Zipf order) {
+    AtomicLong calls = new AtomicLong();
+    LongAdder allowed = new LongAdder();
+    Load load =
+        Load.async(
+            IN_FLIGHT,
+            () -> throttle.acquire(order.at(calls.getAndIncrement())),
+            answer -> {
+              allowed.add(throttle.allowed(answer) ? 1 : 0);
+              return true;
+            });
+    return Trial.of(
+            pace ->
+                load.run(
+                    pace.timetabled()
+                        ? pace
+                        : pace.atMost((long) (ZIPF_CALLS_PER_SECOND * pace.seconds()))
+                            .within(pace.time().multipliedBy(4))))
+        .checked(
+            sample -> {
+              long[] made = new long[keys.size()];
+              LongStream.range(0, calls.get()).forEach(call -> made[order.at(call)]++);
+              long due = LongStream.of(made).map(count -> Math.min(count, limit)).sum();
+              Checks.between("calls allowed", allowed.sum(), due - sample.unexpected(), due);
+            });
+  }
+
+  private <T> Trial inTurn(Throttle<T> throttle, boolean refills) {
     int keyCount = keys.size();
     AtomicLong calls = new AtomicLong();
     long startNanos = System.nanoTime();

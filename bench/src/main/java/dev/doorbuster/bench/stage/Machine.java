@@ -3,11 +3,13 @@ package dev.doorbuster.bench.stage;
 import com.sun.management.OperatingSystemMXBean;
 import dev.doorbuster.bench.measure.Report;
 import dev.doorbuster.testkit.Await;
+import dev.doorbuster.testkit.Programs;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.stream.Collectors;
 
 /** Says what hardware and JVM a run had. */
@@ -26,6 +28,15 @@ final class Machine {
             .filter(option -> option.startsWith("-X"))
             .collect(Collectors.joining(" "));
     report.setup("java", ("Java " + System.getProperty("java.version") + " " + options).strip());
+    String root = Programs.projectRoot().toString();
+    if (Files.exists(Path.of(root, ".git"))) {
+      report.setup(
+          "commit", Programs.run(List.of("git", "-C", root, "rev-parse", "--short", "HEAD")));
+      if (!Programs.run(List.of("git", "-C", root, "status", "--porcelain", "--", "*/src/main/*"))
+          .isEmpty()) {
+        report.note("The sources had changes that were not committed.");
+      }
+    }
     if (othersShare(system) > 0.4) {
       report.note("The machine was busy with other work when the run began.");
     }

@@ -8,12 +8,14 @@ import dev.doorbuster.testkit.Await;
 import dev.doorbuster.testkit.Database;
 import dev.doorbuster.testkit.DatabaseServer;
 import dev.doorbuster.testkit.RedisServer;
+import dev.doorbuster.testkit.Replication;
 import dev.doorbuster.testkit.TestDatabase;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.SQLException;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -23,19 +25,30 @@ public final class Stage implements AutoCloseable {
   private final Report report;
   private final Database kind;
   private final boolean stats;
+  private final boolean deployed;
   private final Costs costs = new Costs();
   private final Deque<AutoCloseable> owned = new ArrayDeque<>();
   private @Nullable RedisServer redis;
   private @Nullable DatabaseServer databaseServer;
+  private @Nullable Replication replication;
+  private final Map<Integer, Distance> distances = new HashMap<>();
 
-  public Stage(Plan plan, Report report, Database kind, boolean stats) {
+  public Stage(Plan plan, Report report, Database kind, boolean stats, boolean deployed) {
+    this.deployed = deployed;
     this.plan = plan;
     this.report = report;
     this.kind = kind;
     this.stats = stats;
     Machine.describe(report);
     report.setup("rounds", String.valueOf(plan.rounds()));
+    report.setup("seconds", String.valueOf(plan.roundTime().toMillis() / 1e3));
+    if (deployed) {
+      report.setup(
+          "deployed",
+          Distance.ROUND_TRIP.toMillis() + " ms of round trip, and a synchronous replica");
+    }
     if (plan.scale() != 1) {
+      report.setup("scale", String.valueOf(plan.scale()));
       report.note("Sizes were multiplied by " + plan.scale() + ".");
     }
   }
@@ -55,7 +68,29 @@ public final class Stage implements AutoCloseable {
 
   /** Like {@link #contest()}, by another plan. */
   public Contest contest(Plan other) {
-    return new Contest(other, report, stats ? costs::read : Map::of);
+    return new Contest(other, report, stats ? costs::read : Map::of).settling(this::settle);
+  }
+
+  public boolean deployed() {
+    return deployed;
+  }
+
+  /** Waits until the replica, which shares the cores, has applied all that it was sent. */
+  public void settle() {
+    if (replication != null) {
+      replication.catchUp();
+    }
+  }
+
+  /** Returns where contenders reach the run's Redis. */
+  public String redisUri() {
+    return redis().uri().replace(":" + redis().port(), ":" + reached(redis().port()));
+  }
+
+  private int reached(int port) {
+    return deployed
+        ? distances.computeIfAbsent(port, unused -> own(new Distance(port))).port()
+        : port;
   }
 
   /** Returns the run's Redis, which all contenders share. */
@@ -73,7 +108,13 @@ public final class Stage implements AutoCloseable {
     if (databaseServer != null) {
       return fresh(databaseServer);
     }
-    databaseServer = own(DatabaseServer.startForBenchmarks(kind));
+    if (deployed) {
+      replication = own(Replication.start(kind, Replication.Mode.SYNCHRONOUS));
+      databaseServer = replication.primary();
+      costs.watch("replica", replication.other().pid());
+    } else {
+      databaseServer = own(DatabaseServer.startForBenchmarks(kind));
+    }
     TestDatabase database = fresh(databaseServer);
     costs.watch(databaseServer, database);
     try (Connection connection = database.connect()) {
@@ -86,7 +127,7 @@ public final class Stage implements AutoCloseable {
 
   /** Everyone reaches MySQL through the driver that Doorbuster's server ships. */
   private TestDatabase fresh(DatabaseServer server) {
-    TestDatabase database = own(server.fresh());
+    TestDatabase database = own(server.fresh()).at(reached(server.port()));
     return kind == Database.MYSQL ? database.withMariaDbDriver() : database;
   }
 

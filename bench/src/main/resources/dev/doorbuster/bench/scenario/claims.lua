@@ -28,7 +28,8 @@ local function half() return hex(random(0, 4294967295)) end
 
 function request() return before .. half() .. half() .. between .. half() .. half() .. after end
 
-function done(summary)
+function done(summary, latency)
+  for share = 1, 100 do print(string.format('percentile %d', latency:percentile(math.min(share, 99.99)))) end
   local errors, misread = summary.errors, 0
   for _, thread in ipairs(threads) do misread = misread + thread:get('wrong') end
   print(string.format('result %d %d %d %d %d', summary.duration, summary.requests, errors.status,

@@ -1,0 +1,84 @@
+package dev.doorbuster.bench.scenario;
+
+import dev.doorbuster.CancelRequest;
+import dev.doorbuster.Cancelled;
+import dev.doorbuster.ConfirmRequest;
+import dev.doorbuster.Granted;
+import dev.doorbuster.ItemSpec;
+import dev.doorbuster.Sale;
+import dev.doorbuster.bench.measure.Checks;
+import dev.doorbuster.bench.measure.Contender;
+import dev.doorbuster.bench.measure.Load;
+import dev.doorbuster.bench.measure.Payments;
+import dev.doorbuster.bench.measure.Report;
+import dev.doorbuster.bench.measure.Trial;
+import dev.doorbuster.bench.peer.Recipe;
+import dev.doorbuster.bench.peer.SkipLocked;
+import dev.doorbuster.bench.stage.Stage;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+
+/** One hot item, sold as the manual advises: a hold, and then its confirmation or cancellation. */
+final class Checkout {
+  private Checkout() {}
+
+  static void run(Stage stage) throws Exception {
+    Shop shop = Shop.start(stage);
+    Recipe recipe = new Recipe(stage);
+    SkipLocked skipLocked = new SkipLocked(stage);
+    stage
+        .contest()
+        .run(
+            Contender.tuned(
+                Shop.DOORBUSTER,
+                "in flight",
+                Shop.IN_FLIGHT,
+                inFlight -> pace -> ours(shop, inFlight)),
+            Contender.tuned(
+                "recipe",
+                "threads",
+                List.of(2, 4, 8, Recipe.THREADS_MAX),
+                threads -> pace -> recipe.open(Shop.PLENTY, threads).checkouts()),
+            Contender.tuned(
+                "skip_locked",
+                "threads",
+                List.of(4, 16, 48, SkipLocked.THREADS_MAX),
+                threads -> pace -> skipLocked.checkouts(threads, pace)));
+    Report report = stage.report();
+    report.atLeast(
+        "rate over the better peer's",
+        report.rate(Shop.DOORBUSTER) / Math.max(report.rate("recipe"), report.rate("skip_locked")),
+        stage.deployed() ? 12 : 10);
+  }
+
+  private static Trial ours(Shop shop, int inFlight) {
+    Sale sale = shop.open(Shop.WITH_HOLDS, List.of(ItemSpec.of(Shop.ITEM, Shop.PLENTY)));
+    var unused = sale.availability();
+    Payments payments = new Payments();
+    Load load = Load.async(inFlight, () -> checkOut(sale, payments), (Boolean done) -> done);
+    return Trial.of(payments.paidOnly(load))
+        .checked(
+            sample -> {
+              Checks.stored("units sold", Shop.audited(sale), sample);
+              Checks.between("units held", Shop.held(sale), 0, sample.unexpected());
+              shop.checkRedis();
+            });
+  }
+
+  private static CompletionStage<Boolean> checkOut(Sale sale, Payments payments) {
+    return sale.claimAsync(Shop.newBuyer())
+        .thenCompose(
+            result -> {
+              if (!(result instanceof Granted held)) {
+                return CompletableFuture.completedFuture(false);
+              }
+              String claim = held.claim().id();
+              return payments.nextPays()
+                  ? sale.confirmAsync(ConfirmRequest.of(claim))
+                      .thenApply(paid -> payments.ended(true, paid instanceof Granted))
+                  : sale.cancelAsync(CancelRequest.of(claim))
+                      .thenApply(cancelled -> cancelled instanceof Cancelled);
+            });
+  }
+}
