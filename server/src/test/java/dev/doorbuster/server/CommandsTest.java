@@ -55,6 +55,11 @@ class CommandsTest {
     beside("import", "sheets", Files.writeString(file, "id,stock\nb,x\n"))
         .exits(2)
         .complains("row 2");
+    Files.writeString(file, "Kunde,item,key\nearlier,a,1\n");
+    beside("import", "sheets", file, "--user-column=Kunde").exits(2).complains("needs --claims");
+    beside("import", "--claims", "sheets", file).exits(2).complains("with --user-column");
+    beside("import", "--claims", "sheets", file, "--user-column=Kunde").exits(0).prints("Added 1");
+    beside("export", "sheets", "--user=earlier").exits(0).prints("earlier,1,");
     beside("import", "sheets", folder.resolve("none")).exits(2).complains("no such file");
     beside("export", "none").exits(2).complains("none");
   }

@@ -3,8 +3,10 @@ package dev.doorbuster.server.api;
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.doorbuster.CampaignHandle;
 import dev.doorbuster.Doorbuster;
+import dev.doorbuster.ImportCounts;
 import dev.doorbuster.Item;
 import dev.doorbuster.Note;
+import dev.doorbuster.Sale;
 import dev.doorbuster.access.LogAction;
 import dev.doorbuster.server.http.Access;
 import dev.doorbuster.server.http.ApiCall;
@@ -15,8 +17,9 @@ import dev.doorbuster.server.http.RouteTable;
 import dev.doorbuster.server.json.Definitions;
 import dev.doorbuster.server.json.Json;
 import dev.doorbuster.server.json.RecordJson;
-import dev.doorbuster.server.sheet.ClaimExport;
+import dev.doorbuster.server.sheet.ClaimImport;
 import dev.doorbuster.server.sheet.Column;
+import dev.doorbuster.server.sheet.ExportRequest;
 import dev.doorbuster.server.sheet.FileReading;
 import dev.doorbuster.server.sheet.Finding;
 import dev.doorbuster.server.sheet.ImportOptions;
@@ -28,11 +31,8 @@ import java.util.stream.Stream;
 
 /** Imports and exports. */
 public final class FileRoutes {
-  private static final String[] ITEM_PARAMETERS =
-      Stream.concat(
-              Stream.of("dryRun", "reason", "actor", "encoding", "skipBlankStock"),
-              ItemImport.COLUMNS.stream().map(Column::option))
-          .toArray(String[]::new);
+  private static final String[] ITEM_PARAMETERS = parameters(ItemImport.COLUMNS, "skipBlankStock");
+  private static final String[] CLAIM_PARAMETERS = parameters(ClaimImport.COLUMNS);
 
   private final Doorbuster doorbuster;
 
@@ -46,13 +46,31 @@ public final class FileRoutes {
         Access.ADMIN,
         ItemImport.BYTES_MAX,
         this::importItems);
+    api.lengthyUpload(
+        CampaignRoutes.CAMPAIGN + "/claims/import",
+        Access.ADMIN,
+        ClaimImport.BYTES_MAX,
+        this::importClaims);
     api.download(CampaignRoutes.CAMPAIGN + "/export", Access.ADMIN, this::export);
+  }
+
+  private static String[] parameters(List<Column> columns, String... more) {
+    return Stream.of(
+            Stream.of("dryRun", "reason", "actor", "encoding"),
+            Stream.of(more),
+            columns.stream().map(Column::option))
+        .flatMap(names -> names)
+        .toArray(String[]::new);
+  }
+
+  private static Note note(ApiCall call, Params query) {
+    return call.caller().stamp(Note.because(query.text("reason")).by(query.text("actor")));
   }
 
   private Response importItems(ApiCall call) {
     Params query = call.query(ITEM_PARAMETERS);
     boolean dryRun = query.flag("dryRun");
-    Note note = call.caller().stamp(Note.because(query.text("reason")).by(query.text("actor")));
+    Note note = note(call, query);
     ImportOptions options = ImportOptions.of(query::text, query.flag("skipBlankStock"));
     CampaignHandle campaign = campaign(call);
     ItemImport file = ItemImport.inspect(call.body(), options, campaign.get());
@@ -74,6 +92,24 @@ public final class FileRoutes {
         });
   }
 
+  private Response importClaims(ApiCall call) {
+    Params query = call.query(CLAIM_PARAMETERS);
+    boolean dryRun = query.flag("dryRun");
+    Note note = note(call, query);
+    Sale sale = doorbuster.sale(call.param("id"));
+    ClaimImport file =
+        ClaimImport.inspect(call.body(), ImportOptions.ofClaims(query::text), sale.get());
+    ImportCounts counts = dryRun ? file.preview(sale) : file.addTo(sale, note);
+    return Response.json(
+        200,
+        json -> {
+          json.writeNumberField("imported", counts.imported());
+          json.writeNumberField("skipped", counts.skipped());
+          json.writeBooleanField("dryRun", dryRun);
+          reading(json, file);
+        });
+  }
+
   private static void reading(JsonGenerator json, FileReading reading) throws IOException {
     json.writeObjectFieldStart("columns");
     for (Map.Entry<Column, String> used : reading.columns().entrySet()) {
@@ -88,19 +124,20 @@ public final class FileRoutes {
   }
 
   private Download.File export(ApiCall call) {
-    ClaimExport format = ClaimExport.named(call.query("format").text("format"));
+    ExportRequest export =
+        ExportRequest.of(call.query("format", "of", "user", "key", "item", "state")::exact);
     CampaignHandle campaign = campaign(call);
     return new Download.File(
-        format.contentType(),
-        format.fileName(campaign.id()),
-        out -> format.write(campaign, out),
+        export.format().contentType(),
+        export.fileName(campaign.id()),
+        out -> export.write(doorbuster, campaign.id(), out),
         () ->
             doorbuster
                 .keys()
                 .record(
                     LogAction.EXPORT_TAKEN,
                     campaign.id(),
-                    Json.word(format),
+                    export.detail(),
                     call.caller().stamp(Note.none())));
   }
 

@@ -7,9 +7,11 @@ import dev.doorbuster.access.LogAction;
 import dev.doorbuster.server.json.Json;
 import dev.doorbuster.server.node.EngineOptions;
 import dev.doorbuster.server.node.PooledEngine;
-import dev.doorbuster.server.sheet.ClaimExport;
+import dev.doorbuster.server.sheet.ExportRequest;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -17,13 +19,33 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "export", description = "Writes a campaign's claims to standard output.")
+@Command(
+    name = "export",
+    description = "Writes a campaign's claims, or entries, to standard output.")
 final class ExportCommand implements Callable<Integer> {
   @Parameters(paramLabel = "CAMPAIGN", description = "The campaign.")
   String campaign = "";
 
   @Option(names = "--format", paramLabel = "FORMAT", description = "csv (default), xlsx or jsonl.")
   @Nullable String format;
+
+  @Option(names = "--of", paramLabel = "LIST", description = "claims (default) or entries.")
+  @Nullable String of;
+
+  @Option(names = "--user", paramLabel = "USER", description = "Only this user's.")
+  @Nullable String user;
+
+  @Option(
+      names = "--key",
+      paramLabel = "KEY",
+      description = "With --user, only those with this idempotency key.")
+  @Nullable String key;
+
+  @Option(names = "--item", paramLabel = "ITEM", description = "Only this item's.")
+  @Nullable String item;
+
+  @Option(names = "--state", paramLabel = "STATE", description = "Only those in this state.")
+  @Nullable String state;
 
   @Mixin EngineOptions options = new EngineOptions();
 
@@ -35,7 +57,14 @@ final class ExportCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    ClaimExport export = ClaimExport.named(format);
+    Map<String, @Nullable String> flags = new HashMap<>();
+    flags.put("format", format);
+    flags.put("of", of);
+    flags.put("user", user);
+    flags.put("key", key);
+    flags.put("item", item);
+    flags.put("state", state);
+    ExportRequest export = ExportRequest.of(flags::get);
     try (PooledEngine engine = PooledEngine.forCommand(options)) {
       CampaignHandle handle = engine.doorbuster().campaign(campaign);
       // Reading it first keeps a misspelt campaign out of the log.
@@ -45,10 +74,11 @@ final class ExportCommand implements Callable<Integer> {
           .record(
               LogAction.EXPORT_TAKEN,
               handle.get().id(),
-              Json.word(export),
+              export.detail(),
               Note.none().as(Role.ADMIN));
-      long claims = export.write(handle, new BufferedOutputStream(terminal.bytes));
-      terminal.err.println("Exported " + claims + " claims.");
+      long rows =
+          export.write(engine.doorbuster(), campaign, new BufferedOutputStream(terminal.bytes));
+      terminal.err.println("Exported " + rows + " " + Json.word(export.listing()) + ".");
     }
     return Cli.FINE;
   }

@@ -23,11 +23,15 @@ record Cell(String text, Type type, @Nullable String formula) {
   /** What a workbook says about a cell. A text file has only text. */
   enum Type {
     TEXT,
+    /** Text of several lines, or with tabs, which have become spaces. */
+    LINES,
+    /** A value in JSON, which no spreadsheet has touched. */
+    EXACT,
     /** The text is a plain decimal, whatever the locale. */
     NUMBER,
     /** A number that the workbook shows as a percentage: the text 0.05 shows as 5%. */
     PERCENTAGE,
-    /** The text is a local date and time in ISO 8601. */
+    /** The text is a local date, or date and time, in ISO 8601. */
     DATE,
     ERROR
   }
@@ -48,7 +52,9 @@ record Cell(String text, Type type, @Nullable String formula) {
     while (start < end && invisible(typed.charAt(end - 1))) {
       end--;
     }
-    return new Cell(BREAKS.matcher(typed.substring(start, end)).replaceAll(" "), Type.TEXT);
+    String text = typed.substring(start, end);
+    Matcher breaks = BREAKS.matcher(text);
+    return breaks.find() ? new Cell(breaks.replaceAll(" "), Type.LINES) : new Cell(text, Type.TEXT);
   }
 
   private static boolean invisible(char c) {
@@ -91,6 +97,13 @@ record Cell(String text, Type type, @Nullable String formula) {
 
   /** Returns the text as an id, in which every digit counts. */
   String identifier(Column column) {
+    if (type == Type.EXACT) {
+      return text;
+    }
+    if (type == Type.LINES) {
+      throw DoorbusterException.invalid(
+          column.field(), "%s is not one value on one line", quoted());
+    }
     if (Numbers.ROUNDED.matcher(plain()).matches()
         || (isNumber() && text.replaceFirst("^0+", "").length() > XlsxFile.NUMBER_DIGITS_MAX)) {
       throw DoorbusterException.invalid(
@@ -98,6 +111,11 @@ record Cell(String text, Type type, @Nullable String formula) {
           "%s has been rounded by a spreadsheet: format the column as text, and enter it again",
           quoted());
     }
+    return text;
+  }
+
+  /** Returns the text without what keeps a spreadsheet from reading it as a number. */
+  static String unguarded(String text) {
     Matcher forced = FORCED_TEXT.matcher(text);
     return forced.matches() ? forced.replaceFirst("$1$2") : text;
   }

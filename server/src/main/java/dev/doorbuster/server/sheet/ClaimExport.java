@@ -1,9 +1,11 @@
 package dev.doorbuster.server.sheet;
 
+import dev.doorbuster.Campaign;
 import dev.doorbuster.CampaignHandle;
 import dev.doorbuster.DoorbusterException;
 import dev.doorbuster.Page;
 import dev.doorbuster.Query;
+import dev.doorbuster.Sale;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.time.ZoneId;
@@ -13,7 +15,7 @@ import java.util.function.Function;
 import org.dhatim.fastexcel.Worksheet;
 import org.jspecify.annotations.Nullable;
 
-/** The formats in which a campaign's claims go out. */
+/** The formats in which a campaign's claims and entries go out. */
 public enum ClaimExport {
   CSV("text/csv; charset=utf-8"),
   XLSX("application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"),
@@ -51,16 +53,45 @@ public enum ClaimExport {
     return campaign + "-claims." + name().toLowerCase(Locale.ROOT);
   }
 
-  /**
-   * Writes every claim once, oldest first, and returns how many there were. Nothing is written for
-   * a campaign that does not exist. The stream is flushed and left open.
-   */
+  /** Returns a name for the file of a sale's entries. */
+  public String entriesFileName(String campaign) {
+    return campaign + "-entries." + name().toLowerCase(Locale.ROOT);
+  }
+
+  /** Writes every claim. */
   public long write(CampaignHandle campaign, OutputStream out) throws IOException {
-    ZoneId zone = campaign.get().settings().timeZone();
-    return write(campaign::claims, Query.all(), ExportField.claims(), zone, out);
+    return write(campaign, Query.all(), out);
+  }
+
+  /**
+   * Writes each claim that passes the filter once, oldest first, and returns how many there were.
+   * Nothing is written for a campaign that does not exist. The stream is flushed and left open.
+   */
+  public long write(CampaignHandle handle, Query filter, OutputStream out) throws IOException {
+    Campaign campaign = handle.get();
+    return write(
+        "Claims",
+        handle::claims,
+        filter,
+        ExportField.claims(campaign),
+        campaign.settings().timeZone(),
+        out);
+  }
+
+  /** Like {@link #write(CampaignHandle, Query, OutputStream)}, for a waiting list or a raffle. */
+  public long writeEntries(Sale sale, Query filter, OutputStream out) throws IOException {
+    Campaign campaign = sale.get();
+    return write(
+        "Entries",
+        sale::entries,
+        filter,
+        ExportField.entries(campaign),
+        campaign.settings().timeZone(),
+        out);
   }
 
   private <T> long write(
+      String name,
       Function<Query, Page<T>> list,
       Query filter,
       List<ExportField<T>> fields,
@@ -72,7 +103,7 @@ public enum ClaimExport {
     RowWriter<T> writer =
         switch (this) {
           case CSV -> new CsvRows<>(out, fields);
-          case XLSX -> new XlsxRows<>(out, fields, zone, Worksheet.MAX_ROWS);
+          case XLSX -> new XlsxRows<>(out, name, fields, zone, Worksheet.MAX_ROWS);
           case JSONL -> new JsonLinesRows<>(out, fields);
         };
     long rows = 0;

@@ -32,7 +32,19 @@ public enum Column {
       "probability prob odds chance winrate 概率 几率 机率 中奖率 中奖概率",
       "winprobability winchance wahrscheinlichkeit gewinnwahrscheinlichkeit gewinnchance"
           + " probabilité probabilidad probabilità probabilidade вероятность 中奖比例 中奖几率"
-          + " 中奖机率 機率 中獎率 中獎機率 確率 当選確率 확률");
+          + " 中奖机率 機率 中獎率 中獎機率 確率 当選確率 확률"),
+  TAGS("tags", "tags tag 标签", "標籤"),
+  STARTS_AT("startsAt", "startsat starttime 开始时间", "start starts beginn startzeit 开抢时间 開始時間"),
+  ENDS_AT("endsAt", "endsat endtime 结束时间", "end ends ende endzeit 截止时间 結束時間"),
+  USER("user", "user", "userid customer customerid buyer buyerid 用户 用户id 用户编号 买家"),
+  ITEM("item", "item", "itemid sku skuid productid 商品编号 商品id 货号"),
+  KEY("key", "key", "idempotencykey order orderid orderno ordernumber 订单号 订单编号"),
+  QUANTITY("quantity", "quantity", "qty units menge anzahl 数量 购买数量"),
+  STATE("state", "state", "status orderstatus 状态 订单状态"),
+  REFUNDED("refunded", "refunded", "refundedquantity 退货数量"),
+  REFERENCE("reference", "reference", "ref"),
+  CREATED_AT("createdAt", "createdat", "created 下单时间 创建时间"),
+  EXPIRES_AT("expiresAt", "expiresat", "expires 过期时间");
 
   private final String field;
   private final String titles;

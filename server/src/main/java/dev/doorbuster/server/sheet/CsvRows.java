@@ -15,6 +15,8 @@ final class CsvRows<T> implements RowWriter<T> {
   // Where the list separator is a semicolon, a spreadsheet starts a cell after each one.
   private static final Pattern FORMULA_START = Pattern.compile("(^|;)(?=[ \"]*[-=+@'＝＋－＠])");
 
+  private static final Pattern DEFUSED_LATER = Pattern.compile(";'(?=[ \"]*[-=+@'＝＋－＠])");
+
   private final OutputStream out;
   private final List<ExportField<T>> fields;
   private final StringBuilder text = new StringBuilder("\uFEFF");
@@ -41,6 +43,11 @@ final class CsvRows<T> implements RowWriter<T> {
 
   private static @Nullable Object defused(@Nullable Object value) {
     return value instanceof String cell ? FORMULA_START.matcher(cell).replaceAll("$1'") : value;
+  }
+
+  /** Returns the value that a cell of CSV stands for. */
+  static String original(String cell) {
+    return DEFUSED_LATER.matcher(Cell.unguarded(cell)).replaceAll(";");
   }
 
   @Override

@@ -1,16 +1,22 @@
 package dev.doorbuster.server.sheet;
 
+import dev.doorbuster.Campaign;
 import dev.doorbuster.Claim;
+import dev.doorbuster.Entry;
+import dev.doorbuster.Item;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A column of an export: its title, its width in characters, and its text, number or time. */
 record ExportField<T>(
     String title, int width, boolean isTime, Function<T, @Nullable Object> value) {
-  static List<ExportField<Claim>> claims() {
+  static List<ExportField<Claim>> claims(Campaign campaign) {
+    Map<String, String> names = itemNames(campaign);
     return List.of(
         plain("id", 12, Claim::id),
         plain("campaign", 18, Claim::campaign),
@@ -19,11 +25,48 @@ record ExportField<T>(
         plain("reference", 20, Claim::reference),
         plain("item", 18, Claim::item),
         plain("quantity", 10, Claim::quantity),
-        plain("state", 12, claim -> claim.state().name().toLowerCase(Locale.ROOT)),
+        plain("state", 12, claim -> word(claim.state())),
         time("createdAt", Claim::createdAt),
         time("expiresAt", Claim::expiresAt),
         time("confirmedAt", Claim::confirmedAt),
-        time("cancelledAt", Claim::cancelledAt));
+        time("cancelledAt", Claim::cancelledAt),
+        plain("basket", 12, Claim::basket),
+        plain("refunded", 10, Claim::refunded),
+        plain("itemName", 30, claim -> names.get(claim.item())));
+  }
+
+  static List<ExportField<Entry>> entries(Campaign campaign) {
+    Map<String, String> names = itemNames(campaign);
+    return List.of(
+        plain("id", 12, Entry::id),
+        plain("campaign", 18, Entry::campaign),
+        plain("user", 24, Entry::user),
+        plain("key", 24, Entry::key),
+        plain("reference", 20, Entry::reference),
+        plain("item", 18, Entry::item),
+        plain("quantity", 10, Entry::quantity),
+        plain("weight", 10, Entry::weight),
+        plain("state", 12, entry -> word(entry.state())),
+        time("createdAt", Entry::createdAt),
+        plain("claim", 12, entry -> entry.claim() == null ? null : entry.claim().id()),
+        plain(
+            "claimState", 12, entry -> entry.claim() == null ? null : word(entry.claim().state())),
+        plain("ticket", 66, Entry::ticket),
+        plain("itemName", 30, entry -> names.get(entry.item())));
+  }
+
+  private static Map<String, String> itemNames(Campaign campaign) {
+    Map<String, String> names = new HashMap<>();
+    for (Item item : campaign.items()) {
+      if (item.spec().name() != null) {
+        names.put(item.id(), item.spec().name());
+      }
+    }
+    return names;
+  }
+
+  private static String word(Enum<?> state) {
+    return state.name().toLowerCase(Locale.ROOT);
   }
 
   private static <T> ExportField<T> plain(

@@ -16,7 +16,7 @@ public abstract class FileReading {
 
   FileReading(SheetLayout layout) {
     this.layout = layout;
-    this.scan = new SheetScan(layout, "", null, (header, row) -> {});
+    this.scan = new SheetScan(layout, "", null, (reading, row) -> {});
   }
 
   /** Hands the file's rows to the sink, and notes what is wrong with the file or its header. */

@@ -84,6 +84,10 @@ final class Header {
     return layout.options().titles().containsKey(column);
   }
 
+  void drop(Column column) {
+    places.remove(column);
+  }
+
   SheetRow row() {
     return row;
   }

@@ -2,6 +2,7 @@ package dev.doorbuster.server.sheet;
 
 import java.util.Collections;
 import java.util.EnumMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
@@ -34,10 +35,21 @@ public record ImportOptions(
   /** Looks up {@code encoding}, and the {@linkplain Column#option option} of each item's column. */
   public static ImportOptions of(
       Function<String, @Nullable String> byName, boolean skipBlankStock) {
+    return new ImportOptions(
+        titles(ItemImport.COLUMNS, byName), byName.apply("encoding"), skipBlankStock);
+  }
+
+  /** Like {@link #of}, for a claim's columns. */
+  public static ImportOptions ofClaims(Function<String, @Nullable String> byName) {
+    return new ImportOptions(titles(ClaimImport.COLUMNS, byName), byName.apply("encoding"), false);
+  }
+
+  private static Map<Column, String> titles(
+      List<Column> columns, Function<String, @Nullable String> byName) {
     Map<Column, String> titles = new EnumMap<>(Column.class);
-    for (Column column : ItemImport.COLUMNS) {
+    for (Column column : columns) {
       titles.put(column, Objects.requireNonNullElse(byName.apply(column.option()), ""));
     }
-    return new ImportOptions(titles, byName.apply("encoding"), skipBlankStock);
+    return titles;
   }
 }

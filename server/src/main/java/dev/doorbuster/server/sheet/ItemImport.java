@@ -9,11 +9,14 @@ import dev.doorbuster.ItemSpec;
 import dev.doorbuster.Kind;
 import dev.doorbuster.Note;
 import java.math.BigDecimal;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,7 +29,15 @@ public final class ItemImport extends FileReading {
 
   /** The columns that can be chosen. */
   public static final List<Column> COLUMNS =
-      List.of(Column.ID, Column.NAME, Column.STOCK, Column.USER_LIMIT, Column.PROBABILITY);
+      List.of(
+          Column.ID,
+          Column.NAME,
+          Column.STOCK,
+          Column.USER_LIMIT,
+          Column.PROBABILITY,
+          Column.TAGS,
+          Column.STARTS_AT,
+          Column.ENDS_AT);
 
   static final int UNPACKED_MIB_MAX = 32;
 
@@ -46,11 +57,13 @@ public final class ItemImport extends FileReading {
         new SheetLayout(
             COLUMNS, REQUIRED, Column.STOCK, options, BYTES_MAX >> 20, UNPACKED_MIB_MAX, ROWS_MAX));
     List<SheetRow> rows = new ArrayList<>();
-    SheetScan scan = scan(file, (header, row) -> rows.add(row));
+    SheetScan scan = scan(file, (reading, row) -> rows.add(row));
     if (problems.count() > 0) {
       return;
     }
-    ItemRows reader = new ItemRows(scan, rows, options, problems, warnings);
+    ItemTags.dropIfForeign(scan.header(), rows, campaign, warnings);
+    ZoneId zone = campaign == null ? ZoneOffset.UTC : campaign.settings().timeZone();
+    ItemRows reader = new ItemRows(scan, rows, options, zone, problems, warnings);
     lines = reader.read();
     skipped = reader.skipped();
     new UnusedColumns(scan.header(), rows)
@@ -138,6 +151,7 @@ public final class ItemImport extends FileReading {
           checkSame(line.item(), old);
           continue;
         }
+        checkTimes(line.item());
         if (probability != null) {
           odds = withOdds(campaign, odds, probability);
         }
@@ -147,6 +161,15 @@ public final class ItemImport extends FileReading {
       }
     }
     return added;
+  }
+
+  private static void checkTimes(ItemSpec item) {
+    if (item.startsAt() != null
+        && item.endsAt() != null
+        && !item.endsAt().isAfter(item.startsAt())) {
+      throw DoorbusterException.invalid(
+          "endsAt", "%s is not after startsAt, %s", item.endsAt(), item.startsAt());
+    }
   }
 
   private static BigDecimal withOdds(Campaign campaign, BigDecimal odds, BigDecimal probability) {
@@ -162,11 +185,22 @@ public final class ItemImport extends FileReading {
     return sum;
   }
 
-  private static void checkSame(ItemSpec item, ItemSpec old) {
+  private void checkSame(ItemSpec item, ItemSpec old) {
     checkSame(item, Column.STOCK, item.stock(), old.stock());
     checkSame(item, Column.NAME, item.name(), old.name());
     checkSame(item, Column.USER_LIMIT, item.userLimit(), old.userLimit());
     checkSame(item, Column.PROBABILITY, item.probability(), old.probability());
+    // A list of stock says nothing against tags and times that were set in another way.
+    Set<Column> used = columns().keySet();
+    if (used.contains(Column.TAGS)) {
+      checkSame(item, Column.TAGS, item.tags(), old.tags());
+    }
+    if (used.contains(Column.STARTS_AT)) {
+      checkSame(item, Column.STARTS_AT, item.startsAt(), old.startsAt());
+    }
+    if (used.contains(Column.ENDS_AT)) {
+      checkSame(item, Column.ENDS_AT, item.endsAt(), old.endsAt());
+    }
   }
 
   private static void checkSame(

@@ -4,6 +4,7 @@ import dev.doorbuster.Code;
 import dev.doorbuster.DoorbusterException;
 import dev.doorbuster.ItemSpec;
 import java.text.Normalizer;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.HashMap;
@@ -31,6 +32,7 @@ final class ItemRows {
   private final boolean skipBlankStock;
   private final Findings problems;
   private final Findings warnings;
+  private final ZoneId zone;
   private final Numbers numbers;
   private final Map<Column, Integer> zeros = new EnumMap<>(Column.class);
   private final List<ItemImport.Line> lines = new ArrayList<>();
@@ -43,10 +45,12 @@ final class ItemRows {
       SheetScan scan,
       List<SheetRow> rows,
       ImportOptions options,
+      ZoneId zone,
       Findings problems,
       Findings warnings) {
     this.header = scan.header();
     this.rows = rows;
+    this.zone = zone;
     this.skipBlankStock = options.skipBlankStock();
     this.problems = problems;
     this.warnings = warnings;
@@ -204,15 +208,20 @@ final class ItemRows {
     if (!probability.isEmpty()) {
       item = item.withProbability(Numbers.share(probability, zeros(Column.PROBABILITY)));
     }
-    return item;
+    return item.withTags(ItemTags.of(cell(row, Column.TAGS)))
+        .withStartsAt(CellTimes.read(Column.STARTS_AT, raw(row, Column.STARTS_AT), zone))
+        .withEndsAt(CellTimes.read(Column.ENDS_AT, raw(row, Column.ENDS_AT), zone));
   }
 
   private static String id(Cell cell) {
     if (cell.isEmpty()) {
       throw DoorbusterException.invalid("id", "is blank");
     }
-    // Full-width letters in a code are a slip of the keyboard. Other ids must match the shop's.
-    String typed = cell.identifier(Column.ID);
+    return normalId(Cell.unguarded(cell.identifier(Column.ID)));
+  }
+
+  /** Full-width letters in a code are a slip of the keyboard. Other ids must match the shop's. */
+  static String normalId(String typed) {
     String narrow = Normalizer.normalize(typed, Normalizer.Form.NFKC);
     return ASCII_ID.matcher(narrow).matches()
         ? narrow

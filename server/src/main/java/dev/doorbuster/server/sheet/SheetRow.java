@@ -19,7 +19,7 @@ record SheetRow(int number, List<Cell> cells, @Nullable DoorbusterException faul
     List<String> texts = cells.stream().filter(c -> !c.isEmpty()).map(Cell::text).toList();
     return texts.stream().allMatch(t -> t.chars().allMatch(c -> "-=_*`".indexOf(c) >= 0))
         || (texts.size() == 1
-            && cell(0).type() == Cell.Type.TEXT
+            && cell(0).type() != Cell.Type.ERROR
             && cell(0).text().startsWith("#"));
   }
 }

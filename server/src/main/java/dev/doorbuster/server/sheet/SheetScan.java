@@ -16,7 +16,7 @@ final class SheetScan {
 
   /** Takes the rows below a header, one at a time. */
   interface Sink {
-    void take(Header header, SheetRow row);
+    void take(SheetScan scan, SheetRow row);
   }
 
   private final SheetLayout layout;
@@ -27,7 +27,7 @@ final class SheetScan {
   private int titleRows;
   private int rows;
 
-  /** A workbook has an empty separator and no character set. */
+  /** Only CSV has a separator, and a workbook has no character set. */
   SheetScan(SheetLayout layout, String separator, @Nullable Charset charset, Sink sink) {
     this.layout = layout;
     this.separator = separator;
@@ -47,6 +47,9 @@ final class SheetScan {
     if (mark.equals(OLD_OFFICE_MARK)) {
       throw DoorbusterException.invalid(
           "file", "is an old .xls workbook, or has a password: save it as plain xlsx or as CSV");
+    }
+    if (JsonLinesFile.matches(file)) {
+      return JsonLinesFile.read(file, layout, sink);
     }
     return mark.equals(ZIP_MARK)
         ? XlsxFile.read(file, layout, sink)
@@ -73,20 +76,20 @@ final class SheetScan {
       return true;
     }
     if (++rows > layout.rowsMax()) {
-      breakOff(
+      refuseRow(
           row.number(),
           DoorbusterException.of(
               Code.INVALID, "a file can have at most %s rows: split it", layout.rowsMax()));
       return false;
     }
-    sink.take(header, row);
+    sink.take(this, row);
     return true;
   }
 
-  /** Says why the file cannot be read from this row on. Before the header, that is no fault. */
-  void breakOff(int row, DoorbusterException why) {
-    if (header != null && header.isComplete()) {
-      sink.take(header, new SheetRow(row, List.of(), why));
+  /** Says why a row cannot be read. Before the header, that is no fault. */
+  void refuseRow(int row, DoorbusterException why) {
+    if (hasHeader()) {
+      sink.take(this, new SheetRow(row, List.of(), why));
     }
   }
 

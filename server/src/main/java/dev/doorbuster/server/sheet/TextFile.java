@@ -119,7 +119,7 @@ final class TextFile {
         text.nextRow();
       }
     } catch (IOException | UncheckedIOException e) {
-      scan.breakOff(
+      scan.refuseRow(
           text.row,
           DoorbusterException.of(
               Code.INVALID, "a quotation mark is never closed, or the row is too long"));

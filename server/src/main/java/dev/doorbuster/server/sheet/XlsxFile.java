@@ -9,6 +9,8 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.math.BigDecimal;
 import java.math.MathContext;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
@@ -177,14 +179,21 @@ final class XlsxFile {
     if (value instanceof BigDecimal stored) {
       Cell number = number(stored, cell.getDataFormatId(), cell.getDataFormatString());
       boolean date = number.type() == Cell.Type.DATE && stored.abs().doubleValue() < DAYS_MAX;
-      return new Cell(
-          date ? cell.asDate().toString() : number.text(), number.type(), cell.getFormula());
+      return new Cell(date ? date(cell) : number.text(), number.type(), cell.getFormula());
     }
     String text = Objects.toString(value, "");
     if (cell.getType() == CellType.ERROR) {
       return new Cell(text.isEmpty() ? "#VALUE!" : text, Cell.Type.ERROR);
     }
     return Cell.of(ESCAPE.matcher(text).replaceAll(m -> unescape(m.group(1))));
+  }
+
+  /** Midnight in a format that shows no hours is a day, and not a time. */
+  private static String date(org.dhatim.fastexcel.reader.Cell cell) {
+    LocalDateTime time = cell.asDate();
+    boolean hours = Objects.toString(cell.getDataFormatString(), "").matches("(?i).*h.*");
+    LocalDate day = time.toLocalDate();
+    return hours || !time.equals(day.atStartOfDay()) ? time.toString() : day.toString();
   }
 
   /** A program that cannot work a formula out saves nothing, a blank or a 0 as its result. */

@@ -21,6 +21,7 @@ final class XlsxRows<T> implements RowWriter<T> {
   private static final String DATE_FORMAT = "yyyy-mm-dd hh:mm:ss";
 
   private final Workbook book;
+  private final String name;
   private final List<ExportField<T>> fields;
   private final List<ExportField<T>> times;
   private final ZoneId zone;
@@ -29,8 +30,10 @@ final class XlsxRows<T> implements RowWriter<T> {
   private int sheets;
   private int row;
 
-  XlsxRows(OutputStream out, List<ExportField<T>> fields, ZoneId zone, int sheetRowsMax) {
+  XlsxRows(
+      OutputStream out, String name, List<ExportField<T>> fields, ZoneId zone, int sheetRowsMax) {
     this.book = new Workbook(out, "Doorbuster", null);
+    this.name = name;
     this.fields = fields;
     this.times = fields.stream().filter(ExportField::isTime).toList();
     this.zone = zone;
@@ -40,7 +43,7 @@ final class XlsxRows<T> implements RowWriter<T> {
   }
 
   private Worksheet newSheet() {
-    Worksheet next = book.newWorksheet(++sheets == 1 ? "Claims" : "Claims " + sheets);
+    Worksheet next = book.newWorksheet(++sheets == 1 ? name : name + " " + sheets);
     int column = 0;
     for (ExportField<T> field : fields) {
       title(next, column++, field.title(), field.width());

@@ -371,6 +371,9 @@ paths:
         - {name: nameColumn, in: query, description: 'The title of the column of names, or `none`.', schema: {type: string}}
         - {name: userLimitColumn, in: query, description: 'The title of the column of limits, or `none`.', schema: {type: string}}
         - {name: probabilityColumn, in: query, description: 'The title of the column of odds, or `none`.', schema: {type: string}}
+        - {name: tagsColumn, in: query, description: 'The title of the column of tags, or `none`.', schema: {type: string}}
+        - {name: startsAtColumn, in: query, description: 'The title of the column of starts, or `none`.', schema: {type: string}}
+        - {name: endsAtColumn, in: query, description: 'The title of the column of ends, or `none`.', schema: {type: string}}
         - {name: encoding, in: query, description: 'A character set, such as GB18030. By default it is detected.', schema: {type: string}}
         - {name: skipBlankStock, in: query, description: Leaves out rows with no stock figure., schema: {type: boolean, default: false}}
       requestBody:
@@ -553,16 +556,70 @@ paths:
         '413': {$ref: '#/components/responses/TooLarge'}
         '503': {$ref: '#/components/responses/Unavailable'}
         default: {$ref: '#/components/responses/Other'}
+  /v1/campaigns/{id}/claims/import:
+    parameters:
+      - {$ref: '#/components/parameters/CampaignId'}
+    post:
+      operationId: importClaims
+      tags: [claims]
+      summary: Add claims from before Doorbuster
+      description: >-
+        The body is CSV, xlsx or JSON Lines with an export's columns, of up to 64 MiB; `user`, `item` and
+        `key` are required. A bad row, or one that would pass the stock, refuses the file before anything
+        is written. Known rows are passed over, so one that was cut off can be sent again. There is no
+        5 s deadline.
+      x-role: admin
+      parameters:
+        - {name: dryRun, in: query, schema: {type: boolean, default: false}}
+        - {name: reason, in: query, schema: {$ref: '#/components/schemas/Reason'}}
+        - {name: actor, in: query, schema: {$ref: '#/components/schemas/Text'}}
+        - {name: userColumn, in: query, description: 'The title of that column.', schema: {type: string}}
+        - {name: itemColumn, in: query, description: 'The title of that column.', schema: {type: string}}
+        - {name: keyColumn, in: query, description: 'The title of that column.', schema: {type: string}}
+        - {name: quantityColumn, in: query, description: 'The title of that column.', schema: {type: string}}
+        - {name: stateColumn, in: query, description: 'The title of that column.', schema: {type: string}}
+        - {name: refundedColumn, in: query, description: 'The title of that column.', schema: {type: string}}
+        - {name: referenceColumn, in: query, description: 'The title of that column.', schema: {type: string}}
+        - {name: createdAtColumn, in: query, description: 'The title of that column.', schema: {type: string}}
+        - {name: expiresAtColumn, in: query, description: 'The title of that column.', schema: {type: string}}
+        - {name: encoding, in: query, description: 'A character set, such as GB18030. By default it is detected.', schema: {type: string}}
+      requestBody:
+        required: true
+        content:
+          text/csv: {}
+          application/x-ndjson: {}
+          application/vnd.openxmlformats-officedocument.spreadsheetml.sheet: {}
+      responses:
+        '200':
+          description: How many claims were new
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/ClaimImport'}}
+        '400': {$ref: '#/components/responses/Invalid'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409':
+          $ref: '#/components/responses/Conflict'
+          description: '`already_exists`, `ended`, `sold_out`'
+        '410': {$ref: '#/components/responses/Gone'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+        default: {$ref: '#/components/responses/Other'}
   /v1/campaigns/{id}/export:
     parameters:
       - {$ref: '#/components/parameters/CampaignId'}
     get:
       operationId: exportClaims
       tags: [claims]
-      summary: Download every claim
+      summary: Download claims or entries
       x-role: admin
       parameters:
         - {name: format, in: query, schema: {type: string, enum: [csv, xlsx, jsonl], default: csv}}
+        - {name: of, in: query, description: 'The claims, or the entries of a waiting list or a raffle.', schema: {type: string, enum: [claims, entries], default: claims}}
+        - {name: user, in: query, schema: {$ref: '#/components/schemas/Text'}}
+        - {name: key, in: query, description: With `user`., schema: {type: string}}
+        - {name: item, in: query, schema: {type: string}}
+        - {name: state, in: query, schema: {type: string, enum: [held, confirmed, cancelled, expired, waiting, served, withdrawn, skipped, lapsed]}}
       responses:
         '200':
           description: The file. A failure midway cuts the connection.
@@ -1412,6 +1469,18 @@ components:
         warnings: {description: 'What was read in one way, and may have been meant in another.', type: array, items: {type: string}}
         skipped: {description: Rows that were left out for having no stock figure., type: integer}
         encoding: {description: The character set in which a text file was read., type: string}
+
+    ClaimImport:
+      type: object
+      required: [imported, skipped, dryRun, columns, ignoredColumns, warnings]
+      properties:
+        imported: {type: integer}
+        skipped: {description: Rows that were known already., type: integer}
+        dryRun: {type: boolean}
+        columns: {description: The title that was used for each field., type: object, additionalProperties: {type: string}}
+        ignoredColumns: {type: array, items: {type: string}}
+        warnings: {type: array, items: {type: string}}
+        encoding: {type: string}
 
     Audit:
       type: object

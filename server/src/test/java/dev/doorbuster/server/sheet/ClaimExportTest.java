@@ -7,12 +7,18 @@ import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.doorbuster.Basket;
+import dev.doorbuster.BasketAccepted;
+import dev.doorbuster.BasketRequest;
 import dev.doorbuster.Claim;
 import dev.doorbuster.ClaimRequest;
+import dev.doorbuster.ConfirmRequest;
 import dev.doorbuster.Doorbuster;
 import dev.doorbuster.Granted;
 import dev.doorbuster.ItemSpec;
+import dev.doorbuster.Note;
 import dev.doorbuster.Query;
+import dev.doorbuster.Refund;
 import dev.doorbuster.Sale;
 import dev.doorbuster.Settings;
 import dev.doorbuster.testkit.Database;
@@ -27,6 +33,7 @@ import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.stream.IntStream;
 import org.apache.commons.csv.CSVFormat;
@@ -49,7 +56,7 @@ class ClaimExportTest {
   private static final List<String> TITLES =
       List.of(
           ("id campaign user key reference item quantity state createdAt expiresAt confirmedAt"
-                  + " cancelledAt")
+                  + " cancelledAt basket refunded itemName")
               .split(" ", -1));
   private static final int USER = 2;
   private static final List<String> AWKWARD_USERS =
@@ -78,7 +85,7 @@ class ClaimExportTest {
     doorbuster.create(
         sale.id(),
         Settings.sale().timeZone(ZoneId.of("Asia/Shanghai")).hold(Duration.ofHours(1)).build(),
-        List.of(ItemSpec.of("00982", 1_000_000)));
+        List.of(ItemSpec.of("00982", 1_000_000).withName("Teapot")));
   }
 
   @ParameterizedTest
@@ -102,7 +109,46 @@ class ClaimExportTest {
                 sold.createdAt().toString(),
                 sold.expiresAt().toString(),
                 sold.confirmedAt().toString(),
-                ""));
+                "",
+                "",
+                "0",
+                "Teapot"));
+  }
+
+  @Test
+  void aFilterNarrowsTheClaimsAndALineShowsItsBasketAndRefunds() throws IOException {
+    claim("ana");
+    BasketRequest cart = BasketRequest.of("ben", List.of(new BasketRequest.Line("00982", 3)), "k");
+    Basket basket = ((BasketAccepted) sale.claimBasket(cart)).basket();
+    sale.confirmBasket(ConfirmRequest.of(basket.id()));
+    sale.refund(basket.claims().get(0).id(), new Refund(1, true), "r", Note.none());
+
+    ByteArrayOutputStream out = new ByteArrayOutputStream();
+    ExportRequest.of(Map.of("state", "confirmed")::get).write(doorbuster, sale.id(), out);
+    assertThat(rows(ClaimExport.CSV, out.toByteArray()))
+        .singleElement()
+        .satisfies(row -> assertThat(row).contains("ben").endsWith(basket.id(), "1", "Teapot"));
+  }
+
+  @Test
+  void entriesGoOutWithTheClaimsThatServedThem() throws IOException {
+    Settings settings = Settings.sale().hold(Duration.ofHours(1)).waitlist(true).build();
+    doorbuster.create("line", settings, List.of(ItemSpec.of("a", 1).withName("Lamp")));
+    Sale line = doorbuster.sale("line");
+    line.enter(ClaimRequest.of("first", "a", "k"));
+    line.enter(ClaimRequest.of("=second", "a", "k"));
+
+    ByteArrayOutputStream out = new ByteArrayOutputStream();
+    assertThat(ClaimExport.CSV.writeEntries(line, Query.all(), out)).isEqualTo(2);
+    List<String> rows = out.toString(UTF_8).lines().toList();
+    assertThat(rows.get(0)).endsWith("weight,state,createdAt,claim,claimState,ticket,itemName");
+    assertThat(rows.get(1))
+        .contains(",first,", ",served,")
+        .endsWith(line.claims(Query.all()).items().get(0).id() + ",held,,Lamp");
+    assertThat(rows.get(2)).contains("'=second", ",waiting,").endsWith(",,,,Lamp");
+    ExportRequest waiting =
+        ExportRequest.of(Map.of("of", "entries", "state", "waiting", "format", "xlsx")::get);
+    assertThat(waiting.write(doorbuster, "line", new ByteArrayOutputStream())).isEqualTo(1);
   }
 
   @ParameterizedTest
@@ -187,7 +233,8 @@ class ClaimExportTest {
   void aFullSheetIsFollowedByAnother() throws IOException {
     List.of("a", "b", "c", "d", "e").forEach(this::claim);
     ByteArrayOutputStream out = new ByteArrayOutputStream();
-    RowWriter<Claim> writer = new XlsxRows<>(out, ExportField.claims(), ZoneOffset.UTC, 3);
+    RowWriter<Claim> writer =
+        new XlsxRows<>(out, "Claims", ExportField.claims(sale.get()), ZoneOffset.UTC, 3);
     writer.write(sale.claims(Query.all()).items());
     writer.finish();
 

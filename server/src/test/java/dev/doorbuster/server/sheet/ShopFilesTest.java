@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.entry;
 import dev.doorbuster.Campaign;
 import dev.doorbuster.Doorbuster;
 import dev.doorbuster.ItemSpec;
+import dev.doorbuster.Limit;
 import dev.doorbuster.Note;
 import dev.doorbuster.Settings;
 import dev.doorbuster.testkit.Database;
@@ -16,6 +17,8 @@ import dev.doorbuster.testkit.TestDatabase;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.charset.Charset;
+import java.time.Instant;
+import java.time.ZoneId;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -33,12 +36,19 @@ class ShopFilesTest {
   private static Doorbuster doorbuster;
   private static Campaign sale;
   private static Campaign draw;
+  private static Campaign event;
 
   @BeforeAll
   static void start() {
     database = Database.SQLITE.fresh();
     doorbuster = Doorbuster.builder().ledger(database.dataSource()).build();
     sale = doorbuster.create("sale", Settings.sale().build(), List.of()).value();
+    Settings tagged =
+        Settings.sale()
+            .timeZone(ZoneId.of("Asia/Shanghai"))
+            .limits(List.of(Limit.of("one", 1).withTag("phone")))
+            .build();
+    event = doorbuster.create("event", tagged, List.of()).value();
     draw = doorbuster.create("draw", Settings.draw().build(), List.of()).value();
   }
 
@@ -99,6 +109,7 @@ class ShopFilesTest {
     assertThat(items(read))
         .containsExactly(ItemSpec.of("00731", 9).withName("Iron pan"), ItemSpec.of("PAN 28", 4));
     assertThat(read.skipped()).isEqualTo(1);
+    assertThat(messages(read.warnings())).contains("row 2: the column \"Tags\" was not used");
   }
 
   @Test
@@ -230,6 +241,48 @@ class ShopFilesTest {
     ItemImport read = read(sale, file);
     assertThat(items(read)).hasSize(count).startsWith(ItemSpec.of("a", 5));
     assertThat(messages(read.warnings())).startsWith(warning);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "2027-06-18T10:00:00",
+        "2027/6/18 10:00",
+        "18.06.2027 10:00",
+        "2027年6月18日 10:00",
+        "2027-06-18 10:00 AM",
+        "2027-06-18 04:00:00 +0200",
+        "2027-06-18T02:00:00Z"
+      })
+  void tagsAndTimesAreReadInTheCampaignsZone(String start) {
+    assertThat(
+            items(
+                read(
+                    event,
+                    "id,stock,tags,starts at,endsAt¶a,5,\"phone, black\","
+                        + start
+                        + ",2027-06-18 10:00 pm¶b,2,,,")))
+        .containsExactly(
+            ItemSpec.of("a", 5)
+                .withTags(List.of("black", "phone"))
+                .withStartsAt(Instant.parse("2027-06-18T02:00:00Z"))
+                .withEndsAt(Instant.parse("2027-06-18T14:00:00Z")),
+            ItemSpec.of("b", 2));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          id,stock,startsAt¶a,1,6/7/2027 10:00 | row 2: startsAt "6/7/2027 10:00" is not a time
+          id,stock,endsAt¶a,1,2027-06-18       | row 2: endsAt "2027-06-18" is a date with no time
+          id,stock,tags¶a,1,手机                | row 2: tags
+          id,stock,start,end¶a,1,2027-06-19,2027-06-18 10:00 | row 2: endsAt 2027-06-18T02:00:00Z is not after
+          id,stock¶"a¶b",1                     | row 2: id "a b" is not one value on one line
+          """)
+  void anUnclearTimeOrABadTagIsRefused(String file, String message) {
+    assertThat(messages(read(event, file).problems())).startsWith(message);
   }
 
   @Test

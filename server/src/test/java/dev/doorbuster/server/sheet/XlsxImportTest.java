@@ -9,6 +9,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.HexFormat;
@@ -81,6 +82,18 @@ class XlsxImportTest {
               sheet.style(1, 2).format("0.00%").set();
             });
     assertThat(ItemImport.read(file).get(0).probability()).isEqualByComparingTo("0.0005");
+  }
+
+  @Test
+  void aDateCellIsATime() throws IOException {
+    byte[] file =
+        oneItem(
+            sheet -> {
+              sheet.value(0, 4, "startsAt");
+              sheet.value(1, 4, LocalDateTime.of(2027, 6, 18, 20, 0));
+              sheet.style(1, 4).format("d/m/yy h:mm").set();
+            });
+    assertThat(ItemImport.read(file).get(0).startsAt()).isEqualTo("2027-06-18T20:00:00Z");
   }
 
   @Test

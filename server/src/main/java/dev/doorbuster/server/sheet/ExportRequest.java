@@ -1,0 +1,65 @@
+package dev.doorbuster.server.sheet;
+
+import dev.doorbuster.ClaimState;
+import dev.doorbuster.Doorbuster;
+import dev.doorbuster.EntryState;
+import dev.doorbuster.Query;
+import dev.doorbuster.server.json.Json;
+import dev.doorbuster.server.json.Values;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** An export as a route's parameters or a command's flags ask for it. */
+public record ExportRequest(ClaimExport format, Listing listing, Query filter) {
+  /** What can be exported. */
+  public enum Listing {
+    CLAIMS,
+    ENTRIES
+  }
+
+  /**
+   * Looks up {@code format}, {@code of}, and the filters {@code user}, {@code key}, {@code item}
+   * and {@code state}.
+   */
+  public static ExportRequest of(Function<String, @Nullable String> byName) {
+    String of = present(byName.apply("of"));
+    String state = present(byName.apply("state"));
+    Listing listing = of == null ? Listing.CLAIMS : Values.choice(of, Listing.class).orThrow("of");
+    // An empty user is refused: it must not match everyone.
+    Query filter =
+        Query.all()
+            .withUser(byName.apply("user"))
+            .withKey(byName.apply("key"))
+            .withItem(byName.apply("item"));
+    if (state != null) {
+      filter =
+          listing == Listing.CLAIMS
+              ? filter.withState(Values.choice(state, ClaimState.class).orThrow("state"))
+              : filter.withEntryState(Values.choice(state, EntryState.class).orThrow("state"));
+    }
+    return new ExportRequest(ClaimExport.named(present(byName.apply("format"))), listing, filter);
+  }
+
+  private static @Nullable String present(@Nullable String value) {
+    return value == null || value.isEmpty() ? null : value;
+  }
+
+  /** Returns a name for the file. */
+  public String fileName(String campaign) {
+    return listing == Listing.CLAIMS ? format.fileName(campaign) : format.entriesFileName(campaign);
+  }
+
+  /** Returns what was asked for, for the log. */
+  public String detail() {
+    return (listing == Listing.CLAIMS ? "" : "entries, ") + Json.word(format);
+  }
+
+  /** Writes the file, and returns how many rows it has. */
+  public long write(Doorbuster doorbuster, String campaign, OutputStream out) throws IOException {
+    return listing == Listing.CLAIMS
+        ? format.write(doorbuster.campaign(campaign), filter, out)
+        : format.writeEntries(doorbuster.sale(campaign), filter, out);
+  }
+}
