@@ -4,18 +4,23 @@ server:
 
 spring:
   datasource:
-    url: jdbc:sqlite:${shop.database}?journal_mode=WAL&busy_timeout=5000
+    # Or jdbc:mysql://…: both drivers are there.
+    url: jdbc:mariadb://127.0.0.1:3306/shop
+    username: shop
   sql.init.mode: always
   mvc.problemdetails.enabled: true
 
 shop:
-  database: doorbuster-data/shop.db
   sale: opening-day
   hold: 30s
+  time-to-pay: 2m
+  reconcile-every: 10s
 
 doorbuster:
   limits:
     checkout:
       rules:
-        - limit: 10
-          window: 10s
+        - {name: burst, limit: 10, window: 10s}
+    checkout-address:
+      rules:
+        - {name: burst, limit: 200, window: 10s}

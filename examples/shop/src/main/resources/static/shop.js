@@ -8,22 +8,30 @@ const STATES = {
   COMPLETE: "Paid. It is yours.",
   EXPIRED: "Not paid in time: back on the shelf",
   CANCELLED: "Cancelled",
-  REFUNDED: "Paid too late, so refunded",
+  REFUNDED: "Refunded: it was paid too late, or returned",
 };
 const buyer = document.querySelector("#buyer");
 const message = document.querySelector("#message");
-// An order keeps its number until the shop has answered, so trying again never buys twice.
+const cart = new Map();
+// A cart keeps its number until the shop has answered, so trying again never buys twice.
 const unanswered = new Map();
+const products = new Map();
 let refreshes = 0;
 
 const ordersPath = () => `api/buyers/${encodeURIComponent(buyer.value)}/orders`;
 
+const money = (cents) => `$${(cents / 100).toFixed(2)}`;
+const describe = (lines) =>
+  lines.map(({ item, quantity }) => `${quantity} × ${products.get(item)?.name ?? item}`).join(", ");
+const cartLines = () => [...cart].map(([item, quantity]) => ({ item, quantity }));
+
 function explain(problem) {
+  const names = (problem.items ?? []).map((item) => products.get(item)?.name ?? item).join(", ");
   switch (problem.code) {
     case "sold_out":
-      return problem.held > 0 ? "All reserved. One may come back soon." : "Sold out.";
+      return `Not enough left: ${names}.${problem.held > 0 ? " Some may come back soon." : ""}`;
     case "user_limit":
-      return "You have as many of those as one buyer may.";
+      return `That is more than one buyer may have: ${names}.`;
     case "rate_limited":
       return `Not so fast. Try again in ${Math.ceil(problem.retryAfterMs / 1000)} s.`;
     default:
@@ -31,29 +39,41 @@ function explain(problem) {
   }
 }
 
-/** Returns whether the answer is final. */
-async function send(button, method, path) {
+/** Returns the answer's status, or 503 if there was none. */
+async function send(button, method, path, body) {
   button.disabled = true;
   try {
-    const response = await fetch(path, { method });
+    const response = await fetch(path, { method, body, headers: { "Content-Type": "application/json" } });
     message.textContent = response.ok ? "" : explain(await response.json());
-    return response.status < 500 && response.status !== 429;
+    return response.status;
   } catch {
     message.textContent = "The shop did not answer. It is safe to try again.";
-    return false;
+    return 503;
   } finally {
     button.disabled = false;
     refresh();
   }
 }
 
-async function reserve(button, item) {
-  const attempt = `${buyer.value}/${item}`;
+async function checkOut(button) {
+  const body = JSON.stringify({ lines: cartLines() });
+  const attempt = `${buyer.value}/${body}`;
   const number = unanswered.get(attempt) ?? crypto.randomUUID();
   unanswered.set(attempt, number);
-  if (await send(button, "PUT", `${ordersPath()}/${number}?item=${item}`)) {
-    unanswered.delete(attempt);
-  }
+  const status = await send(button, "PUT", `${ordersPath()}/${number}`, body);
+  if (status < 500 && status !== 429) unanswered.delete(attempt);
+  if (status === 200) emptyCart();
+}
+
+function emptyCart() {
+  cart.clear();
+  showCart();
+}
+
+function showCart() {
+  const cents = cartLines().reduce((sum, line) => sum + line.quantity * products.get(line.item).cents, 0);
+  document.querySelector("#cart").hidden = cart.size === 0;
+  document.querySelector("#cart span").textContent = `${describe(cartLines())} · ${money(cents)}`;
 }
 
 /** Rows are made once and then updated, so that a refresh never steals the focus or a click. */
@@ -68,23 +88,28 @@ function row(list, template, id) {
   return element;
 }
 
-function showProduct({ id, name, stock, available, held, sold }) {
+function showProduct({ id, name, cents, stock, available, held, sold }) {
+  products.set(id, { name, cents });
   const card = row("shelf", "product", id);
   card.querySelector("path").setAttribute("d", PICTURES[id] ?? "M8 8h32v32H8z");
-  card.querySelector("h3").textContent = name;
+  card.querySelector("h3").textContent = `${name} · ${money(cents)}`;
   card.querySelector("p").textContent = `${available} left · ${held} reserved · ${sold} sold`;
   card.querySelector(".available").style.width = `${(100 * available) / stock}%`;
   card.querySelector(".held").style.width = `${(100 * held) / stock}%`;
-  card.querySelector("button").onclick = (event) => reserve(event.target, id);
+  card.querySelector("button").onclick = () => {
+    cart.set(id, (cart.get(id) ?? 0) + 1);
+    showCart();
+  };
 }
 
-function showOrder({ number, item, state, payBy }, shelf) {
+function showOrder({ number, lines, cents, refundedCents, state, payBy }, shelf) {
   const line = row("orders", "order", number);
   const seconds = Math.max(0, Math.ceil((Date.parse(payBy) - Date.parse(shelf.now)) / 1000));
   const path = `${ordersPath()}/${encodeURIComponent(number)}`;
   const [pay, cancel] = line.querySelectorAll("button");
   line.dataset.state = state;
-  line.querySelector("strong").textContent = shelf.products.find((p) => p.id === item).name;
+  line.querySelector("strong").textContent =
+    `${describe(lines)} · ${money(cents)}` + (refundedCents ? ` (${money(refundedCents)} back)` : "");
   line.querySelector(".state").textContent = STATES[state] ?? `Reserved for ${seconds} s more`;
   pay.hidden = state !== "HELD" && state !== "EXPIRED";
   pay.textContent = state === "EXPIRED" ? "Pay late" : "Pay";
@@ -106,8 +131,11 @@ async function refresh() {
 buyer.onchange = () => {
   document.querySelector("#orders").replaceChildren();
   message.textContent = "";
+  emptyCart();
   refresh();
 };
+document.querySelector("#cart .reserve").onclick = (event) => checkOut(event.target);
+document.querySelector("#cart .empty").onclick = emptyCart;
 
 for (;;) {
   await refresh();

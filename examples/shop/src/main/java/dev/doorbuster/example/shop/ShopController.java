@@ -1,14 +1,19 @@
 package dev.doorbuster.example.shop;
 
 import dev.doorbuster.Availability;
-import dev.doorbuster.Claim;
+import dev.doorbuster.Basket;
+import dev.doorbuster.BasketRequest;
+import dev.doorbuster.CancelRequest;
 import dev.doorbuster.DoorbusterException;
 import dev.doorbuster.Item;
-import dev.doorbuster.Query;
 import dev.doorbuster.Refused;
 import dev.doorbuster.Sale;
+import dev.doorbuster.example.shop.ShopOrder.OrderLine;
+import dev.doorbuster.example.shop.ShopOrder.Payment;
 import dev.doorbuster.spring.RateLimited;
+import jakarta.servlet.http.HttpServletRequest;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -21,8 +26,8 @@ import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.PutMapping;
+import org.springframework.web.bind.annotation.RequestBody;
 import org.springframework.web.bind.annotation.RequestMapping;
-import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.RestController;
 import org.springframework.web.server.ResponseStatusException;
 
@@ -32,20 +37,38 @@ import org.springframework.web.server.ResponseStatusException;
 class ShopController {
   record Shelf(Instant now, List<Product> products) {}
 
-  record Product(String id, String name, long stock, long available, long held, long sold) {
+  record Product(
+      String id, String name, long cents, long stock, long available, long held, long sold) {
     static Product of(Item item) {
       String name = Objects.requireNonNullElse(item.spec().name(), item.id());
-      return new Product(item.id(), name, item.stock(), item.available(), item.held(), item.sold());
+      return new Product(
+          item.id(),
+          name,
+          Catalog.cents(item.id()),
+          item.stock(),
+          item.available(),
+          item.held(),
+          item.sold());
     }
   }
 
-  record Receipt(String number, String item, String state, @Nullable Instant payBy) {}
+  record Cart(List<CartLine> lines) {}
+
+  record CartLine(String item, long quantity) {}
+
+  record Receipt(
+      String number,
+      List<OrderLine> lines,
+      long cents,
+      long refundedCents,
+      String state,
+      @Nullable Instant payBy) {}
 
   private final Sale sale;
   private final Checkout checkout;
-  private final Orders orders;
+  private final OrderTables orders;
 
-  ShopController(Sale sale, Checkout checkout, Orders orders) {
+  ShopController(Sale sale, Checkout checkout, OrderTables orders) {
     this.sale = sale;
     this.checkout = checkout;
     this.orders = orders;
@@ -54,38 +77,53 @@ class ShopController {
   @GetMapping("/shelf")
   Shelf shelf() {
     Availability availability = sale.availability();
-    return new Shelf(availability.now(), availability.items().stream().map(Product::of).toList());
+    return new Shelf(
+        availability.now(),
+        availability.items().stream()
+            .filter(item -> Catalog.has(item.id()))
+            .map(Product::of)
+            .toList());
   }
 
   @GetMapping("/buyers/{buyer}/orders")
   List<Receipt> receipts(@PathVariable String buyer) {
-    return sale.claims(Query.all().withUser(buyer)).items().stream()
-        .flatMap(claim -> orders.find(buyer, claim.key()).map(o -> receipt(o, claim)).stream())
-        .toList();
+    return orders.ofBuyer(buyer).stream().map(this::receipt).toList();
   }
 
   @PutMapping("/buyers/{buyer}/orders/{number}")
+  @RateLimited(policy = "checkout-address", key = "#request.remoteAddr")
   @RateLimited(policy = "checkout", key = "#buyer")
   Receipt reserve(
-      @PathVariable String buyer, @PathVariable String number, @RequestParam String item) {
-    if (checkout.reserve(buyer, number, item) instanceof Refused refused) {
+      @PathVariable String buyer,
+      @PathVariable String number,
+      @RequestBody Cart cart,
+      HttpServletRequest request) {
+    List<BasketRequest.Line> lines = new ArrayList<>();
+    for (CartLine line : Objects.requireNonNullElse(cart.lines(), List.<CartLine>of())) {
+      lines.add(new BasketRequest.Line(line.item(), line.quantity()));
+      if (!Catalog.has(line.item())) {
+        throw new ResponseStatusException(HttpStatus.NOT_FOUND, "no such product");
+      }
+    }
+    if (checkout.reserve(buyer, number, lines) instanceof Refused refused) {
       throw conflict(refused);
     }
-    return receipt(buyer, number);
+    return receipt(order(buyer, number));
   }
 
   @PostMapping("/buyers/{buyer}/orders/{number}/payment")
   Receipt pay(@PathVariable String buyer, @PathVariable String number) {
-    checkout.paid(order(buyer, number));
-    return receipt(buyer, number);
+    checkout.sendToBank(order(buyer, number));
+    return receipt(order(buyer, number));
   }
 
   @DeleteMapping("/buyers/{buyer}/orders/{number}")
   Receipt cancel(@PathVariable String buyer, @PathVariable String number) {
-    if (sale.cancel(order(buyer, number).claim()) instanceof Refused refused) {
+    ShopOrder order = order(buyer, number);
+    if (sale.cancelBasket(CancelRequest.of(order.basket())) instanceof Refused refused) {
       throw conflict(refused);
     }
-    return receipt(buyer, number);
+    return receipt(order);
   }
 
   /** After a 503 the page sends the same order number again, which is always safe. */
@@ -100,26 +138,29 @@ class ShopController {
     return ProblemDetail.forStatusAndDetail(status, e.getMessage());
   }
 
-  private Order order(String buyer, String number) {
+  private ShopOrder order(String buyer, String number) {
     return orders
         .find(buyer, number)
         .orElseThrow(() -> new ResponseStatusException(HttpStatus.NOT_FOUND, "no such order"));
   }
 
-  private Receipt receipt(String buyer, String number) {
-    Order order = order(buyer, number);
-    return receipt(order, sale.findClaim(order.claim()).orElseThrow());
-  }
-
-  private static Receipt receipt(Order order, Claim claim) {
-    Enum<?> state = order.state() == Order.State.UNPAID ? claim.state() : order.state();
-    return new Receipt(order.number(), claim.item(), state.name(), claim.expiresAt());
+  private Receipt receipt(ShopOrder order) {
+    Basket basket = checkout.basketOf(order);
+    Enum<?> state = order.state() == Payment.UNPAID ? basket.state() : order.state();
+    return new Receipt(
+        order.number(),
+        orders.lines(order),
+        order.cents(),
+        order.refundedCents(),
+        state.name(),
+        basket.expiresAt());
   }
 
   private static ErrorResponseException conflict(Refused refused) {
     ProblemDetail problem = ProblemDetail.forStatusAndDetail(HttpStatus.CONFLICT, refused.detail());
     problem.setProperty("code", refused.code().wireName());
-    problem.setProperty("held", refused.held());
+    problem.setProperty("items", refused.lines().stream().map(Refused::item).toList());
+    problem.setProperty("held", refused.lines().stream().mapToLong(Refused::held).sum());
     return new ErrorResponseException(HttpStatus.CONFLICT, problem, null);
   }
 }
