@@ -12,7 +12,7 @@
 @template.campaignLayout(v = v, c = c, tab = "", refreshMillis = CampaignPages.refreshMillis(List.of(c)), content = @`
   <div id="warnings" class="warnings" data-live>
     @if(pause != null && pause.note().reason() != null)
-      !{boolean lost = pause.note().role() == dev.doorbuster.Role.SYSTEM && pause.note().reason().startsWith("lost commits");}
+      !{boolean lost = CampaignPages.lostCommits(pause);}
       <p id="paused" class="notice ${lost ? "bad" : "warn"}">
         @if(lost)<strong>${v.t("pause.lost")}</strong> ${v.t("pause.lost.more")}<br>@endif
         ${v.t("pause.since", Formats.time(pause.at(), c.settings().timeZone()), pause.note().reason())}

@@ -3,7 +3,7 @@
 @param Campaign c
 @param String action
 @template.campaignLayout(v = v, c = c, tab = "", content = @`
-  @template.form(v = v, submit = v.t(action + ".submit"), back = Links.campaign(c.id()), danger = !action.equals("pause"), content = @`
+  @template.form(v = v, submit = v.t(action + ".submit"), back = Links.campaign(c.id()), danger = action.equals("end") || action.equals("delete"), content = @`
     <h2>${v.t(action + ".title", Formats.name(c))}</h2>
     <p>${v.t(action + ".about")}</p>
     @if(action.equals("delete"))

@@ -46,7 +46,7 @@ final class CampaignPages {
     pages.read(base + "/history", this::history);
     pages.read(base + "/audit", this::audit);
     pages.change(base + "/pause", visit -> steer(visit, CampaignHandle::pause, "paused"));
-    pages.change(base + "/resume", visit -> steer(visit, CampaignHandle::resume, "resumed"));
+    pages.form(base + "/resume", visit -> ask(visit, "resume").render(), this::resume);
     pages.form(base + "/pause-for", visit -> ask(visit, "pause").render(), this::pauseFor);
     pages.form(base + "/end", visit -> ask(visit, "end").render(), this::end);
     pages.form(base + "/delete", visit -> ask(visit, "delete").render(), this::delete);
@@ -84,20 +84,25 @@ final class CampaignPages {
     return visit
         .view("campaign")
         .with("c", campaign)
-        .with("pause", campaign.state() == CampaignState.PAUSED ? lastPause(handle(visit)) : null)
+        .with("pause", pauseInForce(handle(visit), campaign))
         .with("items", ListPage.of(found, visit.pageNumber()))
         .render();
   }
 
   /** Looks no further back than a page of the history. */
-  private static @Nullable Event lastPause(CampaignHandle handle) {
+  private static @Nullable Event pauseInForce(CampaignHandle handle, Campaign campaign) {
+ if (campaign.state() != CampaignState.PAUSED) { return null; }
     return handle.history(Query.all().withLimit(ListPage.ROWS_MAX)).items().stream()
         .filter(event -> event.type().equals("campaign.paused"))
         .findFirst()
         .orElse(null);
   }
 
-  private Response series(Visit visit) {
+  static boolean lostCommits(Event pause) {
+ String reason = pause.note().reason();
+ return pause.note().role() == Role.SYSTEM && reason != null && reason.startsWith("lost commits"); }
+
+ private Response series(Visit visit) {
     CampaignHandle handle = handle(visit);
     long seconds = requireNonNullElse(visit.query().whole("seconds", 1, GRANT_SECONDS_MAX), 5L);
     JsonArray grants = new JsonArray();
@@ -148,7 +153,14 @@ final class CampaignPages {
         form -> steer(visit, CampaignHandle::pause, "paused"), form -> ask(visit, "pause"));
   }
 
-  private Response end(Visit visit) {
+  private Response resume(Visit visit) {
+ return visit.submit(form -> {
+   Event pause = pauseInForce(handle(visit), handle(visit).get());
+   if (pause != null && lostCommits(pause)) { form.ask("lost", "ask.lost"); }
+   return steer(visit, CampaignHandle::resume, "resumed"); }, form -> ask(visit, "resume"));
+ }
+
+ private Response end(Visit visit) {
     return visit.submit(
         form -> steer(visit, CampaignHandle::end, "ended"), form -> ask(visit, "end"));
   }

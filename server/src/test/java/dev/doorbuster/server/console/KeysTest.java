@@ -47,7 +47,7 @@ class KeysTest {
           KeyRole.VIEWER, "GET (|/series|/history|/audit|/claims)",
           KeyRole.SUPPORT, "(GET|POST) (/chances|/claims/:claim/cancel)",
           KeyRole.ADMIN,
-              "GET /(export|proof)|POST /(pause|resume)|(GET|POST) /(pause-for|end|delete|settings|add-item|import|items/:item/(edit|stock))");
+              "GET /(export|proof)|POST /pause|(GET|POST) /(resume|pause-for|end|delete|settings|add-item|import|items/:item/(edit|stock))");
 
   private static final Map<KeyRole, String> OTHER_PAGES =
       Map.of(
