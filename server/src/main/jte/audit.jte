@@ -10,6 +10,9 @@
         <ul lang="en">@for(String violation : audit.violations())<li>${violation}</li>@endfor</ul>
       @endif
     </div>
+    @if(!audit.unchecked().isEmpty())
+      <div id="unchecked" class="notice warn"><strong>${v.t("audit.unchecked")}</strong><ul lang="en">@for(String line : audit.unchecked())<li>${line}</li>@endfor</ul></div>
+    @endif
   @endif
   <section class="card">
     <header>

@@ -18,9 +18,12 @@
         ${v.t("pause.since", Formats.time(pause.at(), c.settings().timeZone()), pause.note().reason())}
       </p>
     @endif
+    @if(c.state() != dev.doorbuster.CampaignState.ENDED && Odds.nothingToWin(c))
+      <p id="nothing" class="notice warn">${v.t("odds.nothingToWin")}</p>
+    @endif
   </div>
   <dl id="totals" class="stats" data-live>
-    @template.stat(id = "available", label = v.t("stock.available"), value = Formats.number(stock.available()), note = v.t("stock.of", stock.total()))
+    @template.stat(id = "available", label = v.t("stock.available"), value = Formats.number(stock.available()), note = stock.unreleased() == 0 ? v.t("stock.of", stock.total()) : v.t("stock.ofPaced", stock.total(), stock.unreleased()))
     @template.stat(id = "held", label = v.t("stock.held"), value = Formats.number(stock.held()), note = c.settings().hold() == null ? v.t("stock.noHold") : v.t("stock.heldFor", v.length(c.settings().hold())))
     @template.stat(id = "sold", label = v.t(draw ? "stock.awarded" : "stock.sold"), value = Formats.number(stock.sold()), note = v.t("stock.share", Formats.percent(stock.sold(), stock.total())))
     @if(draw)
@@ -57,7 +60,7 @@
   <section id="summary" class="card" data-live>
     <header><h2>${v.t("tab.settings")}</h2></header>
     <dl class="pairs">
-      @for(var pair : Descriptions.settings(v, c.settings()).entrySet())
+      @for(var pair : new Descriptions(v, c).settings(c.settings()).entrySet())
         <div><dt>${pair.getKey()}</dt><dd>${pair.getValue()}</dd></div>
       @endfor
     </dl>

@@ -6,7 +6,7 @@
   @template.form(v = v, submit = v.t("action.save"), back = Links.campaign(c.id()), narrow = false, content = @`
     @template.hidden(v = v, name = "revision")
     @template.field(v = v, name = "name", label = v.t("field.name"))
-    @template.settingsFields(v = v, draw = c.settings().kind() == Kind.DRAW)
+    @template.settingsFields(v = v, draw = c.settings().kind() == Kind.DRAW, raffle = c.settings().raffle() != null)
     @template.reasonField(v = v)
   `)
 `)

@@ -44,7 +44,7 @@
   </header>
   <nav class="tabs" aria-label="${v.t("nav.campaign")}">
     <a id="tab-overview" href="${base}" aria-current="${tab.isEmpty() ? "page" : null}">${v.t("tab.overview")}</a>
-    @for(String name : v.admin() && !ended ? List.of("claims", "history", "audit", "settings") : List.of("claims", "history", "audit"))
+    @for(String name : CampaignPages.tabs(v, c))
       <a id="tab-${name}" href="${base}/${name}" aria-current="${name.equals(tab) ? "page" : null}">${v.t("tab." + name)}</a>
     @endfor
   </nav>

@@ -3,7 +3,7 @@
 @param Visit v
 @param Page<Campaign> page
 !{String search = v.query().optional("q");}
-!{boolean none = page.items().isEmpty() && search == null && page.next() == null && !v.query().has("after");}
+!{boolean none = page.items().isEmpty() && search == null && v.query().blank("", "state") && page.next() == null && !v.query().has("after");}
 @template.layout(v = v, title = v.t("nav.campaigns"), section = "campaigns", refreshMillis = 2 * CampaignPages.refreshMillis(page.items()), content = @`
   <header class="head">
     <div><h1>${v.t("nav.campaigns")}</h1><p class="muted">${v.t("campaigns.about")}</p></div>
@@ -15,6 +15,13 @@
       @endif
     </div>
   </header>
+  @if(!none)
+    <nav class="tabs" aria-label="${v.t("claim.state")}">
+      @for(String state : java.util.List.of("", "open", "paused", "scheduled", "ended"))
+        <a id="state-${state.isEmpty() ? "any" : state}" href="${Links.with(Links.with("/", "q", search), "state", state)}" aria-current="${state.equals(v.query().text("state")) ? "page" : null}">${v.t(state.isEmpty() ? "state.any" : "state." + state)}</a>
+      @endfor
+    </nav>
+  @endif
   <div id="campaigns" data-live>
     @if(none)
       <div class="card empty">
@@ -43,6 +50,6 @@
         @endfor
       </ul>
     @endif
-    @template.pager(v = v, base = Links.with("/", "q", search), next = page.next())
+    @template.pager(v = v, base = Links.keeping("/", v.query(), "q", "state"), next = page.next())
   </div>
 `)

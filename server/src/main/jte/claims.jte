@@ -4,11 +4,14 @@
 @param Page<Claim> claims = null
 @param Page<Draw> draws = null
 @param Chances chances = null
+@param Page<Entry> entries = null
+@param Page<Event> changes = null
 !{String user = v.query().optional("user");}
-!{String base = Links.with(Links.user(c.id(), user), "state", v.query().optional("state"));}
+!{String base = Links.keeping(Links.campaign(c.id()) + "/claims", v.query(), "user", "item", "state");}
 @template.campaignLayout(v = v, c = c, tab = "claims", content = @`
   <form class="filters" role="search" action="${Links.campaign(c.id())}/claims">
     @template.field(v = v, form = v.query(), name = "user", type = "search", label = v.t("claim.user"), placeholder = v.t("users.exact"))
+    @template.field(v = v, form = v.query(), name = "item", type = "search", label = v.t("claim.item"), placeholder = v.t("field.id"))
     @template.field(v = v, form = v.query(), name = "state", label = v.t("claim.state"), options = v.optionsOrAny("state", ClaimState.values()))
     <button id="find" class="button">@template.icon(name = "search")${v.t("action.search")}</button>
   </form>
@@ -22,6 +25,16 @@
       @endif
       @template.pager(v = v, base = base, next = claims.next())
     </section>
+  @endif
+  @if(entries != null && !entries.items().isEmpty())
+    <section id="entries" class="card">
+      <header><h2>${v.t("entries")}</h2></header>
+      @template.entryTable(v = v, c = c, entries = entries.items())
+      @template.pager(v = v, base = base, next = entries.next(), cursor = "entriesAfter")
+    </section>
+  @endif
+  @if(changes != null)
+    @template.userHistory(v = v, c = c, page = changes, base = base)
   @endif
   @if(draws != null)
     <section id="draws" class="card">
@@ -40,7 +53,10 @@
           <tbody>
             @for(Draw draw : draws.items())
               <tr>
-                <th scope="row">${draw.prize() == null ? v.t("odds.nothing") : Formats.name(c, draw.prize())}</th>
+                <th scope="row">${draw.prize() == null ? v.t("odds.nothing") : Formats.name(c, draw.prize())}
+                  @if(draw.claim() != null && (draw.claim().state() == ClaimState.CANCELLED || draw.claim().state() == ClaimState.EXPIRED))@template.state(v = v, state = draw.claim().state())@endif
+                  @if(draw.tier() != null)<span class="tag">${draw.tier()}</span>@endif
+                </th>
                 <td class="n" data-label="${v.t("draws.number")}">${Formats.number(draw.number())}</td>
                 <td class="n" data-label="${v.t("draws.roll")}">${draw.roll()}</td>
                 <td class="time" data-label="${v.t("claim.time")}">${Formats.time(draw.createdAt(), c.settings().timeZone())}</td>

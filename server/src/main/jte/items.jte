@@ -2,6 +2,8 @@
 @import dev.doorbuster.CampaignState
 @import dev.doorbuster.Item
 @import dev.doorbuster.Kind
+@import dev.doorbuster.OddsEdits
+@import java.time.Instant
 @param Visit v
 @param Campaign c
 @param ListPage<Item> items
@@ -14,9 +16,9 @@
     <h2>${v.t(draw ? "prizes" : "items")}</h2>
     <div class="actions">
       @if(c.items().size() > 10)
-        @template.search(v = v, label = v.t("campaigns.search"))
+        @template.search(v = v, label = v.t("items.search"))
       @endif
-      @if(editable && c.draws() == 0)
+      @if(editable && (c.draws() == 0 || c.settings().oddsEdits() != OddsEdits.FIXED || Odds.nothingToWin(c)))
         <a id="import" class="button" href="${base}/import">@template.icon(name = "upload")${v.t("action.import")}</a>
         <a id="add-item" class="button" href="${base}/add-item">@template.icon(name = "plus")${v.t("action.add")}</a>
       @endif
@@ -35,6 +37,7 @@
           <th class="n">${v.t(draw ? "stock.awarded" : "stock.sold")}</th>
           <th class="n">${v.t("field.stock")}</th>
           @if(draw)
+            <th class="n">${v.t("forecast.due")}</th>
             <th class="n">${v.t("odds.set")}</th>
             <th class="n">${v.t("odds.seen")}</th>
           @endif
@@ -46,8 +49,12 @@
               <th scope="row">
                 ${Formats.name(item)}
                 @if(item.id().equals(c.settings().fallback()))<span class="tag">${v.t("field.fallback")}</span>@endif
-                @if(item.available() == 0)<span class="tag">${v.t("outcome.sold_out")}</span>@endif
-                <small><code>${item.id()}</code>@if(item.spec().userLimit() != null) · ${v.t("items.limit", item.spec().userLimit())}@endif</small>
+                @if(item.spec().startsAt() != null && item.spec().startsAt().isAfter(Instant.now()))<span class="tag">${v.t("items.from", Formats.time(item.spec().startsAt(), c.settings().timeZone()))}</span>
+                @elseif(item.spec().endsAt() != null && item.spec().endsAt().isBefore(Instant.now()))<span class="tag">${v.t("state.ended")}</span>
+                @elseif(item.available() == 0 && item.nextReleaseAt() == null)<span class="tag">${v.t("outcome.sold_out")}</span>@endif
+                @if(item.waiting() > 0)<span class="tag">${v.t("items.waiting", item.waiting())}</span>@endif
+                <small><code>${item.id()}</code>@if(item.spec().userLimit() != null) · ${v.t("items.limit", item.spec().userLimit())}@endif@for(String tag : item.spec().tags()) · #${tag}@endfor</small>
+                @if(item.nextReleaseAt() != null)<small>${v.t("items.next", item.unreleased(), Formats.time(item.nextReleaseAt(), c.settings().timeZone()))}</small>@endif
               </th>
               <td class="meter">@template.bar(v = v, stock = StockCounts.of(item))</td>
               <td class="n available" data-label="${v.t("stock.available")}">${Formats.number(item.available())}</td>
@@ -55,7 +62,8 @@
               <td class="n" data-label="${v.t(draw ? "stock.awarded" : "stock.sold")}">${Formats.number(item.sold())}</td>
               <td class="n" data-label="${v.t("field.stock")}">${Formats.number(item.stock())}</td>
               @if(draw)
-                <td class="n odds-set" data-label="${v.t("odds.set")}">${Formats.percent(odds.set(c, item))}</td>
+                <td class="n due" data-label="${v.t("forecast.due")}">${Formats.number(item.held() + item.sold())} / ${Formats.number(Forecast.due(c, item, Instant.now()))}</td>
+                <td class="n odds-set" data-label="${v.t("odds.set")}">${Formats.percent(odds.set(c, item))}@for(var tier : item.spec().tiers().entrySet())<small>${tier.getKey()} ${Formats.percent(tier.getValue())}</small>@endfor</td>
                 <td class="n odds-seen" data-label="${v.t("odds.seen")}">${Formats.percent(item.claims(), c.draws())}</td>
               @endif
               <td class="links">
@@ -68,7 +76,7 @@
           @endfor
           @if(draw)
             <tr id="no-prize">
-              <th scope="row" colspan="6">${v.t("odds.nothing")}</th>
+              <th scope="row" colspan="7">${v.t("odds.nothing")}</th>
               <td class="n odds-set" data-label="${v.t("odds.set")}">${Formats.percent(odds.ofNothing(c))}</td>
               <td class="n odds-seen" data-label="${v.t("odds.seen")}">${Formats.percent(odds.losses(), c.draws())}</td>
               <td></td>
@@ -77,18 +85,7 @@
         </tbody>
       </table>
     @endif
-    @if(items.pages() > 1)
-      !{String found = Links.with(base, "q", v.query().optional("q"));}
-      <nav class="pager" aria-label="${v.t("pager")}">
-        <span class="muted">${v.t("pager.of", items.page(), items.pages())}</span>
-        @if(items.page() > 1)
-          <a class="button" rel="prev" href="${Links.with(found, "page", "" + (items.page() - 1))}">${v.t("pager.previous")}</a>
-        @endif
-        @if(items.page() < items.pages())
-          <a class="button" rel="next" href="${Links.with(found, "page", "" + (items.page() + 1))}">${v.t("pager.next")}</a>
-        @endif
-      </nav>
-    @endif
+    @template.listPager(v = v, base = Links.with(base, "q", v.query().optional("q")), list = items)
   </div>
   @if(draw)
     <p class="foot">${v.t("odds.about")}</p>

@@ -2,14 +2,13 @@
 @import java.util.List
 @param Visit v
 @param boolean draw
+@param boolean raffle = true
 <fieldset>
   <legend>${v.t("form.when")}</legend>
   <div class="grid three">
     @template.zoneField(v = v, hint = v.t("field.timeZone.hint"))
     @for(String name : List.of("startsAt", "endsAt"))
-      !{String was = v.form().optional(name + "Was");}
-      @template.timeField(v = v, name = name, label = v.t("field." + name), hint = was == null ? v.t("field." + name + ".hint") : v.t("field.time.again", was))
-      @if(was != null)@template.hidden(v = v, name = name + "Was")@endif
+      @template.timeField(v = v, name = name, label = v.t("field." + name), hint = v.t("field." + name + ".hint"))
     @endfor
   </div>
 </fieldset>
@@ -27,7 +26,7 @@
   <legend>${v.t("form.rules")}</legend>
   <div class="grid three">
     @template.field(v = v, name = "userLimit", mode = "numeric", label = v.t("field.userLimit"), hint = v.t(draw ? "field.userLimit.draw" : "field.userLimit.sale"))
-    @template.durationField(v = v, name = "hold", label = v.t("field.hold"), hint = v.t("field.hold.hint"))
+    @template.durationField(v = v, name = "hold", label = v.t("field.hold"), hint = v.t("field.hold.hint"), usual = "minutes")
     @template.field(v = v, name = "stockEdits", label = v.t("field.stockEdits"), options = v.options("stockEdits", StockEdits.values()))
   </div>
 </fieldset>
@@ -37,3 +36,45 @@
   @template.hidden(v = v, name = "rate.name")
   <div class="grid four">@template.ruleFields(v = v, prefix = "rate.")</div>
 </fieldset>
+@template.fold(v = v, name = "limits", open = v.form().uses("limits"), content = @`
+  <div class="rows" data-rows-max="16">
+    @for(int row = 0; row < Math.max(1, v.form().rows("limits", "id")); row++)
+      !{String prefix = "limits" + row + ".";}
+      <div class="row">
+        @template.field(v = v, name = prefix + "id", label = v.t("field.id"))
+        @template.field(v = v, name = prefix + "max", mode = "numeric", label = v.t("field.max"))
+        @template.field(v = v, name = prefix + "tag", label = v.t("field.tag"), placeholder = v.t("none.tag"))
+        @if(!draw)@template.field(v = v, name = prefix + "per", label = v.t("field.per"), placeholder = "user")@endif
+        @template.choiceField(v = v, name = prefix + "every", key = "every", other = "day")
+        @template.choiceField(v = v, name = prefix + "refill", key = "refill", other = "false")
+      </div>
+    @endfor
+  </div>
+  <button type="button" class="button add-row">@template.icon(name = "plus")${v.t("action.addRow")}</button>
+`)
+@if(draw)
+  @template.fold(v = v, name = "wheel", open = v.form().uses("tiers", "guarantee.", "oddsEdits"), content = @`
+    <div class="grid four">
+      @template.field(v = v, name = "tiers", label = v.t("field.tiers"), hint = v.t("field.tiers.hint"))
+      @template.field(v = v, name = "guarantee.after", mode = "numeric", label = v.t("field.guarantee.after"), hint = v.t("field.guarantee.after.hint"))
+      @template.field(v = v, name = "guarantee.item", label = v.t("field.guarantee.item"), hint = v.t("field.guarantee.item.hint"))
+      @template.choiceField(v = v, name = "oddsEdits", key = "oddsEdits", other = "paused_only", hint = v.t("field.oddsEdits.hint"))
+    </div>
+  `)
+@else
+  @template.fold(v = v, name = "line", open = v.form().uses("waitlist", "raffle."), content = @`
+    <div class="grid three">
+      @template.choiceField(v = v, name = "waitlist", key = "waitlist", other = "true")
+      @if(raffle)
+        @template.timeField(v = v, name = "raffle.closesAt", label = v.t("field.raffle.closesAt"), hint = v.t("field.raffle.closesAt.hint"))
+        @template.field(v = v, name = "raffle.source", label = v.t("field.raffle.source"), hint = v.t("field.raffle.source.hint"))
+      @endif
+    </div>
+  `)
+@endif
+@template.fold(v = v, name = "keeping", open = v.form().uses("holdMax", "keepFor"), content = @`
+  <div class="grid three">
+    @template.durationField(v = v, name = "holdMax", label = v.t("field.holdMax"), hint = v.t("field.holdMax.hint"), usual = "hours")
+    @template.durationField(v = v, name = "keepFor", label = v.t("field.keepFor"), hint = v.t("field.keepFor.hint"), usual = "days")
+  </div>
+`)

@@ -19,13 +19,14 @@
           <div><h2>${Formats.name(one.campaign())}</h2><small>${v.label("kind", one.campaign().settings().kind())} · ${one.campaign().settings().timeZone().getId()}</small></div>
           <a class="button open-user" href="${Links.user(one.campaign().id(), user)}">${v.t("users.open")}</a>
         </header>
-        @if(one.claims().isEmpty())
-          <p class="empty">${v.t("users.onlyLosses")}</p>
-        @else
+        @if(!one.claims().isEmpty())
           @template.claimTable(v = v, c = one.campaign(), claims = one.claims())
         @endif
-        @if(one.more())
-          <p class="foot">${v.t("users.more", one.claims().size())}</p>
+        @if(!one.entries().isEmpty())
+          @template.entryTable(v = v, c = one.campaign(), entries = one.entries())
+        @endif
+        @if(!one.draws().isEmpty())
+          <p class="foot">${v.t("users.draws", one.draws().size(), one.draws().stream().filter(draw -> draw.claim() == null).count())}</p>
         @endif
       </section>
     @endfor

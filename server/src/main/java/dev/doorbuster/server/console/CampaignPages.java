@@ -11,13 +11,16 @@ import dev.doorbuster.DoorbusterException;
 import dev.doorbuster.Event;
 import dev.doorbuster.GrantCount;
 import dev.doorbuster.Item;
+import dev.doorbuster.Kind;
 import dev.doorbuster.Note;
 import dev.doorbuster.Page;
 import dev.doorbuster.Query;
+import dev.doorbuster.Role;
 import dev.doorbuster.access.LogAction;
 import io.vertx.core.json.JsonArray;
 import io.vertx.core.json.JsonObject;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.Semaphore;
@@ -58,16 +61,43 @@ final class CampaignPages {
     return 1_000 + Math.min(items, 30_000) / 2;
   }
 
+  /** Returns the tabs after the overview: only those that this campaign has a use for. */
+  static List<String> tabs(Visit visit, Campaign campaign) {
+    boolean running = campaign.state() != CampaignState.ENDED;
+    List<String> tabs = new ArrayList<>(List.of("claims"));
+    if (LinePages.hasLine(campaign)) {
+      tabs.add("line");
+    }
+    if (campaign.items().stream().anyMatch(Timeline::isOn)) {
+      tabs.add("timeline");
+    }
+    if (running && campaign.settings().kind() == Kind.DRAW) {
+      tabs.add("forecast");
+    }
+    tabs.addAll(List.of("history", "audit"));
+    if (running && visit.admin()) {
+      tabs.add("settings");
+    }
+    return tabs;
+  }
+
   private CampaignHandle handle(Visit visit) {
     return doorbuster.campaign(visit.param("id"));
   }
 
   private Response list(Visit visit) {
     String search = visit.query().optional("q");
-    Query paging = visit.paging(CAMPAIGNS_A_PAGE);
+    CampaignState state =
+        visit.query().blank("", "state") ? null : visit.query().choice("state", CampaignState.OPEN);
+    Query paging =
+        visit
+            .paging(CAMPAIGNS_A_PAGE)
+            .withCampaigns(visit.caller().campaigns())
+            .withCampaignState(state)
+            .withLiveFirst(true);
     Page<Campaign> page =
         search == null ? doorbuster.campaigns(paging) : doorbuster.campaigns(search, paging);
-    return visit.view("campaigns").with("page", visit.visible(page)).render();
+    return visit.view("campaigns").with("page", page).render();
   }
 
   private Response overview(Visit visit) {
@@ -77,7 +107,11 @@ final class CampaignPages {
         campaign.items().stream()
             .filter(
                 item ->
-                    (item.id() + "\n" + Formats.name(item))
+                    String.join(
+                            "\n",
+                            item.id(),
+                            Formats.name(item),
+                            String.join("\n", item.spec().tags()))
                         .toLowerCase(Locale.ROOT)
                         .contains(search))
             .toList();
@@ -91,7 +125,9 @@ final class CampaignPages {
 
   /** Looks no further back than a page of the history. */
   private static @Nullable Event pauseInForce(CampaignHandle handle, Campaign campaign) {
- if (campaign.state() != CampaignState.PAUSED) { return null; }
+    if (campaign.state() != CampaignState.PAUSED) {
+      return null;
+    }
     return handle.history(Query.all().withLimit(ListPage.ROWS_MAX)).items().stream()
         .filter(event -> event.type().equals("campaign.paused"))
         .findFirst()
@@ -99,10 +135,13 @@ final class CampaignPages {
   }
 
   static boolean lostCommits(Event pause) {
- String reason = pause.note().reason();
- return pause.note().role() == Role.SYSTEM && reason != null && reason.startsWith("lost commits"); }
+    String reason = pause.note().reason();
+    return pause.note().role() == Role.SYSTEM
+        && reason != null
+        && reason.startsWith("lost commits");
+  }
 
- private Response series(Visit visit) {
+  private Response series(Visit visit) {
     CampaignHandle handle = handle(visit);
     long seconds = requireNonNullElse(visit.query().whole("seconds", 1, GRANT_SECONDS_MAX), 5L);
     JsonArray grants = new JsonArray();
@@ -124,6 +163,7 @@ final class CampaignPages {
         .view("history")
         .with("c", handle.get())
         .with("page", handle.history(visit.paging(ListPage.ROWS_MAX)))
+        .with("changes", handle.userHistory(visit.paging(ListPage.ROWS_MAX, "changesAfter")))
         .render();
   }
 
@@ -154,13 +194,22 @@ final class CampaignPages {
   }
 
   private Response resume(Visit visit) {
- return visit.submit(form -> {
-   Event pause = pauseInForce(handle(visit), handle(visit).get());
-   if (pause != null && lostCommits(pause)) { form.ask("lost", "ask.lost"); }
-   return steer(visit, CampaignHandle::resume, "resumed"); }, form -> ask(visit, "resume"));
- }
+    return visit.submit(
+        form -> {
+          Campaign campaign = handle(visit).get();
+          if (Odds.nothingToWin(campaign)) {
+            form.ask("nothing", "ask.nothing");
+          }
+          Event pause = pauseInForce(handle(visit), campaign);
+          if (pause != null && lostCommits(pause)) {
+            form.ask("lost", "ask.lost");
+          }
+          return steer(visit, CampaignHandle::resume, "resumed");
+        },
+        form -> ask(visit, "resume"));
+  }
 
- private Response end(Visit visit) {
+  private Response end(Visit visit) {
     return visit.submit(
         form -> steer(visit, CampaignHandle::end, "ended"), form -> ask(visit, "end"));
   }

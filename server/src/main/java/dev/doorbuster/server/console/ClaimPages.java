@@ -2,33 +2,34 @@ package dev.doorbuster.server.console;
 
 import dev.doorbuster.Campaign;
 import dev.doorbuster.CampaignHandle;
-import dev.doorbuster.CancelRequest;
-import dev.doorbuster.CancelResult;
-import dev.doorbuster.Cancelled;
 import dev.doorbuster.Claim;
 import dev.doorbuster.ClaimState;
-import dev.doorbuster.Code;
 import dev.doorbuster.Doorbuster;
-import dev.doorbuster.DoorbusterException;
+import dev.doorbuster.Draw;
+import dev.doorbuster.Entry;
 import dev.doorbuster.Gift;
 import dev.doorbuster.Kind;
 import dev.doorbuster.Lottery;
 import dev.doorbuster.Note;
-import dev.doorbuster.Page;
 import dev.doorbuster.Query;
-import dev.doorbuster.Refused;
 import dev.doorbuster.Saved;
+import dev.doorbuster.UserRecords;
 import dev.doorbuster.server.http.Access;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
 
-/** Claims and draws: looking a user up, cancelling a claim, giving chances. */
+/** Looking up claims, and what one user has. */
 final class ClaimPages {
-  private static final int CAMPAIGNS_A_SEARCH = 25;
-  private static final int CLAIMS_A_CAMPAIGN = 5;
+  /** Few users have more. Those who do get a next page. */
+  private static final int RECORDS_A_PAGE = 200;
 
-  /** A campaign in which a user has claims or draws, with the first few claims. */
-  record Found(Campaign campaign, List<Claim> claims, boolean more) {}
+  private static final int READS_MAX = 100;
+
+  /** What a user has in one campaign. */
+  record Found(Campaign campaign, List<Claim> claims, List<Draw> draws, List<Entry> entries) {}
 
   private final Doorbuster doorbuster;
 
@@ -40,7 +41,7 @@ final class ClaimPages {
     String base = "/console/campaigns/:id";
     pages.forAnyScope().read("/console/users", this::search);
     pages.read(base + "/claims", this::showClaims);
-    pages.form(base + "/claims/:claim/cancel", Access.SUPPORT, this::showCancel, this::cancel);
+
     pages.form(base + "/chances", Access.SUPPORT, this::showClaims, this::giveChances);
   }
 
@@ -50,18 +51,36 @@ final class ClaimPages {
     if (user == null) {
       return view.render();
     }
-    Query theirs = Query.all().withUser(user).withLimit(CLAIMS_A_CAMPAIGN);
-    Page<Campaign> page = visit.visible(doorbuster.campaigns(visit.paging(CAMPAIGNS_A_SEARCH)));
-    List<Found> found = new ArrayList<>();
-    for (Campaign campaign : page.items()) {
-      Page<Claim> claims = doorbuster.campaign(campaign.id()).claims(theirs);
-      if (!claims.items().isEmpty()
-          || (campaign.settings().kind() == Kind.DRAW
-              && !doorbuster.lottery(campaign.id()).draws(theirs).items().isEmpty())) {
-        found.add(new Found(campaign, claims.items(), claims.next() != null));
-      }
-    }
-    return view.with("found", found).with("next", page.next()).render();
+    Query query = visit.paging(RECORDS_A_PAGE).withCampaigns(visit.caller().campaigns());
+    Map<String, Found> found = new LinkedHashMap<>();
+    Function<String, Found> in =
+        campaign ->
+            found.computeIfAbsent(
+                campaign,
+                id ->
+                    new Found(
+                        doorbuster.campaign(id).get(),
+                        new ArrayList<>(),
+                        new ArrayList<>(),
+                        new ArrayList<>()));
+    int records = 0;
+    int reads = 0;
+    // A read covers only so many campaigns, and one that found nothing must not look like the end.
+    do {
+      UserRecords page = doorbuster.user(user, query);
+      page.claims().forEach(claim -> in.apply(claim.campaign()).claims().add(claim));
+      page.draws().forEach(draw -> in.apply(draw.campaign()).draws().add(draw));
+      page.entries().forEach(entry -> in.apply(entry.campaign()).entries().add(entry));
+      records += page.claims().size() + page.draws().size() + page.entries().size();
+      query = query.withAfter(page.next());
+    } while (query.after() != null && records < RECORDS_A_PAGE && ++reads < READS_MAX);
+    return view.with("found", List.copyOf(found.values())).with("next", query.after()).render();
+  }
+
+  /** Returns the user and the item that the address asks for, with any mistake beside its field. */
+  static Query filters(Form query) {
+    Query user = user(query);
+    return query.judged("item", () -> user.withItem(query.optional("item")), user);
   }
 
   private static Query user(Form query) {
@@ -78,16 +97,25 @@ final class ClaimPages {
     CampaignHandle handle = doorbuster.campaign(visit.param("id"));
     Campaign campaign = handle.get();
     Template view = visit.view("claims").with("c", campaign);
-    String user = user(query).user();
-    if (query.error("user") != null) {
+    Query filters = filters(query).withLimit(ListPage.ROWS_MAX);
+    if (query.hasErrors()) {
       return view;
     }
-    Query rows = visit.paging(ListPage.ROWS_MAX).withUser(user);
     ClaimState state = query.blank("", "state") ? null : query.choice("state", ClaimState.HELD);
-    view.with("claims", handle.claims(rows.withState(state)));
-    if (user != null && campaign.settings().kind() == Kind.DRAW) {
+    view.with("claims", handle.claims(filters.withState(state).withAfter(query.optional("after"))));
+    String user = filters.user();
+    if (user == null) {
+      return view;
+    }
+    Function<String, Query> theirs =
+        cursor -> visit.paging(ListPage.ROWS_MAX, cursor).withUser(user);
+    view.with("changes", handle.userHistory(theirs.apply("changesAfter")));
+    if (LinePages.hasLine(campaign)) {
+      view.with("entries", doorbuster.sale(campaign.id()).entries(theirs.apply("entriesAfter")));
+    }
+    if (campaign.settings().kind() == Kind.DRAW) {
       Lottery lottery = doorbuster.lottery(campaign.id());
-      view.with("draws", lottery.draws(rows.withAfter(query.optional("drawsAfter"))))
+      view.with("draws", lottery.draws(theirs.apply("drawsAfter")))
           .with("chances", lottery.chances(user));
     }
     return view;
@@ -108,44 +136,5 @@ final class ClaimPages {
               Links.user(visit.param("id"), user), gift.repeated() ? "repeated" : "given");
         },
         form -> claimsPage(visit));
-  }
-
-  private Response showCancel(Visit visit) {
-    return cancelPage(visit).render();
-  }
-
-  private Template cancelPage(Visit visit) {
-    CampaignHandle handle = doorbuster.campaign(visit.param("id"));
-    Claim claim =
-        handle
-            .findClaim(visit.param("claim"))
-            .orElseThrow(
-                () -> new DoorbusterException(Code.NOT_FOUND, "the campaign has no such claim"));
-    if (!visit.form().has("refund") || visit.form().refusedAs(Code.CLAIM_CONFIRMED)) {
-      visit.form().set("refund", claim.state() == ClaimState.CONFIRMED);
-    }
-    return visit.view("cancel").with("c", handle.get()).with("claim", claim);
-  }
-
-  /** Refunds only if the page said that it would: the buyer may have paid since it was opened. */
-  private Response cancel(Visit visit) {
-    return visit.submit(
-        form -> {
-          CancelRequest request =
-              CancelRequest.of(visit.param("claim"))
-                  .withRefund(form.text("refund").equals("true"))
-                  .withNote(visit.note());
-          form.require("reason").check();
-          CancelResult result = doorbuster.campaign(visit.param("id")).cancel(request);
-          if (result instanceof Refused refused) {
-            throw new DoorbusterException(refused.code(), refused.detail());
-          }
-          Cancelled cancelled = (Cancelled) result;
-          Claim claim = cancelled.claim();
-          return Response.done(
-              Links.user(claim.campaign(), claim.user()),
-              cancelled.repeated() ? "repeated" : "cancelled");
-        },
-        form -> cancelPage(visit));
   }
 }

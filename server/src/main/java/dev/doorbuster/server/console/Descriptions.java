@@ -4,96 +4,203 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.doorbuster.Adjustment;
 import dev.doorbuster.Campaign;
+import dev.doorbuster.Claim;
 import dev.doorbuster.Event;
+import dev.doorbuster.Gift;
 import dev.doorbuster.Item;
 import dev.doorbuster.ItemSpec;
-import dev.doorbuster.Kind;
+import dev.doorbuster.Refund;
 import dev.doorbuster.Settings;
 import dev.doorbuster.limit.Rule;
+import java.math.BigDecimal;
+import java.time.Duration;
 import java.time.Instant;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.function.BiConsumer;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Settings and changes, put into the reader's words. */
 final class Descriptions {
-  private Descriptions() {}
+  private static final List<String> ALWAYS =
+      List.of("name", "timeZone", "startsAt", "endsAt", "userLimit", "hold", "rate", "stockEdits");
+  private static final List<String> OF_A_DRAW =
+      List.of("chancesTotal", "chancesPerDay", "fallback");
 
-  /** Returns each setting's label and value. */
-  static Map<String, String> settings(Visit visit, Settings settings) {
+  private final Visit visit;
+  private final ZoneId zone;
+
+  Descriptions(Visit visit, Campaign campaign) {
+    this.visit = visit;
+    this.zone = campaign.settings().timeZone();
+  }
+
+  /** Returns each setting's label and value: the usual ones even where they are not set. */
+  Map<String, String> settings(Settings settings) {
+    Map<String, String> values = texts(settings.fields());
+    Set<String> names = new LinkedHashSet<>(ALWAYS);
+    names.addAll(
+        switch (settings.kind()) {
+          case SALE -> List.<String>of();
+          case DRAW -> OF_A_DRAW;
+        });
+    names.addAll(values.keySet());
     Map<String, String> pairs = new LinkedHashMap<>();
-    BiConsumer<String, String> add = (field, value) -> pairs.put(visit.t("field." + field), value);
-    add.accept("name", requireNonNullElse(settings.name(), Formats.NOTHING));
-    add.accept("timeZone", settings.timeZone().getId());
-    add.accept("startsAt", time(visit, settings.startsAt(), settings, "none.start"));
-    add.accept("endsAt", time(visit, settings.endsAt(), settings, "none.end"));
-    add.accept("userLimit", limit(visit, settings.userLimit()));
-    add.accept("hold", settings.hold() == null ? visit.t("none") : visit.length(settings.hold()));
-    Rule rate = settings.rateLimit();
-    add.accept("rateLimit", rate == null ? visit.t("none.limit") : visit.rule(rate));
-    add.accept("stockEdits", visit.label("stockEdits", settings.stockEdits()));
-    if (settings.kind() == Kind.DRAW) {
-      add.accept("chancesTotal", limit(visit, settings.chancesTotal()));
-      add.accept("chancesPerDay", limit(visit, settings.chancesPerDay()));
-      add.accept("fallback", requireNonNullElse(settings.fallback(), visit.t("none")));
-    }
+    names.forEach(name -> pairs.put(label(name), value(values, name)));
     return pairs;
   }
 
-  /** Says what an event changed. The page's older events tell what the settings were before. */
-  static List<String> details(Visit visit, Event event, List<Event> newestFirst) {
-    if (event.data() instanceof Adjustment adjustment) {
+  /** Says what an event changed. */
+  List<String> details(Event event, List<Event> newestFirst) {
+    Object data = event.data();
+    if (data instanceof Adjustment adjustment) {
       long after = adjustment.item().stock();
-      String change = Formats.number(after - adjustment.delta()) + " → " + Formats.number(after);
-      return List.of(visit.t("history.pair", Formats.name(adjustment.item()), change));
+      return List.of(
+          pair(
+              Formats.name(adjustment.item()),
+              Formats.number(after - adjustment.delta()) + " → " + Formats.number(after)));
     }
-    if (event.data() instanceof Item item) {
-      return List.of(Formats.name(item) + " · " + describe(visit, item.spec()));
+    if (data instanceof Gift gift) {
+      return List.of(pair(gift.user(), "+" + Formats.number(gift.count())));
     }
-    if (event.data() instanceof Campaign after && event.type().equals("campaign.edited")) {
-      Map<String, String> was = Map.of();
-      for (Event older : newestFirst) {
-        if (older.seq() < event.seq() && older.data() instanceof Campaign before) {
-          was = settings(visit, before.settings());
-          break;
-        }
-      }
-      return differences(visit, was, settings(visit, after.settings()));
+    if (data instanceof Claim claim) {
+      Refund refund = event.refund();
+      String what = claim.item() + " × " + (refund == null ? claim.quantity() : refund.units());
+      String line = pair(claim.user(), what) + " · " + visit.t("claim.id", claim.id());
+      return refund == null || refund.restock()
+          ? List.of(line)
+          : List.of(line, visit.t("restock.false"));
+    }
+    if (data instanceof Item item) {
+      List<String> lines = new ArrayList<>(List.of(Formats.name(item)));
+      lines.addAll(
+          differences(
+              before(event, newestFirst) instanceof ItemSpec old
+                  ? old.withStock(item.stock()).fields()
+                  : null,
+              item.spec().fields()));
+      return lines;
+    }
+    if (data instanceof Campaign campaign && event.type().matches("campaign\\.(created|edited)")) {
+      return differences(
+          before(event, newestFirst) instanceof Settings old ? old.fields() : null,
+          campaign.settings().fields());
     }
     return List.of();
   }
 
-  private static List<String> differences(
-      Visit visit, Map<String, String> was, Map<String, String> is) {
-    List<String> lines = new ArrayList<>();
-    is.forEach(
-        (label, value) -> {
-          String old = was.get(label);
-          if (!value.equals(old)) {
-            lines.add(visit.t("history.pair", label, old == null ? value : old + " → " + value));
-          }
-        });
-    return lines;
-  }
-
-  private static String describe(Visit visit, ItemSpec item) {
-    List<String> parts = new ArrayList<>();
-    parts.add(visit.t("history.pair", visit.t("field.stock"), item.stock()));
-    parts.add(visit.t("history.pair", visit.t("field.userLimit"), limit(visit, item.userLimit())));
-    if (item.probability() != null) {
-      parts.add(visit.t("history.pair", visit.t("odds.set"), Formats.percent(item.probability())));
+  /** An earlier release stored no old values, but the page's older events may have them. */
+  private static @Nullable Object before(Event event, List<Event> newestFirst) {
+    if (event.before() != null || !event.type().endsWith(".edited")) {
+      return event.before();
     }
-    return String.join(" · ", parts);
+    for (Event older : newestFirst.subList(newestFirst.indexOf(event) + 1, newestFirst.size())) {
+      if (event.data() instanceof Campaign && older.data() instanceof Campaign campaign) {
+        return campaign.settings();
+      }
+      if (event.data() instanceof Item item
+          && older.data() instanceof Item old
+          && old.id().equals(item.id())) {
+        return old.spec();
+      }
+    }
+    return null;
   }
 
-  private static String time(Visit visit, @Nullable Instant at, Settings settings, String absent) {
-    return at == null ? visit.t(absent) : Formats.time(at, settings.timeZone());
+  private List<String> differences(
+      @Nullable Map<String, Object> before, Map<String, Object> after) {
+    Map<String, String> was = texts(requireNonNullElse(before, Map.of()));
+    Map<String, String> is = texts(after);
+    return Stream.concat(is.keySet().stream(), was.keySet().stream())
+        .distinct()
+        .filter(name -> !Objects.equals(was.get(name), is.get(name)))
+        .map(
+            name ->
+                pair(
+                    label(name),
+                    (before == null ? "" : value(was, name) + " → ") + value(is, name)))
+        .toList();
   }
 
-  private static String limit(Visit visit, @Nullable Long limit) {
-    return limit == null ? visit.t("none.limit") : Formats.number(limit);
+  /** Returns the text of each value, by the name of its field in a form. */
+  private Map<String, String> texts(Map<String, Object> fields) {
+    Map<String, String> texts = new LinkedHashMap<>();
+    fields.forEach((name, value) -> flatten(name, value, texts));
+    texts.keySet().removeAll(Set.of("id", "kind"));
+    return texts;
+  }
+
+  private void flatten(String path, Object value, Map<String, String> texts) {
+    if (value instanceof Map<?, ?> fields) {
+      fields.forEach((name, inner) -> flatten(path + "." + name, inner, texts));
+    } else if (value instanceof List<?> limits && path.equals("limits")) {
+      for (Object row : limits) {
+        Map<?, ?> limit = (Map<?, ?>) row;
+        texts.put("limits." + limit.get("id"), limit(limit));
+      }
+    } else {
+      texts.put(FormSource.name(path), text(path, value));
+    }
+  }
+
+  private String limit(Map<?, ?> limit) {
+    return limit.entrySet().stream()
+        .filter(field -> !field.getKey().equals("id"))
+        .map(
+            field ->
+                pair(
+                    label(field.getKey().toString()),
+                    text(field.getKey().toString(), field.getValue())))
+        .collect(Collectors.joining(" · "));
+  }
+
+  private String text(String name, Object value) {
+    if (value instanceof Instant time) {
+      return Formats.time(time, zone);
+    } else if (value instanceof Duration length) {
+      return visit.length(length);
+    } else if (value instanceof BigDecimal odds) {
+      return Formats.percent(odds);
+    } else if (value instanceof Long number) {
+      return Formats.number(number);
+    } else if (value instanceof Rule rule) {
+      return visit.rule(rule)
+          + " · "
+          + visit.label("algorithm", rule.algorithm())
+          + (rule.burst() == rule.limit()
+              ? ""
+              : " · " + pair(visit.t("rule.burst"), Formats.number(rule.burst())));
+    } else if (value instanceof List<?> list) {
+      return list.stream().map(Object::toString).collect(Collectors.joining(", "));
+    } else if (value instanceof Enum<?> choice) {
+      return visit.label(name, choice);
+    }
+    return value instanceof Boolean || name.equals("every")
+        ? visit.t(name + "." + value)
+        : value.toString();
+  }
+
+  private String value(Map<String, String> values, String name) {
+    return values.getOrDefault(
+        name, visit.language.messages.getOrDefault("none." + name, Formats.NOTHING));
+  }
+
+  /** A tier's odds and a limit are labelled by the name that they were given. */
+  private String label(String name) {
+    String[] parts = name.split("\\.", 2);
+    return parts.length == 2 && (parts[0].equals("tiers") || parts[0].equals("limits"))
+        ? visit.t("named." + parts[0], parts[1])
+        : visit.language.messages.getOrDefault("field." + name, name);
+  }
+
+  private String pair(String label, String value) {
+    return visit.t("history.pair", label, value);
   }
 }

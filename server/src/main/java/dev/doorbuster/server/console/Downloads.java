@@ -3,7 +3,6 @@ package dev.doorbuster.server.console;
 import dev.doorbuster.CampaignHandle;
 import dev.doorbuster.Doorbuster;
 import dev.doorbuster.Kind;
-import dev.doorbuster.Lottery;
 import dev.doorbuster.Note;
 import dev.doorbuster.Proof;
 import dev.doorbuster.access.LogAction;
@@ -45,9 +44,13 @@ final class Downloads {
   }
 
   private Response proof(Visit visit) {
-    Lottery lottery = doorbuster.lottery(visit.param("id"));
-    return stream(
-        visit, Proof.CONTENT_TYPE, lottery.id() + "-proof.jsonl", "proof", lottery::writeProof);
+    String id = visit.param("id");
+    Download.Content proof =
+        switch (doorbuster.campaign(id).get().settings().kind()) {
+          case SALE -> doorbuster.sale(id)::writeRaffleProof;
+          case DRAW -> doorbuster.lottery(id)::writeProof;
+        };
+    return stream(visit, Proof.CONTENT_TYPE, id + "-proof.jsonl", "proof", proof);
   }
 
   private static Response sample(Visit visit) {

@@ -18,6 +18,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -32,7 +33,7 @@ final class Form {
   static final long STOCK_MAX = 1_000_000_000_000L;
   static final long COUNT_MAX = 1_000_000;
   private static final int FIELDS_MAX = 1_000;
-  private static final int DAYS_MAX = 366;
+  private static final int DAYS_MAX = 36_600;
 
   /** Stops an action whose form has errors. */
   static final class Mistakes extends RuntimeException {}
@@ -74,9 +75,29 @@ final class Form {
   }
 
   /** Fills an amount and its unit. */
-  Form setDuration(String name, @Nullable Duration length, DurationUnit otherwise) {
-    DurationUnit unit = length == null ? otherwise : DurationUnit.of(length);
-    return set(name, length == null ? null : unit.count(length)).set(name + "Unit", unit);
+  Form setDuration(String name, Duration length) {
+    DurationUnit unit = DurationUnit.of(length);
+    return set(name, unit.count(length)).set(name + "Unit", unit);
+  }
+
+  boolean isUnit(String name) {
+    return name.endsWith("Unit") && has(name.substring(0, name.length() - "Unit".length()));
+  }
+
+  Set<String> names() {
+    return Set.copyOf(values.keySet());
+  }
+
+  /**
+   * Tells whether a folded part of the form must be open: a field that starts so has a value or an
+   * error.
+   */
+  boolean uses(String... prefixes) {
+    return Arrays.stream(prefixes)
+        .anyMatch(
+            prefix ->
+                !new FormSource(this, prefix).isBlank()
+                    || errors.keySet().stream().anyMatch(name -> name.startsWith(prefix)));
   }
 
   /** Gives the form a new idempotency key: however often it is sent, it acts once. */
@@ -176,7 +197,7 @@ final class Form {
     try {
       return step.get();
     } catch (DoorbusterException e) {
-      fail(name, "error.rejected", language.explain(e));
+      reject(name, e);
       return otherwise;
     }
   }
@@ -196,6 +217,14 @@ final class Form {
 
   void fail(String name, String message, Object... values) {
     errors.putIfAbsent(name, language.text(message, values));
+  }
+
+  void reject(String name, DoorbusterException objection) {
+    errors.putIfAbsent(name, language.explain(objection));
+  }
+
+  boolean hasErrors() {
+    return !errors.isEmpty();
   }
 
   /** Asks first. A tick holds only for the very warning that it stood beside. */
@@ -237,7 +266,7 @@ final class Form {
     this.refusal = refusal.code();
     problem = Problem.of(language, refusal);
     if (refusal.field() != null && has(refusal.field())) {
-      fail(refusal.field(), "error.rejected", language.explain(refusal));
+      reject(refusal.field(), refusal);
     }
     // After any other answer the key stays, so that trying again cannot act twice.
     if (refusal.code() == Code.KEY_REUSED) {

@@ -2,10 +2,13 @@ package dev.doorbuster.server.console;
 
 import dev.doorbuster.ItemSpec;
 import java.math.BigDecimal;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** The fields of an item, alone or as a row of a new campaign's form. */
 final class ItemFields {
@@ -14,26 +17,26 @@ final class ItemFields {
 
   private ItemFields() {}
 
-  static Form fill(Form form, String prefix, ItemSpec item) {
-    return form.set(prefix + "id", item.id())
-        .set(prefix + "name", item.name())
-        .set(prefix + "stock", item.stock())
-        .set(prefix + "userLimit", item.userLimit())
-        .set(prefix + "probability", Formats.percentage(item.probability()));
+  private static final Set<String> IN_A_ROW =
+      Set.of("id", "name", "stock", "userLimit", "probability");
+
+  /** The zone goes with the form, since the campaign's may change while it is open. */
+  static Form fill(Form form, String prefix, ItemSpec item, ZoneId zone) {
+    new FormSource(form, prefix).fill(item.fields(), zone);
+    return form.set("timeZone", zone);
   }
 
-  static ItemSpec read(Form form, String prefix) {
-    String id = form.require(prefix + "id").text(prefix + "id");
-    long stock = form.requiredWhole(prefix + "stock", 0, Form.STOCK_MAX);
-    ItemSpec bare = form.judged(prefix + "id", () -> ItemSpec.of(id, stock), ItemSpec.of("x", 0));
-    return describe(form, prefix, bare);
+  static boolean fitsARow(ItemSpec item) {
+    return IN_A_ROW.containsAll(item.fields().keySet());
   }
 
-  /** Applies what can be edited later: all but the id and the stock. */
-  static ItemSpec describe(Form form, String prefix, ItemSpec item) {
-    return form.judged(prefix + "name", () -> item.withName(form.optional(prefix + "name")), item)
-        .withUserLimit(form.whole(prefix + "userLimit", 1, Form.STOCK_MAX))
-        .withProbability(form.probability(prefix + "probability"));
+  /** Returns the item, or null if its fields are wrong. */
+  static @Nullable ItemSpec read(Form form, String prefix) {
+    String id = form.require(prefix + "id", prefix + "stock").text(prefix + "id");
+    ZoneId zone = form.zone("timeZone", ZoneOffset.UTC);
+    // The library stops at its first objection, and a bad id would hide a bad stock.
+    form.whole(prefix + "stock", 0, Form.STOCK_MAX);
+    return new FormSource(form, prefix).read(source -> ItemSpec.read(id, source, zone));
   }
 
   /** Reads the rows that are not blank. */
@@ -43,12 +46,15 @@ final class ItemFields {
     BigDecimal odds = BigDecimal.ZERO;
     for (int row = 0; row < form.rows("item", "id"); row++) {
       String prefix = "item" + row + ".";
-      if (form.blank(prefix, "id", "name", "stock", "userLimit", "probability")) {
+      if (new FormSource(form, prefix).isBlank()) {
         continue;
       }
       ItemSpec item = read(form, prefix);
       if (!ids.add(form.text(prefix + "id"))) {
         form.fail(prefix + "id", "error.duplicate");
+      }
+      if (item == null) {
+        continue;
       }
       if (item.probability() != null) {
         odds = odds.add(item.probability());
@@ -63,6 +69,6 @@ final class ItemFields {
 
   /** Returns what an edit can change, so that a form can say which version it showed. */
   static String revision(ItemSpec item) {
-    return Fingerprint.of(item.userLimit(), item.probability(), item.name());
+    return Fingerprint.of(item.withStock(0).fields());
   }
 }

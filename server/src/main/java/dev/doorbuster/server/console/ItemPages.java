@@ -1,5 +1,7 @@
 package dev.doorbuster.server.console;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.doorbuster.AdjustmentRequest;
 import dev.doorbuster.Campaign;
 import dev.doorbuster.CampaignHandle;
@@ -28,7 +30,8 @@ final class ItemPages {
 
   void addTo(PageRouter pages) {
     String base = "/console/campaigns/:id";
-    pages.form(base + "/add-item", visit -> view(visit, "item").render(), this::add);
+    pages.form(base + "/add-item", this::showAdd, this::add);
+    pages.form(base + "/items/:item/remove", visit -> removePage(visit).render(), this::remove);
     pages.form(base + "/items/:item/edit", this::showEdit, this::edit);
     pages.form(base + "/items/:item/stock", this::showAdjust, this::adjust);
   }
@@ -53,13 +56,19 @@ final class ItemPages {
     return Response.done(Links.campaign(visit.param("id")), what);
   }
 
+  private Response showAdd(Visit visit) {
+    Campaign campaign = handle(visit).get();
+    visit.form().set("timeZone", campaign.settings().timeZone());
+    return visit.view("item").with("c", campaign).render();
+  }
+
   private Response add(Visit visit) {
     return visit.submit(
         form -> {
           ItemSpec item = ItemFields.read(form, "");
           Note note = visit.note();
           form.check();
-          boolean repeated = handle(visit).addItems(List.of(item), note).repeated();
+          boolean repeated = handle(visit).addItems(List.of(requireNonNull(item)), note).repeated();
           return done(visit, repeated ? "existed" : "added");
         },
         form -> view(visit, "item"));
@@ -68,18 +77,25 @@ final class ItemPages {
   private Response showEdit(Visit visit) {
     Campaign campaign = handle(visit).get();
     ItemSpec item = item(visit, campaign).spec();
-    ItemFields.fill(visit.form(), "", item).set("revision", ItemFields.revision(item));
+    ItemFields.fill(visit.form(), "", item, campaign.settings().timeZone())
+        .set("revision", ItemFields.revision(item));
     return visit.view("item").with("c", campaign).with("editing", true).render();
   }
 
   private Response edit(Visit visit) {
     return visit.submit(
         form -> {
-          ItemSpec typed = ItemFields.describe(form, "", ItemSpec.of(visit.param("item"), 0));
           Note note = visit.note();
-          form.check();
-          String seen = form.text("revision");
           ItemSpec before = item(visit, handle(visit).get()).spec();
+          ItemSpec read = ItemFields.read(form.set("id", before.id()).set("stock", 0), "");
+          if (read != null
+              && !SettingsFields.hasPassed(before.startsAt())
+              && SettingsFields.movedIntoThePast(before.startsAt(), read.startsAt())) {
+            form.ask("startsAt", "ask.itemStart", form.text("startsAt"));
+          }
+          form.check();
+          ItemSpec typed = requireNonNull(read);
+          String seen = form.text("revision");
           if (edited(before, typed, seen).equals(before)) {
             return done(visit, "unchanged");
           }
@@ -90,15 +106,29 @@ final class ItemPages {
   }
 
   private static ItemSpec edited(ItemSpec current, ItemSpec typed, String revisionSeen) {
-    ItemSpec wanted =
-        current
-            .withName(typed.name())
-            .withUserLimit(typed.userLimit())
-            .withProbability(typed.probability());
+    ItemSpec wanted = typed.withStock(current.stock());
     if (!wanted.equals(current) && !ItemFields.revision(current).equals(revisionSeen)) {
       throw new DoorbusterException(Code.STALE, "the item was edited after this form was opened");
     }
     return wanted;
+  }
+
+  private Template removePage(Visit visit) {
+    return view(visit, "itemRemove").with("item", visit.param("item"));
+  }
+
+  private Response remove(Visit visit) {
+    return visit.submit(
+        form -> {
+          Note note = visit.note();
+          form.check();
+          if (handle(visit).availability().item(visit.param("item")).isEmpty()) {
+            return done(visit, "repeated");
+          }
+          handle(visit).removeItem(visit.param("item"), note);
+          return done(visit, "deleted");
+        },
+        form -> removePage(visit));
   }
 
   private Response showAdjust(Visit visit) {

@@ -25,8 +25,25 @@ final class Links {
     return with(campaign(campaign) + "/claims", "user", user);
   }
 
+  static String claim(Claim claim) {
+    return campaign(claim.campaign()) + "/claims/" + encode(claim.id());
+  }
+
   static String cancel(Claim claim) {
-    return campaign(claim.campaign()) + "/claims/" + encode(claim.id()) + "/cancel";
+    return claim(claim) + "/cancel";
+  }
+
+  static String basket(String campaign, String basket) {
+    return campaign(campaign) + "/baskets/" + encode(basket);
+  }
+
+  /** Adds those of the parameters that the present address has. */
+  static String keeping(String path, Form query, String... names) {
+    String link = path;
+    for (String name : names) {
+      link = with(link, name, query.optional(name));
+    }
+    return link;
   }
 
   static String policy(String id) {

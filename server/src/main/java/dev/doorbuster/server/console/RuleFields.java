@@ -11,14 +11,12 @@ final class RuleFields {
 
   private RuleFields() {}
 
-  static void fill(Form form, String prefix, @Nullable Rule rule) {
-    form.setDuration(prefix + "window", rule == null ? null : rule.window(), DurationUnit.SECONDS)
-        .set(prefix + "limit", rule == null ? null : rule.limit());
-    if (rule != null) {
-      form.set(prefix + "name", rule.name())
-          .set(prefix + "algorithm", rule.algorithm())
-          .set(prefix + "burst", rule.burst() == rule.limit() ? null : rule.burst());
-    }
+  static void fill(Form form, String prefix, Rule rule) {
+    form.setDuration(prefix + "window", rule.window())
+        .set(prefix + "limit", rule.limit())
+        .set(prefix + "name", rule.name())
+        .set(prefix + "algorithm", rule.algorithm())
+        .set(prefix + "burst", rule.burst() == rule.limit() ? null : rule.burst());
   }
 
   /** Returns the rule, or null if its fields are blank or wrong. */
@@ -36,8 +34,8 @@ final class RuleFields {
     if (window == null) {
       return null;
     }
-    Rule standIn = Rule.of(Algorithm.FIXED_WINDOW, 1, window);
-    Rule plain = form.judged(prefix + "limit", () -> Rule.of(algorithm, limit, window), standIn);
+    Rule standIn = Rule.of(Algorithm.FIXED_WINDOW, 1, Duration.ofSeconds(1));
+    Rule plain = form.judged(prefix + "window", () -> Rule.of(algorithm, limit, window), standIn);
     Rule rule =
         burst == null ? plain : form.judged(prefix + "burst", () -> plain.withBurst(burst), plain);
     return form.blank(prefix, "name")

@@ -1,11 +1,13 @@
 package dev.doorbuster.server.console;
 
-import dev.doorbuster.Kind;
+import static java.util.Objects.requireNonNull;
+
+import dev.doorbuster.Raffle;
 import dev.doorbuster.Settings;
-import dev.doorbuster.StockEdits;
 import dev.doorbuster.limit.Rule;
 import java.time.Instant;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -20,71 +22,56 @@ final class SettingsFields {
   private SettingsFields() {}
 
   static Form fill(Form form, Settings settings) {
-    RuleFields.fill(form, "rate.", settings.rateLimit());
-    return form.set("kind", settings.kind())
-        .set("name", settings.name())
-        .set("timeZone", settings.timeZone().getId())
-        .set("startsAt", Formats.typed(settings.startsAt(), settings.timeZone()))
-        .set("endsAt", Formats.typed(settings.endsAt(), settings.timeZone()))
-        .set("userLimit", settings.userLimit())
-        .setDuration("hold", settings.hold(), DurationUnit.MINUTES)
-        .set("stockEdits", settings.stockEdits())
-        .set("chancesTotal", settings.chancesTotal())
-        .set("chancesPerDay", settings.chancesPerDay())
-        .set("fallback", settings.fallback());
+    new FormSource(form, "").fill(settings.fields(), settings.timeZone());
+    return form;
   }
 
-  /** Returns the settings as the form changes them, or throws if it has any mistake. */
-  static Settings read(Form form, Settings before) {
-    ZoneId zone = form.zone("timeZone", before.timeZone());
+  /**
+   * Returns the form's settings, or throws if it has any mistake.
+   *
+   * @param before what they replace, or null for a new campaign
+   */
+  static Settings read(Form form, @Nullable Settings before) {
+    ZoneId zone = form.zone("timeZone", ZoneOffset.UTC);
     Instant startsAt = form.time("startsAt", zone);
     Instant endsAt = form.time("endsAt", zone);
     if (endsAt != null && startsAt != null && !endsAt.isAfter(startsAt)) {
       form.fail("endsAt", "error.endBeforeStart");
     }
     // A slip in a date or a zone must neither open a sale nor end it.
-    if (movedIntoThePast(before.startsAt(), startsAt) && !hasOpened(form, before)) {
+    Instant startedAt = before == null ? null : before.startsAt();
+    if ((before == null || !hasPassed(startedAt)) && movedIntoThePast(startedAt, startsAt)) {
       form.ask("startsAt", "ask.pastStart", Formats.time(startsAt, zone), zone);
     }
-    if (movedIntoThePast(before.endsAt(), endsAt)) {
-      if (form.has("revision")) {
-        form.ask("endsAt", "ask.pastEnd", Formats.time(endsAt, zone), zone);
-      } else {
-        form.fail("endsAt", "error.endInPast");
-      }
+    if (before == null && movedIntoThePast(null, endsAt)) {
+      form.fail("endsAt", "error.endInPast");
+    } else if (before != null && movedIntoThePast(before.endsAt(), endsAt)) {
+      form.ask("endsAt", "ask.pastEnd", Formats.time(endsAt, zone), zone);
     }
-    Settings.Builder settings = before.toBuilder().timeZone(zone);
-    form.judged("name", () -> settings.name(form.optional("name")), settings);
-    form.judged("startsAt", () -> settings.startsAt(startsAt), settings);
-    form.judged("endsAt", () -> settings.endsAt(endsAt), settings);
-    settings
-        .userLimit(form.whole("userLimit", 1, Form.STOCK_MAX))
-        .hold(form.duration("hold"))
-        .rateLimit(RuleFields.read(form, "rate."))
-        .stockEdits(form.choice("stockEdits", StockEdits.LIVE));
-    if (before.kind() == Kind.DRAW) {
-      settings
-          .chancesTotal(form.whole("chancesTotal", 0, Form.STOCK_MAX))
-          .chancesPerDay(form.whole("chancesPerDay", 1, Form.STOCK_MAX));
-      String fallback = form.optional("fallback");
-      form.judged("fallback", () -> settings.fallback(fallback), settings);
+    Raffle raffle = before == null ? null : before.raffle();
+    if (movedIntoThePast(
+        raffle == null ? null : raffle.closesAt(), form.time("raffle.closesAt", zone))) {
+      form.fail("raffle.closesAt", "error.endInPast");
     }
-    form.check();
-    return settings.build();
+    Settings settings = new FormSource(form, "").read(Settings::read);
+    if (form.hasErrors()) {
+      form.check();
+    }
+    return requireNonNull(settings);
   }
 
-  private static boolean movedIntoThePast(@Nullable Instant was, @Nullable Instant is) {
+  /** Tells whether a campaign with this start has begun. */
+  static boolean hasPassed(@Nullable Instant start) {
+    return start == null || start.isBefore(Instant.now());
+  }
+
+  static boolean movedIntoThePast(@Nullable Instant was, @Nullable Instant is) {
     return is != null && !is.equals(was) && is.isBefore(Instant.now());
-  }
-
-  private static boolean hasOpened(Form form, Settings before) {
-    return form.has("revision")
-        && (before.startsAt() == null || before.startsAt().isBefore(Instant.now()));
   }
 
   /** Leaves out the items and the state, whose changes do not make the form stale. */
   static String revision(Settings settings) {
     Rule rate = settings.rateLimit();
-    return Fingerprint.of(settings, rate == null ? null : RuleFields.revision(rate));
+    return Fingerprint.of(settings.fields(), rate == null ? null : RuleFields.revision(rate));
   }
 }

@@ -2,6 +2,7 @@ package dev.doorbuster.server.console;
 
 import dev.doorbuster.Campaign;
 import dev.doorbuster.CampaignHandle;
+import dev.doorbuster.CampaignState;
 import dev.doorbuster.Code;
 import dev.doorbuster.Doorbuster;
 import dev.doorbuster.DoorbusterException;
@@ -10,12 +11,11 @@ import dev.doorbuster.ItemSpec;
 import dev.doorbuster.Kind;
 import dev.doorbuster.Note;
 import dev.doorbuster.Settings;
-import java.time.Instant;
 import java.util.List;
 
 /** Creating, copying and editing a campaign. */
 final class SettingsPages {
-  private static final List<String> TIMES = List.of("startsAt", "endsAt");
+  private static final List<String> TIMES = List.of("startsAt", "endsAt", "raffle.closesAt");
 
   private final Doorbuster doorbuster;
 
@@ -41,11 +41,13 @@ final class SettingsPages {
     Campaign source = doorbuster.campaign(from).get();
     SettingsFields.fill(form, source.settings()).set("id", from + "-copy");
     clearPastTimes(form, source);
-    if (source.items().size() > ItemFields.ROWS_MAX) {
+    if (source.items().size() > ItemFields.ROWS_MAX
+        || !source.items().stream().map(Item::spec).allMatch(ItemFields::fitsARow)) {
       form.set("itemsFrom", from);
     } else {
       for (int row = 0; row < source.items().size(); row++) {
-        ItemFields.fill(form, "item" + row + ".", source.items().get(row).spec());
+        ItemFields.fill(
+            form, "item" + row + ".", source.items().get(row).spec(), source.settings().timeZone());
       }
     }
     return newPage(visit).render();
@@ -53,8 +55,7 @@ final class SettingsPages {
 
   /** The times of a campaign that has begun would open its copy at once. */
   private static void clearPastTimes(Form form, Campaign source) {
-    Instant start = source.settings().startsAt();
-    if (start == null || start.isBefore(Instant.now())) {
+    if (SettingsFields.hasPassed(source.settings().startsAt())) {
       for (String name : TIMES) {
         form.set(name + "Was", form.text(name)).set(name, null);
       }
@@ -72,21 +73,14 @@ final class SettingsPages {
           if (from != null && !visit.caller().sees(from)) {
             return visit.error(403, "error.scope");
           }
-          List<ItemSpec> items =
-              from == null
-                  ? ItemFields.readRows(form)
-                  : doorbuster.campaign(from).get().items().stream().map(Item::spec).toList();
-          String fallback = form.optional("fallback");
-          if (fallback != null && items.stream().noneMatch(item -> item.id().equals(fallback))) {
-            form.fail("fallback", "error.fallback");
-          }
-          for (String name : TIMES) {
-            if (form.blank("", name) && !form.blank("", name + "Was")) {
-              form.ask(name, "ask.copy." + name, form.text(name + "Was"));
-            }
-          }
+          List<ItemSpec> rows = ItemFields.readRows(form);
           Note note = visit.note();
-          Settings settings = SettingsFields.read(form, defaults(form));
+          askForTimes(form);
+          Settings settings = SettingsFields.read(form, null);
+          List<ItemSpec> items =
+              from == null ? rows : Copies.items(doorbuster.campaign(from).get(), settings);
+          checkPrizes(form, settings, items);
+          form.check();
           try {
             boolean repeated = doorbuster.create(id, settings, items, note).repeated();
             return Response.done(Links.campaign(id), repeated ? "existed" : "created");
@@ -97,6 +91,26 @@ final class SettingsPages {
           }
         },
         form -> newPage(visit));
+  }
+
+  private static void askForTimes(Form form) {
+    for (String name : TIMES) {
+      if (form.blank("", name) && !form.blank("", name + "Was")) {
+        form.ask(name, "ask.copy." + name, form.text(name + "Was"));
+      }
+    }
+  }
+
+  private static void checkPrizes(Form form, Settings settings, List<ItemSpec> items) {
+    for (String name : List.of("fallback", "guarantee.item")) {
+      String id = form.optional(name);
+      if (id != null && items.stream().noneMatch(item -> item.id().equals(id))) {
+        form.fail(name, "error.fallback");
+      }
+    }
+    if (SettingsFields.hasPassed(settings.startsAt()) && Odds.nothingToWin(settings, items)) {
+      form.ask("nothing", "ask.nothing");
+    }
   }
 
   private static Template newPage(Visit visit) {
@@ -123,7 +137,14 @@ final class SettingsPages {
     return visit.submit(
         form -> {
           Note note = visit.note();
-          Settings wanted = SettingsFields.read(form.require("revision"), campaign.settings());
+          Settings wanted =
+              SettingsFields.read(
+                  form.set("kind", campaign.settings().kind()), campaign.settings());
+          if (campaign.state() == CampaignState.SCHEDULED
+              && SettingsFields.hasPassed(wanted.startsAt())) {
+            checkPrizes(form, wanted, campaign.items().stream().map(Item::spec).toList());
+          }
+          form.check();
           if (wanted.equals(campaign.settings())) {
             return Response.done(Links.campaign(campaign.id()), "unchanged");
           }

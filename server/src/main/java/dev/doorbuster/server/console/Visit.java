@@ -4,10 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.doorbuster.Campaign;
 import dev.doorbuster.DoorbusterException;
 import dev.doorbuster.Note;
-import dev.doorbuster.Page;
 import dev.doorbuster.Query;
 import dev.doorbuster.Status;
 import dev.doorbuster.limit.Rule;
@@ -109,7 +107,12 @@ final class Visit {
 
   /** Returns the page of a list that the address asks for. */
   Query paging(int rows) {
-    return Query.all().withLimit(rows).withAfter(query().optional("after"));
+    return paging(rows, "after");
+  }
+
+  /** Each list on a page has a parameter of its own for its cursor. */
+  Query paging(int rows, String cursor) {
+    return Query.all().withLimit(rows).withAfter(query().optional(cursor));
   }
 
   int pageNumber() {
@@ -258,12 +261,5 @@ final class Visit {
       options.put(Formats.word(value), label(prefix, value));
     }
     return options;
-  }
-
-  Page<Campaign> visible(Page<Campaign> page) {
-    record Visible(List<Campaign> items, @Nullable String next) implements Page<Campaign> {}
-    return new Visible(
-        page.items().stream().filter(campaign -> caller().sees(campaign.id())).toList(),
-        page.next());
   }
 }

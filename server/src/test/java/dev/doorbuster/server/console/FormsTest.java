@@ -144,7 +144,7 @@ class FormsTest {
         IntStream.range(0, count)
             .mapToObj(
                 i ->
-                    ItemSpec.of("i" + i, i)
+                    ItemSpec.of("i" + i, i + 1)
                         .withUserLimit(2)
                         .withProbability(new BigDecimal("0.000000001")))
             .toList();
@@ -158,7 +158,16 @@ class FormsTest {
   @Test
   void aFormSentTwiceActsOnce() {
     String base = "/console/campaigns/twice";
-    twice("/console/new?kind=draw", "id", "twice", "timeZone", "UTC", "chancesTotal", "1");
+    twice(
+        "/console/new?kind=draw",
+        "id",
+        "twice",
+        "timeZone",
+        "UTC",
+        "chancesTotal",
+        "1",
+        "sure.nothing",
+        Fingerprint.of("ask.nothing", new Object[0]));
     twice(base + "/add-item", "id", "a", "stock", "5", "probability", "100");
     twice(base + "/items/a/edit", "name", "Mug");
     twice(base + "/settings", "name", "Wheel");
@@ -183,9 +192,10 @@ class FormsTest {
             "claim.confirmed",
             "claim.refunded",
             "campaign.ended");
-    assertThat(admin.get(base + "/history").text("#history"))
+    assertThat(admin.get(base + "/history").text("#history tr:contains(Settings edited)"))
         .contains("Name: — → Wheel")
         .doesNotContain("Time zone");
+    assertThat(admin.get(base + "/history").text("#history")).contains("Name: — → Mug");
     assertThat(admin.get(base + "/delete").submit("confirm", "once").errorAt("confirm"))
         .isNotNull();
     twice(base + "/delete", "confirm", "twice");
@@ -304,7 +314,7 @@ class FormsTest {
     visitor.headers.putAll(Map.of("Accept-Language", language, "X-CSRF-Token", visitor.csrf()));
     visitor
         .get("/console/new?kind=" + kind)
-        .submit("id", kind + language, "timeZone", "UTC")
+        .submit("id", kind + language, "timeZone", "UTC", "startsAt", "2099-01-01 10:00")
         .follow();
     String file = visitor.get("/console/sample.csv?kind=" + kind).response().body();
     Answer page = visitor.post(Links.campaign(kind + language) + "/import?commit", file).follow();

@@ -44,10 +44,12 @@ class KeysTest {
   /** The least role for each page under a campaign. A new page must be added here or below. */
   private static final Map<KeyRole, String> CAMPAIGN_PAGES =
       Map.of(
-          KeyRole.VIEWER, "GET (|/series|/history|/audit|/claims)",
-          KeyRole.SUPPORT, "(GET|POST) (/chances|/claims/:claim/cancel)",
+          KeyRole.VIEWER,
+              "GET (|/series|/history|/audit|/claims|/line|/timeline|/forecast|/baskets/:basket|/entries/:entry)",
+          KeyRole.SUPPORT,
+              "(GET|POST) (/chances|/claims/:claim/(cancel|refund|extend)|/baskets/:basket/cancel)",
           KeyRole.ADMIN,
-              "GET /(export|proof)|POST /pause|(GET|POST) /(resume|pause-for|end|delete|settings|add-item|import|items/:item/(edit|stock))");
+              "GET /(export|proof)|POST /(pause|entries/:entry)|(GET|POST) /(resume|pause-for|end|delete|settings|add-item|import|raffle|items/:item/(edit|stock|remove))");
 
   private static final Map<KeyRole, String> OTHER_PAGES =
       Map.of(

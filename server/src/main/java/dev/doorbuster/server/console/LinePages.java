@@ -1,0 +1,95 @@
+package dev.doorbuster.server.console;
+
+import dev.doorbuster.Campaign;
+import dev.doorbuster.Code;
+import dev.doorbuster.Doorbuster;
+import dev.doorbuster.DoorbusterException;
+import dev.doorbuster.Entry;
+import dev.doorbuster.EntryState;
+import dev.doorbuster.Note;
+import dev.doorbuster.Query;
+import dev.doorbuster.Sale;
+import dev.doorbuster.server.http.Access;
+
+/** A sale's waiting list or raffle: who waits, who was served, and the draw. */
+final class LinePages {
+  private final Doorbuster doorbuster;
+
+  LinePages(Doorbuster doorbuster) {
+    this.doorbuster = doorbuster;
+  }
+
+  void addTo(PageRouter pages) {
+    String base = "/console/campaigns/:id";
+    pages.read(base + "/line", this::show);
+    pages.read(base + "/entries/:entry", visit -> entryPage(visit).render());
+    pages.post(base + "/entries/:entry", Access.ADMIN, PageRouter.FORM_BYTES_MAX, this::withdraw);
+    pages.form(base + "/raffle", visit -> rafflePage(visit).render(), this::draw);
+  }
+
+  static boolean hasLine(Campaign campaign) {
+    return campaign.settings().waitlist() || campaign.settings().raffle() != null;
+  }
+
+  private Sale sale(Visit visit) {
+    return doorbuster.sale(visit.param("id"));
+  }
+
+  private Response show(Visit visit) {
+    Form query = visit.query();
+    Template view = visit.view("line").with("c", sale(visit).get());
+    EntryState state = query.blank("", "state") ? null : query.choice("state", EntryState.WAITING);
+    Query filters = ClaimPages.filters(query).withEntryState(state);
+    if (!query.hasErrors()) {
+      view.with(
+          "entries",
+          sale(visit)
+              .entries(filters.withLimit(ListPage.ROWS_MAX).withAfter(query.optional("after"))));
+    }
+    return view.render();
+  }
+
+  private Template entryPage(Visit visit) {
+    Entry entry =
+        sale(visit)
+            .findEntry(visit.param("entry"))
+            .orElseThrow(
+                () -> DoorbusterException.of(Code.NOT_FOUND, "the campaign has no such entry"));
+    return visit.view("entry").with("c", sale(visit).get()).with("entry", entry);
+  }
+
+  private Response withdraw(Visit visit) {
+    return visit.submit(
+        form -> {
+          Note note = visit.note();
+          form.require("reason").check();
+          boolean repeated = sale(visit).withdraw(visit.param("entry"), note).repeated();
+          return Response.done(visit.path, repeated ? "repeated" : "withdrawn");
+        },
+        form -> entryPage(visit));
+  }
+
+  private Template rafflePage(Visit visit) {
+    Campaign campaign = sale(visit).get();
+    if (campaign.settings().raffle() == null) {
+      throw DoorbusterException.of(Code.NOT_FOUND, "the campaign has no raffle");
+    }
+    return visit.view("raffleDraw").with("c", campaign);
+  }
+
+  private Response draw(Visit visit) {
+    return visit.submit(
+        form -> {
+          String randomness = form.require("randomness").text("randomness");
+          Note note = visit.note();
+          if (!form.hasErrors()) {
+            form.ask("randomness", "ask.randomness", randomness);
+          }
+          form.check();
+          boolean repeated = sale(visit).drawRaffle(randomness, note).repeated();
+          return Response.done(
+              Links.campaign(visit.param("id")) + "/line", repeated ? "repeated" : "drawn");
+        },
+        form -> rafflePage(visit));
+  }
+}

@@ -1,0 +1,8 @@
+@import dev.doorbuster.ClaimState
+@param Visit v
+@param ClaimState state
+@template.hidden(v = v, name = "refund")
+@if(state != ClaimState.CANCELLED)
+  <p class="${state == ClaimState.CONFIRMED ? "notice warn" : "muted"}">${v.label("cancel", state)}</p>
+@endif
+@template.reasonField(v = v, required = true)
