@@ -29,6 +29,7 @@ final class Exchange implements Handler<Buffer> {
   private final LargeResponses largeResponses;
   private byte[] body = EMPTY;
   private int length;
+  private int capacityMax;
   private int reservedBytes;
   private boolean started;
   private boolean answered;
@@ -54,6 +55,8 @@ final class Exchange implements Handler<Buffer> {
       answer(tooLarge());
       return;
     }
+    // With the length known, the last buffer fits exactly and need not be copied.
+    capacityMax = declared == null ? route.bodyBytesMax : Integer.parseInt(declared);
     if (request.headers().contains(HttpHeaders.EXPECT)) {
       request.response().writeContinue();
     }
@@ -77,7 +80,7 @@ final class Exchange implements Handler<Buffer> {
   }
 
   private boolean grow(int needed) {
-    int capacity = Math.min(Math.max(needed, 2 * body.length), route.bodyBytesMax);
+    int capacity = Math.max(needed, Math.min(2 * body.length, capacityMax));
     // Small bodies are bounded by the number of connections; large ones share a budget.
     if (capacity > RouteTable.SMALL_BODY) {
       if (!bodyBudget.tryAcquire(capacity - reservedBytes)) {
