@@ -106,6 +106,9 @@ class CommandsTest {
         .exits(0)
         .prints("granted", "sold_out", "balanced");
     beside("demo", "--kind", "draw", "--buyers", 300).exits(0).prints("holds: 300 draws");
+    beside("demo", "--kind", "raffle", "--stock", 10, "--buyers", 40)
+        .exits(0)
+        .prints("entered", "balanced", "Proof:");
   }
 
   @ParameterizedTest
@@ -127,7 +130,7 @@ class CommandsTest {
           serve --port 0 --db jdbc:sqlite::memory:           | --db
           serve --port 0 --redis ftp://:secret@127.0.0.1     | redis://
           serve --port 0 --webhook-url http://127.0.0.1:1/   | --webhook-secret
-          demo --kind raffle                                 | sale, draw
+          demo --kind auction                                | sale, draw, raffle
           demo --buyers 0                                    | --buyers
           audit                                              | there is no ledger
           export x --format pdf                              | pdf

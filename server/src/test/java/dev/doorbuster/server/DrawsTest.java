@@ -3,6 +3,7 @@ package dev.doorbuster.server;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.security.MessageDigest;
+import java.time.Instant;
 import java.util.HexFormat;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -73,5 +74,58 @@ class DrawsTest {
     api.post(sale + "/chances", "k", "{'user':'u','count':1}").isInvalid("sale");
     api.get(sale + "/chances?user=u").isInvalid("sale");
     api.get(sale + "/proof").isInvalid("sale");
+  }
+
+  @Test
+  void aBatchSpendsAllItsChancesOrNoneAtItsTiersOdds() {
+    String draw =
+        api.campaign(
+            """
+        {'kind':'draw','chances':{'total':3},'tiers':['vip'],
+         'items':[{'id':'a','stock':9,'probability':0,'tiers':{'vip':1}}]}
+        """);
+    String batch = draw + "/draws/batch";
+    api.post(batch, "1", "{'user':'u','count':4}").is(409, "no_chances");
+    api.post(batch, "1", "{'user':'u','count':11}").isInvalid("count", "10");
+    api.post(batch, "1", "{'user':'u','count':2,'tier':'gold'}").isInvalid("tier");
+    Reply drawn = api.post(batch, "1", "{'user':'u','count':2,'tier':'vip'}").is(201);
+    assertThat(drawn.has("/draws/1/tier", "vip").each("draws", "prize")).containsExactly("a", "a");
+    assertThat(
+            api.post(batch, "1", "{'user':'u','count':2,'tier':'vip'}")
+                .is(200)
+                .each("draws", "roll"))
+        .isEqualTo(drawn.each("draws", "roll"));
+    api.post(draw + "/draws", "2", "{'user':'u'}").has("/prize", null).has("/chancesLeft", 0);
+    api.post(draw + "/draws", "2", "{'user':'v','tier':'vip'}").has("/prize", "a");
+  }
+
+  @Test
+  void aGuaranteeEndsARunOfLossesAndOddsChangeOnlyInAPause() {
+    String draw =
+        api.campaign(
+            """
+        {'kind':'draw','guarantee':{'after':2,'item':'mug'},'oddsEdits':'paused_only',
+         'items':[{'id':'mug','stock':9,'probability':0}]}
+        """);
+    assertThat(
+            api.post(draw + "/draws/batch", "k", "{'user':'u','count':3}").each("draws", "prize"))
+        .containsExactly("null", "null", "mug");
+    api.patch(draw + "/items/mug", "{'probability':1}").is(409, "not_paused");
+    api.post(draw + "/pause", "").has("/guarantee/item", "mug").has("/oddsEdits", "paused_only");
+    api.patch(draw + "/items/mug", "{'probability':1}").is(200);
+  }
+
+  @Test
+  void aSecretReleaseShowsItsPeriodAsReleased() {
+    String draw =
+        api.campaign(
+            """
+        {'kind':'draw','items':[{'id':'a','stock':9,'probability':1,
+          'release':{'from':'%s','every':'30d','units':2,'secret':true}}]}
+        """
+                .formatted(Instant.now().minusSeconds(1)));
+    api.get(draw + "/availability")
+        .has("/items/0/available", 2)
+        .has("/items/0/release/secret", true);
   }
 }

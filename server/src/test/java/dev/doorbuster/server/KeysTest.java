@@ -68,6 +68,9 @@ class KeysTest {
     Client scoped = admin.as(admin.key("viewer", ",'campaigns':['list-c','list-a','list-later']"));
     assertThat(scoped.get("/v1/campaigns").has("/next", null).each("campaigns", "id"))
         .containsExactly("list-a", "list-c");
+    admin.post("/v1/campaigns/list-c/pause", "").is(200);
+    assertThat(scoped.get("/v1/campaigns?state=paused").each("campaigns", "id"))
+        .containsExactly("list-c");
     scoped.get("/v1/campaigns?limit=1").has("/next", "list-a");
     scoped.get("/v1/campaigns?limit=1&after=list-a").has("/campaigns/0/id", "list-c");
   }

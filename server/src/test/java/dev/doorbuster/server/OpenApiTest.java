@@ -123,9 +123,12 @@ class OpenApiTest {
     visit("support", "POST", draw + "/chances", "{'user':'u','count':1}");
     visit("viewer", "GET", draw + "/chances?user=u", "");
     visit("app", "POST", draw + "/draws", "{'user':'u'}");
+    visit("app", "POST", draw + "/draws/batch", "{'user':'v','count':2}");
     visit("viewer", "GET", draw + "/draws", "");
     NODE.admin.post(draw + "/end", "").is(200);
     visit("admin", "GET", draw + "/proof", "");
+
+    tourEvent();
 
     visit("admin", "PUT", "/v1/limits/p", "{'rules':[{'limit':5,'window':'1h'}]}");
     visit("app", "POST", "/v1/limits/p/acquire", "{'key':'k'}");
@@ -147,6 +150,47 @@ class OpenApiTest {
     visit("admin", "GET", "/v1/keys", "");
     visit("admin", "DELETE", "/v1/keys/tour", "");
     visit("admin", "GET", "/v1/log", "");
+  }
+
+  private void tourEvent() {
+    String event = "/v1/campaigns/event";
+    visit(
+        "admin",
+        "PUT",
+        event,
+        """
+        {'hold':'15m','holdMax':'1h','waitlist':true,'limits':[{'id':'l','tag':'t','max':9}],
+         'items':[{'id':'a','stock':3,'tags':['t']},{'id':'b','stock':9,
+           'release':{'from':'2127-06-18T10:00:00','every':'4h','units':3}}]}
+        """);
+    visit("admin", "DELETE", event + "/items/b", "");
+    Reply made =
+        visit(
+            "app",
+            "POST",
+            event + "/baskets",
+            "{'user':'u','lines':[{'item':'a','quantity':3}],'identities':{'device':'d'}}");
+    String basket = event + "/baskets/" + made.at("/id");
+    String claim = event + "/claims/" + made.at("/claims/0/id");
+    String entry =
+        event
+            + "/entries/"
+            + visit("app", "POST", event + "/entries", "{'user':'v','item':'a'}").at("/id");
+    for (String path : List.of(basket, entry, event + "/entries?state=waiting", "/v1/users/u")) {
+      visit("viewer", "GET", path, "");
+    }
+    visit("app", "DELETE", entry, "");
+    visit("support", "POST", claim + "/extend", "{'hold':'20m'}");
+    visit("support", "POST", basket + "/extend", "{'hold':'30m'}");
+    visit("app", "POST", basket + "/confirm", "");
+    visit("support", "POST", claim + "/refunds", "{'quantity':1}");
+    visit("support", "POST", basket + "/cancel", "{'refund':true}");
+    visit("viewer", "GET", event + "/events", "");
+
+    String raffle =
+        NODE.admin.campaign(
+            "{'hold':'1h','raffle':{'closesAt':'2020-01-01T00:00:00Z','source':'a beacon'}}");
+    visit("admin", "POST", raffle + "/raffle", "{'randomness':'42'}");
   }
 
   @Test

@@ -92,7 +92,7 @@ final class Courier {
     try {
       events = withConnection(() -> feed.events(from.campaign(), from.seq(), limit));
     } catch (DoorbusterException e) {
-      if (e.code() == Code.GONE) {
+      if (e.code() == Code.GONE || e.code() == Code.NOT_FOUND) {
         return List.of();
       }
       throw e;

@@ -10,6 +10,7 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -97,14 +98,19 @@ final class Cursors {
   List<Behind> behind(String name, long afterCampaignNo, int limit) {
     return database.read(
         session ->
-            session.list(
-                "SELECT c.campaign_no, c.id, k.seq"
-                    + BEHIND
-                    + " AND c.campaign_no > ? ORDER BY c.campaign_no LIMIT "
-                    + limit,
-                row -> new Behind(row.number(1), row.text(2), row.number(3)),
-                name,
-                afterCampaignNo));
+            session
+                .listReachable(
+                    "SELECT c.campaign_no, c.id, k.seq"
+                        + BEHIND
+                        + " AND c.campaign_no > ? ORDER BY c.campaign_no LIMIT "
+                        + limit,
+                    row -> new Behind(row.number(1), row.text(2), row.number(3)),
+                    name,
+                    afterCampaignNo)
+                .stream()
+                .sorted(Comparator.comparingLong(Behind::campaignNo))
+                .limit(limit)
+                .toList());
   }
 
   /**
@@ -126,7 +132,14 @@ final class Cursors {
                     + " last_error_campaign_no = NULL WHERE name = ?",
                 name);
           }
-          if (session.number("SELECT seq FROM doorbuster_cursor" + row, no, name) != from.seq) {
+          session.enter(no);
+          // After a failover the number may be another campaign's, or the events may be gone.
+          if (session.number(
+                      "SELECT version FROM doorbuster_campaign WHERE campaign_no = ? AND id = ?",
+                      no,
+                      from.campaign)
+                  < seq
+              || session.number("SELECT seq FROM doorbuster_cursor" + row, no, name) != from.seq) {
             return false;
           }
           session.update(
@@ -154,24 +167,32 @@ final class Cursors {
                 owner));
   }
 
+  /** In two commits, cursors first, since one is not atomic across shards. */
   void remove(String name) {
     database.write(
         session -> {
-          StoredLease lease = lock(session, name);
-          if (lease == null) {
-            throw new DoorbusterException(
-                Code.NOT_FOUND, "there is no subscription " + Inputs.quote(name));
-          }
-          if (lease.running) {
-            throw new DoorbusterException(
-                Code.IN_USE,
-                "a node is delivering the subscription "
-                    + Inputs.quote(name)
-                    + ": stop it on every node first");
-          }
-          session.update("DELETE FROM doorbuster_cursor WHERE name = ?", name);
+          lockUnattended(session, name);
+          return session.update("DELETE FROM doorbuster_cursor WHERE name = ?", name);
+        });
+    database.write(
+        session -> {
+          lockUnattended(session, name);
           return session.update("DELETE FROM doorbuster_subscription WHERE name = ?", name);
         });
+  }
+
+  private static void lockUnattended(Session session, String name) throws SQLException {
+    StoredLease lease = lock(session, name);
+    if (lease == null) {
+      throw DoorbusterException.of(
+          Code.NOT_FOUND, "there is no subscription %s", Inputs.quote(name));
+    }
+    if (lease.running) {
+      throw DoorbusterException.of(
+          Code.IN_USE,
+          "a node is delivering the subscription %s: stop it on every node first",
+          Inputs.quote(name));
+    }
   }
 
   List<Backlog> backlogs() {
@@ -192,14 +213,24 @@ final class Cursors {
   private static Backlog backlog(Session session, String name) throws SQLException {
     long leaseUntil =
         session.number("SELECT lease_until FROM doorbuster_subscription WHERE name = ?", name);
-    long events = session.number("SELECT SUM(c.version - COALESCE(k.seq, 0))" + BEHIND, name);
+    long events =
+        session
+            .listReachable(
+                "SELECT SUM(c.version - COALESCE(k.seq, 0))" + BEHIND, row -> row.number(1), name)
+            .stream()
+            .mapToLong(Long::longValue)
+            .sum();
     Oldest oldest =
         events == 0
             ? null
-            : session.one(
-                "SELECT c.id, " + NEXT_EVENT_AT + BEHIND + " ORDER BY 2 LIMIT 1",
-                row -> new Oldest(row.text(1), row.number(2)),
-                name);
+            : session
+                .listReachable(
+                    "SELECT c.id, " + NEXT_EVENT_AT + BEHIND + " ORDER BY 2 LIMIT 1",
+                    row -> new Oldest(row.text(1), row.number(2)),
+                    name)
+                .stream()
+                .min(Comparator.comparingLong(Oldest::atMillis))
+                .orElse(null);
     long now = session.now();
     Duration age = Duration.ofMillis(oldest == null ? 0 : Math.max(0, now - oldest.atMillis));
     LastError error =

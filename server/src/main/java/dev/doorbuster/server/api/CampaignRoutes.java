@@ -8,7 +8,7 @@ import static io.vertx.core.http.HttpMethod.PUT;
 
 import dev.doorbuster.Campaign;
 import dev.doorbuster.CampaignHandle;
-import dev.doorbuster.Code;
+import dev.doorbuster.CampaignState;
 import dev.doorbuster.Doorbuster;
 import dev.doorbuster.DoorbusterException;
 import dev.doorbuster.ItemSpec;
@@ -22,12 +22,9 @@ import dev.doorbuster.server.http.Params;
 import dev.doorbuster.server.http.Response;
 import dev.doorbuster.server.http.RouteTable;
 import dev.doorbuster.server.json.Definitions;
-import dev.doorbuster.server.json.Json;
 import dev.doorbuster.server.json.JsonInput;
 import dev.doorbuster.server.json.RecordJson;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import java.util.function.UnaryOperator;
 
 /** Making, listing, editing and ending campaigns, and their feed and audit. */
@@ -59,31 +56,13 @@ public final class CampaignRoutes {
   }
 
   private Response list(ApiCall call) {
-    Query query = call.query("after", "limit").page();
-    Set<String> scope = call.caller().campaigns();
-    if (scope == null) {
-      return Response.page("campaigns", doorbuster.campaigns(query), RecordJson::campaign);
-    }
-    List<Campaign> found = new ArrayList<>();
-    for (String id : scope) {
-      if (found.size() < query.limit()
-          && (query.after() == null || id.compareTo(query.after()) > 0)) {
-        try {
-          found.add(doorbuster.campaign(id).get());
-        } catch (DoorbusterException e) {
-          if (e.code() != Code.NOT_FOUND && e.code() != Code.GONE) {
-            throw e;
-          }
-        }
-      }
-    }
-    return Response.json(
-        200,
-        json -> {
-          Json.array(json, "campaigns", found, RecordJson::campaign);
-          json.writeStringField(
-              "next", found.size() < query.limit() ? null : found.get(found.size() - 1).id());
-        });
+    Params params = call.query("state", "after", "limit");
+    Query query =
+        params
+            .page()
+            .withCampaigns(call.caller().campaigns())
+            .withCampaignState(params.choice("state", CampaignState.class));
+    return Response.page("campaigns", doorbuster.campaigns(query), RecordJson::campaign);
   }
 
   private Response create(ApiCall call) {
@@ -91,11 +70,8 @@ public final class CampaignRoutes {
       throw DoorbusterException.invalid("body", "is empty: send the campaign as JSON");
     }
     JsonInput body = call.json();
-    Settings settings = Definitions.settings(body, "items", "reason", "actor");
-    List<ItemSpec> items =
-        body.objects("items").stream()
-            .map(item -> Definitions.item(item.required("id", item.text("id")), item))
-            .toList();
+    Settings settings = Settings.read(body.allowing("items", "reason", "actor"));
+    List<ItemSpec> items = Definitions.items(body, settings.timeZone());
     return Response.saved(
         doorbuster.create(call.param("id"), settings, items, call.note(body)),
         RecordJson::campaign);
@@ -109,8 +85,7 @@ public final class CampaignRoutes {
     }
     Long revision = patch.whole("revision");
     Note note = call.note(patch);
-    UnaryOperator<Settings> change =
-        settings -> Definitions.patch(settings, patch, "revision", "reason", "actor");
+    UnaryOperator<Settings> change = settings -> Definitions.patch(settings, patch);
     return ok(
         revision == null
             ? campaign(call).edit(change, note)

@@ -1,21 +1,22 @@
 package dev.doorbuster.server.api;
 
+import static dev.doorbuster.server.json.JsonInput.required;
 import static io.vertx.core.http.HttpMethod.GET;
 import static io.vertx.core.http.HttpMethod.POST;
 
 import dev.doorbuster.CampaignHandle;
-import dev.doorbuster.CancelRequest;
 import dev.doorbuster.CancelResult;
 import dev.doorbuster.Cancelled;
 import dev.doorbuster.Claim;
-import dev.doorbuster.ClaimRequest;
 import dev.doorbuster.ClaimResult;
 import dev.doorbuster.ClaimState;
 import dev.doorbuster.Code;
-import dev.doorbuster.ConfirmRequest;
 import dev.doorbuster.Doorbuster;
 import dev.doorbuster.Granted;
 import dev.doorbuster.Query;
+import dev.doorbuster.Refund;
+import dev.doorbuster.RefundResult;
+import dev.doorbuster.Refunded;
 import dev.doorbuster.Refused;
 import dev.doorbuster.server.http.Access;
 import dev.doorbuster.server.http.ApiCall;
@@ -26,14 +27,14 @@ import dev.doorbuster.server.http.RouteTable;
 import dev.doorbuster.server.json.Json;
 import dev.doorbuster.server.json.JsonInput;
 import dev.doorbuster.server.json.RecordJson;
-import dev.doorbuster.server.json.Values;
-import java.util.List;
 import java.util.concurrent.CompletionStage;
 
-/** Claiming, confirming and cancelling, and reading the claims. */
+/** Claiming, what can happen to a claim afterwards, and reading the claims. */
 public final class ClaimRoutes {
   private static final String CLAIMS = CampaignRoutes.CAMPAIGN + "/claims";
-  private static final List<String> CLAIM_FIELDS = List.of("user", "item", "quantity", "reference");
+  private static final String[] CLAIM_FIELDS = {
+    "user", "item", "quantity", "reference", "identities"
+  };
 
   private final Doorbuster doorbuster;
   private final RefusalCache refusals = new RefusalCache();
@@ -50,7 +51,7 @@ public final class ClaimRoutes {
         Access.APP,
         RouteTable.BODY,
         this::confirm,
-        ClaimRoutes::confirmed);
+        ClaimRoutes::changed);
     api.async(
         POST,
         CLAIMS + "/{claim}/cancel",
@@ -58,24 +59,34 @@ public final class ClaimRoutes {
         RouteTable.BODY,
         this::cancel,
         ClaimRoutes::cancelled);
+    api.async(
+        POST,
+        CLAIMS + "/{claim}/extend",
+        Access.SUPPORT,
+        RouteTable.BODY,
+        this::extend,
+        ClaimRoutes::changed);
+    api.async(
+        POST,
+        CLAIMS + "/{claim}/refunds",
+        Access.SUPPORT,
+        RouteTable.BODY,
+        this::refund,
+        ClaimRoutes::refunded);
     api.blocking(GET, CLAIMS, Access.VIEWER, this::list);
     api.blocking(GET, CLAIMS + "/{claim}", Access.VIEWER, this::find);
+    api.acrossCampaigns("/v1/users/{user}", this::findUser);
   }
 
   private CompletionStage<ClaimResult> claim(ApiCall call) {
-    JsonInput body = call.json().only(CLAIM_FIELDS);
-    ClaimRequest request =
-        ClaimRequest.of(
-                body.user("user"), body.required("item", body.text("item")), call.idempotencyKey())
-            .withQuantity(body.whole("quantity", 1))
-            .withReference(body.textOrDigits("reference"))
-            .withRole(call.caller().role());
-    return doorbuster.sale(call.param("id")).claimAsync(request);
+    return doorbuster
+        .sale(call.param("id"))
+        .claimAsync(Requests.claim(call, call.json(CLAIM_FIELDS)));
   }
 
   private Response claimed(ClaimResult result) {
     if (result instanceof Granted granted) {
-      return Response.json(granted.repeated() ? 200 : 201, granted.claim(), RecordJson::claim);
+      return Response.made(granted.repeated(), granted.claim(), RecordJson::claim);
     }
     Refused refused = (Refused) result;
     Claim lapsed = refused.claim();
@@ -87,25 +98,35 @@ public final class ClaimRoutes {
   }
 
   private CompletionStage<ClaimResult> confirm(ApiCall call) {
-    JsonInput body = call.json().only("ifAvailable", "reason", "actor");
-    return campaign(call)
-        .confirmAsync(
-            ConfirmRequest.of(call.param("claim"))
-                .withIfAvailable(body.flag("ifAvailable"))
-                .withNote(call.note(body)));
+    return campaign(call).confirmAsync(Requests.confirm(call, "claim"));
   }
 
-  private static Response confirmed(ClaimResult result) {
+  private CompletionStage<ClaimResult> extend(ApiCall call) {
+    JsonInput body = call.json("hold", "reason", "actor");
+    return campaign(call)
+        .extendAsync(call.param("claim"), required("hold", body.duration("hold")), call.note(body));
+  }
+
+  private static Response changed(ClaimResult result) {
     return result instanceof Granted granted ? ok(granted.claim()) : Problems.of((Refused) result);
   }
 
-  private CompletionStage<CancelResult> cancel(ApiCall call) {
-    JsonInput body = call.json().only("refund", "reason", "actor");
+  private CompletionStage<RefundResult> refund(ApiCall call) {
+    JsonInput body = call.json("quantity", "restock", "reason", "actor");
+    Refund refund =
+        new Refund(required("quantity", body.whole("quantity")), body.flag("restock", true));
     return campaign(call)
-        .cancelAsync(
-            CancelRequest.of(call.param("claim"))
-                .withRefund(body.flag("refund"))
-                .withNote(call.note(body)));
+        .refundAsync(call.param("claim"), refund, call.idempotencyKey(), call.note(body));
+  }
+
+  private static Response refunded(RefundResult result) {
+    return result instanceof Refunded refunded
+        ? Response.made(refunded.repeated(), refunded.claim(), RecordJson::claim)
+        : Problems.of((Refused) result);
+  }
+
+  private CompletionStage<CancelResult> cancel(ApiCall call) {
+    return campaign(call).cancelAsync(Requests.cancel(call, "claim"));
   }
 
   private static Response cancelled(CancelResult result) {
@@ -115,15 +136,14 @@ public final class ClaimRoutes {
   }
 
   private Response list(ApiCall call) {
-    Params params = call.query("user", "key", "state", "after", "limit");
-    String state = params.text("state");
+    Params params = call.query("user", "key", "item", "state", "after", "limit");
     Query query =
         params
             .page()
             .withUser(params.exact("user"))
             .withKey(params.exact("key"))
-            .withState(
-                state == null ? null : Values.choice(state, ClaimState.class).orThrow("state"));
+            .withItem(params.exact("item"))
+            .withState(params.choice("state", ClaimState.class));
     return Response.page("claims", campaign(call).claims(query), RecordJson::claim);
   }
 
@@ -134,6 +154,11 @@ public final class ClaimRoutes {
         .map(ClaimRoutes::ok)
         .orElseGet(
             () -> Problems.of(Code.NOT_FOUND, "the campaign has no claim " + Json.quote(id)));
+  }
+
+  private Response findUser(ApiCall call) {
+    Query query = call.query("after", "limit").page().withCampaigns(call.caller().campaigns());
+    return Response.json(200, doorbuster.user(call.param("user"), query), RecordJson::user);
   }
 
   private CampaignHandle campaign(ApiCall call) {

@@ -1,13 +1,16 @@
 package dev.doorbuster.server.api;
 
+import static dev.doorbuster.server.json.JsonInput.required;
 import static io.vertx.core.http.HttpMethod.GET;
 import static io.vertx.core.http.HttpMethod.POST;
 
 import dev.doorbuster.Doorbuster;
 import dev.doorbuster.DoorbusterException;
+import dev.doorbuster.DrawBatchResult;
 import dev.doorbuster.DrawRequest;
 import dev.doorbuster.DrawResult;
 import dev.doorbuster.Drawn;
+import dev.doorbuster.DrawnBatch;
 import dev.doorbuster.Lottery;
 import dev.doorbuster.Note;
 import dev.doorbuster.Proof;
@@ -20,16 +23,15 @@ import dev.doorbuster.server.http.Download;
 import dev.doorbuster.server.http.Params;
 import dev.doorbuster.server.http.Response;
 import dev.doorbuster.server.http.RouteTable;
+import dev.doorbuster.server.json.Json;
 import dev.doorbuster.server.json.JsonInput;
 import dev.doorbuster.server.json.RecordJson;
-import java.util.List;
 import java.util.concurrent.CompletionStage;
 
 /** Drawing, chances, and the proof. */
 public final class DrawRoutes {
   private static final String DRAWS = CampaignRoutes.CAMPAIGN + "/draws";
   private static final String CHANCES = CampaignRoutes.CAMPAIGN + "/chances";
-  private static final List<String> DRAW_FIELDS = List.of("user");
   private static final int COUNT_MAX = 1_000_000;
 
   private final Doorbuster doorbuster;
@@ -41,6 +43,13 @@ public final class DrawRoutes {
 
   public void addTo(RouteTable api) {
     api.async(POST, DRAWS, Access.APP, RouteTable.SMALL_BODY, this::draw, this::drawn);
+    api.async(
+        POST,
+        DRAWS + "/batch",
+        Access.APP,
+        RouteTable.SMALL_BODY,
+        this::drawBatch,
+        this::drawnBatch);
     api.blocking(GET, DRAWS, Access.VIEWER, this::list);
     api.blocking(POST, CHANCES, Access.SUPPORT, this::give);
     api.blocking(GET, CHANCES, Access.VIEWER, this::chances);
@@ -48,14 +57,33 @@ public final class DrawRoutes {
   }
 
   private CompletionStage<DrawResult> draw(ApiCall call) {
-    String user = call.json().only(DRAW_FIELDS).user("user");
+    return lottery(call).drawAsync(request(call, call.json("user", "tier")));
+  }
+
+  private CompletionStage<DrawBatchResult> drawBatch(ApiCall call) {
+    JsonInput body = call.json("user", "count", "tier");
     return lottery(call)
-        .drawAsync(DrawRequest.of(user, call.idempotencyKey()).withRole(call.caller().role()));
+        .drawBatchAsync(request(call, body), required("count", body.whole("count")));
+  }
+
+  private static DrawRequest request(ApiCall call, JsonInput body) {
+    return DrawRequest.of(body.user("user"), call.idempotencyKey())
+        .withTier(body.text("tier"))
+        .withRole(call.caller().role());
+  }
+
+  private Response drawnBatch(DrawBatchResult result) {
+    return result instanceof DrawnBatch batch
+        ? Response.made(
+            batch.repeated(),
+            batch.draws(),
+            (json, draws) -> Json.array(json, "draws", draws, RecordJson::draw))
+        : refusals.answer((Refused) result);
   }
 
   private Response drawn(DrawResult result) {
     return result instanceof Drawn drawn
-        ? Response.json(drawn.repeated() ? 200 : 201, drawn.draw(), RecordJson::draw)
+        ? Response.made(drawn.repeated(), drawn.draw(), RecordJson::draw)
         : refusals.answer((Refused) result);
   }
 
@@ -66,8 +94,8 @@ public final class DrawRoutes {
   }
 
   private Response give(ApiCall call) {
-    JsonInput body = call.json().only("user", "count", "reason", "actor");
-    long count = body.required("count", body.whole("count"));
+    JsonInput body = call.json("user", "count", "reason", "actor");
+    long count = required("count", body.whole("count"));
     if (count < 1 || count > COUNT_MAX) {
       throw body.invalid("count", count + " is not between 1 and " + COUNT_MAX);
     }

@@ -1,5 +1,7 @@
 package dev.doorbuster.server.api;
 
+import static dev.doorbuster.server.json.JsonInput.required;
+import static io.vertx.core.http.HttpMethod.DELETE;
 import static io.vertx.core.http.HttpMethod.PATCH;
 import static io.vertx.core.http.HttpMethod.POST;
 import static io.vertx.core.http.HttpMethod.PUT;
@@ -16,9 +18,12 @@ import dev.doorbuster.server.http.RouteTable;
 import dev.doorbuster.server.json.Definitions;
 import dev.doorbuster.server.json.JsonInput;
 import dev.doorbuster.server.json.RecordJson;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.List;
+import java.util.stream.Stream;
 
-/** Adding and editing items, and changing their stock. */
+/** Adding, editing and removing items, and changing their stock. */
 public final class ItemRoutes {
   private static final String ITEMS = CampaignRoutes.CAMPAIGN + "/items";
 
@@ -31,12 +36,13 @@ public final class ItemRoutes {
   public void addTo(RouteTable api) {
     api.blocking(PUT, ITEMS + "/{item}", Access.ADMIN, this::add);
     api.blocking(PATCH, ITEMS + "/{item}", Access.ADMIN, this::edit);
+    api.blocking(DELETE, ITEMS + "/{item}", Access.ADMIN, this::remove);
     api.blocking(POST, ITEMS + "/{item}/adjustments", Access.ADMIN, this::adjust);
   }
 
   private Response add(ApiCall call) {
     JsonInput body = call.json();
-    ItemSpec item = Definitions.item(call.param("item"), body, "reason", "actor");
+    ItemSpec item = Definitions.item(call.param("item"), body, zone(call, body));
     return Response.saved(
         campaign(call).addItems(List.of(item), call.note(body)),
         (json, items) -> RecordJson.item(json, items.get(0)));
@@ -48,17 +54,28 @@ public final class ItemRoutes {
       throw patch.invalid(
           "stock", "cannot be patched: post an adjustment, which is safe during a sale");
     }
+    ZoneId zone = zone(call, patch);
     Item item =
         campaign(call)
             .editItem(
-                call.param("item"),
-                old -> Definitions.patch(old, patch, "reason", "actor"),
-                call.note(patch));
+                call.param("item"), old -> Definitions.patch(old, patch, zone), call.note(patch));
     return Response.json(200, item, RecordJson::item);
   }
 
+  /** Reads the campaign only for a body with times in it, since it may have 10,000 items. */
+  private ZoneId zone(ApiCall call, JsonInput body) {
+    return Stream.of("startsAt", "endsAt", "release").anyMatch(body::mentions)
+        ? campaign(call).get().settings().timeZone()
+        : ZoneOffset.UTC;
+  }
+
+  private Response remove(ApiCall call) {
+    campaign(call).removeItem(call.param("item"), call.note());
+    return Response.noContent();
+  }
+
   private Response adjust(ApiCall call) {
-    JsonInput body = call.json().only("delta", "stock", "expectedStock", "reason", "actor");
+    JsonInput body = call.json("delta", "stock", "expectedStock", "reason", "actor");
     Long delta = body.whole("delta");
     Long stock = body.whole("stock");
     Long expected = body.whole("expectedStock");
@@ -71,7 +88,7 @@ public final class ItemRoutes {
         delta != null
             ? AdjustmentRequest.delta(item, delta, key)
             : AdjustmentRequest.compareAndSet(
-                item, body.required("expectedStock", expected), body.required("stock", stock), key);
+                item, required("expectedStock", expected), required("stock", stock), key);
     return Response.saved(
         campaign(call).adjust(request.withNote(call.note(body))), RecordJson::adjustment);
   }

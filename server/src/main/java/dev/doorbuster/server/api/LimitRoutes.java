@@ -29,7 +29,7 @@ import java.util.concurrent.CompletionStage;
 /** Rate-limit policies, and the calls that they limit. */
 public final class LimitRoutes {
   private static final String POLICY = "/v1/limits/{policy}";
-  private static final List<String> ACQUIRE_FIELDS = List.of("key", "cost");
+  private static final String[] ACQUIRE_FIELDS = {"key", "cost"};
 
   private final RateLimits limits;
   private final AccessKeys log;
@@ -60,7 +60,7 @@ public final class LimitRoutes {
   }
 
   private CompletionStage<Decision> acquire(ApiCall call) {
-    JsonInput body = call.json().only(ACQUIRE_FIELDS);
+    JsonInput body = call.json(ACQUIRE_FIELDS);
     return limiter(call).acquireAsync(body.user("key"), body.whole("cost", 1));
   }
 

@@ -48,6 +48,6 @@ public final class NodeRoutes {
         };
     return ready
         ? Response.json(200, parts)
-        : Problems.of(Code.UNAVAILABLE, "the ledger does not answer", parts);
+        : Problems.of(Code.UNAVAILABLE, "the ledger does not answer, or takes no writes", parts);
   }
 }

@@ -121,17 +121,13 @@ public final class StorefrontRoutes {
     Set<String> ids = new LinkedHashSet<>();
     for (String value : filter) {
       ids.addAll(
-          find(availability, value).isPresent() ? List.of(value) : List.of(value.split(",", -1)));
+          availability.item(value).isPresent() ? List.of(value) : List.of(value.split(",", -1)));
     }
     if (ids.size() > ON_EVENT_LOOP_ITEMS_MAX) {
       throw DoorbusterException.invalid(
           "items", "names %s items; the most is %s", ids.size(), ON_EVENT_LOOP_ITEMS_MAX);
     }
-    return ids.stream().flatMap(item -> find(availability, item).stream()).toList();
-  }
-
-  private static java.util.Optional<Item> find(Availability availability, String id) {
-    return availability.items().stream().filter(item -> item.id().equals(id)).findFirst();
+    return ids.stream().flatMap(item -> availability.item(item).stream()).toList();
   }
 
   private WrittenItems write(String id, List<Item> items) {

@@ -82,6 +82,7 @@ final class AuditCommand implements Callable<Integer> {
       out.println("  and " + (audit.items().size() - shown.size()) + " more items");
     }
     audit.violations().forEach(violation -> out.println("  violation: " + violation));
+    audit.unchecked().forEach(what -> out.println("  not checked: " + what));
     return audit.balanced();
   }
 }

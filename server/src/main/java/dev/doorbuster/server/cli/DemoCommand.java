@@ -1,8 +1,8 @@
 package dev.doorbuster.server.cli;
 
 import dev.doorbuster.DoorbusterException;
-import dev.doorbuster.Kind;
 import dev.doorbuster.server.demo.Demo;
+import dev.doorbuster.server.demo.DemoScenario;
 import dev.doorbuster.server.json.Values;
 import dev.doorbuster.server.node.Node;
 import dev.doorbuster.server.node.NodeOptions;
@@ -18,7 +18,7 @@ import picocli.CommandLine.Option;
 final class DemoCommand implements Callable<Integer> {
   private static final long STOCK_MAX = 1_000_000_000_000L;
 
-  @Option(names = "--kind", paramLabel = "KIND", description = "sale (default) or draw.")
+  @Option(names = "--kind", paramLabel = "KIND", description = "sale (default), draw or raffle.")
   String kind = "sale";
 
   @Option(names = "--stock", paramLabel = "N", description = "The units or prizes (default: 1000).")
@@ -43,7 +43,7 @@ final class DemoCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws InterruptedException, IOException {
-    Kind chosen = Values.choice(kind, Kind.class).orThrow("--kind");
+    DemoScenario chosen = Values.choice(kind, DemoScenario.class).orThrow("--kind");
     if (stock < 0 || stock > STOCK_MAX) {
       throw DoorbusterException.invalid("--stock", stock + " is not between 0 and " + STOCK_MAX);
     }
@@ -65,7 +65,7 @@ final class DemoCommand implements Callable<Integer> {
       if (keep) {
         terminal.out.println();
         ServeCommand.serve(node, new StopSignal(), terminal);
-      } else if (chosen == Kind.DRAW) {
+      } else if (chosen != DemoScenario.SALE) {
         fine &= demo.endAndVerify();
       }
       return fine ? Cli.FINE : Cli.FAILED;

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.doorbuster.Doorbuster;
 import java.io.IOException;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -14,8 +15,14 @@ final class SchemaCommand implements Callable<Integer> {
       names = "--dialect",
       required = true,
       paramLabel = "NAME",
-      description = "mysql, mariadb, postgresql or sqlite.")
+      description = "mysql, mariadb, postgresql, sqlite, citus, shardingsphere or tidb.")
   String dialect = "";
+
+  @Option(
+      names = "--shards",
+      paramLabel = "N",
+      description = "For shardingsphere: the number of servers.")
+  @Nullable Integer shards;
 
   private final Terminal terminal;
 
@@ -25,7 +32,9 @@ final class SchemaCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    terminal.bytes.write(Doorbuster.schema(dialect).getBytes(UTF_8));
+    String schema =
+        shards == null ? Doorbuster.schema(dialect) : Doorbuster.schema(dialect, shards);
+    terminal.bytes.write(schema.getBytes(UTF_8));
     return Cli.FINE;
   }
 }

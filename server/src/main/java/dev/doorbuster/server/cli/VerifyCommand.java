@@ -9,7 +9,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
     name = "verify",
-    description = "Replays a draw's proof, offline; exits with 1 if it is wrong.")
+    description = "Replays a draw's or a raffle's proof, offline; exits with 1 if it is wrong.")
 final class VerifyCommand implements Callable<Integer> {
   @Parameters(paramLabel = "FILE", description = "The proof, from GET /v1/campaigns/{id}/proof.")
   Path file = Path.of("");

@@ -1,13 +1,17 @@
 package dev.doorbuster.server.demo;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.doorbuster.Campaign;
+import dev.doorbuster.Code;
 import dev.doorbuster.Doorbuster;
+import dev.doorbuster.DoorbusterException;
 import dev.doorbuster.Item;
-import dev.doorbuster.Kind;
 import dev.doorbuster.Lottery;
 import dev.doorbuster.Note;
 import dev.doorbuster.Proof;
 import dev.doorbuster.Role;
+import dev.doorbuster.Sale;
 import dev.doorbuster.Status;
 import dev.doorbuster.Traffic;
 import dev.doorbuster.access.KeyRole;
@@ -22,6 +26,7 @@ import java.io.PrintWriter;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
@@ -30,12 +35,14 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.BooleanSupplier;
 
 /** Opens a campaign on a node, sends a crowd at it, and checks the answers against the ledger. */
 public final class Demo {
   private static final DateTimeFormatter STAMP =
       DateTimeFormatter.ofPattern("yyyyMMdd-HHmmss", Locale.ROOT).withZone(ZoneOffset.UTC);
 
+  private static final Duration RAFFLE_PATIENCE = Duration.ofMinutes(5);
   private static final Note NOTE = Note.none().by("demo").as(Role.ADMIN);
 
   private final Node node;
@@ -45,13 +52,9 @@ public final class Demo {
   private final PrintWriter out;
   private final String id;
 
-  public Demo(Node node, Kind kind, long stock, int buyers, PrintWriter out) {
+  public Demo(Node node, DemoScenario scenario, long stock, int buyers, PrintWriter out) {
     this.node = node;
-    this.scenario =
-        switch (kind) {
-          case SALE -> DemoScenario.SALE;
-          case DRAW -> DemoScenario.DRAW;
-        };
+    this.scenario = scenario;
     this.stock = stock;
     this.buyers = buyers;
     this.out = out;
@@ -67,7 +70,7 @@ public final class Demo {
   /** Prints what the crowd got, and tells whether that is what it should have got. */
   public boolean run(PrintWriter progress) throws InterruptedException {
     Doorbuster doorbuster = node.doorbuster();
-    doorbuster.create(id, scenario.settings(), scenario.items(stock), NOTE);
+    doorbuster.create(id, scenario.settings(buyers), scenario.items(stock), NOTE);
     Status status = doorbuster.status();
     line(
         "Campaign %s: %,d buyers, %,d units, %d HTTP connections (ledger: %s, Redis: %s)",
@@ -77,9 +80,12 @@ public final class Demo {
         Math.min(buyers, DemoCrowd.CONNECTIONS),
         status.dialect(),
         Json.word(status.redis()));
-    URI target = URI.create(node.url() + "/v1/campaigns/" + id + "/" + scenario.route);
+    URI target = URI.create(node.url() + "/v1/campaigns/" + id + "/" + scenario.route());
     DemoCrowd.Result result = sendCrowd(target, progress);
     print(result, doorbuster.campaign(id).traffic());
+    if (scenario == DemoScenario.RAFFLE) {
+      drawRaffle(doorbuster.sale(id));
+    }
     return agrees(result.outcomes(), doorbuster.campaign(id).get());
   }
 
@@ -101,7 +107,35 @@ public final class Demo {
     }
   }
 
-  /** Ends a draw, replays its proof, and tells whether that holds. */
+  /** Waits for the close, draws, and waits until every unit is offered or nobody is left. */
+  private void drawRaffle(Sale sale) throws InterruptedException {
+    Instant closesAt = requireNonNull(sale.get().settings().raffle()).closesAt();
+    line("Entries close at %s", closesAt);
+    await(closesAt, "close", () -> sale.get().entriesHash() != null);
+    sale.drawRaffle(Long.toHexString(ThreadLocalRandom.current().nextLong()), NOTE);
+    await(
+        Instant.now(),
+        "make its offers",
+        () ->
+            sale.get().items().stream()
+                .allMatch(item -> item.available() == 0 || item.waiting() == 0));
+    Item phone = sale.get().items().get(0);
+    line(
+        "Drawn: %,d winners hold a unit, and %,d wait as alternates%n",
+        phone.held(), phone.waiting());
+  }
+
+  private static void await(Instant due, String what, BooleanSupplier done)
+      throws InterruptedException {
+    while (!done.getAsBoolean()) {
+      if (Instant.now().isAfter(due.plus(RAFFLE_PATIENCE))) {
+        throw new DoorbusterException(Code.UNAVAILABLE, "the raffle did not " + what + " in time");
+      }
+      Thread.sleep(100);
+    }
+  }
+
+  /** Ends a draw or a raffle, replays its proof, and tells whether that holds. */
   public boolean endAndVerify() throws IOException {
     Lottery lottery = node.doorbuster().lottery(id);
     lottery.end(NOTE);
@@ -140,21 +174,26 @@ public final class Demo {
   }
 
   private boolean agrees(Map<String, Long> outcomes, Campaign campaign) {
-    long sold = campaign.items().stream().mapToLong(Item::sold).sum();
-    Map<String, Long> expected = new TreeMap<>();
-    if (scenario == DemoScenario.SALE) {
-      expected.put("granted", Math.min(stock, buyers));
-      expected.put("sold_out", Math.max(0, buyers - stock));
-    } else {
-      expected.put("won", sold);
-      expected.put("lost", buyers - sold);
-    }
+    long taken = campaign.items().stream().mapToLong(item -> item.sold() + item.held()).sum();
+    long entered = taken + campaign.items().stream().mapToLong(Item::waiting).sum();
+    Map<String, Long> expected =
+        new TreeMap<>(
+            switch (scenario) {
+              case SALE -> Map.of("granted", taken, "sold_out", buyers - taken);
+              case DRAW -> Map.of("won", taken, "lost", buyers - taken);
+              // On a slow machine, the last of the crowd come after the close.
+              case RAFFLE -> Map.of("entered", entered, "not_started", buyers - entered);
+            });
     expected.values().removeIf(count -> count == 0);
-    boolean agrees =
-        expected.equals(outcomes)
-            && sold == outcomes.getOrDefault(scenario == DemoScenario.SALE ? "granted" : "won", 0L);
+    long due =
+        switch (scenario) {
+          case SALE -> Math.min(stock, buyers);
+          case DRAW -> Math.min(stock, taken);
+          case RAFFLE -> Math.min(stock, entered);
+        };
+    boolean agrees = expected.equals(outcomes) && taken == due;
     if (!agrees) {
-      line("WRONG: the outcomes should be %s, and the ledger has sold %,d", expected, sold);
+      line("WRONG: the ledger has granted %,d of a due %,d, which means %s", taken, due, expected);
     }
     return agrees;
   }

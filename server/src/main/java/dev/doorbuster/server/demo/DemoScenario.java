@@ -1,74 +1,80 @@
 package dev.doorbuster.server.demo;
 
 import dev.doorbuster.ItemSpec;
+import dev.doorbuster.Raffle;
 import dev.doorbuster.Settings;
 import dev.doorbuster.limit.Algorithm;
 import dev.doorbuster.limit.Rule;
 import java.math.BigDecimal;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 
 /** The campaign that a demo runs, and what its crowd sends. */
-enum DemoScenario {
-  SALE("claims") {
-    @Override
-    List<ItemSpec> items(long stock) {
-      return List.of(ItemSpec.of("phone", stock).withName("Phone"));
-    }
+public enum DemoScenario {
+  SALE,
+  DRAW,
+  RAFFLE;
 
-    @Override
-    String body(String user) {
-      return "{\"user\":\"" + user + "\",\"item\":\"phone\"}";
-    }
+  /** A raffle's close is fixed beforehand, so it allows for a crowd of this pace. */
+  private static final int ENTRIES_PER_SECOND = 8_000;
 
-    @Override
-    String success(String answer) {
-      return "granted";
-    }
-  },
-
-  DRAW("draws") {
-    /** With the default crowd each prize is rolled about twice as often as it is in stock. */
-    @Override
-    List<ItemSpec> items(long stock) {
-      long phones = stock / 100;
-      return List.of(
-          ItemSpec.of("phone", phones).withName("Phone").withProbability(new BigDecimal("0.0002")),
-          ItemSpec.of("mug", stock - phones)
-              .withName("Mug")
-              .withProbability(new BigDecimal("0.02")));
-    }
-
-    @Override
-    String body(String user) {
-      return "{\"user\":\"" + user + "\"}";
-    }
-
-    @Override
-    String success(String answer) {
-      return answer.contains("\"prize\":null") ? "lost" : "won";
-    }
-  };
-
-  final String route;
-
-  DemoScenario(String route) {
-    this.route = route;
-  }
-
-  Settings settings() {
-    return (this == SALE
-            ? Settings.sale().name("Demo sale")
-            : Settings.draw().name("Demo draw").chancesTotal(1))
+  Settings settings(int buyers) {
+    Settings.Builder settings =
+        switch (this) {
+          case SALE -> Settings.sale().name("Demo sale");
+          case DRAW -> Settings.draw().name("Demo draw").chancesTotal(1);
+          case RAFFLE ->
+              Settings.sale()
+                  .name("Demo raffle")
+                  .hold(Duration.ofHours(1))
+                  .raffle(
+                      new Raffle(
+                          Instant.now().plusSeconds(5L + buyers / ENTRIES_PER_SECOND),
+                          "a random number that the demo picks after the close"));
+        };
+    return settings
         .userLimit(1)
         .rateLimit(Rule.of(Algorithm.FIXED_WINDOW, 5, Duration.ofSeconds(1)))
         .build();
   }
 
-  abstract List<ItemSpec> items(long stock);
+  /** With the default crowd each prize is rolled about twice as often as it is in stock. */
+  List<ItemSpec> items(long stock) {
+    return switch (this) {
+      case SALE, RAFFLE -> List.of(ItemSpec.of("phone", stock).withName("Phone"));
+      case DRAW ->
+          List.of(
+              ItemSpec.of("phone", stock / 100)
+                  .withName("Phone")
+                  .withProbability(new BigDecimal("0.0002")),
+              ItemSpec.of("mug", stock - stock / 100)
+                  .withName("Mug")
+                  .withProbability(new BigDecimal("0.02")));
+    };
+  }
 
-  abstract String body(String user);
+  String route() {
+    return switch (this) {
+      case SALE -> "claims";
+      case DRAW -> "draws";
+      case RAFFLE -> "entries";
+    };
+  }
+
+  String body(String user) {
+    return switch (this) {
+      case SALE, RAFFLE -> "{\"user\":\"" + user + "\",\"item\":\"phone\"}";
+      case DRAW -> "{\"user\":\"" + user + "\"}";
+    };
+  }
 
   /** Names the outcome of a 200 or a 201. */
-  abstract String success(String answer);
+  String success(String answer) {
+    return switch (this) {
+      case SALE -> "granted";
+      case DRAW -> answer.contains("\"prize\":null") ? "lost" : "won";
+      case RAFFLE -> "entered";
+    };
+  }
 }

@@ -66,6 +66,13 @@ public final class ApiCall {
     return JsonInput.parse(body);
   }
 
+  /** Parses a body that may hold only these fields. */
+  public JsonInput json(String... known) {
+    JsonInput body = json();
+    body.only(known);
+    return body;
+  }
+
   public Caller caller() {
     return caller;
   }
@@ -77,7 +84,7 @@ public final class ApiCall {
 
   /** Returns the note from a body that may hold nothing else. */
   public Note note() {
-    return note(json().only("reason", "actor"));
+    return note(json("reason", "actor"));
   }
 
   /** Returns the {@code Idempotency-Key}, which is either bare or a quoted string of RFC 8941. */

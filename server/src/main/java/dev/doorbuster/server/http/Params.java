@@ -53,6 +53,11 @@ public final class Params {
     return text == null ? otherwise : Values.whole(text, min, max).orThrow(name);
   }
 
+  public <E extends Enum<E>> @Nullable E choice(String name, Class<E> type) {
+    String word = text(name);
+    return word == null ? null : Values.choice(word, type).orThrow(name);
+  }
+
   public boolean flag(String name) {
     String text = values.getOrDefault(name, "false");
     if (!text.equals("true") && !text.equals("false")) {

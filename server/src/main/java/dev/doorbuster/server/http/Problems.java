@@ -1,5 +1,6 @@
 package dev.doorbuster.server.http;
 
+import com.fasterxml.jackson.core.JsonGenerator;
 import dev.doorbuster.Code;
 import dev.doorbuster.DoorbusterException;
 import dev.doorbuster.Refused;
@@ -7,6 +8,7 @@ import dev.doorbuster.server.json.Json;
 import dev.doorbuster.server.json.RecordJson;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.vertx.core.http.HttpHeaders;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.CompletionException;
 import org.slf4j.Logger;
@@ -50,14 +52,29 @@ public final class Problems {
         refused.code(),
         refused.detail(),
         json -> {
-          if (refused.code() == Code.SOLD_OUT) {
-            json.writeNumberField("available", refused.available());
-            json.writeNumberField("held", refused.held());
+          cause(json, refused);
+          if (!refused.lines().isEmpty()) {
+            Json.array(json, "lines", refused.lines(), Problems::line);
           }
           if (refused.claim() != null) {
             Json.object(json, "claim", refused.claim(), RecordJson::claim);
           }
         });
+  }
+
+  private static void line(JsonGenerator json, Refused line) throws IOException {
+    json.writeStringField("code", line.code().wireName());
+    cause(json, line);
+  }
+
+  private static void cause(JsonGenerator json, Refused refused) throws IOException {
+    if (refused.code() == Code.SOLD_OUT) {
+      json.writeNumberField("available", refused.available());
+      json.writeNumberField("held", refused.held());
+    }
+    Json.ifSet(json, "item", refused.item());
+    Json.ifSet(json, "limit", refused.limit());
+    Json.ifSet(json, "nextReleaseAt", refused.nextReleaseAt());
   }
 
   /** Returns 429, with the wait in milliseconds and, rounded up, in {@code Retry-After}. */

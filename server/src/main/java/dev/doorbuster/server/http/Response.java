@@ -55,7 +55,12 @@ public final class Response {
 
   /** Returns 201 for what is new, and 200 for a repeat. */
   public static <T> Response saved(Saved<T> saved, Json.Writer<T> writer) {
-    return json(saved.repeated() ? 200 : 201, saved.value(), writer);
+    return made(saved.repeated(), saved.value(), writer);
+  }
+
+  /** Returns 201 for what is new, and 200 for a repeat. */
+  public static <T> Response made(boolean repeated, T value, Json.Writer<T> writer) {
+    return json(repeated ? 200 : 201, value, writer);
   }
 
   /** Returns a page's rows under the name, and its cursor under {@code next}. */

@@ -1,137 +1,89 @@
 package dev.doorbuster.server.json;
 
-import static java.util.Objects.requireNonNullElse;
+import static dev.doorbuster.server.json.JsonInput.required;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.doorbuster.ItemSpec;
-import dev.doorbuster.Kind;
 import dev.doorbuster.Settings;
-import dev.doorbuster.StockEdits;
+import dev.doorbuster.limit.Rule;
 import java.io.IOException;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.ZoneId;
 import java.util.List;
-import java.util.Objects;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
+import java.util.Map;
 
-/**
- * What an operator defines, in both directions: settings and items. What is not set is left out.
- */
+/** Settings and items as JSON. The library says which fields they have, and checks them. */
 public final class Definitions {
-  private static final List<String> SETTINGS =
-      List.of(
-          "kind",
-          "name",
-          "timeZone",
-          "startsAt",
-          "endsAt",
-          "userLimit",
-          "hold",
-          "rateLimit",
-          "stockEdits",
-          "chances",
-          "fallback");
-  private static final List<String> ITEM =
-      List.of("id", "name", "stock", "userLimit", "probability");
-
   private Definitions() {}
 
-  /** Reads settings from an object that may also hold the other fields named. */
-  public static Settings settings(JsonInput fields, String... others) {
-    fields.only(with(SETTINGS, others));
-    ZoneId zone =
-        Values.zone(requireNonNullElse(fields.text("timeZone"), "UTC")).orThrow("timeZone");
-    JsonInput rateLimit = fields.object("rateLimit");
-    Settings.Builder settings =
-        (fields.choice("kind", Kind.SALE) == Kind.SALE ? Settings.sale() : Settings.draw())
-            .name(fields.text("name"))
-            .timeZone(zone)
-            .startsAt(fields.time("startsAt", zone))
-            .endsAt(fields.time("endsAt", zone))
-            .userLimit(fields.whole("userLimit"))
-            .hold(fields.duration("hold"))
-            .rateLimit(rateLimit == null ? null : PolicyJson.read(rateLimit))
-            .stockEdits(fields.choice("stockEdits", StockEdits.LIVE))
-            .fallback(fields.text("fallback"));
-    JsonInput chances = fields.object("chances");
-    if (chances != null) {
-      chances.only("total", "perDay");
-      settings.chancesTotal(chances.whole("total")).chancesPerDay(chances.whole("perDay"));
+  /** Reads the items of a new campaign. */
+  public static List<ItemSpec> items(JsonInput campaign, ZoneId zone) {
+    return campaign.objects(
+        "items", item -> ItemSpec.read(required("id", item.text("id")), item, zone));
+  }
+
+  /** Reads the item that a path names, from a body that may also hold a note. */
+  public static ItemSpec item(String id, JsonInput body, ZoneId zone) {
+    String named = body.text("id");
+    if (named != null && !named.equals(id)) {
+      throw body.invalid("id", Json.quote(named) + " differs from the path's " + Json.quote(id));
     }
-    return settings.build();
+    return ItemSpec.read(id, body.allowing("reason", "actor"), zone);
   }
 
   /** Applies a merge patch. Its local times are read in the zone that results. */
-  public static Settings patch(Settings settings, JsonInput patch, String... others) {
+  public static Settings patch(Settings settings, JsonInput patch) {
     if (patch.mentions("kind") && !Json.word(settings.kind()).equals(patch.text("kind"))) {
       throw patch.invalid(
           "kind", "never changes, and this campaign is a " + Json.word(settings.kind()));
     }
-    return settings(
-        JsonInput.parse(Json.object(json -> write(json, settings))).patchedWith(patch), others);
-  }
-
-  /** Reads the item with this id from an object that may also hold the other fields named. */
-  public static ItemSpec item(String id, JsonInput fields, String... others) {
-    fields.only(with(ITEM, others));
-    String named = fields.text("id");
-    if (named != null && !named.equals(id)) {
-      throw fields.invalid("id", Json.quote(named) + " differs from the path's " + Json.quote(id));
-    }
-    return fields.checked(
-        () ->
-            ItemSpec.of(id, fields.required("stock", fields.whole("stock")))
-                .withName(fields.text("name"))
-                .withUserLimit(fields.whole("userLimit"))
-                .withProbability(fields.decimal("probability")));
+    return Settings.read(merge(settings.fields(), patch).allowing("revision", "reason", "actor"));
   }
 
   /** Applies a merge patch. */
-  public static ItemSpec patch(ItemSpec item, JsonInput patch, String... others) {
-    return item(
-        item.id(),
-        JsonInput.parse(Json.object(json -> write(json, item))).patchedWith(patch),
-        others);
+  public static ItemSpec patch(ItemSpec item, JsonInput patch, ZoneId zone) {
+    return item(item.id(), merge(item.fields(), patch), zone);
   }
 
-  static void write(JsonGenerator json, Settings settings) throws IOException {
-    json.writeStringField("kind", Json.word(settings.kind()));
-    ifSet(json, "name", settings.name());
-    json.writeStringField("timeZone", settings.timeZone().getId());
-    ifSet(json, "startsAt", Objects.toString(settings.startsAt(), null));
-    ifSet(json, "endsAt", Objects.toString(settings.endsAt(), null));
-    ifSet(json, "userLimit", settings.userLimit());
-    Duration hold = settings.hold();
-    ifSet(json, "hold", hold == null ? null : Values.format(hold));
-    if (settings.rateLimit() != null) {
-      Json.object(json, "rateLimit", settings.rateLimit(), PolicyJson::write);
-    }
-    json.writeStringField("stockEdits", Json.word(settings.stockEdits()));
-    if (settings.chancesTotal() != null || settings.chancesPerDay() != null) {
-      json.writeObjectFieldStart("chances");
-      ifSet(json, "total", settings.chancesTotal());
-      ifSet(json, "perDay", settings.chancesPerDay());
-      json.writeEndObject();
-    }
-    ifSet(json, "fallback", settings.fallback());
+  private static JsonInput merge(Map<String, Object> fields, JsonInput patch) {
+    return JsonInput.parse(Json.object(json -> fields(json, fields))).patchedWith(patch);
   }
 
   public static void write(JsonGenerator json, ItemSpec item) throws IOException {
-    json.writeStringField("id", item.id());
-    ifSet(json, "name", item.name());
-    json.writeNumberField("stock", item.stock());
-    ifSet(json, "userLimit", item.userLimit());
-    ifSet(json, "probability", item.probability());
+    fields(json, item.fields());
   }
 
-  static void ifSet(JsonGenerator json, String name, @Nullable Object value) throws IOException {
-    if (value != null) {
-      json.writeObjectField(name, value);
+  static void fields(JsonGenerator json, Map<?, ?> fields) throws IOException {
+    for (Map.Entry<?, ?> field : fields.entrySet()) {
+      json.writeFieldName(field.getKey().toString());
+      value(json, field.getValue());
     }
   }
 
-  private static List<String> with(List<String> names, String... others) {
-    return Stream.concat(names.stream(), Stream.of(others)).toList();
+  private static void value(JsonGenerator json, Object value) throws IOException {
+    if (value instanceof Map<?, ?> map) {
+      json.writeStartObject();
+      fields(json, map);
+      json.writeEndObject();
+    } else if (value instanceof Rule rule) {
+      json.writeStartObject();
+      PolicyJson.write(json, rule);
+      json.writeEndObject();
+    } else if (value instanceof List<?> list) {
+      json.writeStartArray();
+      for (Object element : list) {
+        value(json, element);
+      }
+      json.writeEndArray();
+    } else if (value instanceof Enum<?> constant) {
+      json.writeString(Json.word(constant));
+    } else if (value instanceof Duration duration) {
+      json.writeString(Values.format(duration));
+    } else if (value instanceof Instant || value instanceof ZoneId) {
+      json.writeString(value.toString());
+    } else {
+      json.writeObject(value);
+    }
   }
 }

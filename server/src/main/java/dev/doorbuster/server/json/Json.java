@@ -83,6 +83,14 @@ public final class Json {
     json.writeEndArray();
   }
 
+  /** Writes a text, a number or a time, and leaves the field out for null. */
+  public static void ifSet(JsonGenerator json, String name, @Nullable Object value)
+      throws IOException {
+    if (value != null) {
+      json.writeObjectField(name, value instanceof Instant ? value.toString() : value);
+    }
+  }
+
   /** Writes a time in UTC, or null. */
   public static void time(JsonGenerator json, String name, @Nullable Instant time)
       throws IOException {

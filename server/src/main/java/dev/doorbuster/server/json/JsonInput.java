@@ -1,6 +1,8 @@
 package dev.doorbuster.server.json;
 
 import dev.doorbuster.DoorbusterException;
+import dev.doorbuster.FieldSource;
+import dev.doorbuster.limit.Rule;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
@@ -12,20 +14,23 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.Supplier;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A JSON object from a caller. Each getter checks the type, and throws {@code invalid} with the
  * field's whole path. A field that is null counts as absent.
  */
-public final class JsonInput {
+public final class JsonInput implements FieldSource {
   private final String path;
   private final Map<String, @Nullable Object> values;
+  private final List<String> alsoKnown;
 
-  private JsonInput(String path, Map<String, @Nullable Object> values) {
+  private JsonInput(String path, Map<String, @Nullable Object> values, String... alsoKnown) {
     this.path = path;
     this.values = values;
+    this.alsoKnown = List.of(alsoKnown);
   }
 
   /** Reads a body. An empty one is an object with no fields. */
@@ -33,21 +38,27 @@ public final class JsonInput {
     return new JsonInput("", body.length == 0 ? new HashMap<>() : StrictParser.parse(body));
   }
 
-  /** Refuses any field but these. */
-  public JsonInput only(String... names) {
-    return only(Arrays.asList(names));
+  /** Returns the same object, with fields that {@link #only} lets pass since others read them. */
+  public JsonInput allowing(String... names) {
+    return new JsonInput(path, values, names);
   }
 
-  /** Refuses any field but these. */
-  public JsonInput only(List<String> names) {
+  @Override
+  public void only(String... names) {
+    List<String> known = Arrays.asList(names);
     for (String name : values.keySet()) {
-      if (!names.contains(name)) {
+      if (!known.contains(name) && !alsoKnown.contains(name)) {
         throw invalid(
             Json.printable(name),
-            "is an unknown field; known here are " + String.join(", ", names));
+            "is an unknown field; known here are "
+                + String.join(", ", Stream.concat(known.stream(), alsoKnown.stream()).toList()));
       }
     }
-    return this;
+  }
+
+  @Override
+  public List<String> names() {
+    return values.keySet().stream().filter(name -> values.get(name) != null).toList();
   }
 
   /** Tells whether the field is there, if only as null. */
@@ -56,13 +67,14 @@ public final class JsonInput {
   }
 
   /** Returns the value that a getter gave, or throws that the field is missing. */
-  public <T> T required(String name, @Nullable T value) {
+  public static <T> T required(String name, @Nullable T value) {
     if (value == null) {
-      throw invalid(name, "is missing");
+      throw DoorbusterException.invalid(name, "is missing");
     }
     return value;
   }
 
+  @Override
   public @Nullable String text(String name) {
     return typed(name, String.class, "a string");
   }
@@ -80,6 +92,7 @@ public final class JsonInput {
     return required(name, textOrDigits(name));
   }
 
+  @Override
   public @Nullable Long whole(String name) {
     Object value = values.get(name);
     if (value instanceof Integer || value instanceof Long) {
@@ -104,6 +117,7 @@ public final class JsonInput {
     return value == null ? otherwise : value;
   }
 
+  @Override
   public @Nullable BigDecimal decimal(String name) {
     Number number = typed(name, Number.class, "a number");
     return number == null
@@ -111,11 +125,12 @@ public final class JsonInput {
         : number instanceof BigDecimal exact ? exact : new BigDecimal(number.toString());
   }
 
-  /** Returns a boolean that is false unless given. */
-  public boolean flag(String name) {
-    return Objects.equals(typed(name, Boolean.class, "true or false"), true);
+  @Override
+  public boolean flag(String name, boolean otherwise) {
+    return Objects.requireNonNullElse(typed(name, Boolean.class, "true or false"), otherwise);
   }
 
+  @Override
   public <E extends Enum<E>> E choice(String name, E otherwise) {
     String word = text(name);
     return word == null
@@ -123,46 +138,72 @@ public final class JsonInput {
         : Values.choice(word, otherwise.getDeclaringClass()).orThrow(path + name);
   }
 
+  @Override
   public @Nullable Duration duration(String name) {
     String text = typed(name, String.class, "a string such as \"15m\"");
     return text == null ? null : Values.duration(text).orThrow(path + name);
   }
 
   /** Returns a time; one with no offset is read in the zone. */
+  @Override
   public @Nullable Instant time(String name, ZoneId zone) {
     String text = text(name);
     return text == null ? null : Values.time(text, zone).orThrow(path + name);
   }
 
-  public @Nullable JsonInput object(String name) {
-    Object value = values.get(name);
-    return value == null ? null : nested(name, value);
+  @Override
+  public @Nullable ZoneId zone(String name) {
+    String text = text(name);
+    return text == null ? null : Values.zone(text).orThrow(path + name);
   }
 
-  /** Returns the objects in an array, and none if it is absent. */
-  public List<JsonInput> objects(String name) {
+  @Override
+  public @Nullable Rule rule(String name) {
+    return object(name, PolicyJson::read);
+  }
+
+  @Override
+  public <T> @Nullable T object(String name, Function<FieldSource, T> reader) {
+    Object value = values.get(name);
+    return value == null ? null : nested(name, value).read(reader);
+  }
+
+  @Override
+  public <T> List<T> objects(String name, Function<FieldSource, T> reader) {
     List<?> array = typed(name, List.class, "an array");
-    List<JsonInput> objects = new ArrayList<>();
+    List<T> objects = new ArrayList<>();
     for (int i = 0; array != null && i < array.size(); i++) {
-      objects.add(nested(name + "[" + i + "]", array.get(i)));
+      objects.add(nested(name + "[" + i + "]", array.get(i)).read(reader));
     }
     return objects;
   }
 
-  /** Returns the strings in an array. */
-  public @Nullable List<String> texts(String name) {
+  @Override
+  public List<String> texts(String name) {
     List<?> array = typed(name, List.class, "an array of strings");
-    if (array == null) {
-      return null;
-    }
     List<String> texts = new ArrayList<>();
-    for (Object value : array) {
-      if (!(value instanceof String text)) {
-        throw invalid(name + "[" + texts.size() + "]", "must be a string, not " + describe(value));
+    for (int i = 0; array != null && i < array.size(); i++) {
+      if (!(array.get(i) instanceof String text)) {
+        throw invalid(name + "[" + i + "]", "must be a string, not " + describe(array.get(i)));
       }
       texts.add(text);
     }
     return texts;
+  }
+
+  /** Returns {@code identities}, whose values are read like a user. Errors never quote one. */
+  public Map<String, String> identities() {
+    Object given = values.get("identities");
+    if (given == null) {
+      return Map.of();
+    }
+    if (!(given instanceof Map)) {
+      throw invalid("identities", "must be an object, such as {\"device\": \"d-17\"}");
+    }
+    JsonInput identities = nested("identities", given);
+    Map<String, String> byName = new HashMap<>();
+    identities.names().forEach(name -> byName.put(name, identities.user(name)));
+    return byName;
   }
 
   /**
@@ -183,10 +224,10 @@ public final class JsonInput {
     return new JsonInput(path, merged);
   }
 
-  /** Runs the library's own checks, and puts this object's path before the field that they name. */
-  public <T> T checked(Supplier<T> checks) {
+  /** Runs a reader, and puts this object's path before the field that the library's checks name. */
+  private <T> T read(Function<FieldSource, T> reader) {
     try {
-      return checks.get();
+      return reader.apply(this);
     } catch (DoorbusterException e) {
       String field = e.field();
       if (field == null || field.startsWith(path)) {

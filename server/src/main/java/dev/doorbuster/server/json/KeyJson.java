@@ -1,5 +1,7 @@
 package dev.doorbuster.server.json;
 
+import static dev.doorbuster.server.json.JsonInput.required;
+
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.doorbuster.access.AccessKey;
 import dev.doorbuster.access.IssuedKey;
@@ -19,10 +21,9 @@ public final class KeyJson {
   public static KeySpec read(JsonInput fields) {
     fields.only("name", "role", "campaigns", "expiresAt", "reason", "actor");
     return KeySpec.of(
-            fields.required("name", fields.text("name")),
-            Values.choice(fields.required("role", fields.text("role")), KeyRole.class)
-                .orThrow("role"))
-        .withCampaigns(fields.texts("campaigns"))
+            required("name", fields.text("name")),
+            Values.choice(required("role", fields.text("role")), KeyRole.class).orThrow("role"))
+        .withCampaigns(fields.names().contains("campaigns") ? fields.texts("campaigns") : null)
         .withExpiry(fields.time("expiresAt", ZoneOffset.UTC));
   }
 

@@ -1,8 +1,11 @@
 package dev.doorbuster.server.json;
 
+import static dev.doorbuster.server.json.JsonInput.required;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.core.JsonGenerator;
+import dev.doorbuster.FieldSource;
 import dev.doorbuster.limit.Algorithm;
 import dev.doorbuster.limit.Policy;
 import dev.doorbuster.limit.Rule;
@@ -13,19 +16,16 @@ import java.io.IOException;
 public final class PolicyJson {
   private PolicyJson() {}
 
-  public static Rule read(JsonInput fields) {
+  static Rule read(FieldSource fields) {
     fields.only("name", "algorithm", "limit", "window", "burst");
-    return fields.checked(
-        () -> {
-          Rule rule =
-              Rule.of(
-                  fields.choice("algorithm", Algorithm.FIXED_WINDOW),
-                  fields.required("limit", fields.whole("limit")),
-                  fields.required("window", fields.duration("window")));
-          rule = rule.withBurst(fields.whole("burst", rule.limit()));
-          String name = fields.text("name");
-          return name == null ? rule : rule.named(name);
-        });
+    Rule rule =
+        Rule.of(
+            fields.choice("algorithm", Algorithm.FIXED_WINDOW),
+            required("limit", fields.whole("limit")),
+            required("window", fields.duration("window")));
+    rule = rule.withBurst(requireNonNullElse(fields.whole("burst"), rule.limit()));
+    String name = fields.text("name");
+    return name == null ? rule : rule.named(name);
   }
 
   /** Leaves out a burst that equals the limit, so that it follows when the limit is patched. */
@@ -49,9 +49,9 @@ public final class PolicyJson {
       throw fields.invalid("id", Json.quote(named) + " differs from the path's " + Json.quote(id));
     }
     return Policy.builder(id)
-        .rules(fields.objects("rules").stream().map(PolicyJson::read).toList())
+        .rules(fields.objects("rules", PolicyJson::read))
         .whenRedisDown(fields.choice("whenRedisDown", WhenRedisDown.LOCAL))
-        .shadow(fields.flag("shadow"))
+        .shadow(fields.flag("shadow", false))
         .build();
   }
 

@@ -4,15 +4,20 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import dev.doorbuster.Adjustment;
 import dev.doorbuster.Audit;
 import dev.doorbuster.Availability;
+import dev.doorbuster.Basket;
 import dev.doorbuster.Campaign;
 import dev.doorbuster.Chances;
 import dev.doorbuster.Claim;
 import dev.doorbuster.Draw;
+import dev.doorbuster.Entry;
 import dev.doorbuster.Event;
 import dev.doorbuster.Gift;
 import dev.doorbuster.Item;
+import dev.doorbuster.Refund;
+import dev.doorbuster.UserRecords;
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 
 /** The ledger's records as the API shows them, each written as the fields of an open object. */
 public final class RecordJson {
@@ -31,12 +36,14 @@ public final class RecordJson {
   public static void campaignWithoutItems(JsonGenerator json, Campaign campaign)
       throws IOException {
     json.writeStringField("id", campaign.id());
-    Definitions.write(json, campaign.settings());
+    Definitions.fields(json, campaign.settings().fields());
     json.writeNumberField("revision", campaign.revision());
     json.writeStringField("state", Json.word(campaign.state()));
     Json.time(json, "createdAt", campaign.createdAt());
-    Definitions.ifSet(json, "commitment", campaign.commitment());
-    Definitions.ifSet(json, "seed", campaign.seed());
+    Json.ifSet(json, "commitment", campaign.commitment());
+    Json.ifSet(json, "seed", campaign.seed());
+    Json.ifSet(json, "entriesHash", campaign.entriesHash());
+    Json.ifSet(json, "randomness", campaign.randomness());
   }
 
   public static void item(JsonGenerator json, Item item) throws IOException {
@@ -44,6 +51,11 @@ public final class RecordJson {
     json.writeNumberField("available", item.available());
     json.writeNumberField("held", item.held());
     json.writeNumberField("sold", item.sold());
+    json.writeNumberField("unreleased", item.unreleased());
+    Json.ifSet(json, "nextReleaseAt", item.nextReleaseAt());
+    if (item.waiting() > 0) {
+      json.writeNumberField("waiting", item.waiting());
+    }
   }
 
   public static void adjustment(JsonGenerator json, Adjustment adjustment) throws IOException {
@@ -73,6 +85,43 @@ public final class RecordJson {
     Json.time(json, "expiresAt", claim.expiresAt());
     Json.time(json, "confirmedAt", claim.confirmedAt());
     Json.time(json, "cancelledAt", claim.cancelledAt());
+    json.writeNumberField("refunded", claim.refunded());
+    json.writeStringField("basket", claim.basket());
+    json.writeStringField("entry", claim.entry());
+  }
+
+  public static void basket(JsonGenerator json, Basket basket) throws IOException {
+    json.writeStringField("id", basket.id());
+    json.writeStringField("campaign", basket.campaign());
+    json.writeStringField("user", basket.user());
+    json.writeStringField("key", basket.key());
+    json.writeStringField("reference", basket.reference());
+    json.writeStringField("state", Json.word(basket.state()));
+    Json.time(json, "expiresAt", basket.expiresAt());
+    Json.array(json, "claims", basket.claims(), RecordJson::claim);
+  }
+
+  public static void entry(JsonGenerator json, Entry entry) throws IOException {
+    json.writeStringField("id", entry.id());
+    json.writeStringField("campaign", entry.campaign());
+    json.writeStringField("user", entry.user());
+    json.writeStringField("key", entry.key());
+    json.writeStringField("reference", entry.reference());
+    json.writeStringField("item", entry.item());
+    json.writeNumberField("quantity", entry.quantity());
+    json.writeNumberField("weight", entry.weight());
+    json.writeStringField("state", Json.word(entry.state()));
+    Json.object(json, "claim", entry.claim(), RecordJson::claim);
+    Json.time(json, "createdAt", entry.createdAt());
+    Json.ifSet(json, "position", entry.position());
+    Json.ifSet(json, "ticket", entry.ticket());
+  }
+
+  public static void user(JsonGenerator json, UserRecords records) throws IOException {
+    Json.array(json, "claims", records.claims(), RecordJson::claim);
+    Json.array(json, "draws", records.draws(), RecordJson::draw);
+    Json.array(json, "entries", records.entries(), RecordJson::entry);
+    json.writeStringField("next", records.next());
   }
 
   public static void draw(JsonGenerator json, Draw draw) throws IOException {
@@ -84,6 +133,8 @@ public final class RecordJson {
     Json.object(json, "claim", draw.claim(), RecordJson::claim);
     json.writeObjectField("chancesLeft", draw.chancesLeft());
     Json.time(json, "createdAt", draw.createdAt());
+    json.writeStringField("campaign", draw.campaign());
+    json.writeStringField("tier", draw.tier());
   }
 
   public static void gift(JsonGenerator json, Gift gift) throws IOException {
@@ -102,6 +153,7 @@ public final class RecordJson {
     json.writeBooleanField("balanced", audit.balanced());
     Json.array(json, "items", audit.items(), RecordJson::item);
     Json.strings(json, "violations", audit.violations());
+    Json.strings(json, "unchecked", audit.unchecked());
   }
 
   private static void event(JsonGenerator json, Event event) throws IOException {
@@ -113,12 +165,20 @@ public final class RecordJson {
     json.writeStringField("by", event.by());
     json.writeStringField("actor", event.note().actor());
     json.writeStringField("reason", event.note().reason());
-    Json.object(json, "data", event.data(), RecordJson::data);
+    Json.object(json, "data", event, RecordJson::data);
   }
 
-  private static void data(JsonGenerator json, Object data) throws IOException {
+  private static void data(JsonGenerator json, Event event) throws IOException {
+    Object data = event.data();
     if (data instanceof Claim claim) {
       claim(json, claim);
+      Refund refund = event.refund();
+      if (refund != null) {
+        json.writeNumberField("units", refund.units());
+        json.writeBooleanField("restock", refund.restock());
+      }
+    } else if (data instanceof Entry entry) {
+      entry(json, entry);
     } else if (data instanceof Draw draw) {
       draw(json, draw);
     } else if (data instanceof Campaign campaign) {
@@ -129,6 +189,8 @@ public final class RecordJson {
       item(json, item);
     } else if (data instanceof Gift gift) {
       gift(json, gift);
+    } else if (data instanceof Map<?, ?> fields) {
+      Definitions.fields(json, fields);
     } else {
       throw new IllegalStateException("no JSON is defined for " + data.getClass());
     }

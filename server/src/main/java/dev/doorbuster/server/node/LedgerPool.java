@@ -22,6 +22,7 @@ final class LedgerPool {
 
   /** Only a backstop, with room for an audit: the engine sets short ones for its transactions. */
   private static final int SOCKET_SECONDS = 600;
+  private static final String SHARDINGSPHERE = "jdbc:shardingsphere:";
 
   private LedgerPool() {}
 
@@ -91,6 +92,8 @@ final class LedgerPool {
       properties.setProperty("journal_mode", "WAL");
       properties.setProperty("synchronous", "FULL");
       properties.setProperty("busy_timeout", "" + SQLITE_BUSY_MILLIS);
+    } else if (url.startsWith(SHARDINGSPHERE)) {
+      return properties; // Its rule file has each server's settings.
     } else {
       throw DoorbusterException.invalid(
           "--db",
@@ -112,6 +115,8 @@ final class LedgerPool {
       if (why.contains("RSA public key")) {
         why =
             "MySQL's login needs TLS: add ?sslMode=verify-full to --db, or ?sslMode=trust for a certificate that nobody signed";
+      } else if (why.contains("No suitable driver") && url.startsWith(SHARDINGSPHERE)) {
+        why = "put ShardingSphere-JDBC's jars into the folder that DOORBUSTER_JARS names";
       }
       throw new DoorbusterException(
           Code.UNAVAILABLE,

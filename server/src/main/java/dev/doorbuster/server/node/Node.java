@@ -2,9 +2,11 @@ package dev.doorbuster.server.node;
 
 import dev.doorbuster.Doorbuster;
 import dev.doorbuster.DoorbusterException;
+import dev.doorbuster.server.api.BasketRoutes;
 import dev.doorbuster.server.api.CampaignRoutes;
 import dev.doorbuster.server.api.ClaimRoutes;
 import dev.doorbuster.server.api.DrawRoutes;
+import dev.doorbuster.server.api.EntryRoutes;
 import dev.doorbuster.server.api.FileRoutes;
 import dev.doorbuster.server.api.ItemRoutes;
 import dev.doorbuster.server.api.KeyRoutes;
@@ -99,6 +101,8 @@ public final class Node implements AutoCloseable {
     new ClaimRoutes(doorbuster).addTo(api);
     new DrawRoutes(doorbuster).addTo(api);
     new LimitRoutes(doorbuster.limits(), doorbuster.keys()).addTo(api);
+    new BasketRoutes(doorbuster, workers).addTo(api);
+    new EntryRoutes(doorbuster).addTo(api);
     new StorefrontRoutes(doorbuster, workers, renderer).addTo(api);
     new CampaignRoutes(doorbuster).addTo(api);
     new ItemRoutes(doorbuster).addTo(api);

@@ -18,6 +18,7 @@ security:
 tags:
   - {name: campaigns, description: 'Sales and draws, their items and their stock'}
   - {name: claims, description: Units granted to users}
+  - {name: entries, description: Waiting lists and raffles}
   - {name: draws, description: 'Spins, chances and the proof'}
   - {name: events, description: The feed of changes and its subscriptions}
   - {name: limits, description: Rate limits}
@@ -32,6 +33,7 @@ paths:
       summary: List campaigns by id
       x-role: viewer
       parameters:
+        - {name: state, in: query, schema: {$ref: '#/components/schemas/CampaignState'}}
         - {$ref: '#/components/parameters/After'}
         - {$ref: '#/components/parameters/Limit'}
       responses:
@@ -116,7 +118,7 @@ paths:
         '404': {$ref: '#/components/responses/NotFound'}
         '409':
           $ref: '#/components/responses/Conflict'
-          description: '`stale`, `ended`, `odds_fixed`'
+          description: '`stale`, `ended`, `odds_fixed`, `not_paused`, `in_use`'
         '410': {$ref: '#/components/responses/Gone'}
         '413': {$ref: '#/components/responses/TooLarge'}
         '503': {$ref: '#/components/responses/Unavailable'}
@@ -310,7 +312,29 @@ paths:
         '404': {$ref: '#/components/responses/NotFound'}
         '409':
           $ref: '#/components/responses/Conflict'
-          description: '`ended`, `odds_fixed`'
+          description: '`ended`, `odds_fixed`, `not_paused`, `in_use`'
+        '410': {$ref: '#/components/responses/Gone'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+        default: {$ref: '#/components/responses/Other'}
+    delete:
+      operationId: removeItem
+      tags: [campaigns]
+      summary: Remove an item that never had a claim or an entry
+      x-role: admin
+      requestBody:
+        content:
+          application/json: {schema: {$ref: '#/components/schemas/Note'}}
+      responses:
+        '204':
+          description: Removed
+        '400': {$ref: '#/components/responses/Invalid'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409':
+          $ref: '#/components/responses/Conflict'
+          description: '`in_use`, `ended`, `not_paused`, `odds_fixed`'
         '410': {$ref: '#/components/responses/Gone'}
         '413': {$ref: '#/components/responses/TooLarge'}
         '503': {$ref: '#/components/responses/Unavailable'}
@@ -464,6 +488,7 @@ paths:
       parameters:
         - {$ref: '#/components/parameters/User'}
         - {$ref: '#/components/parameters/Key'}
+        - {name: item, in: query, schema: {$ref: '#/components/schemas/ItemId'}}
         - {name: state, in: query, schema: {$ref: '#/components/schemas/ClaimState'}}
         - {$ref: '#/components/parameters/After'}
         - {$ref: '#/components/parameters/Limit'}
@@ -634,6 +659,370 @@ paths:
         '410': {$ref: '#/components/responses/Gone'}
         '503': {$ref: '#/components/responses/Unavailable'}
         default: {$ref: '#/components/responses/Other'}
+  /v1/campaigns/{id}/claims/{claim}/extend:
+    parameters:
+      - {$ref: '#/components/parameters/CampaignId'}
+      - {$ref: '#/components/parameters/ClaimId'}
+    post:
+      operationId: extendClaim
+      tags: [claims]
+      summary: Make a hold last longer
+      description: >-
+        On a line of a basket, it extends the basket.
+      x-role: support
+      requestBody:
+        required: true
+        content:
+          application/json: {schema: {$ref: '#/components/schemas/Extension'}}
+      responses:
+        '200':
+          description: The claim
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Claim'}}
+        '400': {$ref: '#/components/responses/Invalid'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409':
+          $ref: '#/components/responses/Conflict'
+          description: '`hold_expired`, `claim_cancelled`, `claim_confirmed`'
+        '410': {$ref: '#/components/responses/Gone'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+        default: {$ref: '#/components/responses/Other'}
+  /v1/campaigns/{id}/claims/{claim}/refunds:
+    parameters:
+      - {$ref: '#/components/parameters/CampaignId'}
+      - {$ref: '#/components/parameters/ClaimId'}
+    post:
+      operationId: refundUnits
+      tags: [claims]
+      summary: Refund some units of a confirmed claim
+      x-role: support
+      parameters:
+        - {$ref: '#/components/parameters/IdempotencyKey'}
+      requestBody:
+        required: true
+        content:
+          application/json: {schema: {$ref: '#/components/schemas/NewRefund'}}
+      responses:
+        '200':
+          description: A repeat
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Claim'}}
+        '201':
+          description: Refunded; the last unit cancels the claim
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Claim'}}
+        '400': {$ref: '#/components/responses/Invalid'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409':
+          $ref: '#/components/responses/Conflict'
+          description: '`not_confirmed`, `over_refund`'
+        '410': {$ref: '#/components/responses/Gone'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '422': {$ref: '#/components/responses/KeyReused'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+        default: {$ref: '#/components/responses/Other'}
+  /v1/campaigns/{id}/baskets:
+    parameters:
+      - {$ref: '#/components/parameters/CampaignId'}
+    post:
+      operationId: claimBasket
+      tags: [claims]
+      summary: Claim several items, all or none
+      description: >-
+        A refusal has the first code that applies, and `lines`. Baskets, claims and entries share
+        one scope of keys. The body is at most 32 KiB.
+      x-role: app
+      parameters:
+        - {$ref: '#/components/parameters/IdempotencyKey'}
+      requestBody:
+        required: true
+        content:
+          application/json: {schema: {$ref: '#/components/schemas/NewBasket'}}
+      responses:
+        '200':
+          description: 'A repeat: the basket as it now stands, so read its state'
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Basket'}}
+        '201':
+          description: Granted and committed
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Basket'}}
+        '400': {$ref: '#/components/responses/Invalid'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409':
+          $ref: '#/components/responses/Conflict'
+          description: '`not_started`, `paused`, `ended`, `user_limit`, `sold_out`'
+        '410': {$ref: '#/components/responses/Gone'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '422': {$ref: '#/components/responses/KeyReused'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+        default: {$ref: '#/components/responses/Other'}
+  /v1/campaigns/{id}/baskets/{basket}:
+    parameters:
+      - {$ref: '#/components/parameters/CampaignId'}
+      - {$ref: '#/components/parameters/BasketId'}
+    get:
+      operationId: getBasket
+      tags: [claims]
+      summary: Read a basket
+      x-role: viewer
+      responses:
+        '200':
+          description: The basket
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Basket'}}
+        '400': {$ref: '#/components/responses/Invalid'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '410': {$ref: '#/components/responses/Gone'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+        default: {$ref: '#/components/responses/Other'}
+  /v1/campaigns/{id}/baskets/{basket}/confirm:
+    parameters:
+      - {$ref: '#/components/parameters/CampaignId'}
+      - {$ref: '#/components/parameters/BasketId'}
+    post:
+      operationId: confirmBasket
+      tags: [claims]
+      summary: Confirm every line that is not cancelled
+      x-role: app
+      requestBody:
+        content:
+          application/json: {schema: {$ref: '#/components/schemas/Confirmation'}}
+      responses:
+        '200':
+          description: 'Confirmed, now or earlier'
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Basket'}}
+        '400': {$ref: '#/components/responses/Invalid'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409':
+          $ref: '#/components/responses/Conflict'
+          description: '`hold_expired`, `claim_cancelled`'
+        '410': {$ref: '#/components/responses/Gone'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+        default: {$ref: '#/components/responses/Other'}
+  /v1/campaigns/{id}/baskets/{basket}/cancel:
+    parameters:
+      - {$ref: '#/components/parameters/CampaignId'}
+      - {$ref: '#/components/parameters/BasketId'}
+    post:
+      operationId: cancelBasket
+      tags: [claims]
+      summary: Cancel every line
+      x-role: support
+      requestBody:
+        content:
+          application/json: {schema: {$ref: '#/components/schemas/Cancellation'}}
+      responses:
+        '200':
+          description: 'Cancelled, now or earlier'
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Basket'}}
+        '400': {$ref: '#/components/responses/Invalid'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409':
+          $ref: '#/components/responses/Conflict'
+          description: '`claim_confirmed`, `claim_cancelled`'
+        '410': {$ref: '#/components/responses/Gone'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+        default: {$ref: '#/components/responses/Other'}
+  /v1/campaigns/{id}/baskets/{basket}/extend:
+    parameters:
+      - {$ref: '#/components/parameters/CampaignId'}
+      - {$ref: '#/components/parameters/BasketId'}
+    post:
+      operationId: extendBasket
+      tags: [claims]
+      summary: Make the holds of a basket last longer
+      x-role: support
+      requestBody:
+        required: true
+        content:
+          application/json: {schema: {$ref: '#/components/schemas/Extension'}}
+      responses:
+        '200':
+          description: The basket
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Basket'}}
+        '400': {$ref: '#/components/responses/Invalid'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409':
+          $ref: '#/components/responses/Conflict'
+          description: '`hold_expired`, `claim_cancelled`, `claim_confirmed`'
+        '410': {$ref: '#/components/responses/Gone'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+        default: {$ref: '#/components/responses/Other'}
+  /v1/users/{user}:
+    parameters:
+      - {name: user, in: path, required: true, description: Percent-encoded., schema: {$ref: '#/components/schemas/Text'}}
+    get:
+      operationId: findUser
+      tags: [claims]
+      summary: Read one user's claims, draws and entries in all campaigns
+      x-role: viewer
+      parameters:
+        - {$ref: '#/components/parameters/After'}
+        - {$ref: '#/components/parameters/Limit'}
+      responses:
+        '200':
+          description: 'A page, which can be empty and still have a next one'
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/UserPage'}}
+        '400': {$ref: '#/components/responses/Invalid'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+        default: {$ref: '#/components/responses/Other'}
+  /v1/campaigns/{id}/entries:
+    parameters:
+      - {$ref: '#/components/parameters/CampaignId'}
+    post:
+      operationId: enter
+      tags: [entries]
+      summary: Join the waiting list or the raffle
+      x-role: app
+      parameters:
+        - {$ref: '#/components/parameters/IdempotencyKey'}
+      requestBody:
+        required: true
+        content:
+          application/json: {schema: {$ref: '#/components/schemas/NewEntry'}}
+      responses:
+        '200':
+          description: 'A repeat: the entry as it now stands'
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Entry'}}
+        '201':
+          description: 'Entered, and perhaps served at once'
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Entry'}}
+        '400': {$ref: '#/components/responses/Invalid'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409':
+          $ref: '#/components/responses/Conflict'
+          description: '`already_entered`, `not_started`, `paused`, `ended`, `user_limit`'
+        '410': {$ref: '#/components/responses/Gone'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '422': {$ref: '#/components/responses/KeyReused'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+        default: {$ref: '#/components/responses/Other'}
+    get:
+      operationId: listEntries
+      tags: [entries]
+      summary: List entries, oldest first
+      x-role: viewer
+      parameters:
+        - {$ref: '#/components/parameters/User'}
+        - {$ref: '#/components/parameters/Key'}
+        - {name: item, in: query, schema: {$ref: '#/components/schemas/ItemId'}}
+        - {name: state, in: query, schema: {$ref: '#/components/schemas/EntryState'}}
+        - {$ref: '#/components/parameters/After'}
+        - {$ref: '#/components/parameters/Limit'}
+      responses:
+        '200':
+          description: A page
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/EntryPage'}}
+        '400': {$ref: '#/components/responses/Invalid'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '410': {$ref: '#/components/responses/Gone'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+        default: {$ref: '#/components/responses/Other'}
+  /v1/campaigns/{id}/entries/{entry}:
+    parameters:
+      - {$ref: '#/components/parameters/CampaignId'}
+      - {$ref: '#/components/parameters/EntryId'}
+    get:
+      operationId: getEntry
+      tags: [entries]
+      summary: Read an entry, with its position
+      x-role: viewer
+      responses:
+        '200':
+          description: The entry
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Entry'}}
+        '400': {$ref: '#/components/responses/Invalid'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '410': {$ref: '#/components/responses/Gone'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+        default: {$ref: '#/components/responses/Other'}
+    delete:
+      operationId: withdrawEntry
+      tags: [entries]
+      summary: Withdraw an entry that is waiting
+      x-role: app
+      requestBody:
+        content:
+          application/json: {schema: {$ref: '#/components/schemas/Note'}}
+      responses:
+        '204':
+          description: 'Withdrawn, now or earlier'
+        '400': {$ref: '#/components/responses/Invalid'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409':
+          $ref: '#/components/responses/Conflict'
+          description: '`in_use`, `ended`'
+        '410': {$ref: '#/components/responses/Gone'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+        default: {$ref: '#/components/responses/Other'}
+  /v1/campaigns/{id}/raffle:
+    parameters:
+      - {$ref: '#/components/parameters/CampaignId'}
+    post:
+      operationId: drawRaffle
+      tags: [entries]
+      summary: Draw a raffle that has closed
+      x-role: admin
+      requestBody:
+        required: true
+        content:
+          application/json: {schema: {$ref: '#/components/schemas/RaffleDraw'}}
+      responses:
+        '200':
+          description: 'Drawn, now or earlier with the same randomness'
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Campaign'}}
+        '400': {$ref: '#/components/responses/Invalid'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409':
+          $ref: '#/components/responses/Conflict'
+          description: '`not_closed`, `already_exists`, `ended`'
+        '410': {$ref: '#/components/responses/Gone'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+        default: {$ref: '#/components/responses/Other'}
   /v1/campaigns/{id}/draws:
     parameters:
       - {$ref: '#/components/parameters/CampaignId'}
@@ -690,6 +1079,44 @@ paths:
         '403': {$ref: '#/components/responses/Forbidden'}
         '404': {$ref: '#/components/responses/NotFound'}
         '410': {$ref: '#/components/responses/Gone'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+        default: {$ref: '#/components/responses/Other'}
+  /v1/campaigns/{id}/draws/batch:
+    parameters:
+      - {$ref: '#/components/parameters/CampaignId'}
+    post:
+      operationId: drawBatch
+      tags: [draws]
+      summary: Spend up to ten chances, all or none
+      description: >-
+        It costs `count` of the rate limit.
+      x-role: app
+      parameters:
+        - {$ref: '#/components/parameters/IdempotencyKey'}
+      requestBody:
+        required: true
+        content:
+          application/json: {schema: {$ref: '#/components/schemas/NewDraws'}}
+      responses:
+        '200':
+          description: 'A repeat, which spends nothing'
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Draws'}}
+        '201':
+          description: Drawn and committed
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Draws'}}
+        '400': {$ref: '#/components/responses/Invalid'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409':
+          $ref: '#/components/responses/Conflict'
+          description: '`not_started`, `paused`, `ended`, `no_chances`'
+        '410': {$ref: '#/components/responses/Gone'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '422': {$ref: '#/components/responses/KeyReused'}
+        '429': {$ref: '#/components/responses/RateLimited'}
         '503': {$ref: '#/components/responses/Unavailable'}
         default: {$ref: '#/components/responses/Other'}
   /v1/campaigns/{id}/chances:
@@ -752,7 +1179,7 @@ paths:
     get:
       operationId: getProof
       tags: [draws]
-      summary: Download the proof of an ended draw
+      summary: Download the proof of an ended draw, or of a raffle that is drawn
       x-role: admin
       responses:
         '200':
@@ -1089,7 +1516,7 @@ paths:
     get:
       operationId: readiness
       tags: [node]
-      summary: Tell whether the ledger answers
+      summary: Tell whether the ledger answers and takes writes
       security: []
       responses:
         '200':
@@ -1153,6 +1580,8 @@ components:
     CampaignId: {name: id, in: path, required: true, schema: {$ref: '#/components/schemas/Id'}}
     ItemId: {name: item, in: path, required: true, description: Percent-encoded., schema: {$ref: '#/components/schemas/ItemId'}}
     ClaimId: {name: claim, in: path, required: true, schema: {type: string}}
+    BasketId: {name: basket, in: path, required: true, schema: {type: string}}
+    EntryId: {name: entry, in: path, required: true, schema: {type: string}}
     PolicyId: {name: policy, in: path, required: true, schema: {$ref: '#/components/schemas/Id'}}
     LimitKey: {name: key, in: path, required: true, schema: {$ref: '#/components/schemas/Text'}}
     SubscriptionName: {name: name, in: path, required: true, schema: {$ref: '#/components/schemas/Id'}}
@@ -1301,6 +1730,55 @@ components:
         total: {description: 0 means given chances only., type: integer, minimum: 0}
         perDay: {type: integer, minimum: 1}
 
+    UnitLimit:
+      description: Allows `max` units, of the items with `tag`, for each `per`.
+      type: object
+      required: [id, max]
+      properties:
+        id: {$ref: '#/components/schemas/Id'}
+        max: {type: integer, format: int64, minimum: 1}
+        tag: {description: Absent means all items., type: string}
+        per: {description: 'The name of an identity. Absent means `user`.', type: string}
+        every: {description: Absent means in all., type: string, enum: [day]}
+        refill: {description: Whether units that come back restore the allowance. Absent means true., type: boolean}
+
+    Release:
+      description: '`units` go on sale at `from`, and as many again after each `every`.'
+      type: object
+      required: [from, every, units]
+      properties:
+        from: {$ref: '#/components/schemas/LocalTime'}
+        every: {$ref: '#/components/schemas/Duration'}
+        units: {type: integer, format: int64, minimum: 1}
+        secret: {description: 'For a prize: at a moment in each period that follows from the seed.', type: boolean}
+
+    Raffle:
+      description: Both are fixed from the first entry on.
+      type: object
+      required: [closesAt]
+      properties:
+        closesAt: {$ref: '#/components/schemas/LocalTime'}
+        source: {description: 'Where the randomness will come from. With none, the draw is at `closesAt`.', type: string}
+
+    Guarantee:
+      description: After so many losses running, the next losing draw gives the item.
+      type: object
+      required: [after, item]
+      properties:
+        after: {type: integer, minimum: 1}
+        item: {$ref: '#/components/schemas/ItemId'}
+
+    UnitLimits: {type: array, maxItems: 16, items: {$ref: '#/components/schemas/UnitLimit'}}
+    Tags: {description: Fixed once the item has a claim., type: array, maxItems: 8, items: {$ref: '#/components/schemas/Id'}}
+    Tiers: {type: array, items: {$ref: '#/components/schemas/Id'}}
+    TierOdds: {description: The probability for each tier that has its own., type: object, additionalProperties: {$ref: '#/components/schemas/Probability'}}
+    OddsEdits: {type: string, enum: [fixed, paused_only]}
+    Identities:
+      description: What limits count by, such as a device. They are stored only as keyed hashes.
+      type: object
+      maxProperties: 4
+      additionalProperties: {$ref: '#/components/schemas/TextOrInteger'}
+
     NewCampaign:
       type: object
       additionalProperties: false
@@ -1319,6 +1797,14 @@ components:
         items: {type: array, maxItems: 10000, items: {$ref: '#/components/schemas/ItemDefinition'}}
         reason: {$ref: '#/components/schemas/Reason'}
         actor: {$ref: '#/components/schemas/TextOrInteger'}
+        holdMax: {$ref: '#/components/schemas/Duration'}
+        keepFor: {$ref: '#/components/schemas/Duration'}
+        limits: {$ref: '#/components/schemas/UnitLimits'}
+        waitlist: {type: boolean}
+        raffle: {$ref: '#/components/schemas/Raffle'}
+        tiers: {$ref: '#/components/schemas/Tiers'}
+        guarantee: {$ref: '#/components/schemas/Guarantee'}
+        oddsEdits: {$ref: '#/components/schemas/OddsEdits'}
       examples:
         - {userLimit: 2, hold: 15m, items: [{id: black, stock: 100}]}
 
@@ -1340,6 +1826,14 @@ components:
         fallback: {anyOf: [{$ref: '#/components/schemas/ItemId'}, {type: 'null'}]}
         reason: {$ref: '#/components/schemas/Reason'}
         actor: {$ref: '#/components/schemas/TextOrInteger'}
+        holdMax: {anyOf: [{$ref: '#/components/schemas/Duration'}, {type: 'null'}]}
+        keepFor: {anyOf: [{$ref: '#/components/schemas/Duration'}, {type: 'null'}]}
+        limits: {anyOf: [{$ref: '#/components/schemas/UnitLimits'}, {type: 'null'}]}
+        waitlist: {type: [boolean, 'null']}
+        raffle: {description: A merge patch of Raffle., type: [object, 'null'], additionalProperties: true}
+        tiers: {anyOf: [{$ref: '#/components/schemas/Tiers'}, {type: 'null'}]}
+        guarantee: {description: A merge patch of Guarantee., type: [object, 'null'], additionalProperties: true}
+        oddsEdits: {anyOf: [{$ref: '#/components/schemas/OddsEdits'}, {type: 'null'}]}
 
     Campaign:
       description: A setting that is not set is left out.
@@ -1361,9 +1855,19 @@ components:
         revision: {description: Raised by edits and not by sales., type: integer}
         state: {$ref: '#/components/schemas/CampaignState'}
         createdAt: {$ref: '#/components/schemas/Time'}
-        commitment: {description: The SHA-256 of the seed of a draw., type: string, pattern: '^[0-9a-f]{64}$'}
-        seed: {description: Only once the draw has ended., type: string, pattern: '^[0-9a-f]{64}$'}
+        commitment: {description: The SHA-256 of the seed of a draw or a raffle., type: string, pattern: '^[0-9a-f]{64}$'}
+        seed: {description: Only once the draw has ended or the raffle is drawn., type: string, pattern: '^[0-9a-f]{64}$'}
         items: {type: array, items: {$ref: '#/components/schemas/Item'}}
+        holdMax: {$ref: '#/components/schemas/Duration'}
+        keepFor: {$ref: '#/components/schemas/Duration'}
+        limits: {$ref: '#/components/schemas/UnitLimits'}
+        waitlist: {type: boolean}
+        raffle: {$ref: '#/components/schemas/Raffle'}
+        tiers: {$ref: '#/components/schemas/Tiers'}
+        guarantee: {$ref: '#/components/schemas/Guarantee'}
+        oddsEdits: {$ref: '#/components/schemas/OddsEdits'}
+        entriesHash: {description: Once a raffle has closed., type: string}
+        randomness: {description: Once a raffle is drawn., type: string}
 
     CampaignPage:
       type: object
@@ -1392,6 +1896,11 @@ components:
         stock: {$ref: '#/components/schemas/Stock'}
         userLimit: {$ref: '#/components/schemas/UserLimit'}
         probability: {$ref: '#/components/schemas/Probability'}
+        startsAt: {$ref: '#/components/schemas/LocalTime'}
+        endsAt: {$ref: '#/components/schemas/LocalTime'}
+        tags: {$ref: '#/components/schemas/Tags'}
+        release: {$ref: '#/components/schemas/Release'}
+        tiers: {$ref: '#/components/schemas/TierOdds'}
 
     NewItem:
       type: object
@@ -1405,6 +1914,11 @@ components:
         probability: {$ref: '#/components/schemas/Probability'}
         reason: {$ref: '#/components/schemas/Reason'}
         actor: {$ref: '#/components/schemas/TextOrInteger'}
+        startsAt: {$ref: '#/components/schemas/LocalTime'}
+        endsAt: {$ref: '#/components/schemas/LocalTime'}
+        tags: {$ref: '#/components/schemas/Tags'}
+        release: {$ref: '#/components/schemas/Release'}
+        tiers: {$ref: '#/components/schemas/TierOdds'}
 
     ItemPatch:
       type: object
@@ -1415,6 +1929,11 @@ components:
         probability: {anyOf: [{$ref: '#/components/schemas/Probability'}, {type: 'null'}]}
         reason: {$ref: '#/components/schemas/Reason'}
         actor: {$ref: '#/components/schemas/TextOrInteger'}
+        startsAt: {anyOf: [{$ref: '#/components/schemas/LocalTime'}, {type: 'null'}]}
+        endsAt: {anyOf: [{$ref: '#/components/schemas/LocalTime'}, {type: 'null'}]}
+        tags: {anyOf: [{$ref: '#/components/schemas/Tags'}, {type: 'null'}]}
+        release: {description: A merge patch of Release., type: [object, 'null'], additionalProperties: true}
+        tiers: {description: A merge patch of TierOdds., type: [object, 'null'], additionalProperties: true}
 
     Item:
       type: object
@@ -1428,6 +1947,14 @@ components:
         available: {type: integer, format: int64}
         held: {$ref: '#/components/schemas/Count'}
         sold: {$ref: '#/components/schemas/Count'}
+        startsAt: {$ref: '#/components/schemas/Time'}
+        endsAt: {$ref: '#/components/schemas/Time'}
+        tags: {$ref: '#/components/schemas/Tags'}
+        release: {$ref: '#/components/schemas/Release'}
+        tiers: {$ref: '#/components/schemas/TierOdds'}
+        unreleased: {description: Units that `release` has yet to put on sale., type: integer, format: int64}
+        nextReleaseAt: {description: When more of them come., type: string, format: date-time}
+        waiting: {description: Entries that wait for it. Absent means none., type: integer, format: int64}
 
     NewAdjustment:
       type: object
@@ -1457,6 +1984,14 @@ components:
         available: {type: integer, format: int64}
         held: {$ref: '#/components/schemas/Count'}
         sold: {$ref: '#/components/schemas/Count'}
+        startsAt: {$ref: '#/components/schemas/Time'}
+        endsAt: {$ref: '#/components/schemas/Time'}
+        tags: {$ref: '#/components/schemas/Tags'}
+        release: {$ref: '#/components/schemas/Release'}
+        tiers: {$ref: '#/components/schemas/TierOdds'}
+        unreleased: {description: Units that `release` has yet to put on sale., type: integer, format: int64}
+        nextReleaseAt: {description: When more of them come., type: string, format: date-time}
+        waiting: {description: Entries that wait for it. Absent means none., type: integer, format: int64}
 
     Import:
       type: object
@@ -1489,6 +2024,7 @@ components:
         balanced: {type: boolean}
         items: {type: array, items: {$ref: '#/components/schemas/Item'}}
         violations: {type: array, items: {type: string}}
+        unchecked: {description: What could not be recounted and why., type: array, items: {type: string}}
 
     NewClaim:
       type: object
@@ -1499,6 +2035,7 @@ components:
         item: {$ref: '#/components/schemas/ItemId'}
         quantity: {$ref: '#/components/schemas/Quantity'}
         reference: {$ref: '#/components/schemas/TextOrInteger'}
+        identities: {$ref: '#/components/schemas/Identities'}
       examples:
         - {user: '8888', item: black, quantity: 1, reference: order-17}
 
@@ -1518,6 +2055,11 @@ components:
         expiresAt: {$ref: '#/components/schemas/TimeOrNull'}
         confirmedAt: {$ref: '#/components/schemas/TimeOrNull'}
         cancelledAt: {$ref: '#/components/schemas/TimeOrNull'}
+        basket: {description: The basket that it is a line of., type: [string, 'null']}
+        entry: {description: The entry that it was offered to., type: [string, 'null']}
+        refunded: {description: Units refunded so far., type: integer}
+        units: {description: In the event of a refund. The units of that change., type: integer}
+        restock: {description: In the event of a refund. Whether they went back on sale., type: boolean}
 
     ClaimPage:
       type: object
@@ -1542,12 +2084,146 @@ components:
         reason: {$ref: '#/components/schemas/Reason'}
         actor: {$ref: '#/components/schemas/TextOrInteger'}
 
+    Extension:
+      type: object
+      required: [hold]
+      additionalProperties: false
+      properties:
+        hold: {description: 'It lasts at least this long from now, up to `holdMax`.', type: string}
+        reason: {$ref: '#/components/schemas/Reason'}
+        actor: {$ref: '#/components/schemas/TextOrInteger'}
+
+    NewRefund:
+      type: object
+      required: [quantity]
+      additionalProperties: false
+      properties:
+        quantity: {$ref: '#/components/schemas/Quantity'}
+        restock: {description: False writes the units off. Absent means true., type: boolean}
+        reason: {$ref: '#/components/schemas/Reason'}
+        actor: {$ref: '#/components/schemas/TextOrInteger'}
+
+    BasketLine:
+      type: object
+      required: [item]
+      additionalProperties: false
+      properties:
+        item: {$ref: '#/components/schemas/ItemId'}
+        quantity: {$ref: '#/components/schemas/Quantity'}
+
+    NewBasket:
+      type: object
+      required: [user, lines]
+      additionalProperties: false
+      properties:
+        user: {$ref: '#/components/schemas/TextOrInteger'}
+        lines: {description: Lines of one item are added together., type: array, minItems: 1, maxItems: 50, items: {$ref: '#/components/schemas/BasketLine'}}
+        reference: {$ref: '#/components/schemas/TextOrInteger'}
+        identities: {$ref: '#/components/schemas/Identities'}
+
+    Basket:
+      type: object
+      required: [id, campaign, user, key, reference, state, expiresAt, claims]
+      properties:
+        id: {type: string}
+        campaign: {$ref: '#/components/schemas/Id'}
+        user: {$ref: '#/components/schemas/Text'}
+        key: {type: string}
+        reference: {anyOf: [{$ref: '#/components/schemas/Text'}, {type: 'null'}]}
+        state: {$ref: '#/components/schemas/ClaimState'}
+        expiresAt: {$ref: '#/components/schemas/TimeOrNull'}
+        claims: {type: array, items: {$ref: '#/components/schemas/Claim'}}
+
+    RefusedLine:
+      type: object
+      required: [item, code]
+      properties:
+        item: {$ref: '#/components/schemas/ItemId'}
+        code: {$ref: '#/components/schemas/Code'}
+        limit: {type: string}
+        available: {type: integer}
+        held: {type: integer}
+        nextReleaseAt: {$ref: '#/components/schemas/Time'}
+
+    EntryState: {type: string, enum: [waiting, served, withdrawn, skipped, lapsed]}
+
+    NewEntry:
+      type: object
+      required: [user, item]
+      additionalProperties: false
+      properties:
+        user: {$ref: '#/components/schemas/TextOrInteger'}
+        item: {$ref: '#/components/schemas/ItemId'}
+        quantity: {type: integer, minimum: 1, maximum: 10}
+        weight: {description: Only before a raffle closes., type: integer, minimum: 1, maximum: 100}
+        reference: {$ref: '#/components/schemas/TextOrInteger'}
+        identities: {$ref: '#/components/schemas/Identities'}
+
+    Entry:
+      type: object
+      required: [id, campaign, user, key, reference, item, quantity, weight, state, claim, createdAt]
+      properties:
+        id: {type: string}
+        campaign: {$ref: '#/components/schemas/Id'}
+        user: {$ref: '#/components/schemas/Text'}
+        key: {type: string}
+        reference: {anyOf: [{$ref: '#/components/schemas/Text'}, {type: 'null'}]}
+        item: {$ref: '#/components/schemas/ItemId'}
+        quantity: {$ref: '#/components/schemas/Quantity'}
+        weight: {type: integer}
+        state: {$ref: '#/components/schemas/EntryState'}
+        claim: {anyOf: [{$ref: '#/components/schemas/Claim'}, {type: 'null'}]}
+        createdAt: {$ref: '#/components/schemas/Time'}
+        position: {description: 'From 1, when one waiting entry is read. Past 1,000 it may be an upper bound.', type: integer}
+        ticket: {description: 'Its lowest ticket in hex, once its raffle is drawn.', type: string}
+
+    EntryPage:
+      type: object
+      required: [entries, next]
+      properties:
+        entries: {type: array, items: {$ref: '#/components/schemas/Entry'}}
+        next: {$ref: '#/components/schemas/Next'}
+
+    RaffleDraw:
+      type: object
+      required: [randomness]
+      additionalProperties: false
+      properties:
+        randomness: {description: The public value that `source` named., type: string}
+        reason: {$ref: '#/components/schemas/Reason'}
+        actor: {$ref: '#/components/schemas/TextOrInteger'}
+
+    UserPage:
+      type: object
+      required: [claims, draws, entries, next]
+      properties:
+        claims: {type: array, items: {$ref: '#/components/schemas/Claim'}}
+        draws: {type: array, items: {$ref: '#/components/schemas/Draw'}}
+        entries: {type: array, items: {$ref: '#/components/schemas/Entry'}}
+        next: {$ref: '#/components/schemas/Next'}
+
+    NewDraws:
+      type: object
+      required: [user, count]
+      additionalProperties: false
+      properties:
+        user: {$ref: '#/components/schemas/TextOrInteger'}
+        count: {type: integer, minimum: 1, maximum: 10}
+        tier: {$ref: '#/components/schemas/Id'}
+
+    Draws:
+      type: object
+      required: [draws]
+      properties:
+        draws: {type: array, items: {$ref: '#/components/schemas/Draw'}}
+
     NewDraw:
       type: object
       required: [user]
       additionalProperties: false
       properties:
         user: {$ref: '#/components/schemas/TextOrInteger'}
+        tier: {$ref: '#/components/schemas/Id'}
 
     Draw:
       type: object
@@ -1561,6 +2237,8 @@ components:
         claim: {anyOf: [{$ref: '#/components/schemas/Claim'}, {type: 'null'}]}
         chancesLeft: {anyOf: [{$ref: '#/components/schemas/Count'}, {type: 'null'}]}
         createdAt: {$ref: '#/components/schemas/Time'}
+        campaign: {$ref: '#/components/schemas/Id'}
+        tier: {anyOf: [{$ref: '#/components/schemas/Id'}, {type: 'null'}]}
 
     DrawPage:
       type: object
@@ -1613,7 +2291,9 @@ components:
       type: string
       examples: [campaign.created, campaign.edited, campaign.paused, campaign.resumed, campaign.ended,
         item.added, item.edited, item.adjusted, claim.held, claim.confirmed, claim.confirmed_late,
-        claim.cancelled, claim.refunded, claim.expired, draw.made, chances.given]
+        claim.cancelled, claim.refunded, claim.expired, draw.made, chances.given,
+        item.removed, claim.extended, claim.partly_refunded, claim.imported, entry.made, entry.withdrawn,
+        entry.skipped, raffle.closed, raffle.drawn, lost]
     EventData:
       description: The record as the change left it.
       anyOf:
@@ -1623,6 +2303,8 @@ components:
         - {$ref: '#/components/schemas/Claim'}
         - {$ref: '#/components/schemas/Draw'}
         - {$ref: '#/components/schemas/Gift'}
+        - {$ref: '#/components/schemas/Entry'}
+        - {description: For `lost`., type: object, maxProperties: 0}
 
     Events:
       type: object
@@ -1795,6 +2477,10 @@ components:
         claim: {$ref: '#/components/schemas/Claim'}
         ledger: {description: From /readyz., type: string}
         redis: {description: From /readyz., type: string}
+        item: {description: The item that the refusal is about., type: string}
+        limit: {description: With `user_limit` from one of `limits`., type: string}
+        nextReleaseAt: {description: With `sold_out` on paced stock., type: string, format: date-time}
+        lines: {description: Each line of a basket that is at fault., type: array, items: {$ref: '#/components/schemas/RefusedLine'}}
     Code:
       type: string
       examples: [invalid, unauthorized, forbidden, not_found, method_not_allowed, timeout, gone,

@@ -1,0 +1,124 @@
+package dev.doorbuster.server.api;
+
+import dev.doorbuster.Claim;
+import dev.doorbuster.server.http.SharedWork;
+import java.util.concurrent.Executor;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static dev.doorbuster.server.json.JsonInput.required;
+import static io.vertx.core.http.HttpMethod.GET;
+import static io.vertx.core.http.HttpMethod.POST;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.doorbuster.BasketAccepted;
+import dev.doorbuster.BasketRequest;
+import dev.doorbuster.BasketResult;
+import dev.doorbuster.Code;
+import dev.doorbuster.Doorbuster;
+import dev.doorbuster.FieldSource;
+import dev.doorbuster.Refused;
+import dev.doorbuster.Sale;
+import dev.doorbuster.server.http.Access;
+import dev.doorbuster.server.http.ApiCall;
+import dev.doorbuster.server.http.Problems;
+import dev.doorbuster.server.http.Response;
+import dev.doorbuster.server.http.RouteTable;
+import dev.doorbuster.server.json.Json;
+import dev.doorbuster.server.json.JsonInput;
+import dev.doorbuster.server.json.RecordJson;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Function;
+
+/** Claiming several items at once, and changing all of those claims together. */
+public final class BasketRoutes {
+  private static final String BASKETS = CampaignRoutes.CAMPAIGN + "/baskets";
+
+  /** Room for 50 lines whose ids are as long as can be, and written as escapes. */
+  private static final int BODY_BYTES_MAX = 32 << 10;
+
+  private final Doorbuster doorbuster;
+  private final SharedWork reads;
+
+  public BasketRoutes(Doorbuster doorbuster, Executor workers) {
+ this.reads = new SharedWork(workers);
+    this.doorbuster = doorbuster;
+  }
+
+  public void addTo(RouteTable api) {
+    api.async(POST, BASKETS, Access.APP, BODY_BYTES_MAX, this::claim, Function.identity());
+    change(
+        api,
+        "confirm",
+        Access.APP,
+        call -> sale(call).confirmBasketAsync(Requests.confirm(call, "basket")));
+    change(
+        api,
+        "cancel",
+        Access.SUPPORT,
+        call -> sale(call).cancelBasketAsync(Requests.cancel(call, "basket")));
+    change(api, "extend", Access.SUPPORT, this::extend);
+    api.blocking(GET, BASKETS + "/{basket}", Access.VIEWER, call -> find(sale(call), call.param("basket")));
+  }
+
+  private static void change(
+      RouteTable api,
+      String verb,
+      Access access,
+      Function<ApiCall, CompletionStage<BasketResult>> start) {
+    api.async(
+        POST, BASKETS + "/{basket}/" + verb, access, RouteTable.BODY, start, BasketRoutes::changed);
+  }
+
+  private CompletionStage<Response> claim(ApiCall call) {
+    JsonInput body = call.json("user", "lines", "reference", "identities");
+    BasketRequest request =
+        BasketRequest.of(
+                body.user("user"), body.objects("lines", BasketRoutes::line), call.idempotencyKey())
+            .withReference(body.textOrDigits("reference"))
+            .withIdentities(body.identities())
+            .withRole(call.caller().role());
+    return sale(call).claimBasketAsync(request).thenCompose(result -> claimed(sale(call), result));
+  }
+
+  private static BasketRequest.Line line(FieldSource line) {
+    line.only("item", "quantity");
+    return new BasketRequest.Line(
+        required("item", line.text("item")), requireNonNullElse(line.whole("quantity"), 1L));
+  }
+
+  private CompletionStage<Response> claimed(Sale sale, BasketResult result) {
+    if (result instanceof BasketAccepted accepted) {
+      return completedFuture(Response.made(accepted.repeated(), accepted.basket(), RecordJson::basket));
+    }
+    Refused refused = (Refused) result;
+    Claim lapsed = refused.claim();
+    String id = lapsed == null ? null : lapsed.basket();
+    // A repeat gets the basket as it now stands, also when it has expired or been cancelled.
+    return id != null && (refused.code() == Code.HOLD_EXPIRED || refused.code() == Code.CLAIM_CANCELLED)
+        ? reads.join(sale.id() + "/" + id, () -> find(sale, id))
+        : completedFuture(Problems.of(refused));
+  }
+
+  private CompletionStage<BasketResult> extend(ApiCall call) {
+    JsonInput body = call.json("hold", "reason", "actor");
+    return sale(call)
+        .extendBasketAsync(
+            call.param("basket"), required("hold", body.duration("hold")), call.note(body));
+  }
+
+  private static Response changed(BasketResult result) {
+    return result instanceof BasketAccepted accepted
+        ? Response.json(200, accepted.basket(), RecordJson::basket)
+        : Problems.of((Refused) result);
+  }
+
+  private static Response find(Sale sale, String id) { return sale
+        .findBasket(id)
+        .map(basket -> Response.json(200, basket, RecordJson::basket))
+        .orElseGet(
+            () -> Problems.of(Code.NOT_FOUND, "the campaign has no basket " + Json.quote(id)));
+  }
+
+  private Sale sale(ApiCall call) {
+    return doorbuster.sale(call.param("id"));
+  }
+}

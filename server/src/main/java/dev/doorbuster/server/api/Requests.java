@@ -1,0 +1,39 @@
+package dev.doorbuster.server.api;
+
+import static dev.doorbuster.server.json.JsonInput.required;
+
+import dev.doorbuster.CancelRequest;
+import dev.doorbuster.ClaimRequest;
+import dev.doorbuster.ConfirmRequest;
+import dev.doorbuster.server.http.ApiCall;
+import dev.doorbuster.server.json.JsonInput;
+
+/** The bodies that claims have in common with baskets and entries. */
+final class Requests {
+  private Requests() {}
+
+  static ClaimRequest claim(ApiCall call, JsonInput body) {
+    return ClaimRequest.of(
+            body.user("user"), required("item", body.text("item")), call.idempotencyKey())
+        .withQuantity(body.whole("quantity", 1))
+        .withReference(body.textOrDigits("reference"))
+        .withIdentities(body.identities())
+        .withRole(call.caller().role());
+  }
+
+  /** Reads the confirmation of what this parameter of the path names. */
+  static ConfirmRequest confirm(ApiCall call, String param) {
+    JsonInput body = call.json("ifAvailable", "reason", "actor");
+    return ConfirmRequest.of(call.param(param))
+        .withIfAvailable(body.flag("ifAvailable", false))
+        .withNote(call.note(body));
+  }
+
+  /** Reads the cancellation of what this parameter of the path names. */
+  static CancelRequest cancel(ApiCall call, String param) {
+    JsonInput body = call.json("refund", "reason", "actor");
+    return CancelRequest.of(call.param(param))
+        .withRefund(body.flag("refund", false))
+        .withNote(call.note(body));
+  }
+}
