@@ -4,12 +4,16 @@ import static dev.doorbuster.testkit.NodeProcess.APP_TOKEN;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.doorbuster.server.http.Access;
+import dev.doorbuster.server.http.Response;
 import dev.doorbuster.testkit.Await;
 import java.io.IOException;
 import java.net.SocketException;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Callers that are slow, idle, too many, or do not speak HTTP. */
@@ -105,6 +109,22 @@ class ConnectionsTest {
       new Wire(NODE.admin.url()).write(half).close();
     }
     Await.until(() -> NODE.admin.patch(sale, " ".repeat(4_000_000) + "{}").status() == 200);
+  }
+
+  @Test
+  @Tag("slow")
+  void aLateImportHasAnUnknownOutcomeButALateDryRunHasNone() throws Exception {
+    CompletableFuture<Response> held = new CompletableFuture<>();
+    try (LocalNode node = new LocalNode()) {
+      node.node.api().upload("/v1/held", Access.APP, 100, call -> held.join());
+      try (Wire real = new Wire(node.admin.url()).write(Wire.post("/v1/held", "k", ""));
+          Wire dry = new Wire(node.admin.url()).write(Wire.post("/v1/held?dryRun=true", "k", ""))) {
+        real.read().is(503, "outcome_unknown");
+        dry.read().is(503, "unavailable");
+      } finally {
+        held.complete(Response.noContent());
+      }
+    }
   }
 
   private static Reply ask(String request) throws IOException {

@@ -58,7 +58,8 @@ class EntriesTest {
 
   @Test
   void aSaleWithoutALineTakesNoEntry() {
-    enter(api.campaign("{'items':[{'id':'a','stock':1}]}"), "ann", "k").isInvalid("no waiting list");
+    enter(api.campaign("{'items':[{'id':'a','stock':1}]}"), "ann", "k")
+        .isInvalid("no waiting list");
   }
 
   @Test

@@ -73,7 +73,7 @@ public final class LedgerKeys implements AccessKeys, AutoCloseable {
   /** Loads the keys at the first call, so that an application without any never polls for them. */
   public synchronized AccessKeys open() {
     if (!opened) {
-      ring.set(database.read(KeyTable::ring));
+      ring.set(database.readAtLength(KeyTable::ring));
       opened = true;
       repeat(this::poll);
       repeat(

@@ -1,17 +1,15 @@
 package dev.doorbuster.server.api;
 
-import dev.doorbuster.Claim;
-import dev.doorbuster.server.http.SharedWork;
-import java.util.concurrent.Executor;
-import static java.util.concurrent.CompletableFuture.completedFuture;
 import static dev.doorbuster.server.json.JsonInput.required;
 import static io.vertx.core.http.HttpMethod.GET;
 import static io.vertx.core.http.HttpMethod.POST;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.doorbuster.BasketAccepted;
 import dev.doorbuster.BasketRequest;
 import dev.doorbuster.BasketResult;
+import dev.doorbuster.Claim;
 import dev.doorbuster.Code;
 import dev.doorbuster.Doorbuster;
 import dev.doorbuster.FieldSource;
@@ -22,10 +20,12 @@ import dev.doorbuster.server.http.ApiCall;
 import dev.doorbuster.server.http.Problems;
 import dev.doorbuster.server.http.Response;
 import dev.doorbuster.server.http.RouteTable;
+import dev.doorbuster.server.http.SharedWork;
 import dev.doorbuster.server.json.Json;
 import dev.doorbuster.server.json.JsonInput;
 import dev.doorbuster.server.json.RecordJson;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Executor;
 import java.util.function.Function;
 
 /** Claiming several items at once, and changing all of those claims together. */
@@ -39,7 +39,7 @@ public final class BasketRoutes {
   private final SharedWork reads;
 
   public BasketRoutes(Doorbuster doorbuster, Executor workers) {
- this.reads = new SharedWork(workers);
+    this.reads = new SharedWork(workers);
     this.doorbuster = doorbuster;
   }
 
@@ -56,7 +56,8 @@ public final class BasketRoutes {
         Access.SUPPORT,
         call -> sale(call).cancelBasketAsync(Requests.cancel(call, "basket")));
     change(api, "extend", Access.SUPPORT, this::extend);
-    api.blocking(GET, BASKETS + "/{basket}", Access.VIEWER, call -> find(sale(call), call.param("basket")));
+    api.blocking(
+        GET, BASKETS + "/{basket}", Access.VIEWER, call -> find(sale(call), call.param("basket")));
   }
 
   private static void change(
@@ -87,13 +88,15 @@ public final class BasketRoutes {
 
   private CompletionStage<Response> claimed(Sale sale, BasketResult result) {
     if (result instanceof BasketAccepted accepted) {
-      return completedFuture(Response.made(accepted.repeated(), accepted.basket(), RecordJson::basket));
+      return completedFuture(
+          Response.made(accepted.repeated(), accepted.basket(), RecordJson::basket));
     }
     Refused refused = (Refused) result;
     Claim lapsed = refused.claim();
     String id = lapsed == null ? null : lapsed.basket();
     // A repeat gets the basket as it now stands, also when it has expired or been cancelled.
-    return id != null && (refused.code() == Code.HOLD_EXPIRED || refused.code() == Code.CLAIM_CANCELLED)
+    return id != null
+            && (refused.code() == Code.HOLD_EXPIRED || refused.code() == Code.CLAIM_CANCELLED)
         ? reads.join(sale.id() + "/" + id, () -> find(sale, id))
         : completedFuture(Problems.of(refused));
   }
@@ -111,8 +114,8 @@ public final class BasketRoutes {
         : Problems.of((Refused) result);
   }
 
-  private static Response find(Sale sale, String id) { return sale
-        .findBasket(id)
+  private static Response find(Sale sale, String id) {
+    return sale.findBasket(id)
         .map(basket -> Response.json(200, basket, RecordJson::basket))
         .orElseGet(
             () -> Problems.of(Code.NOT_FOUND, "the campaign has no basket " + Json.quote(id)));

@@ -68,11 +68,11 @@ public final class Problems {
   }
 
   private static void cause(JsonGenerator json, Refused refused) throws IOException {
+    Json.ifSet(json, "item", refused.item());
     if (refused.code() == Code.SOLD_OUT) {
       json.writeNumberField("available", refused.available());
       json.writeNumberField("held", refused.held());
     }
-    Json.ifSet(json, "item", refused.item());
     Json.ifSet(json, "limit", refused.limit());
     Json.ifSet(json, "nextReleaseAt", refused.nextReleaseAt());
   }

@@ -127,7 +127,10 @@ public final class RouteTable {
         path,
         access,
         bodyBytesMax,
-        (call, exchange) -> runWithDeadline(exchange, true, () -> work.apply(call)));
+        (call, exchange) -> {
+          boolean dryRun = call.queryValues("dryRun").contains("true");
+          runWithDeadline(exchange, !dryRun, () -> work.apply(call));
+        });
   }
 
   /** Like {@link #upload}, for work that takes as long as the file is large. */

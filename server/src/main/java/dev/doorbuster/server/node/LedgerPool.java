@@ -22,6 +22,7 @@ final class LedgerPool {
 
   /** Only a backstop, with room for an audit: the engine sets short ones for its transactions. */
   private static final int SOCKET_SECONDS = 600;
+
   private static final String SHARDINGSPHERE = "jdbc:shardingsphere:";
 
   private LedgerPool() {}
