@@ -2,6 +2,10 @@ package dev.doorbuster.manual;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.doorbuster.ClaimRequest;
+import dev.doorbuster.Doorbuster;
+import dev.doorbuster.ItemSpec;
+import dev.doorbuster.Settings;
 import dev.doorbuster.testkit.Database;
 import dev.doorbuster.testkit.ManualPage;
 import dev.doorbuster.testkit.NodeProcess;
@@ -9,14 +13,10 @@ import dev.doorbuster.testkit.Programs;
 import dev.doorbuster.testkit.RedisCluster;
 import dev.doorbuster.testkit.RedisServer;
 import dev.doorbuster.testkit.TestDatabase;
-import dev.doorbuster.ClaimRequest;
-import dev.doorbuster.Doorbuster;
-import dev.doorbuster.ItemSpec;
-import dev.doorbuster.Settings;
+import java.net.URLClassLoader;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.Statement;
-import java.net.URLClassLoader;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -79,10 +79,12 @@ class SamplesTest {
       node.create("618", Settings.sale().build(), List.of(ItemSpec.of("茅台", 5)));
       node.sale("618").claim(ClaimRequest.of("鲍勃", "茅台", "order-1").withQuantity(2));
 
-      ResultSet row = statement.executeQuery(ManualPage.read("docs/whole-event.md").blocks("sql").get(0));
+      ResultSet row =
+          statement.executeQuery(ManualPage.read("docs/whole-event.md").blocks("sql").get(0));
 
       assertThat(row.next()).isTrue();
-      assertThat(List.of(row.getObject(1), row.getObject(2), row.getObject(3), row.getInt(4))).containsExactly("茅台", "鲍勃", "order-1", 2);
+      assertThat(List.of(row.getObject(1), row.getObject(2), row.getObject(3), row.getInt(4)))
+          .containsExactly("茅台", "鲍勃", "order-1", 2);
     }
   }
 

@@ -2,6 +2,8 @@ package dev.doorbuster.server;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.doorbuster.testkit.Await;
 import dev.doorbuster.testkit.RedisServer;
 import java.util.List;
@@ -114,6 +116,17 @@ class ClaimsTest {
     assertThat(api.get(sale + "/export").text()).startsWith("\uFEFFid,").contains(users);
     assertThat(api.get(sale + "/export?format=xlsx").text()).startsWith("PK");
     assertThat(api.get(sale + "/export?format=jsonl").text().lines().map(Reply::parse))
-        .containsExactlyElementsOf(api.get(sale + "/claims").json().get("claims"));
+        .map(line -> without("itemName", line))
+        .containsExactlyElementsOf(
+            api.get(sale + "/claims")
+                .json()
+                .get("claims")
+                .valueStream()
+                .map(claim -> without("entry", claim))
+                .toList());
+  }
+
+  private static JsonNode without(String field, JsonNode record) {
+    return ((ObjectNode) record).without(field);
   }
 }
