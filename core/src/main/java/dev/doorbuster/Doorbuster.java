@@ -6,9 +6,11 @@ import dev.doorbuster.access.AccessKeys;
 import dev.doorbuster.internal.async.Ticker;
 import dev.doorbuster.internal.engine.Engine;
 import dev.doorbuster.internal.model.Inputs;
+import dev.doorbuster.internal.recovery.Recovery;
 import dev.doorbuster.internal.sql.Schemas;
 import dev.doorbuster.limit.RateLimits;
 import io.micrometer.core.instrument.MeterRegistry;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Executor;
 import javax.sql.DataSource;
@@ -87,6 +89,13 @@ public interface Doorbuster extends AutoCloseable {
    */
   void removeSubscription(String name);
 
+  /**
+   * Declares that the ledger was restored on purpose, so that no node puts later commits back into
+   * it. Call it before any node that ran earlier reaches the restored ledger. It can be repeated,
+   * and takes longer with more campaigns.
+   */
+  void restored();
+
   /** Returns the state of the ledger and of Redis as this node last saw them, with no I/O. */
   Status status();
 
@@ -102,6 +111,8 @@ public interface Doorbuster extends AutoCloseable {
     private @Nullable Executor callbackExecutor;
     private int ledgerThreads = 4;
     private int queueMax = 65_536;
+    private boolean recovery = true;
+    private Duration failoverWait = Recovery.Options.WAIT;
 
     private Builder() {}
 
@@ -144,6 +155,27 @@ public interface Doorbuster extends AutoCloseable {
       return this;
     }
 
+    /**
+     * Sets how long writes wait for the other nodes after a failover or a failed connection, at
+     * most. It should be longer than a node can hang on a dead server. The default is 10 seconds.
+     */
+    public Builder failoverWait(Duration wait) {
+      if (wait.isNegative() || wait.compareTo(Duration.ofMinutes(10)) > 0) {
+        throw DoorbusterException.invalid("failoverWait", "must be from 0 to 10 minutes");
+      }
+      this.failoverWait = wait;
+      return this;
+    }
+
+    /**
+     * Sets whether the node puts back commits that the database loses, or else pauses the campaign.
+     * It does by default. Without that, units whose grants were lost are sold again.
+     */
+    public Builder recovery(boolean enabled) {
+      this.recovery = enabled;
+      return this;
+    }
+
     /** Connects, brings the tables up to date, and starts the node. */
     public Doorbuster build() {
       if (ledger == null) {
@@ -157,6 +189,7 @@ public interface Doorbuster extends AutoCloseable {
               callbackExecutor,
               ledgerThreads,
               queueMax,
+              new Recovery.Options(recovery, failoverWait),
               Ticker.SYSTEM));
     }
   }

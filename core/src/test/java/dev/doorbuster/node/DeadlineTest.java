@@ -16,6 +16,7 @@ import dev.doorbuster.Sale;
 import dev.doorbuster.Settings;
 import dev.doorbuster.internal.async.Deadline;
 import dev.doorbuster.internal.engine.Engine;
+import dev.doorbuster.internal.recovery.Recovery;
 import dev.doorbuster.rig.Await;
 import dev.doorbuster.rig.Ledger;
 import dev.doorbuster.rig.Rig;
@@ -37,7 +38,14 @@ class DeadlineTest {
         Doorbuster node =
             Engine.start(
                 new Engine.Options(
-                    rig.database().dataSource(8), null, null, null, 1, 100, nanos::get))) {
+                    rig.database().dataSource(8),
+                    null,
+                    null,
+                    null,
+                    1,
+                    100,
+                    new Recovery.Options(true, Recovery.Options.WAIT),
+                    nanos::get))) {
       node.create(
           "c", Settings.sale().hold(Duration.ofHours(1)).build(), List.of(ItemSpec.of("phone", 9)));
       Sale sale = node.sale("c");

@@ -59,13 +59,18 @@ final class CampaignDispatcher implements Call.Listener, Loader.Listener {
     this.campaigns = campaigns;
     this.services = services;
     this.view = new View(id, services.filterBudgetBytes());
-    this.loader = new Loader(view, services.database(), services.loaders(), this);
-    this.queue = new CampaignQueue(view, services.scheduler());
+    this.loader =
+        new Loader(view, services.database(), services.recovery(), services.loaders(), this);
+    this.queue = new CampaignQueue(view, services.scheduler(), services.recovery(), this::handOver);
     this.usedNanos = services.nanos();
   }
 
   View view() {
     return view;
+  }
+
+  ActiveCampaigns campaigns() {
+    return campaigns;
   }
 
   Traffic traffic() {
@@ -139,7 +144,9 @@ final class CampaignDispatcher implements Call.Listener, Loader.Listener {
   private <R> void route(Call<R> call, Verdict verdict, long nanos) {
     Snapshot campaign = view.snapshot();
     Command<R> command = call.command();
-    if (verdict.next() == Verdict.Next.ANSWER) {
+    if (view.discarded()) {
+      handOver(call);
+    } else if (verdict.next() == Verdict.Next.ANSWER) {
       try {
         call.answer(answer(command, verdict, nanos));
       } catch (DoorbusterException e) {
@@ -150,11 +157,33 @@ final class CampaignDispatcher implements Call.Listener, Loader.Listener {
             && (call.age(nanos) < VIEW_WAIT_NANOS || command.onlyLooks()))) {
       waitingForView.add(call);
       loader.refresh();
+      if (view.discarded()) {
+        takeWaiting().forEach(this::handOver);
+      }
     } else if (command.purchase() != null) {
       gate(campaign).enter(call, nanos, verdict.next() == Verdict.Next.RESERVE);
     } else {
       queue.add(List.of(call));
     }
+  }
+
+  /** Sends a call to the dispatcher that has taken this one's place. */
+  private void handOver(Call<?> call) {
+    CampaignDispatcher next = campaigns.dispatcher(view.id());
+    while (next.waiting.incrementAndGet() < 0) {
+      campaigns.retire(next);
+      next = campaigns.dispatcher(view.id());
+    }
+    AtomicInteger count = next.waiting;
+    var unused = call.future().whenComplete((answer, failure) -> count.decrementAndGet());
+    next.route(call);
+  }
+
+  /** Gives the view up, once this is no longer among the active campaigns. */
+  void discard() {
+    view.discard();
+    takeWaiting().forEach(this::handOver);
+    queue.schedule();
   }
 
   private Gate gate(Snapshot campaign) {

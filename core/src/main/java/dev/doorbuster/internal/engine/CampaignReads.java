@@ -14,7 +14,6 @@ import dev.doorbuster.Query;
 import dev.doorbuster.Sale;
 import dev.doorbuster.Traffic;
 import dev.doorbuster.internal.model.Inputs;
-import dev.doorbuster.internal.model.Snapshot;
 import dev.doorbuster.internal.model.TimedSnapshot;
 import dev.doorbuster.internal.rules.DrawRules;
 import dev.doorbuster.internal.rules.Needs;
@@ -133,7 +132,6 @@ abstract class CampaignReads implements Sale, Lottery {
   }
 
   <T> T read(Reading<T> reading) {
-    Snapshot base = campaigns.known(id);
-    return database.read(session -> reading.of(session, CampaignTable.live(session, id, base)));
+    return campaigns.read(id, reading);
   }
 }

@@ -37,6 +37,8 @@ import dev.doorbuster.internal.limit.RefusedKeys;
 import dev.doorbuster.internal.model.Inputs;
 import dev.doorbuster.internal.model.Records;
 import dev.doorbuster.internal.model.TimedSnapshot;
+import dev.doorbuster.internal.recovery.Recovery;
+import dev.doorbuster.internal.recovery.Restoration;
 import dev.doorbuster.internal.redis.RedisLink;
 import dev.doorbuster.internal.sql.Database;
 import dev.doorbuster.internal.store.CampaignList;
@@ -70,6 +72,7 @@ public final class Engine implements Doorbuster {
       @Nullable Executor callbackExecutor,
       int ledgerThreads,
       int queueMax,
+      Recovery.Options recovery,
       Ticker ticker) {}
 
   private final Database database;
@@ -77,10 +80,12 @@ public final class Engine implements Doorbuster {
   private final ScheduledThreadPoolExecutor timer = threads("timer", 1);
   private final ScheduledThreadPoolExecutor loaders = threads("view", LOADER_THREADS);
   private final ScheduledThreadPoolExecutor polls = threads("poll", 1);
+  private final ScheduledThreadPoolExecutor rounds = threads("recovery", 1);
   private final Callbacks ownCallbacks = new Callbacks();
   private final Executor callbacks;
   private final NodeCapacity capacity;
   private final NodeMeters meters;
+  private final Recovery recovery;
   private final LedgerScheduler scheduler;
   private final ActiveCampaigns campaigns;
   private final Limits localLimits;
@@ -97,6 +102,7 @@ public final class Engine implements Doorbuster {
     this.callbacks = requireNonNullElse(options.callbackExecutor, ownCallbacks);
     this.capacity = new NodeCapacity(options.queueMax, ownCallbacks);
     this.meters = new NodeMeters(registry);
+    this.recovery = new Recovery(database, options.recovery, registry, this::discardView);
     this.scheduler =
         LedgerScheduler.start(database, options.ledgerThreads, meters.batchSizes(Stage.LEDGER));
     GateServices gates =
@@ -113,6 +119,7 @@ public final class Engine implements Doorbuster {
         new ActiveCampaigns(
             new NodeServices(
                 database,
+                recovery,
                 scheduler,
                 gates,
                 loaders,
@@ -142,11 +149,16 @@ public final class Engine implements Doorbuster {
       throw e;
     }
     try {
-      engine.limits.refresh();
+      // No caller waits yet, and a cold JVM on a busy machine can miss a call's deadline.
+      engine.database.readAtLength(session -> engine.limits.follow(session, 0));
     } catch (RuntimeException e) {
       engine.close();
       throw e;
     }
+    engine.recovery.round();
+    var unusedRounds =
+        engine.rounds.scheduleWithFixedDelay(
+            () -> survive(engine.recovery::round), WATCH_MILLIS, WATCH_MILLIS, MILLISECONDS);
     engine.meters.watch(engine::status, engine.campaigns.all());
     var unusedWatch =
         engine.timer.scheduleWithFixedDelay(
@@ -162,6 +174,10 @@ public final class Engine implements Doorbuster {
   private static ScheduledThreadPoolExecutor threads(String job, int count) {
     return new ScheduledThreadPoolExecutor(
         count, Threads.named(job), new ThreadPoolExecutor.DiscardPolicy());
+  }
+
+  private void discardView(String id) {
+    campaigns.discard(id);
   }
 
   private void watch() {
@@ -250,6 +266,11 @@ public final class Engine implements Doorbuster {
   }
 
   @Override
+  public void restored() {
+    Restoration.declare(database);
+  }
+
+  @Override
   public Status status() {
     Status.Redis redis =
         link == null ? Status.Redis.NONE : link.serving() ? Status.Redis.UP : Status.Redis.DOWN;
@@ -266,11 +287,14 @@ public final class Engine implements Doorbuster {
     subscriptions.close();
     keys.close();
     polls.shutdown();
+    rounds.shutdown();
     loaders.shutdown();
     scheduler.close();
     timer.shutdownNow();
     stop(polls);
     stop(loaders);
+    stop(rounds);
+    recovery.close();
     localLimits.close();
     if (link != null) {
       link.close();

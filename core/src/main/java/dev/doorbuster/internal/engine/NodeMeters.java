@@ -1,6 +1,5 @@
 package dev.doorbuster.internal.engine;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.doorbuster.Code;
@@ -9,7 +8,6 @@ import dev.doorbuster.Status;
 import dev.doorbuster.internal.call.Stage;
 import dev.doorbuster.internal.model.Refusal;
 import dev.doorbuster.internal.model.TimedSnapshot;
-import dev.doorbuster.internal.view.View;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.DistributionSummary;
 import io.micrometer.core.instrument.Gauge;
@@ -122,27 +120,32 @@ final class NodeMeters implements AutoCloseable {
   void showStock(Stream<CampaignDispatcher> campaigns) {
     List<MultiGauge.Row<?>> rows = new ArrayList<>();
     campaigns
-        .map(CampaignDispatcher::view)
-        .filter(view -> view.snapshot() != null)
+        .filter(dispatcher -> dispatcher.view().snapshot() != null)
         .limit(STOCK_CAMPAIGNS_MAX)
         .forEach(
-            view -> {
-              rows.add(row(view, "available", Item::available));
-              rows.add(row(view, "held", Item::held));
-              rows.add(row(view, "sold", Item::sold));
-              rows.add(row(view, "unreleased", Item::unreleased));
+            dispatcher -> {
+              rows.add(row(dispatcher, "available", Item::available));
+              rows.add(row(dispatcher, "held", Item::held));
+              rows.add(row(dispatcher, "sold", Item::sold));
+              rows.add(row(dispatcher, "unreleased", Item::unreleased));
             });
     stock.register(rows);
   }
 
-  private static MultiGauge.Row<?> row(View view, String state, ToLongFunction<Item> units) {
+  /** A row outlives its view, so it must not keep that in memory. */
+  private static MultiGauge.Row<?> row(
+      CampaignDispatcher dispatcher, String state, ToLongFunction<Item> units) {
+    String id = dispatcher.view().id();
     return MultiGauge.Row.of(
-        Tags.of("campaign", view.id(), "state", state),
-        view,
-        shown -> {
-          TimedSnapshot seen = requireNonNull(shown.seen());
-          return (double)
-              seen.snapshot().campaign(seen.clock()).items().stream().mapToLong(units).sum();
+        Tags.of("campaign", id, "state", state),
+        dispatcher.campaigns(),
+        campaigns -> {
+          CampaignDispatcher current = campaigns.find(id);
+          TimedSnapshot seen = current == null ? null : current.view().seen();
+          return seen == null
+              ? Double.NaN
+              : (double)
+                  seen.snapshot().campaign(seen.clock()).items().stream().mapToLong(units).sum();
         });
   }
 

@@ -3,6 +3,7 @@ package dev.doorbuster.internal.engine;
 import dev.doorbuster.internal.call.OpenCalls;
 import dev.doorbuster.internal.gate.GateServices;
 import dev.doorbuster.internal.ledger.LedgerScheduler;
+import dev.doorbuster.internal.recovery.Recovery;
 import dev.doorbuster.internal.sql.Database;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicLong;
@@ -10,6 +11,7 @@ import java.util.concurrent.atomic.AtomicLong;
 /** What the campaigns of one node share. */
 record NodeServices(
     Database database,
+    Recovery recovery,
     LedgerScheduler scheduler,
     GateServices gates,
     Executor loaders,
@@ -17,6 +19,11 @@ record NodeServices(
     OpenCalls openCalls,
     NodeMeters meters,
     AtomicLong filterBudgetBytes) {
+  /** The memory for campaigns' items. */
+  long viewBytesMax() {
+    return Runtime.getRuntime().maxMemory() / 5;
+  }
+
   long nanos() {
     return database.ticker().nanos();
   }

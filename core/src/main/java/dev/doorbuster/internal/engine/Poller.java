@@ -69,7 +69,7 @@ final class Poller implements Runnable {
         database.readHere(
             session -> {
               long sent = database.ticker().nanos();
-              long now = session.now();
+              long now = database.clock().now(sent, session.now());
               List<Long> numbers = active.keySet().stream().filter(session::reachable).toList();
               for (CampaignTable.Head head : CampaignTable.heads(session, numbers)) {
                 confirm(requireNonNull(active.get(head.no())), head, sent, now);
@@ -104,9 +104,7 @@ final class Poller implements Runnable {
       CampaignDispatcher dispatcher, CampaignTable.Head head, long sentNanos, long now) {
     TimedSnapshot seen = requireNonNull(dispatcher.view().seen());
     Snapshot known = seen.snapshot();
-    if (head.version() == known.version()
-        && head.nextExpiry() == known.nextExpiry()
-        && head.extras().equals(known.extras())) {
+    if (head.shows(known)) {
       dispatcher.view().publish(new TimedSnapshot(known, sentNanos, now));
     } else if (head.version() > known.version() || sentNanos - seen.sentNanos() > 0) {
       dispatcher.refresh();

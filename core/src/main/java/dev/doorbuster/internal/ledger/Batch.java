@@ -1,5 +1,7 @@
 package dev.doorbuster.internal.ledger;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.doorbuster.internal.async.Deadline;
 import dev.doorbuster.internal.async.Ticker;
 import dev.doorbuster.internal.call.Call;
@@ -7,6 +9,7 @@ import dev.doorbuster.internal.sql.Committer;
 import dev.doorbuster.internal.sql.Session;
 import java.sql.SQLException;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The calls that share one transaction. They commit together, or not at all. */
 final class Batch implements Committer.Job<Transaction> {
@@ -14,6 +17,7 @@ final class Batch implements Committer.Job<Transaction> {
   private final List<Call<?>> calls;
   private final Ticker ticker;
   private final long startedNanos;
+  private @Nullable Transaction decided;
 
   Batch(CampaignQueue queue, List<Call<?>> calls, Ticker ticker) {
     this.queue = queue;
@@ -28,7 +32,9 @@ final class Batch implements Committer.Job<Transaction> {
 
   @Override
   public Transaction run(Session session) throws SQLException {
-    Transaction transaction = new Transaction(session, queue.view(), calls, queue.cold);
+    Transaction transaction =
+        new Transaction(session, queue.view(), queue.recovery(), calls, queue.cold);
+    decided = transaction;
     queue.decided(ticker.nanos() - startedNanos);
     return transaction;
   }
@@ -42,7 +48,14 @@ final class Batch implements Committer.Job<Transaction> {
         return false;
       }
     }
+    requireNonNull(decided).keep();
     return true;
+  }
+
+  void settle() {
+    if (decided != null) {
+      decided.settle();
+    }
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.doorbuster.internal.ledger;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
@@ -8,12 +9,16 @@ import dev.doorbuster.internal.async.Deadline;
 import dev.doorbuster.internal.call.Call;
 import dev.doorbuster.internal.call.Stage;
 import dev.doorbuster.internal.model.Refusal;
+import dev.doorbuster.internal.model.Snapshot;
+import dev.doorbuster.internal.recovery.Barred;
+import dev.doorbuster.internal.recovery.Recovery;
 import dev.doorbuster.internal.view.Verdict;
 import dev.doorbuster.internal.view.View;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.function.Consumer;
 
 /**
  * One campaign's waiting calls. Operators go first, a transaction each, taking turns with the
@@ -30,6 +35,8 @@ public final class CampaignQueue {
 
   private final View view;
   private final LedgerScheduler scheduler;
+  private final Recovery recovery;
+  private final Consumer<Call<?>> successor;
   private final Deque<Call<?>> operations = new ArrayDeque<>();
   private final Deque<Call<?>> followUps = new ArrayDeque<>();
   private final Deque<Call<?>> purchases = new ArrayDeque<>();
@@ -51,13 +58,21 @@ public final class CampaignQueue {
   /** Whether the last wait for the campaign's lock ran out. */
   boolean stuck;
 
-  public CampaignQueue(View view, LedgerScheduler scheduler) {
+  /** The successor takes the calls over once the view has been discarded. */
+  public CampaignQueue(
+      View view, LedgerScheduler scheduler, Recovery recovery, Consumer<Call<?>> successor) {
+    this.recovery = recovery;
+    this.successor = successor;
     this.view = view;
     this.scheduler = scheduler;
   }
 
   View view() {
     return view;
+  }
+
+  Recovery recovery() {
+    return recovery;
   }
 
   public int size() {
@@ -82,12 +97,28 @@ public final class CampaignQueue {
         queueOf(call).addLast(call);
       }
       count();
-      if (scheduled) {
+    }
+    schedule();
+  }
+
+  /** Asks for a worker, unless the queue has one or has nothing for it. */
+  public void schedule() {
+    synchronized (this) {
+      if (scheduled || !hasWork()) {
         return;
       }
       scheduled = true;
     }
     scheduler.offer(this);
+  }
+
+  private boolean hasWork() {
+    return size > 0 && (view.discarded() || !barred());
+  }
+
+  private boolean barred() {
+    Snapshot campaign = view.snapshot();
+    return campaign != null && recovery.bars(campaign);
   }
 
   /** Puts the calls that have no answer back at the head, in order. None was committed. */
@@ -107,7 +138,9 @@ public final class CampaignQueue {
     List<Call<?>> calls = new ArrayList<>(taken.size());
     for (Call<?> call : taken) {
       Refusal refusal = Verdict.of(view, call.command(), nanos, false).refusal();
-      if (refusal != null) {
+      if (view.discarded()) {
+        successor.accept(call);
+      } else if (refusal != null) {
         call.refuse(refusal);
       } else if (call.age(nanos) >= tooOldNanos) {
         call.fail(Deadline.late());
@@ -150,25 +183,32 @@ public final class CampaignQueue {
 
   /** Ends a worker's turn, and tells whether the queue needs another. */
   synchronized boolean endTurn() {
-
-    scheduled = size > 0;
+    scheduled = hasWork();
     return scheduled;
   }
 
-  /** Drops the calls that have too little time left for a transaction. */
+  /** Drops the calls that have too little time left for a transaction, or no hope of one. */
   public void watch(long nanos) {
+    boolean barred = barred();
+    Recovery.Trouble trouble = barred ? recovery.trouble(requireNonNull(view.snapshot())) : null;
     List<Call<?>> overdue = new ArrayList<>();
     synchronized (this) {
       for (Deque<Call<?>> calls : List.of(operations, followUps, purchases)) {
-        calls.removeIf(call -> call.age(nanos) >= tooOldNanos && overdue.add(call));
+        calls.removeIf(
+            call ->
+                ((trouble != null && call.age(trouble.sinceNanos()) >= 0)
+                        || call.age(nanos) >= tooOldNanos)
+                    && overdue.add(call));
       }
       count();
       behind = !purchases.isEmpty() && purchases.getFirst().age(nanos) >= BEHIND_NANOS;
     }
     if (!overdue.isEmpty()) {
-      DoorbusterException late = Deadline.late();
+      DoorbusterException late =
+          trouble != null ? trouble.cause() : barred ? Barred.answer() : Deadline.late();
       overdue.forEach(call -> call.fail(late));
     }
+    schedule();
   }
 
   private Deque<Call<?>> queueOf(Call<?> call) {

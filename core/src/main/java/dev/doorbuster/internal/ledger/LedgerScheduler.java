@@ -33,7 +33,7 @@ public final class LedgerScheduler implements AutoCloseable {
   private int stuckServed;
   private volatile boolean closed;
 
-  private LedgerScheduler(int workers, Ticker ticker) {
+  LedgerScheduler(int workers, Ticker ticker) {
     this.ticker = ticker;
     this.stuckMax = Math.max(1, workers / 2);
   }

@@ -7,6 +7,7 @@ import dev.doorbuster.DoorbusterException;
 import dev.doorbuster.internal.async.Deadline;
 import dev.doorbuster.internal.async.Ticker;
 import dev.doorbuster.internal.call.Call;
+import dev.doorbuster.internal.recovery.Barred;
 import dev.doorbuster.internal.sql.Committer;
 import dev.doorbuster.internal.sql.Database;
 import dev.doorbuster.internal.sql.SqlErrors;
@@ -56,13 +57,18 @@ final class LedgerWorker implements Runnable {
     committer.close();
   }
 
-  private void serve(CampaignQueue queue) {
+  void serve(CampaignQueue queue) {
     boolean wasStuck = queue.stuck;
     List<Call<?>> calls = List.of();
     try {
       calls = queue.take(ticker.nanos());
       if (!calls.isEmpty()) {
-        attempt(queue, new Batch(queue, calls, ticker));
+        Batch batch = new Batch(queue, calls, ticker);
+        try {
+          attempt(queue, batch);
+        } finally {
+          batch.settle();
+        }
       }
     } catch (RuntimeException | Error e) {
       // The thread must live on, or every campaign would lose a worker for good.
@@ -102,6 +108,9 @@ final class LedgerWorker implements Runnable {
    * Reads everything afresh; if that does not help, halves the batch until the culprit is alone.
    */
   private static void rejected(CampaignQueue queue, Batch batch, Exception cause) {
+    if (cause instanceof Barred) {
+      return;
+    }
     if (queue.cold && batch.calls().size() == 1) {
       LOG.error(
           "The ledger rejected a call to campaign {}: {}",

@@ -9,6 +9,9 @@ import dev.doorbuster.internal.model.Phase;
 import dev.doorbuster.internal.model.Refusal;
 import dev.doorbuster.internal.model.Snapshot;
 import dev.doorbuster.internal.model.TimedSnapshot;
+import dev.doorbuster.internal.recovery.Barred;
+import dev.doorbuster.internal.recovery.KeptSet;
+import dev.doorbuster.internal.recovery.Recovery;
 import dev.doorbuster.internal.rules.Needs;
 import dev.doorbuster.internal.rules.WorkingSet;
 import dev.doorbuster.internal.sql.Committer;
@@ -22,6 +25,7 @@ import dev.doorbuster.internal.store.WriteSet;
 import dev.doorbuster.internal.view.KnownUsers;
 import dev.doorbuster.internal.view.View;
 import java.sql.SQLException;
+import java.sql.SQLTransientException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
@@ -56,18 +60,21 @@ final class Transaction {
   }
 
   private final View view;
+  private final Recovery recovery;
   private final TimedSnapshot locked;
   private final WorkingSet work;
   private final List<Decision<?>> decisions;
   private final Snapshot after;
   private final WriteSet writeSet;
+  private @Nullable KeptSet kept;
 
   /** With {@code cold}, nothing that the view has cached is trusted. */
-  Transaction(Session session, View view, List<Call<?>> calls, boolean cold) throws SQLException {
+  Transaction(Session session, View view, Recovery recovery, List<Call<?>> calls, boolean cold)
+      throws SQLException {
     Snapshot base = requireNonNull(view.snapshot());
     this.view = view;
-    this.locked = CampaignTable.lock(session, base, cold);
-    view.noticeRewind(base, locked);
+    this.recovery = recovery;
+    this.locked = recovery.lock(session, base, cold);
     this.work = new WorkingSet(locked.snapshot(), locked.clock());
     WorkingSetReader reader = new WorkingSetReader(session, work);
     if (!locked.snapshot().phase().deleted()) {
@@ -104,8 +111,23 @@ final class Transaction {
     return !writeSet.writes().isEmpty() || locked.snapshot().phase() == Phase.ERASING;
   }
 
+  /** Keeps the write set, whose commit is about to be sent. Erasing is never put back. */
+  void keep() {
+    if (!writeSet.writes().isEmpty() && !locked.snapshot().phase().deleted()) {
+      kept = recovery.memory().sending(writeSet, work);
+    }
+  }
+
+  /** Follows every attempt, once the callers have their answers. */
+  void settle() {
+    if (kept != null) {
+      recovery.memory().settle(kept);
+    }
+  }
+
   /** Finds out whether a commit whose reply was lost took place. */
   Committer.Ending lookFor(Committer committer) throws SQLException {
+    settle();
     if (writeSet.toVersion() == writeSet.fromVersion()) {
       // No answer depends on it, so the batch can simply run again.
       return Committer.Ending.RUN_AGAIN;
@@ -113,19 +135,39 @@ final class Transaction {
     Session session = committer.session();
     session.begin();
     // The lock is free only once the lost transaction has ended, one way or the other.
-    Snapshot found = CampaignTable.lock(session, locked.snapshot(), false).snapshot();
-    if (found.phase().deleted()) {
+    Snapshot before = locked.snapshot();
+    TimedSnapshot seen = CampaignTable.lock(session, before.no(), before, server -> {});
+    if (seen == null || seen.snapshot().lineage().birth() != before.lineage().birth()) {
+      return Committer.Ending.UNKNOWN;
+    }
+    if (seen.snapshot().phase().deleted()) {
       // The rows that would tell may have been erased.
       return after.phase().deleted() ? Committer.Ending.COMMITTED : Committer.Ending.UNKNOWN;
     }
-    return !after.phase().deleted()
-            && Marks.has(session, after.no(), writeSet.to().markSeq(), writeSet.to().markId())
-        ? Committer.Ending.COMMITTED
-        : Committer.Ending.RUN_AGAIN;
+    if (Marks.has(session, before.no(), writeSet.to().markSeq(), writeSet.to().markId())) {
+      return Committer.Ending.COMMITTED;
+    }
+    if (view.discarded()) {
+      return Committer.Ending.UNKNOWN;
+    }
+    try {
+      recovery.lock(session, before, false);
+    } catch (Barred e) {
+      // Another node may have built on it, and then it is about to be put back.
+      throw new SQLTransientException("the nodes have not all reported", Committer.LOOK_LATER, e);
+    }
+    if (kept != null) {
+      recovery.memory().drop(kept);
+      kept = null;
+    }
+    return Committer.Ending.RUN_AGAIN;
   }
 
   /** Tells the view and then the callers. A call that it leaves unanswered is decided again. */
   void finish(long nanos) {
+    if (kept != null) {
+      recovery.memory().committed(kept);
+    }
     view.users().add(writeSet.fromVersion(), writeSet.toVersion(), UsersWithRows.addedBy(work));
     view.publish(locked.with(after));
     boolean moreDue = after.unitsMoveAt() <= work.now();

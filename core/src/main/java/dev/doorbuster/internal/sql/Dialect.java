@@ -115,7 +115,7 @@ public abstract sealed class Dialect permits Mysql, Postgres, Sqlite {
   }
 
   /** How many servers can be asked one by one. A campaign is on its number modulo this. */
-  int shards() {
+  public int shards() {
     return 1;
   }
 

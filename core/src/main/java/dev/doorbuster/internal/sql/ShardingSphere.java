@@ -51,7 +51,7 @@ final class ShardingSphere extends Mysql {
   }
 
   @Override
-  int shards() {
+  public int shards() {
     return shards;
   }
 

@@ -26,6 +26,13 @@ public final class GrantRateTable {
     if (second == previous) {
       return;
     }
+    if (second < previous) {
+      // The clock has been corrected.
+      writes.update(
+          Write.unguarded(
+              ("DELETE FROM doorbuster_pulse WHERE " + writes.dialect().campaign(before.no()))
+                  + (" AND epoch_second >= " + second)));
+    }
     writes.update(
         Write.unguarded(
             "INSERT INTO doorbuster_pulse (campaign_no, epoch_second, claims_before) VALUES ("

@@ -1,11 +1,11 @@
 package dev.doorbuster.internal.view;
 
-import dev.doorbuster.internal.model.Errors;
 import dev.doorbuster.internal.model.Snapshot;
 import dev.doorbuster.internal.model.TimedSnapshot;
+import dev.doorbuster.internal.recovery.Barred;
+import dev.doorbuster.internal.recovery.Recovery;
 import dev.doorbuster.internal.sql.Database;
 import dev.doorbuster.internal.sql.Session;
-import dev.doorbuster.internal.store.CampaignTable;
 import java.sql.SQLException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -29,11 +29,14 @@ public final class Loader {
 
   private final View view;
   private final Database database;
+  private final Recovery recovery;
   private final Executor threads;
   private final Listener listener;
   private final AtomicInteger state = new AtomicInteger();
 
-  public Loader(View view, Database database, Executor threads, Listener listener) {
+  public Loader(
+      View view, Database database, Recovery recovery, Executor threads, Listener listener) {
+    this.recovery = recovery;
     this.view = view;
     this.database = database;
     this.threads = threads;
@@ -52,6 +55,9 @@ public final class Loader {
     state.set(RUNNING);
     long sent = database.ticker().nanos();
     try {
+      if (view.discarded() || recovery.suspects(view.id())) {
+        return;
+      }
       Snapshot base = view.snapshot();
       TimedSnapshot seen = database.readHere(session -> read(session, base));
       view.publish(seen);
@@ -59,6 +65,8 @@ public final class Loader {
       if (!seen.snapshot().phase().deleted() && view.users().lag(seen.snapshot().version()) > 0) {
         refresh();
       }
+    } catch (Barred e) {
+      // The calls go on waiting, and ask again.
     } catch (RuntimeException e) {
       listener.failed(sent, e);
     } finally {
@@ -69,13 +77,7 @@ public final class Loader {
   }
 
   private TimedSnapshot read(Session session, @Nullable Snapshot base) throws SQLException {
-    TimedSnapshot seen = CampaignTable.read(session, view.id(), base);
-    if (seen == null) {
-      throw Errors.noCampaign(view.id());
-    }
-    if (base != null) {
-      view.noticeRewind(base, seen);
-    }
+    TimedSnapshot seen = recovery.read(session, view.id(), base);
     if (view.users().lag(seen.snapshot().version()) > 0) {
       view.users().catchUp(session, seen.snapshot(), FILTER_PAGE_CHANGES);
     }

@@ -1,11 +1,10 @@
 package dev.doorbuster.internal.view;
 
+import dev.doorbuster.ItemSpec;
 import dev.doorbuster.internal.model.Snapshot;
 import dev.doorbuster.internal.model.TimedSnapshot;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * One campaign as this node knows it: a snapshot at one version, and the filter of its users.
@@ -14,11 +13,15 @@ import org.slf4j.LoggerFactory;
  * so a winner is never refused for the sell-out that their own claim caused.
  */
 public final class View {
-  private static final Logger LOG = LoggerFactory.getLogger(View.class);
+  private static final long BYTES = 8192;
+  private static final long ITEM_BYTES = 320;
 
   private final String id;
   private volatile @Nullable TimedSnapshot seen;
   private final KnownUsers users;
+  private volatile boolean discarded;
+  private volatile long bytes = BYTES;
+  private int weighedItems;
 
   public View(String id, AtomicLong filterBudgetBytes) {
     this.id = id;
@@ -44,6 +47,7 @@ public final class View {
 
   /** Takes a snapshot in, unless a newer one is there. */
   public synchronized void publish(TimedSnapshot next) {
+    weigh(next.snapshot());
     TimedSnapshot current = seen;
     if (current == null) {
       seen = next;
@@ -57,22 +61,31 @@ public final class View {
     }
   }
 
-  /**
-   * Starts again if a query made after one snapshot found an older one: the ledger lost commits.
-   */
-  public void noticeRewind(Snapshot earlier, TimedSnapshot found) {
-    Snapshot later = found.snapshot();
-    if (later.version() >= earlier.version() && later.no() == earlier.no()) {
-      return;
+  /** Estimates what the view costs, less its filter of users. */
+  public long bytes() {
+    return bytes;
+  }
+
+  private void weigh(Snapshot campaign) {
+    if (campaign.items().size() != weighedItems) {
+      weighedItems = campaign.items().size();
+      long sum = BYTES;
+      for (int no = 1; no <= weighedItems; no++) {
+        ItemSpec item = campaign.items().get(no).spec();
+        String name = item.name();
+        sum += ITEM_BYTES + 2L * (item.id().length() + (name == null ? 0 : name.length()));
+      }
+      bytes = sum;
     }
-    LOG.error(
-        "Campaign {} went back from version {} to {}: the database has lost commits. Restart every node",
-        id,
-        earlier.version(),
-        later.version());
-    synchronized (this) {
-      users.drop();
-      seen = found;
-    }
+  }
+
+  /** Gives the view up for good: it may show a history that the ledger no longer has. */
+  public void discard() {
+    discarded = true;
+    users.drop();
+  }
+
+  public boolean discarded() {
+    return discarded;
   }
 }

@@ -13,25 +13,26 @@ ALTER TABLE doorbuster_campaign ADD COLUMN stopped SMALLINT NOT NULL DEFAULT 0;
 
 -- What nodes hand in when the database has lost commits. Part 0 is a place that a node saw; the
 -- others are the pieces of the write set that led there. epoch is the campaign's at the time.
+-- kind: 0 a set that may have been committed, 1 one that was, 2 a place, 3 a gap to be filled.
 CREATE TABLE doorbuster_deposit (
   campaign_no CAMPAIGN_NO NOT NULL,
   epoch BIGINT NOT NULL,
   set_id BIGINT NOT NULL,
   part INTEGER NOT NULL,
+  kind SMALLINT NOT NULL,
   parent_id BIGINT NOT NULL,
   from_version BIGINT NOT NULL,
   to_version BIGINT NOT NULL,
-  certain SMALLINT NOT NULL,
+  mark_seq BIGINT NOT NULL,
+  mark_id BIGINT NOT NULL,
   data BLOB NOT NULL,
   PRIMARY KEY (campaign_no, epoch, set_id, part)
 );
 
--- One row of JSON: the running nodes, the servers that they know, and who has reported in.
+-- JSON: the running nodes, the servers that they know, and who has reported in. Each shard has one
+-- row, whose campaign_no is the shard's own number, from 0.
 CREATE TABLE doorbuster_roll (
-  id SMALLINT NOT NULL PRIMARY KEY,
-  state BLOB NOT NULL
+  campaign_no CAMPAIGN_NO NOT NULL,
+  state BLOB NOT NULL,
+  PRIMARY KEY (campaign_no)
 );
-
-INSERT INTO doorbuster_roll (id, state)
-SELECT 1, '{}' FROM (SELECT 1 AS n) AS one_row
-WHERE NOT EXISTS (SELECT 1 FROM doorbuster_roll);

@@ -17,6 +17,7 @@ import dev.doorbuster.internal.limit.RefusedKeys;
 import dev.doorbuster.internal.model.Extras;
 import dev.doorbuster.internal.model.Snapshot;
 import dev.doorbuster.internal.model.TimedSnapshot;
+import dev.doorbuster.internal.recovery.Recovery;
 import dev.doorbuster.internal.redis.RedisLink;
 import dev.doorbuster.internal.rules.BasketCommand;
 import dev.doorbuster.internal.rules.CampaignRules;
@@ -31,6 +32,7 @@ import dev.doorbuster.testkit.RedisServer;
 import dev.doorbuster.testkit.TestDatabase;
 import io.micrometer.core.instrument.DistributionSummary;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.time.Duration;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.Executors;
@@ -59,7 +61,16 @@ class GateTest {
   void open() {
     LedgerScheduler stopped = LedgerScheduler.start(database, 1, asked);
     stopped.close();
-    queue = new CampaignQueue(view, stopped);
+    queue =
+        new CampaignQueue(
+            view,
+            stopped,
+            new Recovery(
+                database,
+                new Recovery.Options(false, Duration.ZERO),
+                new SimpleMeterRegistry(),
+                id -> {}),
+            call -> {});
     List<ItemSpec> items = List.of(ItemSpec.of("phone", 3), ItemSpec.of("case", 1));
     Snapshot campaign =
         CampaignRules.create(

@@ -5,7 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.doorbuster.internal.call.Call;
 import dev.doorbuster.internal.rules.TickCommand;
+import dev.doorbuster.internal.view.View;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -21,7 +23,8 @@ class CampaignQueueTest {
   })
   void aCallIsDroppedWhenTooLittleTimeIsLeftForATransaction(
       long earlierMillis, long lastMillis, long droppedAtMillis) {
-    CampaignQueue queue = new CampaignQueue(null, null);
+    LedgerScheduler mute = new LedgerScheduler(1, () -> 0);
+    CampaignQueue queue = new CampaignQueue(new View("c", new AtomicLong()), mute, null, null);
     queue.decided(MILLISECONDS.toNanos(earlierMillis));
     queue.decided(MILLISECONDS.toNanos(lastMillis));
     Call<?> call = new Call<>(new TickCommand(null), 0, null, (answered, answer) -> {});

@@ -1,0 +1,211 @@
+package dev.doorbuster.internal.recovery;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import dev.doorbuster.DoorbusterException;
+import dev.doorbuster.internal.model.Errors;
+import dev.doorbuster.internal.model.Snapshot;
+import dev.doorbuster.internal.model.TimedSnapshot;
+import dev.doorbuster.internal.sql.Database;
+import dev.doorbuster.internal.sql.Session;
+import dev.doorbuster.internal.sql.SqlErrors;
+import dev.doorbuster.internal.store.CampaignTable;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The way to a campaign's row for all that a node remembers, and the work behind it. */
+public final class Recovery implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Recovery.class);
+
+  /** How often a node signs the roll, and checks the campaigns that nobody has asked for. */
+  static final long BEAT_NANOS = SECONDS.toNanos(2);
+
+  private static final long CALM_ROUND_NANOS = MILLISECONDS.toNanos(200);
+
+  /**
+   * How a node recovers.
+   *
+   * @param enabled if not, a node that sees a loss goes on from what the database has
+   * @param failoverWait how long writes wait for the other nodes at most
+   * @param keptBytesMax the memory for write sets
+   */
+  public record Options(boolean enabled, Duration failoverWait, long keptBytesMax) {
+    public static final Duration WAIT = Duration.ofSeconds(10);
+
+    public Options(boolean enabled, Duration failoverWait) {
+      this(enabled, failoverWait, Runtime.getRuntime().maxMemory() / 10);
+    }
+  }
+
+  /** The failure of an attempt to reach the roll, which speaks for the calls made before it. */
+  public record Trouble(DoorbusterException cause, long sinceNanos) {}
+
+  private final Database database;
+  private final boolean enabled;
+  private final Memory memory;
+  private final Witness witness;
+  private final List<RollCall> rollCalls;
+  private final Repair.Tools tools;
+  private final Map<Trail, Repair> repairs = new HashMap<>();
+  private volatile boolean closed;
+  private long roundNanos;
+  private long sweepNanos;
+
+  /** With {@code discardView}, the node forgets its picture of the campaign of that id. */
+  public Recovery(
+      Database database, Options options, MeterRegistry registry, Consumer<String> discardView) {
+    RecoveryMeters meters = new RecoveryMeters(registry);
+    this.database = database;
+    this.enabled = options.enabled;
+    this.memory = new Memory(database.ticker(), enabled ? options.keptBytesMax : 0);
+    this.witness = new Witness(memory);
+    long waitNanos = enabled ? options.failoverWait.toNanos() : 0;
+    this.rollCalls =
+        IntStream.range(0, database.dialect().shards())
+            .mapToObj(shard -> new RollCall(database, shard, memory, meters, waitNanos))
+            .toList();
+    this.tools = new Repair.Tools(database, new Attempts(database), memory, meters, discardView);
+    this.sweepNanos = database.ticker().nanos();
+    meters.watch(this::busy, memory, database.clock());
+  }
+
+  public Memory memory() {
+    return memory;
+  }
+
+  /** Reads a campaign, or what has changed since a snapshot. It may throw {@link Barred}. */
+  public TimedSnapshot read(Session session, String id, @Nullable Snapshot base)
+      throws SQLException {
+    TimedSnapshot seen =
+        witness.check(session, id, base, () -> CampaignTable.read(session, id, base));
+    if (seen == null) {
+      throw Errors.noCampaign(id);
+    }
+    return steady(seen);
+  }
+
+  /**
+   * Takes a campaign's lock, or throws {@link Barred} if it may not be written now.
+   *
+   * @param all whether to read all of it, and not only what has changed
+   */
+  public TimedSnapshot lock(Session session, Snapshot base, boolean all) throws SQLException {
+    TimedSnapshot locked =
+        witness.check(
+            session,
+            base.id(),
+            base,
+            () ->
+                CampaignTable.lock(
+                    session, base.no(), all ? null : base, rollCall(base.no())::reached));
+    if (bars(base)) {
+      throw new Barred();
+    }
+    return steady(requireNonNull(locked));
+  }
+
+  private TimedSnapshot steady(TimedSnapshot seen) {
+    long now = database.clock().now(seen.sentNanos(), seen.clock());
+    return now == seen.clock() ? seen : new TimedSnapshot(seen.snapshot(), seen.sentNanos(), now);
+  }
+
+  /** Notes a campaign that this node has made. If it knew another of that id, that one is lost. */
+  public void created(Snapshot campaign) {
+    Trail trail = memory.trail(campaign);
+    if (trail.birth != campaign.lineage().birth()) {
+      Repair.vanished(tools, trail);
+      trail = memory.trail(campaign);
+    }
+    trail.advance(List.of(), campaign.lineage());
+  }
+
+  /** Tells whether a campaign's writes must wait. */
+  public boolean bars(Snapshot campaign) {
+    return !rollCall(campaign.no()).settled() || memory.suspects(campaign.id());
+  }
+
+  /** Tells whether its reads must too. */
+  public boolean suspects(String id) {
+    return memory.suspects(id);
+  }
+
+  /** Returns why there is no use in waiting, if the ledger is down or takes no writes. */
+  public @Nullable Trouble trouble(Snapshot campaign) {
+    return rollCall(campaign.no()).trouble();
+  }
+
+  public boolean busy() {
+    return !memory.suspects().isEmpty() || !rollCalls.stream().allMatch(RollCall::settled);
+  }
+
+  private RollCall rollCall(long campaignNo) {
+    return rollCalls.get(database.shards().of(campaignNo));
+  }
+
+  /** Does what is due. It is to be called many times a second. */
+  public synchronized void round() {
+    long nanos = database.ticker().nanos();
+    if (closed || (!busy() && nanos - roundNanos < CALM_ROUND_NANOS)) {
+      return;
+    }
+    roundNanos = nanos;
+    boolean sweep = nanos - sweepNanos >= BEAT_NANOS;
+    sweepNanos = sweep ? nanos : sweepNanos;
+    rollCalls.forEach(rollCall -> rollCall.round(sweep));
+    if (sweep && !busy() && rollCalls.stream().allMatch(rollCall -> rollCall.trouble() == null)) {
+      memory.age();
+    }
+    Set<RollCall> failed = new HashSet<>();
+    for (Trail trail : List.copyOf(memory.suspects())) {
+      RollCall rollCall = rollCall(trail.no);
+      long outages = rollCall.outages();
+      if (!closed && rollCall.trouble() == null && !failed.contains(rollCall)) {
+        repair(rollCall, trail);
+      }
+      if (rollCall.outages() != outages) {
+        failed.add(rollCall);
+      }
+    }
+    repairs.keySet().retainAll(memory.suspects());
+  }
+
+  private void repair(RollCall rollCall, Trail trail) {
+    if (!enabled) {
+      LOG.error("The database may have lost commits of campaign {}, and recovery is off", trail.id);
+      tools.meters().lost(0);
+      tools.discardView().accept(trail.id);
+      memory.drop(trail);
+      return;
+    }
+    try {
+      repairs.computeIfAbsent(trail, suspect -> new Repair(tools, rollCall, suspect)).step();
+    } catch (SQLException | RuntimeException e) {
+      LOG.warn("A step in the repair of campaign {} failed: {}", trail.id, SqlErrors.describe(e));
+    }
+  }
+
+  /** Takes the node off the roll. The last round has ended by now, or is stuck. */
+  @Override
+  public void close() {
+    closed = true;
+    tools.meters().close();
+    try {
+      rollCalls.forEach(RollCall::leave);
+    } catch (DoorbusterException e) {
+      LOG.debug("The others will strike this node off the roll", e);
+    }
+  }
+}
