@@ -92,10 +92,11 @@ function showProduct({ id, name, cents, stock, available, held, sold }) {
   products.set(id, { name, cents });
   const card = row("shelf", "product", id);
   card.querySelector("path").setAttribute("d", PICTURES[id] ?? "M8 8h32v32H8z");
-  card.querySelector("h3").textContent = `${name} · ${money(cents)}`;
+  card.querySelector("h3").textContent = name;
   card.querySelector("p").textContent = `${available} left · ${held} reserved · ${sold} sold`;
   card.querySelector(".available").style.width = `${(100 * available) / stock}%`;
   card.querySelector(".held").style.width = `${(100 * held) / stock}%`;
+  card.querySelector("button").textContent = `Add to cart · ${money(cents)}`;
   card.querySelector("button").onclick = () => {
     cart.set(id, (cart.get(id) ?? 0) + 1);
     showCart();

@@ -55,7 +55,7 @@ final class RedisCounters {
     this.shared = shared;
     this.listener = listener;
     this.ruleArgs = policy.rules().stream().flatMap(rule -> RuleArgs.of(rule).stream()).toList();
-    List<String> tags = shared.link().clustered() ? Shards.CLUSTER : Shards.STANDALONE;
+    List<String> tags = shared.link().clustered() ? HashTags.CLUSTER : HashTags.STANDALONE;
     this.shards = tags.stream().map(tag -> shard(tag, rulePrefixes)).toList();
   }
 
@@ -79,7 +79,7 @@ final class RedisCounters {
   }
 
   private Shard shardOf(String key) {
-    return shards.get(Shards.of(key, shards.size()));
+    return shards.get(HashTags.of(key, shards.size()));
   }
 
   private CompletableFuture<?> send(ScriptBatch batch, List<byte[]> prefixes) {

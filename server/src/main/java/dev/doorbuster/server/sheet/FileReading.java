@@ -8,8 +8,8 @@ import org.jspecify.annotations.Nullable;
 
 /** What every import can say about its file: how it was read, and what is wrong with it. */
 public abstract class FileReading {
-  final Findings problems = new Findings();
-  final Findings warnings = new Findings();
+  final FindingList problems = new FindingList();
+  final FindingList warnings = new FindingList();
 
   private final SheetLayout layout;
   private SheetScan scan;

@@ -134,7 +134,7 @@ final class Header {
   }
 
   /** Adds a problem for each column that is missing or in doubt. */
-  void check(Findings problems) {
+  void check(FindingList problems) {
     if (places.isEmpty() && layout.options().titles().isEmpty()) {
       problems.add(
           DoorbusterException.invalid(

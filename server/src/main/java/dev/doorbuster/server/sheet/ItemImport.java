@@ -129,13 +129,13 @@ public final class ItemImport extends FileReading {
   /** Returns the items that the campaign lacks, or throws the file's problems. */
   public List<ItemSpec> newTo(Campaign campaign) {
     problems.refuse();
-    Findings conflicts = new Findings();
+    FindingList conflicts = new FindingList();
     List<ItemSpec> added = newTo(campaign, conflicts);
     conflicts.refuse();
     return added;
   }
 
-  private List<ItemSpec> newTo(Campaign campaign, Findings conflicts) {
+  private List<ItemSpec> newTo(Campaign campaign, FindingList conflicts) {
     Map<String, ItemSpec> existing = new HashMap<>();
     BigDecimal odds = BigDecimal.ZERO;
     for (Item item : campaign.items()) {

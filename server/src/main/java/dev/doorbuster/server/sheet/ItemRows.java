@@ -30,8 +30,8 @@ final class ItemRows {
   private final Header header;
   private final List<SheetRow> rows;
   private final boolean skipBlankStock;
-  private final Findings problems;
-  private final Findings warnings;
+  private final FindingList problems;
+  private final FindingList warnings;
   private final ZoneId zone;
   private final Numbers numbers;
   private final Map<Column, Integer> zeros = new EnumMap<>(Column.class);
@@ -46,8 +46,8 @@ final class ItemRows {
       List<SheetRow> rows,
       ImportOptions options,
       ZoneId zone,
-      Findings problems,
-      Findings warnings) {
+      FindingList problems,
+      FindingList warnings) {
     this.header = scan.header();
     this.rows = rows;
     this.zone = zone;

@@ -32,7 +32,7 @@ final class ItemTags {
    * by tags: then a bad tag is a bad row.
    */
   static void dropIfForeign(
-      Header header, List<SheetRow> rows, @Nullable Campaign campaign, Findings warnings) {
+      Header header, List<SheetRow> rows, @Nullable Campaign campaign, FindingList warnings) {
     int place = header.place(Column.TAGS);
     if (place < 0
         || header.isChosen(Column.TAGS)

@@ -40,7 +40,7 @@ final class UnusedColumns {
     this.rows = rows;
   }
 
-  void check(@Nullable Kind kind, Findings problems, Findings warnings) {
+  void check(@Nullable Kind kind, FindingList problems, FindingList warnings) {
     int row = header.row().number();
     for (Column column : List.of(Column.ID, Column.STOCK, Column.USER_LIMIT, Column.PROBABILITY)) {
       String rivals = titles(i -> column.hasOtherTitle(title(i)));
@@ -74,7 +74,7 @@ final class UnusedColumns {
     }
   }
 
-  private void checkOdds(boolean draw, Findings problems, Findings warnings) {
+  private void checkOdds(boolean draw, FindingList problems, FindingList warnings) {
     int row = header.row().number();
     String named = suspects(i -> LIKE_ODDS.matcher(title(i).key()).find());
     String numeric = suspects(i -> cells(i).anyMatch(cell -> Numbers.isFigure(cell.plain())));

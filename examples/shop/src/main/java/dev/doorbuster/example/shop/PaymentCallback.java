@@ -13,9 +13,9 @@ import org.springframework.web.server.ResponseStatusException;
 class PaymentCallback {
   private final PretendBank bank;
   private final OrderTables orders;
-  private final Checkout checkout;
+  private final CartCheckout checkout;
 
-  PaymentCallback(PretendBank bank, OrderTables orders, Checkout checkout) {
+  PaymentCallback(PretendBank bank, OrderTables orders, CartCheckout checkout) {
     this.bank = bank;
     this.orders = orders;
     this.checkout = checkout;

@@ -26,11 +26,11 @@ class Reconciler {
 
   private final Sale sale;
   private final OrderTables orders;
-  private final Checkout checkout;
+  private final CartCheckout checkout;
   private long lastOrder;
   private @Nullable String lastClaim;
 
-  Reconciler(Sale sale, OrderTables orders, Checkout checkout) {
+  Reconciler(Sale sale, OrderTables orders, CartCheckout checkout) {
     this.sale = sale;
     this.orders = orders;
     this.checkout = checkout;

@@ -52,7 +52,7 @@ class ShopController {
     }
   }
 
-  record Cart(List<CartLine> lines) {}
+  record Cart(@Nullable List<@Nullable CartLine> lines) {}
 
   record CartLine(String item, long quantity) {}
 
@@ -65,10 +65,10 @@ class ShopController {
       @Nullable Instant payBy) {}
 
   private final Sale sale;
-  private final Checkout checkout;
+  private final CartCheckout checkout;
   private final OrderTables orders;
 
-  ShopController(Sale sale, Checkout checkout, OrderTables orders) {
+  ShopController(Sale sale, CartCheckout checkout, OrderTables orders) {
     this.sale = sale;
     this.checkout = checkout;
     this.orders = orders;
@@ -100,6 +100,9 @@ class ShopController {
       HttpServletRequest request) {
     List<BasketRequest.Line> lines = new ArrayList<>();
     for (CartLine line : Objects.requireNonNullElse(cart.lines(), List.<CartLine>of())) {
+      if (line == null) {
+        throw new ResponseStatusException(HttpStatus.BAD_REQUEST, "a line of the cart is null");
+      }
       lines.add(new BasketRequest.Line(line.item(), line.quantity()));
       if (!Catalog.has(line.item())) {
         throw new ResponseStatusException(HttpStatus.NOT_FOUND, "no such product");

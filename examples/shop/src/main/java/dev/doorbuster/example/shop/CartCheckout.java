@@ -27,13 +27,13 @@ import org.springframework.stereotype.Service;
  * spans these steps: each can be repeated, and a crash between two loses neither a unit nor money.
  */
 @Service
-class Checkout {
+class CartCheckout {
   private final Sale sale;
   private final OrderTables orders;
   private final PretendBank bank;
   private final Duration timeToPay;
 
-  Checkout(
+  CartCheckout(
       Sale sale,
       OrderTables orders,
       PretendBank bank,

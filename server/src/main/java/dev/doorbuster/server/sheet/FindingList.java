@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.stream.Collectors;
 
 /** Counts findings, and keeps those of the first rows. */
-final class Findings {
+final class FindingList {
   private static final int KEPT_MAX = 20;
 
   private final List<Finding> first = new ArrayList<>();
