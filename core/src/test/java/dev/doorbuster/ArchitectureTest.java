@@ -69,4 +69,9 @@ class ArchitectureTest {
         .callMethod(System.class, "nanoTime")
         .check(CLASSES);
   }
+
+  @Test
+  void onlyTheTickerReadsTheSystemsTimer() {
+    noClasses().should().callMethod(System.class, "nanoTime").check(CLASSES);
+  }
 }

@@ -220,12 +220,12 @@ final class Handle extends CampaignReads {
 
   @Override
   public ImportCounts importClaims(Iterable<ImportedClaim> rows, Note note) {
-    return new ClaimImport(this, rows).write(requireNonNull(note));
+    return new ImportRun(this, rows).write(requireNonNull(note));
   }
 
   @Override
   public ImportCounts checkClaims(Iterable<ImportedClaim> rows) {
-    return new ClaimImport(this, rows).check();
+    return new ImportRun(this, rows).check();
   }
 
   @Override

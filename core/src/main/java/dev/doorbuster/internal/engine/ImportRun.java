@@ -10,7 +10,7 @@ import dev.doorbuster.ImportedClaim;
 import dev.doorbuster.Note;
 import dev.doorbuster.internal.model.Records;
 import dev.doorbuster.internal.model.Seed;
-import dev.doorbuster.internal.rules.ImportCommand;
+import dev.doorbuster.internal.rules.ImportClaimsCommand;
 import dev.doorbuster.internal.rules.Needs;
 import dev.doorbuster.internal.rules.WorkingSet;
 import dev.doorbuster.internal.store.WorkingSetReader;
@@ -25,7 +25,7 @@ import java.util.function.Consumer;
 import java.util.function.IntPredicate;
 
 /** An import of claims: one pass that checks every row, and one that writes a chunk to a commit. */
-final class ClaimImport {
+final class ImportRun {
   private static final int ROWS_MAX = 1_000_000;
   private static final int CHUNK_ROWS = 500;
   private static final int PROBLEMS_MAX = 20;
@@ -45,7 +45,7 @@ final class ClaimImport {
   private int count;
   private long bad;
 
-  ClaimImport(Handle handle, Iterable<ImportedClaim> rows) {
+  ImportRun(Handle handle, Iterable<ImportedClaim> rows) {
     this.handle = handle;
     this.rows = rows;
   }
@@ -68,7 +68,8 @@ final class ClaimImport {
   ImportCounts write(Note note) {
     check();
     AtomicLong imported = new AtomicLong();
-    inChunks(fresh::get, chunk -> imported.addAndGet(handle.call(new ImportCommand(chunk, note))));
+    inChunks(
+        fresh::get, chunk -> imported.addAndGet(handle.call(new ImportClaimsCommand(chunk, note))));
     return new Records.ImportCountsRecord(imported.get(), count - imported.get());
   }
 
@@ -95,14 +96,14 @@ final class ClaimImport {
             (session, found) -> {
               WorkingSet loaded = new WorkingSet(found.snapshot(), found.clock());
               Needs needs = new Needs(user -> true);
-              new ImportCommand(chunk, Note.none()).declare(needs, found.snapshot());
+              new ImportClaimsCommand(chunk, Note.none()).declare(needs, found.snapshot());
               new WorkingSetReader(session, loaded).read(needs);
               return loaded;
             });
-    ImportCommand.expectImportable(work);
+    ImportClaimsCommand.expectImportable(work);
     for (ImportedClaim row : chunk) {
       try {
-        fresh.set(count, !repeatsEarlierRow(row) && ImportCommand.isNew(work, row, taken));
+        fresh.set(count, !repeatsEarlierRow(row) && ImportClaimsCommand.isNew(work, row, taken));
       } catch (DoorbusterException e) {
         if (bad++ < PROBLEMS_MAX) {
           problems.add("row " + row.row() + ": " + e.getMessage());

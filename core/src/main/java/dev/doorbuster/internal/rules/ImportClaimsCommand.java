@@ -21,7 +21,8 @@ import java.util.Map;
 import java.util.Objects;
 
 /** Adds some claims from before Doorbuster, all or none, and answers with how many were new. */
-public record ImportCommand(List<ImportedClaim> rows, Note note) implements Operation<Integer> {
+public record ImportClaimsCommand(List<ImportedClaim> rows, Note note)
+    implements Operation<Integer> {
   @Override
   public void declare(Needs needs, Snapshot campaign) {
     for (ImportedClaim row : rows) {
