@@ -1,7 +1,6 @@
 @import dev.doorbuster.Campaign
 @import dev.doorbuster.CampaignState
 @import gg.jte.Content
-@import java.util.List
 @param Visit v
 @param Campaign c
 @param String tab
@@ -29,14 +28,7 @@
           </form>
         @endif
         <a id="copy" class="button" href="${Links.with("/console/new", "from", c.id())}">@template.icon(name = "copy")${v.t("action.copy")}</a>
-        <details class="menu">
-          <summary id="export" class="button">@template.icon(name = "download")${v.t("action.export")}</summary>
-          <div class="card">
-            @for(String format : List.of("xlsx", "csv", "jsonl"))
-              <a id="export-${format}" href="${base}/export?format=${format}">${v.t("export." + format)}</a>
-            @endfor
-          </div>
-        </details>
+        @template.exportMenu(v = v, id = "export", label = v.t("action.export"), address = base + "/export")
         !{String last = ended ? "delete" : "end";}
         <a id="${last}" class="button risky" href="${base}/${last}">${v.t("action." + last)}</a>
       </div>

@@ -17,7 +17,18 @@
   </form>
   @if(claims != null)
     <section class="card">
-      <header><h2>${v.t("tab.claims")}</h2><span class="muted">${v.t("claims.order", c.settings().timeZone().getId())}</span></header>
+      <header>
+        <div><h2>${v.t("tab.claims")}</h2><small>${v.t("claims.order", c.settings().timeZone().getId())}</small></div>
+        @if(v.admin())
+          <div class="actions">
+            @if(base.contains("?"))
+              @template.exportMenu(v = v, id = "export-found", label = v.t("export.found"), address = Links.keeping(Links.campaign(c.id()) + "/export", v.query(), "user", "item", "state"))
+            @elseif(c.settings().kind() == Kind.SALE && c.state() != CampaignState.ENDED)
+              <a id="import-claims" class="button" href="${Links.campaign(c.id())}/import-claims">@template.icon(name = "upload")${v.t("import.claims")}</a>
+            @endif
+          </div>
+        @endif
+      </header>
       @if(claims.items().isEmpty())
         <p class="empty">${v.t(claims.next() == null ? "claims.none" : "claims.noneHere")}</p>
       @else

@@ -16,25 +16,9 @@
   <div id="preview" aria-live="polite">
     @template.problem(problem = problem)
     @if(file != null)
-      @template.findings(v = v, findings = file.problems(), tone = "bad problem", headline = file.problemCount() > file.problems().size() ? v.t("import.refused.many", file.problems().size(), file.problemCount()) : v.t("import.refused"))
-      @template.findings(v = v, findings = file.warnings(), tone = "warn", headline = v.t("import.warnings"))
-      <form id="choices" class="card choices">
-        <h2>${v.t("import.columns")}</h2>
-        <div class="grid four">
-          @for(Column column : ItemImport.COLUMNS)
-            @if(draw || column != Column.PROBABILITY || file.columns().containsKey(column) || !v.query().blank("", column.option()))
-              @template.field(v = v, form = v.query(), name = column.option(), label = v.t("field." + column.field()), options = ImportPages.choices(v, file, column))
-            @endif
-          @endfor
-          @if(file.encoding() != null || !file.problems().isEmpty())
-            @template.field(v = v, form = v.query(), name = "encoding", label = v.t("field.encoding"), options = ImportPages.encodings(v, file))
-          @endif
-        </div>
+      @template.reading(v = v, file = file, columns = ItemImport.COLUMNS, options = @`
         <label class="check"><input id="skip" type="checkbox" name="skipBlankStock" checked="${v.query().has("skipBlankStock")}">${v.t("import.skip")}</label>
-        @if(!file.ignoredColumns().isEmpty())
-          <p class="muted">${v.t("import.ignored", String.join(", ", file.ignoredColumns()))}</p>
-        @endif
-      </form>
+      `)
     @endif
     @if(preview != null)
       <section class="card">
@@ -42,7 +26,7 @@
           <div>
             <h2>${v.t("import.preview")}</h2>
             <p class="muted">
-              ${v.t("import.summary", preview.added().size(), preview.units(), preview.lines().size() - preview.added().size(), preview.lines().size())}
+              ${v.t("import.summary", preview.added().size(), preview.units(), file.lines().size() - preview.added().size(), file.lines().size())}
               @if(file.skipped() > 0)${v.t("import.skipped", file.skipped())}@endif
             </p>
           </div>
@@ -57,12 +41,14 @@
             <td></td>
           </tr></thead>
           <tbody>
-            @for(var line : preview.shown())
-              @if(preview.omitted() > 0 && line == preview.lines().get(ImportPages.Preview.FIRST + preview.omitted()))
-                <tr id="omitted"><th scope="row" colspan="6" class="muted">${v.t("import.omitted", preview.omitted())}</th></tr>
+            @for(var line : preview.lines().shown())
+              @if(preview.lines().followsTheGap(line))
+                <tr id="omitted"><th scope="row" colspan="6" class="muted">${v.t("import.omitted", preview.lines().omitted())}</th></tr>
               @endif
               <tr>
-                <th scope="row">${line.item().name()}<small><code>${line.item().id()}</code></small></th>
+                <th scope="row">${line.item().name()}<small><code>${line.item().id()}</code>@for(String tag : line.item().tags()) · #${tag}@endfor</small>
+                  @if(line.item().startsAt() != null || line.item().endsAt() != null)<small>${Formats.time(line.item().startsAt(), c.settings().timeZone())} – ${Formats.time(line.item().endsAt(), c.settings().timeZone())}</small>@endif
+                </th>
                 <td class="n" data-label="${v.t("import.row")}">${line.row()}</td>
                 <td class="n" data-label="${v.t("field.stock")}">${Formats.number(line.item().stock())}</td>
                 <td class="n" data-label="${v.t("field.userLimit")}">${Formats.number(line.item().userLimit())}</td>

@@ -40,6 +40,9 @@
     <section id="entries" class="card">
       <header>
         <div><h2>${v.t("entries")}</h2><small>${v.t("items.waiting", c.items().stream().mapToLong(Item::waiting).sum())} · ${v.t("claims.order", c.settings().timeZone().getId())}</small></div>
+        @if(v.admin())
+          <div class="actions">@template.exportMenu(v = v, id = "export-entries", label = v.t("export.found"), address = Links.keeping(base + "/export-entries", v.query(), "user", "item", "state"))</div>
+        @endif
       </header>
       @if(entries.items().isEmpty())
         <p class="empty">${v.t(entries.next() == null ? "entries.none" : "claims.noneHere")}</p>

@@ -2,7 +2,7 @@
 @param String base
 @param String next
 @param String cursor = "after"
-!{Trail trail = Trail.of(v.query(), base, cursor);}
+!{PageTrail trail = PageTrail.of(v.query(), base, cursor);}
 @if(next != null || !trail.atFirst())
   <nav class="pager" aria-label="${v.t("pager")}">
     @if(trail.cursors().size() > 1)

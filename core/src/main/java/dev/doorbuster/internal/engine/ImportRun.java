@@ -33,7 +33,7 @@ final class ImportRun {
   private final Handle handle;
   private final Iterable<ImportedClaim> rows;
   private final Map<Integer, Long> taken = new HashMap<>();
-  private final List<String> problems = new ArrayList<>();
+  private final List<DoorbusterException> problems = new ArrayList<>();
   private final BitSet fresh = new BitSet();
 
   /**
@@ -56,11 +56,16 @@ final class ImportRun {
     checkChunk(List.of());
     inChunks(index -> true, this::checkChunk);
     if (bad > 0) {
-      throw DoorbusterException.invalid(
-          "rows",
-          "cannot be imported, and none was. %s are at fault: %s",
-          bad,
-          String.join("; ", problems));
+      List<String> messages = problems.stream().map(DoorbusterException::getMessage).toList();
+      DoorbusterException refusal =
+          DoorbusterException.invalid(
+              "rows",
+              "cannot be imported, and none was. %s are at fault: %s",
+              bad,
+              String.join("; ", messages));
+      // So that each can be translated by its own pattern.
+      problems.forEach(refusal::addSuppressed);
+      throw refusal;
     }
     return new Records.ImportCountsRecord(fresh.cardinality(), count - fresh.cardinality());
   }
@@ -106,7 +111,8 @@ final class ImportRun {
         fresh.set(count, !repeatsEarlierRow(row) && ImportClaimsCommand.isNew(work, row, taken));
       } catch (DoorbusterException e) {
         if (bad++ < PROBLEMS_MAX) {
-          problems.add("row " + row.row() + ": " + e.getMessage());
+          problems.add(
+              DoorbusterException.of(e.code(), e, "row %s: %s", row.row(), e.getMessage()));
         }
       }
       count++;

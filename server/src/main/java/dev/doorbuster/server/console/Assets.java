@@ -41,7 +41,7 @@ final class Assets {
     if (link(context.pathParam("name")).equals(context.request().uri())) {
       context.response().putHeader("Cache-Control", "max-age=31536000, immutable");
     }
-    Response.of(200, asset.type(), asset.text()).send(context);
+    Reply.of(200, asset.type(), asset.text()).send(context);
   }
 
   static String read(String resource) {

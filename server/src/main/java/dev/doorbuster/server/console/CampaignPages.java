@@ -85,10 +85,9 @@ final class CampaignPages {
     return doorbuster.campaign(visit.param("id"));
   }
 
-  private Response list(Visit visit) {
+  private Reply list(Visit visit) {
     String search = visit.query().optional("q");
-    CampaignState state =
-        visit.query().blank("", "state") ? null : visit.query().choice("state", CampaignState.OPEN);
+    CampaignState state = visit.query().choice("state", CampaignState.class);
     Query paging =
         visit
             .paging(CAMPAIGNS_A_PAGE)
@@ -100,7 +99,7 @@ final class CampaignPages {
     return visit.view("campaigns").with("page", page).render();
   }
 
-  private Response overview(Visit visit) {
+  private Reply overview(Visit visit) {
     Campaign campaign = handle(visit).get();
     String search = visit.query().text("q").toLowerCase(Locale.ROOT);
     List<Item> found =
@@ -141,7 +140,7 @@ final class CampaignPages {
         && reason.startsWith("lost commits");
   }
 
-  private Response series(Visit visit) {
+  private Reply series(Visit visit) {
     CampaignHandle handle = handle(visit);
     long seconds = requireNonNullElse(visit.query().whole("seconds", 1, GRANT_SECONDS_MAX), 5L);
     JsonArray grants = new JsonArray();
@@ -154,10 +153,10 @@ final class CampaignPages {
             .put("grants", grants)
             .put("nodeNow", Instant.now().getEpochSecond())
             .put("node", traffic.watch(handle));
-    return Response.of(200, "application/json", series.encode());
+    return Reply.of(200, "application/json", series.encode());
   }
 
-  private Response history(Visit visit) {
+  private Reply history(Visit visit) {
     CampaignHandle handle = handle(visit);
     return visit
         .view("history")
@@ -167,7 +166,7 @@ final class CampaignPages {
         .render();
   }
 
-  private Response audit(Visit visit) {
+  private Reply audit(Visit visit) {
     CampaignHandle handle = handle(visit);
     Template view = visit.view("audit").with("c", handle.get());
     if (!visit.query().has("run")) {
@@ -188,12 +187,12 @@ final class CampaignPages {
     return visit.view("confirm").with("c", handle(visit).get()).with("action", action);
   }
 
-  private Response pauseFor(Visit visit) {
+  private Reply pauseFor(Visit visit) {
     return visit.submit(
         form -> steer(visit, CampaignHandle::pause, "paused"), form -> ask(visit, "pause"));
   }
 
-  private Response resume(Visit visit) {
+  private Reply resume(Visit visit) {
     return visit.submit(
         form -> {
           Campaign campaign = handle(visit).get();
@@ -209,12 +208,12 @@ final class CampaignPages {
         form -> ask(visit, "resume"));
   }
 
-  private Response end(Visit visit) {
+  private Reply end(Visit visit) {
     return visit.submit(
         form -> steer(visit, CampaignHandle::end, "ended"), form -> ask(visit, "end"));
   }
 
-  private Response delete(Visit visit) {
+  private Reply delete(Visit visit) {
     return visit.submit(
         form -> {
           if (!form.text("confirm").equals(visit.param("id"))) {
@@ -230,20 +229,19 @@ final class CampaignPages {
             if (e.code() != Code.GONE) {
               throw e;
             }
-            return Response.done("/", "repeated");
+            return Reply.done("/", "repeated");
           }
-          return Response.done("/", "deleted");
+          return Reply.done("/", "deleted");
         },
         form -> ask(visit, "delete"));
   }
 
-  private Response steer(
-      Visit visit, BiFunction<CampaignHandle, Note, Campaign> change, String what) {
+  private Reply steer(Visit visit, BiFunction<CampaignHandle, Note, Campaign> change, String what) {
     Note note = visit.note();
     visit.form().check();
     CampaignState before = handle(visit).get().state();
     Campaign campaign = change.apply(handle(visit), note);
-    return Response.done(
+    return Reply.done(
         Links.campaign(campaign.id()), campaign.state() == before ? "repeated" : what);
   }
 }

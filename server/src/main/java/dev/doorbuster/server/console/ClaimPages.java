@@ -45,7 +45,7 @@ final class ClaimPages {
     pages.form(base + "/chances", Access.SUPPORT, this::showClaims, this::giveChances);
   }
 
-  private Response search(Visit visit) {
+  private Reply search(Visit visit) {
     String user = user(visit.query()).user();
     Template view = visit.view("users");
     if (user == null) {
@@ -87,7 +87,7 @@ final class ClaimPages {
     return query.judged("user", () -> Query.all().withUser(query.optional("user")), Query.all());
   }
 
-  private Response showClaims(Visit visit) {
+  private Reply showClaims(Visit visit) {
     visit.form().withNewKey();
     return claimsPage(visit).render();
   }
@@ -101,7 +101,7 @@ final class ClaimPages {
     if (query.hasErrors()) {
       return view;
     }
-    ClaimState state = query.blank("", "state") ? null : query.choice("state", ClaimState.HELD);
+    ClaimState state = query.choice("state", ClaimState.class);
     view.with("claims", handle.claims(filters.withState(state).withAfter(query.optional("after"))));
     String user = filters.user();
     if (user == null) {
@@ -121,7 +121,7 @@ final class ClaimPages {
     return view;
   }
 
-  private Response giveChances(Visit visit) {
+  private Reply giveChances(Visit visit) {
     String user = visit.query().text("user");
     return visit.submit(
         form -> {
@@ -132,7 +132,7 @@ final class ClaimPages {
               doorbuster
                   .lottery(visit.param("id"))
                   .giveChances(user, count, form.text("key"), note);
-          return Response.done(
+          return Reply.done(
               Links.user(visit.param("id"), user), gift.repeated() ? "repeated" : "given");
         },
         form -> claimsPage(visit));

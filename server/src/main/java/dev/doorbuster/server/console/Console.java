@@ -63,7 +63,7 @@ public final class Console implements AutoCloseable {
     PageRouter pages = new PageRouter(router, sessions, doorbuster, workers);
     router.get("/console/assets/:name").handler(Assets::serve);
     groups.forEach(group -> group.accept(pages));
-    pages.forAnyScope().read("/console", visit -> Response.redirect("/"));
+    pages.forAnyScope().read("/console", visit -> Reply.redirect("/"));
     pages.forAnyScope().read("/console/*", visit -> visit.error(404, "problem.not_found"));
   }
 

@@ -1,10 +1,14 @@
 package dev.doorbuster.server.console;
 
 import dev.doorbuster.CampaignHandle;
+import dev.doorbuster.ClaimState;
 import dev.doorbuster.Doorbuster;
+import dev.doorbuster.EntryState;
 import dev.doorbuster.Kind;
 import dev.doorbuster.Note;
 import dev.doorbuster.Proof;
+import dev.doorbuster.Query;
+import dev.doorbuster.Sale;
 import dev.doorbuster.access.LogAction;
 import dev.doorbuster.server.http.Access;
 import dev.doorbuster.server.http.Download;
@@ -13,7 +17,7 @@ import io.vertx.ext.web.RoutingContext;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Semaphore;
 
-/** Files that go to the browser: claims, a draw's proof, and a sample to import. */
+/** Files that go to the browser: claims, entries, proofs, and a sample to import. */
 final class Downloads {
   private static final int RUNNING_MAX = 2;
 
@@ -28,22 +32,42 @@ final class Downloads {
 
   void addTo(PageRouter pages) {
     pages.get("/console/campaigns/:id/export", Access.ADMIN, this::export);
+    pages.get("/console/campaigns/:id/export-entries", Access.ADMIN, this::exportEntries);
     pages.get("/console/campaigns/:id/proof", Access.ADMIN, this::proof);
     pages.forAnyScope().read("/console/sample.csv", Downloads::sample);
   }
 
-  private Response export(Visit visit) {
+  private Reply export(Visit visit) {
     ClaimExport format = ClaimExport.named(visit.query().optional("format"));
     CampaignHandle campaign = doorbuster.campaign(visit.param("id"));
+    Query filter =
+        ClaimPages.filters(visit.query())
+            .withState(visit.query().choice("state", ClaimState.class));
+    visit.query().check();
     return stream(
         visit,
         format.contentType(),
         format.fileName(campaign.id()),
         Formats.word(format),
-        out -> format.write(campaign, out));
+        out -> format.write(campaign, filter, out));
   }
 
-  private Response proof(Visit visit) {
+  private Reply exportEntries(Visit visit) {
+    ClaimExport format = ClaimExport.named(visit.query().optional("format"));
+    Sale sale = doorbuster.sale(visit.param("id"));
+    Query filter =
+        ClaimPages.filters(visit.query())
+            .withEntryState(visit.query().choice("state", EntryState.class));
+    visit.query().check();
+    return stream(
+        visit,
+        format.contentType(),
+        format.entriesFileName(sale.id()),
+        "entries " + Formats.word(format),
+        out -> format.writeEntries(sale, filter, out));
+  }
+
+  private Reply proof(Visit visit) {
     String id = visit.param("id");
     Download.Content proof =
         switch (doorbuster.campaign(id).get().settings().kind()) {
@@ -53,17 +77,17 @@ final class Downloads {
     return stream(visit, Proof.CONTENT_TYPE, id + "-proof.jsonl", "proof", proof);
   }
 
-  private static Response sample(Visit visit) {
+  private static Reply sample(Visit visit) {
     // The byte order mark tells Excel that this is UTF-8.
     String file = "\uFEFF" + visit.label("import.sample", visit.query().choice("kind", Kind.SALE));
-    return Response.of(200, "text/csv", file)
+    return Reply.of(200, "text/csv", file)
         .withHeader("Content-Disposition", "attachment; filename=\"items.csv\"");
   }
 
   /**
    * A download lasts as long as its reader likes, so it must not hold one of the pages' threads.
    */
-  private Response stream(
+  private Reply stream(
       Visit visit, String type, String name, String format, Download.Content content) {
     Note note = visit.note();
     Runnable log =

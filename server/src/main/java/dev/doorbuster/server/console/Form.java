@@ -176,8 +176,11 @@ final class Form {
   }
 
   <E extends Enum<E>> E choice(String name, E otherwise) {
-    return requireNonNullElse(
-        parse(name, text -> Values.choice(text, otherwise.getDeclaringClass())), otherwise);
+    return requireNonNullElse(choice(name, otherwise.getDeclaringClass()), otherwise);
+  }
+
+  <E extends Enum<E>> @Nullable E choice(String name, Class<E> type) {
+    return parse(name, text -> Values.choice(text, type));
   }
 
   private <T> @Nullable T parse(String name, Function<String, Parsed<T>> parser) {

@@ -52,17 +52,17 @@ final class ItemPages {
             () -> new DoorbusterException(Code.NOT_FOUND, "the campaign has no such item"));
   }
 
-  private static Response done(Visit visit, String what) {
-    return Response.done(Links.campaign(visit.param("id")), what);
+  private static Reply done(Visit visit, String what) {
+    return Reply.done(Links.campaign(visit.param("id")), what);
   }
 
-  private Response showAdd(Visit visit) {
+  private Reply showAdd(Visit visit) {
     Campaign campaign = handle(visit).get();
     visit.form().set("timeZone", campaign.settings().timeZone());
     return visit.view("item").with("c", campaign).render();
   }
 
-  private Response add(Visit visit) {
+  private Reply add(Visit visit) {
     return visit.submit(
         form -> {
           ItemSpec item = ItemFields.read(form, "");
@@ -74,7 +74,7 @@ final class ItemPages {
         form -> view(visit, "item"));
   }
 
-  private Response showEdit(Visit visit) {
+  private Reply showEdit(Visit visit) {
     Campaign campaign = handle(visit).get();
     ItemSpec item = item(visit, campaign).spec();
     ItemFields.fill(visit.form(), "", item, campaign.settings().timeZone())
@@ -82,7 +82,7 @@ final class ItemPages {
     return visit.view("item").with("c", campaign).with("editing", true).render();
   }
 
-  private Response edit(Visit visit) {
+  private Reply edit(Visit visit) {
     return visit.submit(
         form -> {
           Note note = visit.note();
@@ -117,7 +117,7 @@ final class ItemPages {
     return view(visit, "itemRemove").with("item", visit.param("item"));
   }
 
-  private Response remove(Visit visit) {
+  private Reply remove(Visit visit) {
     return visit.submit(
         form -> {
           Note note = visit.note();
@@ -131,7 +131,7 @@ final class ItemPages {
         form -> removePage(visit));
   }
 
-  private Response showAdjust(Visit visit) {
+  private Reply showAdjust(Visit visit) {
     visit.form().withNewKey();
     return adjustPage(visit).render();
   }
@@ -147,7 +147,7 @@ final class ItemPages {
   }
 
   /** Always a compare-and-set: two people who both see a shortfall must not both make it up. */
-  private Response adjust(Visit visit) {
+  private Reply adjust(Visit visit) {
     return visit.submit(
         form -> {
           Change change = form.choice("change", Change.ADD);

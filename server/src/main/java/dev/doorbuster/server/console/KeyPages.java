@@ -28,16 +28,16 @@ final class KeyPages {
     pages.form(LIST + "/:name/revoke", visit -> revokePage(visit).render(), this::revoke);
   }
 
-  private Response list(Visit visit) {
+  private Reply list(Visit visit) {
     return visit.view("keys").with("page", keys.list(visit.paging(ListPage.ROWS_MAX))).render();
   }
 
-  private Response log(Visit visit) {
+  private Reply log(Visit visit) {
     return visit.view("log").with("page", keys.log(visit.paging(ListPage.ROWS_MAX))).render();
   }
 
   /** The secret is in the answer itself, so that no address or cookie ever holds it. */
-  private Response create(Visit visit) {
+  private Reply create(Visit visit) {
     return visit.submit(
         form -> {
           KeySpec spec = read(form);
@@ -76,13 +76,13 @@ final class KeyPages {
     return visit.view("keyRevoke").with("name", visit.param("name"));
   }
 
-  private Response revoke(Visit visit) {
+  private Reply revoke(Visit visit) {
     return visit.submit(
         form -> {
           Note note = visit.note();
           form.check();
           keys.revoke(visit.param("name"), note);
-          return Response.done(LIST, "revoked");
+          return Reply.done(LIST, "revoked");
         },
         form -> revokePage(visit));
   }

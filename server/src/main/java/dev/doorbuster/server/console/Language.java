@@ -14,6 +14,7 @@ import java.util.Properties;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A language of the console, with its messages. */
@@ -95,7 +96,9 @@ enum Language {
     if (pattern == null) {
       return fault.getMessage();
     }
-    String problem = pattern.formatted(fault.arguments().stream().map(this::term).toArray());
+    String problem =
+        pattern.formatted(
+            fault.arguments().stream().map(argument -> quoted(term(argument), fault)).toArray());
     String field = fault.field();
     return field == null ? problem : text("history.pair", term(field), problem);
   }
@@ -106,5 +109,18 @@ enum Language {
    */
   private String term(String name) {
     return messages.getOrDefault("field." + name.replaceFirst("Column$", ""), name);
+  }
+
+  /** Translates the messages of the errors behind a fault, where one of its arguments has them. */
+  private String quoted(String argument, DoorbusterException fault) {
+    String text = argument;
+    for (Throwable behind :
+        Stream.concat(Stream.ofNullable(fault.getCause()), Stream.of(fault.getSuppressed()))
+            .toList()) {
+      if (behind instanceof DoorbusterException inner) {
+        text = text.replace(inner.getMessage(), explain(inner));
+      }
+    }
+    return text;
   }
 }

@@ -56,7 +56,7 @@ final class LimitPages {
         .orElseThrow(() -> DoorbusterException.of(Code.NOT_FOUND, "there is no such policy"));
   }
 
-  private Response list(Visit visit) {
+  private Reply list(Visit visit) {
     List<Row> rows =
         policies(visit).stream()
             .map(policy -> new Row(policy, limits.limiter(policy.id()).counts()))
@@ -64,7 +64,7 @@ final class LimitPages {
     return visit.view("limits").with("rows", rows).render();
   }
 
-  private Response show(Visit visit) {
+  private Reply show(Visit visit) {
     Policy policy = policy(visit);
     Limiter limiter = limits.limiter(policy.id());
     Template view = visit.view("policy").with("row", new Row(policy, limiter.counts()));
@@ -77,7 +77,7 @@ final class LimitPages {
         .render();
   }
 
-  private Response create(Visit visit) {
+  private Reply create(Visit visit) {
     return visit.submit(
         form -> {
           Policy wanted = PolicyFields.read(form, form.id("id"));
@@ -91,12 +91,12 @@ final class LimitPages {
         form -> visit.view("policyForm"));
   }
 
-  private Response showEdit(Visit visit) {
+  private Reply showEdit(Visit visit) {
     PolicyFields.fill(visit.form(), policy(visit));
     return editPage(visit).render();
   }
 
-  private Response edit(Visit visit) {
+  private Reply edit(Visit visit) {
     return visit.submit(
         form -> {
           Policy current = policy(visit);
@@ -113,26 +113,26 @@ final class LimitPages {
         form -> editPage(visit));
   }
 
-  private Response saved(Visit visit, Policy policy, boolean changed, String ifSo, String ifNot) {
+  private Reply saved(Visit visit, Policy policy, boolean changed, String ifSo, String ifNot) {
     if (changed) {
       log.record(LogAction.POLICY_SET, policy.id(), PolicyJson.text(policy), visit.note());
     }
-    return Response.done(Links.policy(policy.id()), changed ? ifSo : ifNot);
+    return Reply.done(Links.policy(policy.id()), changed ? ifSo : ifNot);
   }
 
   private static Template editPage(Visit visit) {
     return visit.view("policyForm").with("editing", visit.param("id"));
   }
 
-  private Response delete(Visit visit) {
+  private Reply delete(Visit visit) {
     if (!limits.delete(visit.param("id"))) {
-      return Response.done("/console/limits", "repeated");
+      return Reply.done("/console/limits", "repeated");
     }
     log.record(LogAction.POLICY_DELETED, visit.param("id"), null, visit.note());
-    return Response.done("/console/limits", "deleted");
+    return Reply.done("/console/limits", "deleted");
   }
 
-  private Response reset(Visit visit) {
+  private Reply reset(Visit visit) {
     String key = visit.query().text("key");
     String what = "reset";
     try {
@@ -144,6 +144,6 @@ final class LimitPages {
       what = "onlyHere";
     }
     log.record(LogAction.LIMIT_RESET, visit.param("id"), key, visit.note());
-    return Response.done(Links.with(Links.policy(visit.param("id")), "key", key), what);
+    return Reply.done(Links.with(Links.policy(visit.param("id")), "key", key), what);
   }
 }

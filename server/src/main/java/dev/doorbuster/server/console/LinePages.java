@@ -35,10 +35,10 @@ final class LinePages {
     return doorbuster.sale(visit.param("id"));
   }
 
-  private Response show(Visit visit) {
+  private Reply show(Visit visit) {
     Form query = visit.query();
     Template view = visit.view("line").with("c", sale(visit).get());
-    EntryState state = query.blank("", "state") ? null : query.choice("state", EntryState.WAITING);
+    EntryState state = query.choice("state", EntryState.class);
     Query filters = ClaimPages.filters(query).withEntryState(state);
     if (!query.hasErrors()) {
       view.with(
@@ -58,13 +58,13 @@ final class LinePages {
     return visit.view("entry").with("c", sale(visit).get()).with("entry", entry);
   }
 
-  private Response withdraw(Visit visit) {
+  private Reply withdraw(Visit visit) {
     return visit.submit(
         form -> {
           Note note = visit.note();
           form.require("reason").check();
           boolean repeated = sale(visit).withdraw(visit.param("entry"), note).repeated();
-          return Response.done(visit.path, repeated ? "repeated" : "withdrawn");
+          return Reply.done(visit.path, repeated ? "repeated" : "withdrawn");
         },
         form -> entryPage(visit));
   }
@@ -77,7 +77,7 @@ final class LinePages {
     return visit.view("raffleDraw").with("c", campaign);
   }
 
-  private Response draw(Visit visit) {
+  private Reply draw(Visit visit) {
     return visit.submit(
         form -> {
           String randomness = form.require("randomness").text("randomness");
@@ -87,7 +87,7 @@ final class LinePages {
           }
           form.check();
           boolean repeated = sale(visit).drawRaffle(randomness, note).repeated();
-          return Response.done(
+          return Reply.done(
               Links.campaign(visit.param("id")) + "/line", repeated ? "repeated" : "drawn");
         },
         form -> rafflePage(visit));

@@ -82,7 +82,7 @@ final class OrderPages {
         .withNote(note);
   }
 
-  private Response cancel(Visit visit) {
+  private Reply cancel(Visit visit) {
     return visit.submit(
         form -> {
           Cancelled result =
@@ -93,12 +93,12 @@ final class OrderPages {
         form -> cancelPage(visit));
   }
 
-  private Response showRefund(Visit visit) {
+  private Reply showRefund(Visit visit) {
     visit.form().withNewKey().set("refunded", claim(visit).refunded());
     return view(visit, "refund").render();
   }
 
-  private Response refund(Visit visit) {
+  private Reply refund(Visit visit) {
     return visit.submit(
         form -> {
           Refund refund =
@@ -122,7 +122,7 @@ final class OrderPages {
         form -> view(visit, "refund"));
   }
 
-  private Response extend(Visit visit) {
+  private Reply extend(Visit visit) {
     return visit.submit(
         form -> {
           Duration hold = form.require("hold").duration("hold");
@@ -154,29 +154,29 @@ final class OrderPages {
     return visit.view("basket").with("c", sale.get()).with("basket", basket);
   }
 
-  private Response cancelBasket(Visit visit) {
+  private Reply cancelBasket(Visit visit) {
     return visit.submit(
         form -> {
           CancelRequest request = cancellation(visit, visit.param("basket"));
           BasketAccepted result =
               accepted(
                   doorbuster.sale(visit.param("id")).cancelBasket(request), BasketAccepted.class);
-          return Response.done(
+          return Reply.done(
               Links.basket(visit.param("id"), result.basket().id()),
               result.repeated() ? "repeated" : "basketCancelled");
         },
         form -> basketPage(visit).with("cancelling", true));
   }
 
-  /** To an operator, a buyer's refusal is an error like any other. */
+  /** To an operator, a refusal is an error like any other. Its code says all, in any language. */
   private static <T> T accepted(Object result, Class<T> type) {
     if (result instanceof Refused refused) {
-      throw new DoorbusterException(refused.code(), refused.detail());
+      throw new DoorbusterException(refused.code(), "");
     }
     return type.cast(result);
   }
 
-  private static Response done(Claim claim, String what) {
-    return Response.done(Links.user(claim.campaign(), claim.user()), what);
+  private static Reply done(Claim claim, String what) {
+    return Reply.done(Links.user(claim.campaign(), claim.user()), what);
   }
 }

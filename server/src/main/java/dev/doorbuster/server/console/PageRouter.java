@@ -1,10 +1,13 @@
 package dev.doorbuster.server.console;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.doorbuster.Doorbuster;
 import dev.doorbuster.server.http.Access;
 import dev.doorbuster.server.http.Caller;
+import dev.doorbuster.server.json.Values;
+import dev.doorbuster.server.sheet.ClaimImport;
 import io.vertx.core.Future;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpServerRequest;
@@ -15,6 +18,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.Semaphore;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +31,9 @@ import org.jspecify.annotations.Nullable;
 final class PageRouter {
   static final int FORM_BYTES_MAX = 512 * 1024;
 
+  /** For all the files that are being received or read. */
+  private static final int UPLOAD_BYTES_MAX = ClaimImport.BYTES_MAX;
+
   private static final String POLICY =
       "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self';"
           + " connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'";
@@ -38,6 +45,7 @@ final class PageRouter {
   private final Doorbuster doorbuster;
   private final Executor workers;
   private final boolean anyScope;
+  private final Semaphore uploadBytes = new Semaphore(UPLOAD_BYTES_MAX);
   private final Set<String> shown = new HashSet<>();
 
   PageRouter(Router router, Sessions sessions, Doorbuster doorbuster, Executor workers) {
@@ -60,30 +68,27 @@ final class PageRouter {
   }
 
   /** Adds a page that changes nothing, for anyone who is signed in. */
-  void read(String path, Function<Visit, Response> page) {
+  void read(String path, Function<Visit, Reply> page) {
     get(path, Access.VIEWER, page);
   }
 
   /** Adds an admin's form: the page that shows it, and what sending it does. */
-  void form(String path, Function<Visit, Response> page, Function<Visit, Response> action) {
+  void form(String path, Function<Visit, Reply> page, Function<Visit, Reply> action) {
     form(path, Access.ADMIN, page, action);
   }
 
   void form(
-      String path,
-      Access access,
-      Function<Visit, Response> page,
-      Function<Visit, Response> action) {
+      String path, Access access, Function<Visit, Reply> page, Function<Visit, Reply> action) {
     get(path, access, page);
     post(path, access, FORM_BYTES_MAX, action);
   }
 
   /** Adds something that an admin does with a button on another page. */
-  void change(String path, Function<Visit, Response> action) {
+  void change(String path, Function<Visit, Reply> action) {
     post(path, Access.ADMIN, FORM_BYTES_MAX, action);
   }
 
-  void get(String path, Access access, Function<Visit, Response> page) {
+  void get(String path, Access access, Function<Visit, Reply> page) {
     shown.add(path);
     router
         .get(path)
@@ -96,7 +101,7 @@ final class PageRouter {
             });
   }
 
-  void post(String path, Access access, int bytesMax, Function<Visit, Response> action) {
+  void post(String path, Access access, int bytesMax, Function<Visit, Reply> action) {
     boolean hasPage = shown.contains(path);
     router
         .post(path)
@@ -116,14 +121,32 @@ final class PageRouter {
                 visit.error(403, "error.csrf").send(context);
                 return;
               }
+              if (bytesMax > FORM_BYTES_MAX && !reserveUpload(context, bytesMax)) {
+                visit.error(503, "import.busy").send(context);
+                return;
+              }
               String header = context.request().getHeader("X-CSRF-Token");
-              Function<Visit, Response> checked =
+              Function<Visit, Reply> checked =
                   v ->
                       access == Access.ANYONE || vouched(v, header)
                           ? action.apply(v)
                           : v.error(403, "error.csrf");
               receive(context, visit, bytesMax, () -> run(context, visit, checked));
             });
+  }
+
+  /** Even a small file takes a third of the room, so that imports never hold every worker. */
+  private boolean reserveUpload(RoutingContext context, int bytesMax) {
+    Long length =
+        Values.whole(
+                requireNonNullElse(context.request().getHeader("Content-Length"), ""), 0, bytesMax)
+            .value();
+    int bytes = Math.max(UPLOAD_BYTES_MAX / 3, length == null ? bytesMax : length.intValue());
+    if (!uploadBytes.tryAcquire(bytes)) {
+      return false;
+    }
+    context.addEndHandler(ended -> uploadBytes.release(bytes));
+    return true;
   }
 
   private static boolean vouched(Visit visit, @Nullable String header) {
@@ -152,7 +175,7 @@ final class PageRouter {
     }
     if (visit.session == null) {
       String next = visit.here().equals("/") ? null : visit.here();
-      Response.redirect(Links.with(SignInPages.PATH, "next", next)).send(context);
+      Reply.redirect(Links.with(SignInPages.PATH, "next", next)).send(context);
       return false;
     }
     Caller caller = visit.caller();
@@ -187,7 +210,7 @@ final class PageRouter {
         });
   }
 
-  private void run(RoutingContext context, Visit visit, Function<Visit, Response> page) {
+  private void run(RoutingContext context, Visit visit, Function<Visit, Reply> page) {
     try {
       Future.fromCompletionStage(
               CompletableFuture.supplyAsync(() -> answer(visit, page), workers),
@@ -199,12 +222,12 @@ final class PageRouter {
     }
   }
 
-  private static Response answer(Visit visit, Function<Visit, Response> page) {
+  private static Reply answer(Visit visit, Function<Visit, Reply> page) {
     try {
       visit.query();
       return visit.finish(page.apply(visit));
     } catch (Form.Mistakes mistakes) {
-      return visit.error(requireNonNull(visit.form().problem()));
+      return visit.error(400, "problem.invalid");
     } catch (RuntimeException failure) {
       return visit.finish(visit.error(failure));
     }

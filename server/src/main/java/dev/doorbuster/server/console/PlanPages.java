@@ -18,7 +18,7 @@ final class PlanPages {
     pages.read("/console/campaigns/:id/forecast", this::forecast);
   }
 
-  private Response timeline(Visit visit) {
+  private Reply timeline(Visit visit) {
     Campaign campaign = doorbuster.campaign(visit.param("id")).get();
     Timeline timeline = Timeline.of(campaign, Instant.now());
     return visit
@@ -29,7 +29,7 @@ final class PlanPages {
         .render();
   }
 
-  private Response forecast(Visit visit) {
+  private Reply forecast(Visit visit) {
     Campaign campaign = doorbuster.lottery(visit.param("id")).get();
     Template view = visit.view("forecast").with("c", campaign);
     Long perDay = visit.query().whole("perDay", 1, Form.STOCK_MAX);

@@ -10,6 +10,8 @@ record Problem(int status, String headline, @Nullable String detail) {
     int status = Problems.status(fault.code());
     String key = "problem." + fault.code().wireName();
     return new Problem(
-        status, language.text(language.has(key) ? key : "problem.other"), language.explain(fault));
+        status,
+        language.text(language.has(key) ? key : "problem.other"),
+        fault.getMessage().isEmpty() ? null : language.explain(fault));
   }
 }

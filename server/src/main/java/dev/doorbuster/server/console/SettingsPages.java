@@ -28,7 +28,7 @@ final class SettingsPages {
     pages.form("/console/campaigns/:id/settings", this::showEdit, this::edit);
   }
 
-  private Response showNew(Visit visit) {
+  private Reply showNew(Visit visit) {
     Form form = visit.form();
     String from = visit.query().optional("from");
     if (from == null) {
@@ -62,7 +62,7 @@ final class SettingsPages {
     }
   }
 
-  private Response create(Visit visit) {
+  private Reply create(Visit visit) {
     return visit.submit(
         form -> {
           String id = form.id("id");
@@ -83,7 +83,7 @@ final class SettingsPages {
           form.check();
           try {
             boolean repeated = doorbuster.create(id, settings, items, note).repeated();
-            return Response.done(Links.campaign(id), repeated ? "existed" : "created");
+            return Reply.done(Links.campaign(id), repeated ? "existed" : "created");
           } catch (DoorbusterException e) {
             form.failIf(e, Code.GONE, "id", "error.taken");
             form.failIf(e, Code.ALREADY_EXISTS, "id", "error.taken");
@@ -124,14 +124,14 @@ final class SettingsPages {
     };
   }
 
-  private Response showEdit(Visit visit) {
+  private Reply showEdit(Visit visit) {
     Campaign campaign = doorbuster.campaign(visit.param("id")).get();
     SettingsFields.fill(visit.form(), campaign.settings())
         .set("revision", SettingsFields.revision(campaign.settings()));
     return editPage(visit, campaign).render();
   }
 
-  private Response edit(Visit visit) {
+  private Reply edit(Visit visit) {
     CampaignHandle handle = doorbuster.campaign(visit.param("id"));
     Campaign campaign = handle.get();
     return visit.submit(
@@ -146,10 +146,10 @@ final class SettingsPages {
           }
           form.check();
           if (wanted.equals(campaign.settings())) {
-            return Response.done(Links.campaign(campaign.id()), "unchanged");
+            return Reply.done(Links.campaign(campaign.id()), "unchanged");
           }
           handle.edit(current -> edited(current, wanted, form.text("revision")), note);
-          return Response.done(Links.campaign(campaign.id()), "saved");
+          return Reply.done(Links.campaign(campaign.id()), "saved");
         },
         form -> editPage(visit, campaign));
   }

@@ -25,7 +25,7 @@ final class SignInPages {
     pages.get("/console/preferences", Access.ANYONE, SignInPages::prefer);
   }
 
-  private Response show(Visit visit) {
+  private Reply show(Visit visit) {
     String code = visit.query().optional("code");
     Form form = visit.form().set("next", visit.query().text("next"));
     if (code == null) {
@@ -33,16 +33,16 @@ final class SignInPages {
     }
     String cookie = sessions.redeem(code);
     if (cookie != null) {
-      return Response.redirect("/").withCookie(Sessions.COOKIE, cookie, Sessions.LIFETIME);
+      return Reply.redirect("/").withCookie(Sessions.COOKIE, cookie, Sessions.LIFETIME);
     }
     if (visit.session != null) {
-      return Response.redirect("/");
+      return Reply.redirect("/");
     }
     form.fail("token", "signIn.linkUsed");
     return page(visit).render(401);
   }
 
-  private Response signIn(Visit visit) {
+  private Reply signIn(Visit visit) {
     Form form = visit.form();
     String actor =
         form.judged("actor", () -> Note.none().by(form.optional("actor")), Note.none()).actor();
@@ -61,7 +61,7 @@ final class SignInPages {
       return page(visit).render(401);
     }
     limit.succeeded(visit.remoteAddress);
-    return Response.redirect(Links.local(form.text("next")))
+    return Reply.redirect(Links.local(form.text("next")))
         .withCookie(Sessions.COOKIE, cookie, Sessions.LIFETIME);
   }
 
@@ -70,13 +70,13 @@ final class SignInPages {
     return visit.view("signIn");
   }
 
-  private static Response signOut(Visit visit) {
-    return Response.redirect(PATH).withCookie(Sessions.COOKIE, "", Duration.ZERO);
+  private static Reply signOut(Visit visit) {
+    return Reply.redirect(PATH).withCookie(Sessions.COOKIE, "", Duration.ZERO);
   }
 
-  private static Response prefer(Visit visit) {
+  private static Reply prefer(Visit visit) {
     Form query = visit.query();
-    Response back = Response.redirect(Links.local(query.text("next")));
+    Reply back = Reply.redirect(Links.local(query.text("next")));
     if (query.has("language")) {
       String tag = Language.of(query.text("language")).tag;
       return back.withCookie(Visit.LANGUAGE_COOKIE, tag, PREFERENCE_LIFETIME);

@@ -25,7 +25,7 @@ final class SystemPages {
   }
 
   /** This page matters most while the ledger is down, so it does not wait for it then. */
-  private Response show(Visit visit) {
+  private Reply show(Visit visit) {
     Template view = visit.view("system");
     try {
       return view.with("backlogs", visit.status.ledgerUp() ? doorbuster.subscriptions() : null)
@@ -39,7 +39,7 @@ final class SystemPages {
     return visit.view("subscriptionRemove").with("name", visit.param("name"));
   }
 
-  private Response remove(Visit visit) {
+  private Reply remove(Visit visit) {
     return visit.submit(
         form -> {
           try {
@@ -52,9 +52,9 @@ final class SystemPages {
             if (e.code() != Code.NOT_FOUND) {
               throw e;
             }
-            return Response.done("/console/system", "repeated");
+            return Reply.done("/console/system", "repeated");
           }
-          return Response.done("/console/system", "deleted");
+          return Reply.done("/console/system", "deleted");
         },
         form -> removePage(visit));
   }

@@ -25,13 +25,13 @@ final class Template {
     return this;
   }
 
-  Response render() {
+  Reply render() {
     return render(200);
   }
 
-  Response render(int status) {
+  Reply render(int status) {
     StringOutput html = new StringOutput();
     TEMPLATES.render(template + ".jte", params, html);
-    return Response.of(status, "text/html", html.toString());
+    return Reply.of(status, "text/html", html.toString());
   }
 }

@@ -129,7 +129,7 @@ final class Visit {
   }
 
   /** Runs what a form asks for; if that is refused, shows the form again with what was typed. */
-  Response submit(Function<Form, Response> action, Function<Form, Template> again) {
+  Reply submit(Function<Form, Reply> action, Function<Form, Template> again) {
     try {
       return action.apply(form());
     } catch (DoorbusterException refusal) {
@@ -144,11 +144,11 @@ final class Visit {
     return new Template(template).with("v", this);
   }
 
-  Response error(Problem problem) {
+  Reply error(Problem problem) {
     return view("error").with("problem", problem).render(problem.status());
   }
 
-  Response error(RuntimeException failure) {
+  Reply error(RuntimeException failure) {
     if (failure instanceof DoorbusterException refusal) {
       return error(Problem.of(language, refusal));
     }
@@ -156,7 +156,7 @@ final class Visit {
     return error(500, "error.internal");
   }
 
-  Response error(int status, String message, Object... values) {
+  Reply error(int status, String message, Object... values) {
     return error(new Problem(status, t(message, values), null));
   }
 
@@ -202,7 +202,7 @@ final class Visit {
 
   /** Tells whether asking again would start a long job, which only a person should do. */
   boolean isLongJob() {
-    return path.matches(".*/(export|proof|audit)");
+    return path.matches(".*/(export|export-entries|proof|audit)");
   }
 
   /** Notes that the address only takes a button's request, and shows nothing of its own. */
@@ -221,7 +221,7 @@ final class Visit {
     return done.startsWith("only");
   }
 
-  Response finish(Response response) {
+  Reply finish(Reply response) {
     return reported ? response.withCookie(DONE_COOKIE, "", Duration.ZERO) : response;
   }
 

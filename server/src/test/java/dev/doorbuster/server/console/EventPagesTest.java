@@ -6,6 +6,7 @@ import dev.doorbuster.Basket;
 import dev.doorbuster.BasketAccepted;
 import dev.doorbuster.BasketRequest;
 import dev.doorbuster.Campaign;
+import dev.doorbuster.CampaignState;
 import dev.doorbuster.ClaimRequest;
 import dev.doorbuster.ConfirmRequest;
 import dev.doorbuster.DrawRequest;
@@ -17,6 +18,7 @@ import dev.doorbuster.Note;
 import dev.doorbuster.OddsEdits;
 import dev.doorbuster.Raffle;
 import dev.doorbuster.Release;
+import dev.doorbuster.Role;
 import dev.doorbuster.Sale;
 import dev.doorbuster.Settings;
 import dev.doorbuster.server.console.Visitor.Answer;
@@ -224,6 +226,9 @@ class EventPagesTest {
     assertThat(admin.get(line + "?state=served").text("#entries tbody"))
         .contains("first", "Held")
         .doesNotContain("second");
+    assertThat(link(line + "?state=waiting", "#export-entries-csv").response().body())
+        .contains("second", "third")
+        .doesNotContain("first");
     assertThat(link("/console/users?user=third", ".entry").text("#position")).isEqualTo("2");
     link(line + "?user=second", ".entry").submit("reason", "Asked to").follow();
     assertThat(link(Links.user("queue", "third"), ".entry").text("#position")).isEqualTo("1");
@@ -334,5 +339,42 @@ class EventPagesTest {
 
   private static Answer link(String page, String selector) {
     return admin.get(admin.get(page).html().expectFirst(selector).attr("href"));
+  }
+
+  @Test
+  void earlierClaimsArePreviewedImportedOnceAndExportedByFilter() {
+    Sale sale = site.sale("moved", Settings.sale());
+    Visitor uploader = site.signIn(Site.ADMIN);
+    uploader.headers.put("X-CSRF-Token", uploader.csrf());
+    String path = "/console/campaigns/moved/import-claims?userColumn=Who";
+    String file = "Who,item,key,quantity\nana,a,o1,2\nbo,a,o2,1\n";
+    assertThat(uploader.post(path, file + "cy,a,o3,8\n").text(".problem"))
+        .contains("10 units left");
+    uploader.headers.put("Accept-Language", "zh");
+    assertThat(uploader.post(path, file + "cy,a,o3,8\n").text(".problem"))
+        .contains("第 4 行：商品 \"a\" 剩余 10 件");
+    uploader.headers.remove("Accept-Language");
+    assertThat(uploader.post(path, file).text("#preview"))
+        .contains("New claims: 2. Already there: 0.");
+    assertThat(sale.get().items().get(0).sold()).isZero();
+    assertThat(uploader.post(path + "&commit", file).follow().text("#done"))
+        .isEqualTo("Import complete.");
+    assertThat(uploader.post(path + "&commit", file).follow().text("#done"))
+        .contains("nothing changed");
+    assertThat(link(Links.user("moved", "bo"), "#export-found-csv").response().body())
+        .contains("o2")
+        .doesNotContain("o1");
+    assertThat(admin.get("/console/campaigns/moved/export?state=sold").status()).isEqualTo(400);
+  }
+
+  @Test
+  void aCampaignThatLostCommitsSaysSoAndAsksBeforeItResumes() {
+    Sale sale = site.sale("lost", Settings.sale());
+    sale.pause(Note.because("lost commits: changes 11 to 30 are missing").as(Role.SYSTEM));
+    assertThat(admin.get("/console/campaigns/lost").text("#paused.bad"))
+        .contains("paused itself", "changes 11 to 30");
+    Answer asked = admin.post("/console/campaigns/lost/resume", "csrf=" + admin.csrf());
+    assertThat(sale.get().state()).isEqualTo(CampaignState.PAUSED);
+    assertThat(asked.agree().follow().text("#campaign .state, #paused")).isEqualTo("Open");
   }
 }

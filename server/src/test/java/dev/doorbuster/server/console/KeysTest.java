@@ -49,7 +49,7 @@ class KeysTest {
           KeyRole.SUPPORT,
               "(GET|POST) (/chances|/claims/:claim/(cancel|refund|extend)|/baskets/:basket/cancel)",
           KeyRole.ADMIN,
-              "GET /(export|proof)|POST /(pause|entries/:entry)|(GET|POST) /(resume|pause-for|end|delete|settings|add-item|import|raffle|items/:item/(edit|stock|remove))");
+              "GET /(export|export-entries|proof)|POST /(pause|entries/:entry)|(GET|POST) /(resume|pause-for|end|delete|settings|add-item|import|import-claims|raffle|items/:item/(edit|stock|remove))");
 
   private static final Map<KeyRole, String> OTHER_PAGES =
       Map.of(

@@ -3,12 +3,22 @@ package dev.doorbuster.server.console;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.doorbuster.AdjustmentRequest;
+import dev.doorbuster.Basket;
+import dev.doorbuster.BasketAccepted;
+import dev.doorbuster.BasketRequest;
 import dev.doorbuster.ClaimRequest;
+import dev.doorbuster.ConfirmRequest;
 import dev.doorbuster.DrawRequest;
 import dev.doorbuster.ItemSpec;
+import dev.doorbuster.Limit;
 import dev.doorbuster.Note;
+import dev.doorbuster.Raffle;
+import dev.doorbuster.Refund;
+import dev.doorbuster.Release;
 import dev.doorbuster.Sale;
 import dev.doorbuster.Settings;
+import dev.doorbuster.access.KeyRole;
+import dev.doorbuster.access.KeySpec;
 import dev.doorbuster.limit.Algorithm;
 import dev.doorbuster.limit.Policy;
 import dev.doorbuster.limit.Rule;
@@ -69,6 +79,33 @@ class PagesTest {
     site.engine.lottery("over").end(note);
     site.engine.create("soon", Settings.sale().startsAt(tomorrow).build(), List.of());
     site.engine.limits().put(Policy.of("login", rule));
+    site.engine.keys().create(KeySpec.of("clerk", KeyRole.SUPPORT), note);
+    fillAnEvent(
+        note,
+        item.withTags(List.of("t"))
+            .withRelease(Release.of(Instant.now().minusSeconds(9), Duration.ofHours(1), 5)));
+  }
+
+  private static void fillAnEvent(Note note, ItemSpec paced) {
+    Settings.Builder settings =
+        Settings.sale()
+            .hold(Duration.ofHours(1))
+            .limits(List.of(Limit.of("l", 9).withTag("t").withDaily(true).withRefill(false)));
+    site.engine.create(
+        "event", settings.waitlist(true).build(), List.of(paced, ItemSpec.of(MARKUP, 1)), note);
+    Sale event = site.engine.sale("event");
+    List<BasketRequest.Line> lines =
+        List.of(new BasketRequest.Line("a", 2), new BasketRequest.Line(MARKUP, 1));
+    Basket basket =
+        ((BasketAccepted) event.claimBasket(BasketRequest.of(MARKUP, lines, "k"))).basket();
+    event.confirmBasket(ConfirmRequest.of(basket.id()));
+    event.refund(basket.claims().get(0).id(), new Refund(1, false), "r", note);
+    event.enter(ClaimRequest.of(MARKUP, MARKUP, "e"));
+    site.engine.create(
+        "raffle",
+        settings.raffle(new Raffle(Instant.now().plus(Duration.ofDays(1)), MARKUP)).build(),
+        List.of(paced),
+        note);
   }
 
   @AfterAll
@@ -77,7 +114,7 @@ class PagesTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"true, en, 45", "true, zh-CN, 45", "false, en, 25"})
+  @CsvSource({"true, en, 90", "true, zh-CN, 90", "false, en, 45"})
   void everyLinkWorksAndUsersTextStaysText(boolean admin, String language, int pagesAtLeast) {
     Visitor visitor = site.signIn(admin ? Site.ADMIN : Site.VIEWER);
     visitor.headers.put("Accept-Language", language + ",en;q=0.5");
@@ -86,6 +123,7 @@ class PagesTest {
             List.of(
                 "/",
                 Links.with("/", "q", MARKUP),
+                "/console/campaigns/draw/forecast?perDay=9",
                 Links.with("/console/users", "user", MARKUP),
                 Links.with("/console/limits/login", "key", MARKUP)));
     int showingMarkup = 0;

@@ -25,11 +25,14 @@ class Screenshots {
   private static final int PICTURE_BYTES_MAX = 250_000;
   private static final String SALE = "/console/campaigns/aurora-launch";
   private static final String WHEEL = "/console/campaigns/lucky-wheel";
+  private static final String EVENT = "/console/campaigns/mid-year";
+  private static final String RAFFLE = "/console/campaigns/console-raffle";
   private static final List<Look> LOOKS =
       List.of(
           new Look("light", 1360, "light", "en"),
+          new Look("phone", 390, "light", "en"),
           new Look("dark-chinese", 1360, "dark", "zh-CN"),
-          new Look("phone", 390, "light", "en"));
+          new Look("phone-chinese", 390, "light", "zh-CN"));
   private static final Map<String, String> PAGES =
       new TreeMap<>(
           Map.ofEntries(
@@ -49,6 +52,22 @@ class Screenshots {
               Map.entry("new-draw", "/console/new?kind=draw"),
               Map.entry("user", "/console/users?user=" + Showcase.REGULAR),
               Map.entry("user-draws", WHEEL + "/claims?user=" + Showcase.REGULAR),
+              Map.entry("new-sale", "/console/new"),
+              Map.entry("event", EVENT),
+              Map.entry("event-settings", EVENT + "/settings"),
+              Map.entry("event-item", EVENT + "/items/kettle/edit"),
+              Map.entry("timeline", EVENT + "/timeline"),
+              Map.entry("orders", EVENT + "/claims?user=" + Showcase.REGULAR),
+              Map.entry("order", EVENT + "/baskets/1/cancel"),
+              Map.entry("refund", EVENT + "/claims/1/refund"),
+              Map.entry("extend", SALE + "/claims/1/extend"),
+              Map.entry("line", RAFFLE + "/line"),
+              Map.entry("entry", RAFFLE + "/entries/1"),
+              Map.entry("raffle", RAFFLE + "/raffle"),
+              Map.entry("forecast", WHEEL + "/forecast?perDay=1500"),
+              Map.entry("keys", "/console/keys"),
+              Map.entry("new-key", "/console/new-key"),
+              Map.entry("log", "/console/log"),
               Map.entry("limits", "/console/limits"),
               Map.entry("policy", "/console/limits/login?key=" + Showcase.REGULAR),
               Map.entry("policy-edit", "/console/limits/login/edit"),

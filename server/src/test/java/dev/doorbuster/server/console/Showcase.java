@@ -4,17 +4,26 @@ import static java.time.temporal.ChronoUnit.HOURS;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.doorbuster.AdjustmentRequest;
+import dev.doorbuster.Basket;
+import dev.doorbuster.BasketAccepted;
+import dev.doorbuster.BasketRequest;
 import dev.doorbuster.ClaimRequest;
 import dev.doorbuster.ConfirmRequest;
 import dev.doorbuster.Doorbuster;
 import dev.doorbuster.DrawRequest;
 import dev.doorbuster.Granted;
 import dev.doorbuster.ItemSpec;
+import dev.doorbuster.Limit;
 import dev.doorbuster.Lottery;
 import dev.doorbuster.Note;
+import dev.doorbuster.Raffle;
+import dev.doorbuster.Refund;
+import dev.doorbuster.Release;
 import dev.doorbuster.Role;
 import dev.doorbuster.Sale;
 import dev.doorbuster.Settings;
+import dev.doorbuster.access.KeyRole;
+import dev.doorbuster.access.KeySpec;
 import dev.doorbuster.limit.Algorithm;
 import dev.doorbuster.limit.Policy;
 import dev.doorbuster.limit.Rule;
@@ -56,7 +65,17 @@ final class Showcase implements AutoCloseable {
     quietCampaigns(hour);
     openWheel(hour);
     openSale(hour);
+    openEvent(hour);
+    openRaffle(hour);
     policies();
+    engine.keys().create(KeySpec.of("mei", KeyRole.ADMIN), BY_MEI);
+    engine
+        .keys()
+        .create(
+            KeySpec.of("support-desk", KeyRole.SUPPORT)
+                .withCampaigns(List.of("mid-year"))
+                .withExpiry(hour.plus(720, HOURS)),
+            BY_MEI);
     var unused = crowd.scheduleAtFixedRate(this::arrive, 0, 1_000 / TICKS_A_SECOND, MILLISECONDS);
   }
 
@@ -122,6 +141,65 @@ final class Showcase implements AutoCloseable {
         AdjustmentRequest.delta("buds", 500, "k")
             .withNote(Note.because("Second delivery").by("Tom").as(Role.ADMIN)));
     sale.claim(ClaimRequest.of(REGULAR, "aurora-gold", "order-1").withReference("SO-88213"));
+  }
+
+  private void openEvent(Instant hour) {
+    engine.create(
+        "mid-year",
+        Settings.sale()
+            .name("Mid-year sale")
+            .startsAt(hour.minus(2, HOURS))
+            .endsAt(hour.plus(14, HOURS))
+            .hold(Duration.ofMinutes(15))
+            .limits(List.of(Limit.of("one-phone", 1).withTag("phone")))
+            .build(),
+        List.of(
+            ItemSpec.of("case", 5_000).withName("Leather case"),
+            ItemSpec.of("kettle", 400)
+                .withName("Kettle")
+                .withRelease(Release.of(hour.minus(2, HOURS), Duration.ofHours(4), 100)),
+            ItemSpec.of("black", 300)
+                .withName("Aurora 14, black")
+                .withTags(List.of("phone"))
+                .withStartsAt(hour.plus(2, HOURS))
+                .withEndsAt(hour.plus(6, HOURS)),
+            ItemSpec.of("white", 300)
+                .withName("Aurora 14, white")
+                .withTags(List.of("phone"))
+                .withStartsAt(hour.plus(8, HOURS))),
+        BY_MEI);
+    Sale event = engine.sale("mid-year");
+    List<BasketRequest.Line> lines =
+        List.of(new BasketRequest.Line("case", 3), new BasketRequest.Line("kettle", 1));
+    Basket basket =
+        ((BasketAccepted)
+                event.claimBasket(BasketRequest.of(REGULAR, lines, "k").withReference("SO-77120")))
+            .basket();
+    event.confirmBasket(ConfirmRequest.of(basket.id()));
+    event.refund(
+        basket.claims().get(0).id(),
+        new Refund(1, false),
+        "k",
+        Note.because("Arrived torn").withKey("support-desk"));
+  }
+
+  private void openRaffle(Instant hour) {
+    Raffle raffle =
+        new Raffle(hour.plus(24, HOURS), "The state lottery's first draw after the close");
+    engine.create(
+        "console-raffle",
+        Settings.sale()
+            .name("Games console raffle")
+            .hold(Duration.ofHours(1))
+            .raffle(raffle)
+            .build(),
+        List.of(ItemSpec.of("console", 500).withName("Games console")),
+        BY_MEI);
+    for (String user : List.of(REGULAR, someone(), someone())) {
+      engine
+          .sale("console-raffle")
+          .enter(ClaimRequest.of(user, "console", "k"), 1 + random.nextInt(3));
+    }
   }
 
   private void policies() {

@@ -7,16 +7,16 @@ import java.util.List;
  * The way back through a list that is read by cursor. The address carries the cursors of the last
  * pages, since a cursor only leads forward.
  */
-record Trail(String base, String parameter, List<String> cursors) {
+record PageTrail(String base, String parameter, List<String> cursors) {
   private static final int KEPT_MAX = 20;
 
-  static Trail of(Form query, String base, String parameter) {
+  static PageTrail of(Form query, String base, String parameter) {
     List<String> cursors = new ArrayList<>();
     query.text(parameter + "Trail").lines().forEach(cursors::add);
     if (query.optional(parameter) != null) {
       cursors.add(query.text(parameter));
     }
-    return new Trail(base, parameter, cursors);
+    return new PageTrail(base, parameter, cursors);
   }
 
   boolean atFirst() {

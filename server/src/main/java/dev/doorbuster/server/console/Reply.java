@@ -8,19 +8,19 @@ import java.time.Duration;
 
 /** An answer, prepared on a worker and sent on the event loop. */
 @FunctionalInterface
-interface Response {
+interface Reply {
   void send(RoutingContext context);
 
-  static Response redirect(String path) {
+  static Reply redirect(String path) {
     return context -> context.response().setStatusCode(303).putHeader("Location", path).end();
   }
 
   /** Goes to a page that reports once, in the message {@code done.WHAT}, what was just done. */
-  static Response done(String path, String what) {
+  static Reply done(String path, String what) {
     return redirect(path).withCookie(Visit.DONE_COOKIE, what, Duration.ofMinutes(1));
   }
 
-  static Response of(int status, String type, String body) {
+  static Reply of(int status, String type, String body) {
     return context ->
         context
             .response()
@@ -29,7 +29,7 @@ interface Response {
             .end(body);
   }
 
-  default Response withHeader(String name, String value) {
+  default Reply withHeader(String name, String value) {
     return context -> {
       context.response().putHeader(name, value);
       send(context);
@@ -37,7 +37,7 @@ interface Response {
   }
 
   /** Sets a cookie that scripts cannot read and other sites' forms do not carry. */
-  default Response withCookie(String name, String value, Duration lifetime) {
+  default Reply withCookie(String name, String value, Duration lifetime) {
     return context -> {
       HttpServerRequest request = context.request();
       boolean tls =
