@@ -59,7 +59,9 @@ public final class DoorbusterAutoConfiguration {
             .ledger(connections.dataSource())
             .redis(RedisUri.of(properties.redis(), environment))
             .ledgerThreads(properties.ledger().threads())
-            .queueMax(properties.ledger().queueMax());
+            .queueMax(properties.ledger().queueMax())
+            .recovery(properties.ledger().recovery())
+            .failoverWait(properties.ledger().failoverWait());
     meters.ifUnique(builder::meterRegistry);
     return builder.build();
   }

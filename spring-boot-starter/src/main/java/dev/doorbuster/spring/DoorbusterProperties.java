@@ -37,12 +37,17 @@ record DoorbusterProperties(
    * @param queueMax How many calls may wait on one campaign.
    * @param poolSize Size of Doorbuster's own copy of the application's HikariCP pool. Defaults to
    *     threads + 7, the most that the engine uses at once. 0 shares the application's pool.
+   * @param recovery Whether to put back commits that the database loses, or else pause the
+   *     campaign.
+   * @param failoverWait How long writes wait for the other nodes after a failover, at most.
    */
   record Ledger(
       @DefaultValue("true") boolean enabled,
       @DefaultValue("4") int threads,
       @DefaultValue("65536") int queueMax,
-      @Nullable Integer poolSize) {
+      @Nullable Integer poolSize,
+      @DefaultValue("true") boolean recovery,
+      @DefaultValue("10s") @DurationUnit(ChronoUnit.SECONDS) Duration failoverWait) {
     /** Four for reads and operators, two for loading views, and one for the poll. */
     private static final int OTHER_CONNECTIONS = 7;
 

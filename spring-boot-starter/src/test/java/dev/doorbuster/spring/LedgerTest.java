@@ -146,6 +146,22 @@ class LedgerTest {
     }
   }
 
+  @Test
+  void theFailoverSettingsAreKnownAndChecked() {
+    try (TestDatabase database = Database.SQLITE.fresh()) {
+      var runner = Apps.bare().withBean(DataSource.class, () -> database.dataSource(1));
+      runner
+          .withPropertyValues(
+              "doorbuster.ledger.recovery=false", "doorbuster.ledger.failover-wait=600")
+          .run(app -> assertThat(app).hasSingleBean(Doorbuster.class));
+      runner
+          .withPropertyValues("doorbuster.ledger.failover-wait=601")
+          .run(
+              app ->
+                  assertThat(Apps.messages(app.getStartupFailure())).contains("0 to 10 minutes"));
+    }
+  }
+
   @Configuration(proxyBeanMethods = false)
   static class Marked {
     @Bean
