@@ -1,21 +1,5 @@
 package dev.doorbuster.drill;
 
-import dev.doorbuster.drill.fault.Fault;
-import dev.doorbuster.drill.fault.Fleet;
-import dev.doorbuster.drill.fault.Spells;
-import dev.doorbuster.drill.fault.Topology;
-import dev.doorbuster.testkit.Database;
-import dev.doorbuster.testkit.DatabaseServer;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.time.Duration;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.List;
-import java.util.Locale;
-import java.util.Random;
-
 /** Plans the rounds of a drill, has each one judged, and keeps their records. */
 record FaultDrill(long seed, List<Database> databases, Path folder) {
   private static final Duration SHORTEST_FAULT = Duration.ofMillis(600);
@@ -24,88 +8,119 @@ record FaultDrill(long seed, List<Database> databases, Path folder) {
   /** Past a call's deadline of 5 s, and past the 10 s for which a frozen node may keep a lock. */
   private static final Duration LONGEST_FAULT = Duration.ofSeconds(12);
 
-  /** Injects every fault once, with one round for each topology. */
+  /** How a round is played: how often its faults are dealt, for how long, and the callers' beat. */
+  private record Tempo(int deals, Duration longestFault, Duration beat) {}
+
+  private static final Tempo BRIEF = new Tempo(1, LONGEST_BRIEF_FAULT, Duration.ofMillis(120));
+  private static final Tempo SLOW = new Tempo(1, LONGEST_FAULT, BRIEF.beat());
+  private static final Tempo DENSE = new Tempo(4, LONGEST_BRIEF_FAULT, Duration.ofMillis(10));
+
+  private static final int CALLS_PER_FAULT = 1_000;
+  private static final List<Layout> LAYOUTS = List.of(Layout.SINGLE, Layout.ASYNCHRONOUS, Layout.SINGLE, Layout.SYNCHRONOUS);
+
+  /** Injects every fault but the database's moves once, with one round for each topology. */
   boolean runBriefly() throws IOException {
     Random random = new Random(seed);
     Totals totals = new Totals();
-    try (DatabaseServer server = DatabaseServer.start(databases.get(0))) {
-      for (Topology topology : Topology.values()) {
-        Spells spells =
-            new Spells(new Random(random.nextLong()), SHORTEST_FAULT, LONGEST_BRIEF_FAULT);
-        try (Fleet fleet = new Fleet(topology, server, spells)) {
-          List<Fault> faults = new ArrayList<>(fleet.topologyFaults());
-          if (topology == Topology.STANDALONE) {
-            faults.addAll(fleet.redisFaults());
-            faults.addAll(fleet.nodeAndDatabaseFaults());
-          }
-          Collections.shuffle(faults, random);
-          play(topology, fleet, faults.stream().map(List::of).toList(), random, totals);
-        }
-      }
+    for (Topology topology : Topology.values()) {
+      Fleet.Plan plan = new Fleet.Plan(topology, databases.get(0), Layout.SINGLE, true);
+      play(plan, BRIEF, random, totals, fleet -> {
+            List<Fault> faults = new ArrayList<>(fleet.topologyFaults());
+            if (topology == Topology.STANDALONE) {
+              Stream.of(fleet.redisFaults(), fleet.nodeFaults(), fleet.databaseFaults()).forEach(faults::addAll);
+            }
+            Collections.shuffle(faults, random);
+            return faults.stream().map(List::of);
+          });
     }
     return totals.print();
   }
 
-  /** Goes through the topologies and databases until the time is up, often two faults at once. */
-  boolean runFor(Duration length) throws IOException {
+  /** Moves each database in every way once; and again with no recovery, which must lose grants. */
+  boolean runFailovers() throws IOException {
+    Random random = new Random(seed);
+    Totals totals = new Totals();
+    for (Database database : databases) {
+      for (Layout layout : List.of(Layout.SYNCHRONOUS, Layout.ASYNCHRONOUS)) {
+        Fleet.Plan plan = new Fleet.Plan(Topology.STANDALONE, database, layout, true);
+        play(plan, BRIEF, random, totals, fleet -> fleet.databaseFaults().stream().map(List::of));
+      }
+      Fleet.Plan control = new Fleet.Plan(Topology.STANDALONE, database, Layout.ASYNCHRONOUS, false);
+      play(control, BRIEF, random, totals, fleet -> fleet.databaseFaults().stream().limit(1).map(List::of));
+    }
+    return totals.print();
+  }
+
+  /**
+   * Goes through the topologies, layouts and databases, often two faults at once, until the time is
+   * up or, if {@code faults} is not 0, until so many brief ones have met a thousand calls each.
+   */
+  boolean runFor(Duration length, int faults) throws IOException {
     long endNanos = System.nanoTime() + length.toNanos();
     Random seeds = new Random(seed);
     Totals totals = new Totals();
+    Tempo tempo = faults == 0 ? SLOW : DENSE;
     Topology[] topologies = Topology.values();
     for (int round = 0; System.nanoTime() - endNanos < 0; round++) {
-      Random random = new Random(seeds.nextLong());
-      Topology topology = topologies[round % topologies.length];
-      Database database =
-          databases.get((round % topologies.length + round / topologies.length) % databases.size());
-      Spells spells = new Spells(new Random(random.nextLong()), SHORTEST_FAULT, LONGEST_FAULT);
-      try (DatabaseServer server = DatabaseServer.start(database);
-          Fleet fleet = new Fleet(topology, server, spells)) {
-        List<List<Fault>> steps = mix(fleet, random);
-        play(
-            topology,
-            fleet,
-            () -> steps.stream().takeWhile(step -> System.nanoTime() - endNanos < 0).iterator(),
-            random,
-            totals);
+      if (faults > 0 && totals.reached(faults, (long) faults * CALLS_PER_FAULT)) {
+        break;
       }
+      Random random = new Random(seeds.nextLong());
+      Fleet.Plan plan =
+          new Fleet.Plan(
+              topologies[(round + round / LAYOUTS.size()) % topologies.length],
+              databases.get(round % databases.size()),
+              LAYOUTS.get(round % LAYOUTS.size()),
+              true);
+      play(plan, tempo, random, totals,
+          fleet -> IntStream.range(0, tempo.deals()).boxed().flatMap(deal -> mix(fleet, tempo, random).stream()).toList().stream()
+                  .takeWhile(step -> System.nanoTime() - endNanos < 0));
     }
     return totals.print();
   }
 
-  /** Deals every fault once. Half of those to nodes and the database come with one to Redis. */
-  private static List<List<Fault>> mix(Fleet fleet, Random random) {
+  /** Deals every fault once. Those to nodes and the database often come with one to Redis. */
+  private static List<List<Fault>> mix(Fleet fleet, Tempo tempo, Random random) {
     List<Fault> toRedis = new ArrayList<>(fleet.redisFaults());
     toRedis.addAll(fleet.topologyFaults());
     Collections.shuffle(toRedis, random);
     List<List<Fault>> steps = new ArrayList<>();
-    for (Fault fault : fleet.nodeAndDatabaseFaults()) {
-      steps.add(random.nextBoolean() ? List.of(fault, toRedis.remove(0)) : List.of(fault));
+    for (List<Fault> faults : List.of(fleet.nodeFaults(), fleet.databaseFaults())) {
+      for (Fault fault : faults) {
+        boolean paired = !toRedis.isEmpty() && (tempo.equals(DENSE) || random.nextBoolean());
+        steps.add(paired ? List.of(fault, toRedis.remove(0)) : List.of(fault));
+      }
     }
     toRedis.forEach(fault -> steps.add(List.of(fault)));
     Collections.shuffle(steps, random);
     return steps;
   }
 
-  private void play(
-      Topology topology, Fleet fleet, Iterable<List<Fault>> steps, Random random, Totals totals)
+  private void play(Fleet.Plan plan, Tempo tempo, Random random, Totals totals, Function<Fleet, Stream<List<Fault>>> steps)
       throws IOException {
-    String name =
-        "round-%d-%s-%s"
-            .formatted(totals.rounds() + 1, topology, fleet.database().kind())
-            .toLowerCase(Locale.ROOT);
+    String name = "round-" + (totals.rounds() + 1) + "-" + plan;
     Files.createDirectories(folder);
-    try {
-      Round.Result result = new Round(fleet, random).run(steps);
-      Path file = folder.resolve(name + ".json");
-      result.history().write(file);
-      totals.judge(file);
-      if (result.failure() != null) {
-        totals.cutShort(result.failure());
-      }
-    } finally {
-      for (int node = 0; node < fleet.nodes().size(); node++) {
-        Files.writeString(
-            folder.resolve(name + "-node-" + node + ".log"), fleet.nodes().get(node).log());
+    Spells spells = new Spells(new Random(random.nextLong()), SHORTEST_FAULT, tempo.longestFault());
+    try (Fleet fleet = new Fleet(plan, spells)) {
+      try {
+        Round round = new Round(fleet, random, tempo.beat());
+        Round.Ending ending =
+            !plan.recovery() ? Round.Ending.AT_ONCE : plan.layout() == Layout.ASYNCHRONOUS ? Round.Ending.LOST_COMMITS : Round.Ending.LAST_CROWD;
+        Round.Result result = round.run(steps.apply(fleet).iterator(), ending);
+        Path file = folder.resolve(name + ".json");
+        result.history().write(file);
+        if (plan.recovery()) {
+          totals.judge(file);
+        } else {
+          totals.judgeControl(file);
+        }
+        if (result.failure() != null) {
+          totals.cutShort(result.failure());
+        }
+      } finally {
+        for (int node = 0; node < fleet.nodes().size(); node++) {
+          Files.writeString(folder.resolve(name + "-node-" + node + ".log"), fleet.nodes().get(node).log());
+        }
       }
     }
   }

@@ -45,6 +45,9 @@ public final class Main implements Callable<Integer> {
           "mariadb, mysql or postgresql. Default: mariadb, and with --minutes all in turn.")
   List<Database> databases = new ArrayList<>();
 
+  @Option(names = "--faults", paramLabel = "N", description = "With --minutes: brief faults and quick callers, until N faults and 1,000 N calls.")
+  int faults;
+
   @ArgGroup Mode mode = new Mode();
 
   @Option(
@@ -62,8 +65,10 @@ public final class Main implements Callable<Integer> {
         description = "Goes on for so long, with longer faults, often two at once.")
     @Nullable Integer minutes;
 
-    @Option(
-        names = "--recipes",
+    @Option(names = "--failover", description = "Moves the database to real replicas and steps its clock, with recovery and without.")
+    boolean failover;
+
+    @Option(names = "--recipes",
         description = "Shows the usual recipes failing, and Doorbuster on the same schedules.")
     boolean recipes;
 
@@ -89,13 +94,16 @@ public final class Main implements Callable<Integer> {
     if (mode.minutes != null && (mode.minutes < 1 || mode.minutes > MINUTES_MAX)) {
       throw usage("--minutes " + mode.minutes + " is not from 1 to " + MINUTES_MAX);
     }
+    if (faults < 0 || (faults > 0 && mode.minutes == null)) {
+      throw usage("--faults takes a number above 0, and needs --minutes to bound it");
+    }
     if (databases.isEmpty()) {
       databases =
           mode.minutes == null
               ? List.of(Database.MARIADB)
               : List.of(Database.MARIADB, Database.POSTGRESQL, Database.MYSQL);
-    } else if (databases.size() > 1 && mode.minutes == null) {
-      throw usage("--database takes several names only with --minutes");
+    } else if (databases.size() > 1 && mode.minutes == null && !mode.failover) {
+      throw usage("--database takes several names only with --minutes or --failover");
     }
     return run() ? 0 : 1;
   }
@@ -116,9 +124,11 @@ public final class Main implements Callable<Integer> {
             .toAbsolutePath()
             .relativize(Programs.projectRoot().resolve("bench/target/drill/seed-" + seed));
     FaultDrill drill = new FaultDrill(seed, databases, folder);
-    return mode.minutes == null
-        ? drill.runBriefly()
-        : drill.runFor(Duration.ofMinutes(mode.minutes));
+    if (mode.failover) {
+      return drill.runFailovers();
+    }
+    return mode.minutes == null ? drill.runBriefly()
+        : drill.runFor(Duration.ofMinutes(mode.minutes), faults);
   }
 
   private boolean check(Path file) {

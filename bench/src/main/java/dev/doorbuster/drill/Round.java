@@ -26,6 +26,16 @@ import org.jspecify.annotations.Nullable;
 final class Round {
   private static final Duration RECOVERY_LIMIT = Duration.ofSeconds(60);
 
+  private static final int KILLED = 2;
+
+  /** What follows the faults. */
+  enum Ending {
+    LAST_CROWD,
+    /** A failover that the nodes cannot repair, since one of them dies in it. */
+    LOST_COMMITS,
+    AT_ONCE
+  }
+
   /** The history, and why the round was cut short, if it was. */
   record Result(History history, @Nullable Throwable failure) {}
 
@@ -33,38 +43,85 @@ final class Round {
   private final Random random;
   private final Recorder recorder = new Recorder();
   private final Api api;
+  private final Duration beat;
+  private final List<Terms> campaigns = Campaigns.startingAt(recorder.nowMicros() / 1_000);
+  private long behindMicros;
+  private long movedMicros;
 
-  Round(Fleet fleet, Random random) {
+  Round(Fleet fleet, Random random, Duration beat) {
+    this.beat = beat;
     this.fleet = fleet;
     this.random = random;
     api = new Api(fleet.nodes().stream().map(NodeProcess::url).toList(), recorder);
   }
 
   /** Runs the steps in turn. The faults of one step happen together. */
-  Result run(Iterable<List<Fault>> steps) {
-    Campaigns.ALL.forEach(api::create);
+  Result run(Iterator<List<Fault>> steps, Ending ending) {
+    campaigns.forEach(api::create);
     Throwable failure = null;
-    try (MixedLoad load = new MixedLoad(api, random)) {
+    try (MixedLoad load = new MixedLoad(api, campaigns, beat, random)) {
       if (fleet.clocksSkewed()) {
         recorder.fault("node: clocks skewed", () -> inject(steps));
       } else {
         inject(steps);
       }
+      if (ending == Ending.LOST_COMMITS) {
+        load.dismissOperator();
+        recorder.fault("database: failover to a replica seconds behind, and a node killed", this::loseCommits);
+      }
     } catch (RuntimeException | AssertionError e) {
       failure = e; // What was recorded up to here may well say why.
     }
-    if (failure == null) {
-      LastCrowd.buyEverything(api, Campaigns.ALL);
+    if (failure == null && ending == Ending.LAST_CROWD) {
+      LastCrowd.buyEverything(api, campaigns);
     }
-    List<Ledger> ledgers = LedgerReader.endAndRead(fleet.database(), Campaigns.ALL);
-    return new Result(recorder.history(ledgers, List.of()), failure);
+    List<Ledger> ledgers = LedgerReader.endAndRead(fleet.database(), campaigns);
+    Loss loss = movedMicros == 0 ? null : new Loss(behindMicros, movedMicros, KILLED, loggedClaims());
+    return new Result(recorder.history(ledgers, List.of()).endingIn(loss), failure);
   }
 
-  private void inject(Iterable<List<Fault>> steps) {
+  private void loseCommits() {
+    fleet.loseCommitsWith(KILLED, () -> behindMicros = recorder.nowMicros());
+    movedMicros = recorder.nowMicros();
+    Await.until(
+        "a pause for lost commits",
+        RECOVERY_LIMIT,
+        () -> {
+          boolean any = false;
+          for (Terms terms : campaigns) {
+            any |= api.paused(terms.campaign());
+          }
+          return any;
+        });
+    // By then they have logged all that they cannot put back.
+    for (int i = 0; i < KILLED; i++) {
+      int node = i;
+      Await.until("node " + node + " to end its recovery", RECOVERY_LIMIT, () -> !api.recovering(node));
+    }
+  }
+
+  private Set<String> loggedClaims() {
+    ObjectMapper json = new ObjectMapper();
+    Set<String> names = new HashSet<>();
+    for (NodeProcess node : fleet.nodes()) {
+      for (String line : node.log().lines().filter(each -> each.contains("{\"campaign\"")).toList()) {
+        try {
+          JsonNode claim = json.readTree(line.substring(line.indexOf('{')));
+          names.add(Loss.name(claim.path("campaign").asText(), claim.path("key").asText(), claim.path("item").asText()));
+        } catch (IOException e) {
+          throw new UncheckedIOException(e);
+        }
+      }
+    }
+    return names;
+  }
+
+  private void inject(Iterator<List<Fault>> steps) {
     awaitSales("the start");
     ExecutorService threads = Executors.newCachedThreadPool();
     try {
-      for (List<Fault> step : steps) {
+      while (steps.hasNext()) {
+        List<Fault> step = steps.next();
         CompletableFuture.allOf(
                 step.stream()
                     .map(

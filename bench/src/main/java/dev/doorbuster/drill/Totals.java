@@ -19,8 +19,10 @@ final class Totals {
   private final Map<String, Map<String, Long>> tables = new LinkedHashMap<>();
   private int rounds;
   private long calls;
+  private long faults;
   private long violations;
   private int roundsCutShort;
+  private int controlsMissed;
 
   int rounds() {
     return rounds;
@@ -32,6 +34,7 @@ final class Totals {
     List<Violation> found = Checker.check(history);
     rounds++;
     calls += history.calls().size();
+    faults += history.faults().size();
     violations += found.size();
     System.out.printf(
         "%s: %d calls, %d faults, %d violations%n",
@@ -50,6 +53,18 @@ final class Totals {
                 ledger.changes().forEach(change -> count("Changes in the ledgers", change.type())));
   }
 
+  /** Judges a round with no recovery. If it lost no grant, the other rounds have shown nothing. */
+  void judgeControl(Path file) throws IOException {
+    long lost = Checker.check(History.read(file)).stream().filter(violation -> violation.promise() == Promise.GRANT_IS_DURABLE).count();
+    rounds++;
+    controlsMissed += lost == 0 ? 1 : 0;
+    System.out.printf("%s: %d violations of \"%s\", %s%n", file, lost, Promise.GRANT_IS_DURABLE, lost == 0 ? "but there must be some" : "as there must be");
+  }
+
+  boolean reached(long faultsWanted, long callsWanted) {
+    return faults >= faultsWanted && calls >= callsWanted;
+  }
+
   void cutShort(Throwable cause) {
     roundsCutShort++;
     System.out.println("  The round was cut short, before its last crowd:");
@@ -64,14 +79,13 @@ final class Totals {
           rows.forEach(
               (name, count) -> System.out.printf(Locale.ROOT, "  %,9d  %s%n", count, name));
         });
-    boolean passed = violations == 0 && roundsCutShort == 0;
+    boolean passed = violations == 0 && roundsCutShort == 0 && controlsMissed == 0;
     System.out.printf(
         Locale.ROOT,
-        "%n%s: %d rounds (%d cut short), %,d calls, %,d violations%n",
+        "%n%s: %d rounds (%d cut short), %,d faults, %,d calls, %,d violations%n",
         passed ? "PASSED" : "FAILED",
         rounds,
-        roundsCutShort,
-        calls,
+        roundsCutShort, faults, calls,
         violations);
     return passed;
   }

@@ -16,8 +16,10 @@ import java.util.stream.Collectors;
 
 /**
  * Every change must stem from one call, which asked for it and was not told that it took nothing.
+ *
+ * @param intactMicros from when commits may be lost for good
  */
-record CauseCheck(Ledger ledger, List<Call> calls, Findings findings) {
+record CauseCheck(Ledger ledger, List<Call> calls, long intactMicros, Findings findings) {
   /** How old a call must be before its caller may count on it never being committed. */
   private static final long FINAL_AFTER_MICROS = 15_000_000;
 
@@ -25,30 +27,37 @@ record CauseCheck(Ledger ledger, List<Call> calls, Findings findings) {
   static final long CLOCK_TOLERANCE_MICROS = 2_000_000;
 
   private static final Map<String, Set<Op>> CAUSES =
-      Map.of(
-          "claim.held", Set.of(Op.CLAIM, Op.DRAW),
-          "claim.confirmed", Set.of(Op.CLAIM, Op.DRAW, Op.CONFIRM, Op.CONFIRM_LATE),
-          "claim.confirmed_late", Set.of(Op.CONFIRM_LATE),
-          "claim.cancelled", Set.of(Op.CANCEL, Op.REFUND),
-          "claim.refunded", Set.of(Op.REFUND),
-          "draw.made", Set.of(Op.DRAW),
-          "item.adjusted", Set.of(Op.ADJUST),
-          "campaign.paused", Set.of(Op.PAUSE),
-          "campaign.resumed", Set.of(Op.RESUME));
+      Map.ofEntries(
+          Map.entry("claim.held", Set.of(Op.CLAIM, Op.BASKET, Op.DRAW, Op.DRAW_BATCH)),
+          Map.entry("claim.confirmed", Set.of(Op.CLAIM, Op.BASKET, Op.DRAW, Op.DRAW_BATCH, Op.CONFIRM, Op.CONFIRM_LATE, Op.CONFIRM_BASKET)),
+          Map.entry("claim.confirmed_late", Set.of(Op.CONFIRM_LATE)),
+          Map.entry("claim.extended", Set.of(Op.EXTEND, Op.EXTEND_BASKET)),
+          Map.entry("claim.cancelled", Set.of(Op.CANCEL, Op.REFUND, Op.CANCEL_BASKET)),
+          Map.entry("claim.partly_refunded", Set.of(Op.PART_REFUND, Op.WRITE_OFF)),
+          Map.entry("claim.refunded", Set.of(Op.REFUND, Op.PART_REFUND, Op.WRITE_OFF)),
+          Map.entry("entry.made", Set.of(Op.ENTER)),
+          Map.entry("draw.made", Set.of(Op.DRAW, Op.DRAW_BATCH)),
+          Map.entry("item.adjusted", Set.of(Op.ADJUST, Op.WRITE_OFF)),
+          Map.entry("item.edited", Set.of(Op.SET_ODDS)),
+          Map.entry("campaign.paused", Set.of(Op.PAUSE)),
+          Map.entry("campaign.resumed", Set.of(Op.RESUME)),
+          Map.entry("lost", Set.of()));
 
   void run() {
     Map<String, List<Call>> byKey =
         calls.stream().collect(Collectors.groupingBy(call -> call.request().key()));
-    Set<List<String>> seen = new HashSet<>();
+    Map<List<String>, Long> seen = new HashMap<>();
     for (Change change : ledger.changes()) {
       Set<Op> causes = CAUSES.get(change.type());
-      if (causes == null) {
+      if (causes == null || needsNoCall(change)) {
         continue;
       }
-      if (!seen.add(List.of(change.type(), change.key()))) {
+      List<Call> attempts = byKey.getOrDefault(change.key(), List.of());
+      boolean batch = !attempts.isEmpty() && attempts.get(0).request().op() == Op.DRAW_BATCH;
+      String line = change.claim() == null || change.claim().basket().isEmpty() ? "" : change.claim().item();
+      if (seen.merge(List.of(change.type(), change.key(), line), 1L, Long::sum) > (batch ? attempts.get(0).request().amount() : 1)) {
         findings.broken(Promise.REPEAT_IS_SAFE, change + " is the second under its key");
       }
-      List<Call> attempts = byKey.getOrDefault(change.key(), List.of());
       if (attempts.isEmpty()
           || !causes.contains(attempts.get(0).request().op())
           || !matches(attempts.get(0).request(), change)) {
@@ -65,30 +74,51 @@ record CauseCheck(Ledger ledger, List<Call> calls, Findings findings) {
     byKey.values().forEach(this::checkOneIsFirst);
   }
 
+  /** An offer to a line is for {@link LineCheck} to judge. */
+  private boolean needsNoCall(Change change) {
+    return (change.type().equals("claim.held") && change.claim() != null && !change.claim().entry().isEmpty())
+        || (intactMicros != Long.MAX_VALUE && (change.stopsForLoss() || change.type().equals("lost")));
+  }
+
   private void checkOneIsFirst(List<Call> attempts) {
-    if (attempts.stream().filter(call -> call.answer().outcome() == Outcome.DONE).count() > 1) {
+    if (attempts.stream().filter(call -> call.answeredMicros() < intactMicros).filter(call -> call.answer().outcome() == Outcome.DONE).count() > 1) {
       findings.broken(
           Promise.REPEAT_IS_SAFE, "two calls were each told to be the first: " + attempts);
     }
   }
 
-  private static boolean matches(Request request, Change change) {
+  private boolean matches(Request request, Change change) {
     Grant claim = change.claim();
     Spin draw = change.draw();
     return switch (request.op()) {
-      case CLAIM ->
+      case CLAIM, BASKET ->
           claim != null
               && claim.user().equals(request.user())
-              && claim.item().equals(request.item())
-              && claim.quantity() == request.amount();
-      case DRAW ->
+              && request.wants().getOrDefault(claim.item(), 0L) == claim.quantity()
+              && claim.basket().isEmpty() == (request.op() == Op.CLAIM);
+      case ENTER ->
+          change.entry() != null
+              && change.entry().user().equals(request.user())
+              && request.wants().equals(Map.of(change.entry().item(), change.entry().quantity()));
+      case DRAW, DRAW_BATCH ->
           (claim == null || (claim.user().equals(request.user()) && claim.quantity() == 1))
               && (draw == null || draw.user().equals(request.user()));
-      case CONFIRM, CONFIRM_LATE, CANCEL, REFUND ->
-          claim != null && claim.id().equals(request.claim());
-      case ADJUST -> change.item().equals(request.item()) && change.delta() == request.amount();
+      case CANCEL, REFUND -> claim != null && claim.id().equals(request.subject());
+      case CONFIRM, CONFIRM_LATE, EXTEND ->
+          claim != null && (claim.id().equals(request.subject()) || inBasket(request.subject(), claim.basket()));
+      case CONFIRM_BASKET, CANCEL_BASKET, EXTEND_BASKET -> claim != null && claim.basket().equals(request.subject());
+      case PART_REFUND, WRITE_OFF ->
+          claim == null
+              ? change.delta() == -request.amount()
+              : claim.id().equals(request.subject()) && change.delta() == request.amount();
+      case ADJUST, SET_ODDS -> change.item().equals(request.item()) && change.delta() == request.amount();
+      case WITHDRAW -> false;
       case PAUSE, RESUME, ACQUIRE -> true;
     };
+  }
+
+  private boolean inBasket(String claim, String basket) {
+    return !basket.isEmpty() && ledger.claims().stream().anyMatch(row -> row.id().equals(claim) && row.basket().equals(basket));
   }
 
   private static boolean inTime(Call call, Change change) {

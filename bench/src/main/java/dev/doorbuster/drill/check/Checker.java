@@ -17,11 +17,19 @@ public final class Checker {
       String campaign = ledger.terms().campaign();
       Findings findings = into(violations, campaign);
       List<Call> calls = callsTo(history, campaign);
-      Replay replay = new Replay(ledger);
-      new LedgerCheck(ledger, replay, findings).run();
+      Replay replay = new Replay(ledger, calls);
+      Loss loss = history.loss();
+      long intactMicros = loss == null ? Long.MAX_VALUE : loss.fromMicros();
+      List<Call> intact = calls.stream().filter(call -> call.answeredMicros() < intactMicros).toList();
+      new LedgerCheck(ledger, replay, loss == null, findings).run();
       new DrawCheck(ledger, replay, findings).run();
-      new CauseCheck(ledger, calls, findings).run();
-      new AnswerCheck(replay, new Order(ledger, calls), findings).run(calls);
+      new WholeCheck(ledger, replay, findings).run(calls);
+      new LineCheck(ledger, replay, findings).run(calls);
+      new CauseCheck(ledger, calls, intactMicros, findings).run();
+      new AnswerCheck(replay, new Order(ledger, intact), findings).run(intact);
+      if (loss != null) {
+        new LossCheck(ledger, replay, loss, findings).run(calls.stream().filter(call -> call.answeredMicros() >= intactMicros).toList());
+      }
     }
     for (Quota quota : history.quotas()) {
       new QuotaCheck(quota, callsTo(history, quota.policy()), into(violations, quota.policy()))

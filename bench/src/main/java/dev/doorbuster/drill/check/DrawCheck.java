@@ -1,33 +1,26 @@
 package dev.doorbuster.drill.check;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import dev.doorbuster.drill.history.Change;
-import dev.doorbuster.drill.history.Ledger;
-import dev.doorbuster.drill.history.Spin;
-import dev.doorbuster.drill.history.Terms.Lot;
-import java.math.BigInteger;
-import java.security.GeneralSecurityException;
-import java.util.HashMap;
-import java.util.HexFormat;
-import java.util.Map;
-import java.util.Objects;
-import java.util.stream.Stream;
-import javax.crypto.Mac;
-import javax.crypto.spec.SecretKeySpec;
-
 /** Works every draw out again, from the revealed seed and the ledger as it then stood. */
 record DrawCheck(Ledger ledger, Replay replay, Findings findings) {
-  private static final BigInteger ROLLS = BigInteger.TEN.pow(9);
+  private static final long ROLLS = 1_000_000_000;
 
   void run() {
-    Map<String, String> prizes = new HashMap<>();
-    replay.claims().values().forEach(claim -> prizes.put(claim.key(), claim.item()));
-    for (Change change : ledger.changes()) {
+    Map<String, Long> misses = new HashMap<>();
+    List<Change> changes = ledger.changes();
+    for (int i = 0; i < changes.size(); i++) {
+      Change change = changes.get(i);
       Spin spin = change.draw();
       if (spin != null) {
+        // A win is two changes: the draw, and then its claim.
+        Change next = i + 1 < changes.size() ? changes.get(i + 1) : change;
+        String claimed = next.claim() != null && next.key().equals(spin.key()) ? next.claim().item() : "";
+        long missed = misses.getOrDefault(spin.user(), 0L);
         checkChance(change.seq(), spin);
-        checkResult(spin, prizes.getOrDefault(spin.key(), ""));
+        checkResult(spin, due(change, spin, missed), claimed);
+        boolean miss = spin.prize().isEmpty() || spin.prize().equals(ledger.terms().fallback());
+        misses.put(spin.user(), miss ? missed + 1 : 0);
+      } else if (change.type().equals("item.edited") && !replay.state().at(change.seq()).equals(Replay.PAUSED)) {
+        findings.broken(Promise.HONEST_ANSWERS, change + " sets odds while the wheel turns");
       }
     }
   }
@@ -40,22 +33,13 @@ record DrawCheck(Ledger ledger, Replay replay, Findings findings) {
     if (!replay.state().at(seq).equals(Replay.OPEN)) {
       findings.broken(Promise.NEVER_OVERSOLD, spin + " was made while the draw was not open");
     }
-    if (spin.number() != made || spin.roll() != roll(spin.user(), made)) {
-      findings.broken(
-          Promise.HONEST_ANSWERS,
-          spin + " should have number " + made + " and roll " + roll(spin.user(), made));
+    long roll = new Seeded(ledger.seed()).below(ROLLS, spin.user() + "\n" + made);
+    if (spin.number() != made || spin.roll() != roll) {
+      findings.broken(Promise.HONEST_ANSWERS, spin + " should have number " + made + " and roll " + roll);
     }
   }
 
-  private void checkResult(Spin spin, String claimed) {
-    // A win is two changes; what counts is the ledger before the first of them.
-    long version = Objects.requireNonNull(replay.firstChange(spin.key())).seq() - 1;
-    String due =
-        Stream.of(owner(spin.roll()), ledger.terms().fallback())
-            .filter(item -> !item.isEmpty() && replay.available(item).at(version) > 0)
-            .filter(item -> !replay.overLimit(spin.user(), item, 1, new Versions(version, version)))
-            .findFirst()
-            .orElse("");
+  private void checkResult(Spin spin, String due, String claimed) {
     if (!spin.prize().equals(due)) {
       findings.broken(
           due.isEmpty() ? Promise.NEVER_OVERSOLD : Promise.NEVER_UNDERSOLD,
@@ -66,25 +50,42 @@ record DrawCheck(Ledger ledger, Replay replay, Findings findings) {
     }
   }
 
-  private String owner(long roll) {
+  private String due(Change change, Spin spin, long missed) {
+    Terms terms = ledger.terms();
+    long version = change.seq() - 1;
+    String owed = missed >= terms.extras().misses() ? terms.extras().guarantee() : "";
+    return Stream.of(owner(spin, version), owed, terms.fallback())
+        .filter(item -> !item.isEmpty())
+        .filter(item -> replay.available(item).at(version) > heldBack(terms.lot(item), change.atMicros() / 1_000))
+        .filter(item -> !replay.overLimit(spin.user(), spin.key(), Map.of(item, 1L), false, new Versions(version, version)))
+        .findFirst()
+        .orElse("");
+  }
+
+  /** Returns the units that cannot be won yet. */
+  private long heldBack(Lot lot, long nowMillis) {
+    long since = nowMillis - lot.startsAtMillis();
+    if (since < 0) {
+      return Long.MAX_VALUE;
+    }
+    if (lot.releaseMillis() == 0) {
+      return 0;
+    }
+    long period = since / lot.releaseMillis() + 1;
+    long moment = new Seeded(ledger.seed()).below(lot.releaseMillis(), "release\n" + lot.item() + "\n" + period);
+    long released = since % lot.releaseMillis() < moment ? period - 1 : period;
+    return Math.max(0, lot.stock() - released);
+  }
+
+  private String owner(Spin spin, long version) {
+    boolean vip = replay.tier(spin.key()).equals(Terms.VIP);
     long end = 0;
     for (Lot lot : ledger.terms().lots()) {
-      end += lot.rolls();
-      if (roll < end) {
+      end += vip && lot.vipRolls() > 0 ? lot.vipRolls() : replay.rolls(lot.item()).at(version);
+      if (spin.roll() < end) {
         return lot.item();
       }
     }
     return "";
-  }
-
-  private long roll(String user, long number) {
-    try {
-      Mac mac = Mac.getInstance("HmacSHA256");
-      mac.init(new SecretKeySpec(HexFormat.of().parseHex(ledger.seed()), "HmacSHA256"));
-      byte[] digest = mac.doFinal((user + "\n" + number).getBytes(UTF_8));
-      return new BigInteger(1, digest, 0, 16).mod(ROLLS).longValue();
-    } catch (GeneralSecurityException e) {
-      throw new IllegalStateException(e);
-    }
   }
 }

@@ -10,7 +10,7 @@ import java.util.Map;
 import java.util.Set;
 
 /** Holds the ledger to the rules at every version, and its final rows to its own changes. */
-record LedgerCheck(Ledger ledger, Replay replay, Findings findings) {
+record LedgerCheck(Ledger ledger, Replay replay, boolean lastCrowdCame, Findings findings) {
   private static final Map<String, Set<String>> NEXT_STATES =
       Map.of(
           Replay.NO_CLAIM, Set.of(Grant.HELD, Grant.CONFIRMED),
@@ -39,10 +39,26 @@ record LedgerCheck(Ledger ledger, Replay replay, Findings findings) {
 
   private void checkStep(Change change, Grant claim) {
     long seq = change.seq();
-    String before = replay.claimState(claim.id()).at(seq - 1);
+    Grant earlier = replay.claim(claim.id()).at(seq - 1);
+    String before = earlier.state();
     String step =
         "change %d takes claim %s from %s to %s".formatted(seq, claim.id(), before, claim.state());
-    if (!NEXT_STATES.getOrDefault(before, Set.of()).contains(claim.state())) {
+    boolean allowed =
+        switch (change.type()) {
+          case "claim.extended" -> before.equals(Grant.HELD) && claim.state().equals(before);
+          case "claim.partly_refunded" -> before.equals(Grant.CONFIRMED) && claim.state().equals(before) && claim.units() > 0;
+          default -> NEXT_STATES.getOrDefault(before, Set.of()).contains(claim.state());
+        };
+    if (claim.expiresAtMicros() < earlier.expiresAtMicros()) {
+      findings.broken(Promise.GRANT_IS_DURABLE, step + ", and shortens its hold");
+    }
+    if (change.delta() != 0 && earlier.units() - claim.units() != change.delta()) {
+      findings.broken(Promise.NEVER_OVERSOLD, step + ", and refunds other than " + change.delta());
+    }
+    if (before.equals(Replay.NO_CLAIM) && !replay.drawn().at(seq)) {
+      findings.broken(Promise.NOBODY_PASSED_OVER, step + " before the raffle is drawn");
+    }
+    if (!allowed) {
       findings.broken(Promise.GRANT_IS_DURABLE, step);
     }
     if (claim.state().equals(Grant.EXPIRED) && change.atMicros() < claim.expiresAtMicros()) {
@@ -54,13 +70,13 @@ record LedgerCheck(Ledger ledger, Replay replay, Findings findings) {
         || (lateConfirm && state.equals(Replay.PAUSED))) {
       findings.broken(Promise.NEVER_OVERSOLD, step + " while the campaign is " + state);
     }
-    if (replay.overLimit(claim.user(), claim.item(), 0, new Versions(seq, seq))) {
+    if (replay.overLimit(claim.user(), claim.key(), Map.of(claim.item(), 0L), false, new Versions(seq, seq))) {
       findings.broken(Promise.NEVER_OVERSOLD, step + " with " + claim.user() + " over a limit");
     }
   }
 
   private void checkStock(Change change) {
-    String item = change.claim() == null ? change.item() : change.claim().item();
+    String item = change.itemTouched();
     long available = replay.available(item).at(change.seq());
     if (available < 0) {
       findings.broken(
@@ -73,7 +89,7 @@ record LedgerCheck(Ledger ledger, Replay replay, Findings findings) {
     Map<String, Grant> unmatched = new HashMap<>(replay.claims());
     for (Grant row : ledger.claims()) {
       Grant replayed = unmatched.remove(row.id());
-      if (replayed == null || !replayed.sameClaimAs(row) || !replayed.state().equals(row.state())) {
+      if (replayed == null || !replayed.sameClaimAs(row) || !replayed.state().equals(row.state()) || replayed.units() != row.units()) {
         findings.broken(Promise.GRANT_IS_DURABLE, "the changes give " + replayed + ", not " + row);
       }
     }
@@ -96,7 +112,7 @@ record LedgerCheck(Ledger ledger, Replay replay, Findings findings) {
           stranded ? Promise.NEVER_UNDERSOLD : Promise.NEVER_OVERSOLD,
           "the changes give " + item + " " + replayed + ", not " + stored);
     }
-    if (available > 0 || held > 0) {
+    if (lastCrowdCame && (available > 0 || held > 0)) {
       findings.broken(
           Promise.NEVER_UNDERSOLD,
           "the last crowd left %s with %d available and %d held".formatted(item, available, held));
@@ -106,7 +122,7 @@ record LedgerCheck(Ledger ledger, Replay replay, Findings findings) {
   private long units(String item, String state) {
     return replay.claims().values().stream()
         .filter(claim -> claim.item().equals(item) && claim.state().equals(state))
-        .mapToLong(Grant::quantity)
+        .mapToLong(Grant::units)
         .sum();
   }
 }

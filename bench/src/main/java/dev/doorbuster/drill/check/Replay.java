@@ -1,14 +1,5 @@
 package dev.doorbuster.drill.check;
 
-import dev.doorbuster.drill.history.Change;
-import dev.doorbuster.drill.history.Grant;
-import dev.doorbuster.drill.history.Ledger;
-import dev.doorbuster.drill.history.Spin;
-import dev.doorbuster.drill.history.Terms;
-import java.util.HashMap;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-
 /** A campaign's state at every version, worked out from its terms and its changes alone. */
 final class Replay {
   static final String OPEN = "open";
@@ -16,27 +7,45 @@ final class Replay {
   static final String ENDED = "ended";
   static final String NO_CLAIM = "none";
 
+  private static final Grant NOT_YET = new Grant("", "", "", "", 0, NO_CLAIM, 0);
+
   /** What is counted. The fallback prize is left out of {@code USER_UNITS}. */
   private enum Count {
     AVAILABLE,
+    ON_SALE,
+    ROLLS,
     USER_UNITS,
     USER_ITEM_UNITS,
-    USER_DRAWS
+    USER_DRAWS,
+    USER_WAITING,
+    DEVICE_WAITING,
+    CAP_UNITS
   }
 
-  private record Counter(Count count, String user, String item) {}
+  private record Counter(Count count, String who, String what) {}
 
   private final Terms terms;
+  private final Map<String, Request> requests = new HashMap<>();
   private final Timeline<String> state = new Timeline<>(OPEN);
+  private final Timeline<Boolean> drawn;
   private final Map<Counter, Timeline<Long>> counters = new HashMap<>();
-  private final Map<String, Timeline<String>> claimStates = new HashMap<>();
+  private final Map<String, Timeline<Grant>> claimSteps = new HashMap<>();
   private final Map<String, Grant> claims = new HashMap<>();
-  private final Map<String, Spin> draws = new HashMap<>();
-  private final Map<String, Change> firstChanges = new HashMap<>();
+  private final Map<String, List<String>> baskets = new HashMap<>();
+  private final Map<String, Timeline<String>> entryStates = new HashMap<>();
+  private final Map<String, Turn> waiting = new HashMap<>();
+  private final Map<String, List<Change>> changesByKey = new HashMap<>();
 
-  Replay(Ledger ledger) {
+  /** Takes the calls for the devices and tiers, which the ledger does not show. */
+  Replay(Ledger ledger, List<Call> calls) {
     terms = ledger.terms();
-    terms.lots().forEach(lot -> available(lot.item()).set(0, lot.stock()));
+    drawn = new Timeline<>(!terms.hasLine());
+    calls.forEach(call -> requests.put(call.request().key(), call.request()));
+    for (Lot lot : terms.lots()) {
+      available(lot.item()).set(0, lot.stock());
+      onSale(lot.item()).set(0, lot.stock());
+      rolls(lot.item()).set(0, lot.rolls());
+    }
     ledger.changes().forEach(this::apply);
   }
 
@@ -48,24 +57,42 @@ final class Replay {
     return state;
   }
 
+  /** Tells whether no raffle holds the sale back. */
+  Timeline<Boolean> drawn() {
+    return drawn;
+  }
+
   Timeline<Long> available(String item) {
     return counter(Count.AVAILABLE, "", item);
   }
 
-  Timeline<Long> units(String user) {
-    return counter(Count.USER_UNITS, user, "");
+  /** Returns what a newcomer can have: nothing, while an entry fits what is available. */
+  Timeline<Long> onSale(String item) {
+    return counter(Count.ON_SALE, "", item);
   }
 
-  Timeline<Long> units(String user, String item) {
-    return counter(Count.USER_ITEM_UNITS, user, item);
+  Timeline<Long> rolls(String item) {
+    return counter(Count.ROLLS, "", item);
   }
 
   Timeline<Long> drawsMade(String user) {
     return counter(Count.USER_DRAWS, user, "");
   }
 
-  Timeline<String> claimState(String id) {
-    return claimStates.computeIfAbsent(id, unused -> new Timeline<>(NO_CLAIM));
+  Timeline<Long> userWaiting(String user, String item) {
+    return counter(Count.USER_WAITING, user, item);
+  }
+
+  Timeline<Long> deviceWaiting(String device, String item) {
+    return counter(Count.DEVICE_WAITING, device, item);
+  }
+
+  Timeline<Grant> claim(String id) {
+    return claimSteps.computeIfAbsent(id, unused -> new Timeline<>(NOT_YET));
+  }
+
+  Timeline<String> entryState(String id) {
+    return entryStates.computeIfAbsent(id, unused -> new Timeline<>(NO_CLAIM));
   }
 
   /** Returns the claims by id, as their last changes left them. */
@@ -73,53 +100,122 @@ final class Replay {
     return claims;
   }
 
-  @Nullable Spin draw(String key) {
-    return draws.get(key);
+  boolean has(Grant claim) {
+    Grant stored = claims.get(claim.id());
+    return stored != null && stored.sameClaimAs(claim);
   }
 
-  @Nullable Change firstChange(String key) {
-    return firstChanges.get(key);
+  /** Returns the ids of a basket's claims. */
+  List<String> lines(String basket) {
+    return baskets.getOrDefault(basket, List.of());
   }
 
-  /** Tells whether, at one of the versions, a limit bars the user from so many more units. */
-  boolean overLimit(String user, String item, long more, Versions versions) {
-    return units(user, item).ever(versions, units -> units + more > terms.lot(item).userLimit())
-        || (!item.equals(terms.fallback())
-            && units(user).ever(versions, units -> units + more > terms.userLimit()));
+  List<Change> changes(String key) {
+    return changesByKey.getOrDefault(key, List.of());
+  }
+
+  List<Spin> draws(String key) {
+    return changes(key).stream().flatMap(change -> Stream.ofNullable(change.draw())).toList();
+  }
+
+  String tier(String key) {
+    Request request = requests.get(key);
+    return request == null ? "" : request.tier();
+  }
+
+  /**
+   * Tells whether, at one of the versions, a limit bars so many more units.
+   *
+   * @param key of the request whose device counts
+   * @param again whether expired claims ask for them, which a limit with no refill still counts
+   */
+  boolean overLimit(String user, String key, Map<String, Long> more, boolean again, Versions versions) {
+    for (String item : more.keySet()) {
+      if (passes(counter(Count.USER_ITEM_UNITS, user, item), more, item::equals, terms.lot(item).userLimit(), versions)) {
+        return true;
+      }
+    }
+    for (Cap cap : terms.extras().caps()) {
+      if ((cap.refill() || !again) && passes(capUnits(cap, user, key), more, cap.items()::contains, cap.max(), versions)) {
+        return true;
+      }
+    }
+    return passes(counter(Count.USER_UNITS, user, ""), more, item -> !item.equals(terms.fallback()), terms.userLimit(), versions);
+  }
+
+  private static boolean passes(Timeline<Long> units, Map<String, Long> more, Predicate<String> counted, long max, Versions versions) {
+    long added = more.entrySet().stream().filter(line -> counted.test(line.getKey())).mapToLong(Map.Entry::getValue).sum();
+    return more.keySet().stream().anyMatch(counted) && units.ever(versions, then -> then + added > max);
   }
 
   private void apply(Change change) {
     long seq = change.seq();
-    firstChanges.putIfAbsent(change.key(), change);
+    changesByKey.computeIfAbsent(change.key(), unused -> new ArrayList<>()).add(change);
     switch (change.type()) {
       case "campaign.paused" -> state.set(seq, PAUSED);
       case "campaign.resumed" -> state.set(seq, OPEN);
       case "campaign.ended" -> state.set(seq, ENDED);
+      case "raffle.drawn" -> drawn.set(seq, true);
       case "item.adjusted" -> add(available(change.item()), seq, change.delta());
+      case "item.edited" -> rolls(change.item()).set(seq, change.delta());
       default -> {}
     }
     if (change.draw() != null) {
-      draws.putIfAbsent(change.key(), change.draw());
       add(drawsMade(change.draw().user()), seq, 1);
+    }
+    if (change.entry() != null) {
+      apply(seq, change.entry());
     }
     if (change.claim() != null) {
       apply(seq, change.claim());
     }
+    String item = change.itemTouched();
+    long free = available(item).last();
+    boolean owed = waiting.values().stream().anyMatch(turn -> turn.item().equals(item) && turn.quantity() <= free);
+    onSale(item).set(seq, owed ? 0 : free);
+  }
+
+  private void apply(long seq, Turn turn) {
+    boolean waits = turn.state().equals(Turn.WAITING);
+    boolean waited = (waits ? waiting.put(turn.id(), turn) : waiting.remove(turn.id())) != null;
+    long units = turn.quantity() * ((waits ? 1 : 0) - (waited ? 1 : 0));
+    entryState(turn.id()).set(seq, turn.state());
+    add(userWaiting(turn.user(), turn.item()), seq, units);
+    add(deviceWaiting(device(turn.key()), turn.item()), seq, units);
   }
 
   private void apply(long seq, Grant claim) {
     Grant before = claims.put(claim.id(), claim);
     long taken = claim.units() - (before == null ? 0 : before.units());
-    claimState(claim.id()).set(seq, claim.state());
+    claim(claim.id()).set(seq, claim);
     add(available(claim.item()), seq, -taken);
-    add(units(claim.user(), claim.item()), seq, taken);
+    add(counter(Count.USER_ITEM_UNITS, claim.user(), claim.item()), seq, taken);
     if (!claim.item().equals(terms.fallback())) {
-      add(units(claim.user()), seq, taken);
+      add(counter(Count.USER_UNITS, claim.user(), ""), seq, taken);
+    }
+    for (Cap cap : terms.capsOn(claim.item())) {
+      add(capUnits(cap, claim.user(), claim.key()), seq, cap.refill() || before == null ? taken : 0);
+    }
+    if (before == null && !claim.basket().isEmpty()) {
+      baskets.computeIfAbsent(claim.basket(), unused -> new ArrayList<>()).add(claim.id());
+    }
+    Turn served = waiting.get(claim.entry());
+    if (served != null) {
+      apply(seq, served.in(Turn.SERVED));
     }
   }
 
-  private Timeline<Long> counter(Count count, String user, String item) {
-    return counters.computeIfAbsent(new Counter(count, user, item), unused -> new Timeline<>(0L));
+  private String device(String key) {
+    Request request = requests.get(key);
+    return request == null ? "" : request.device();
+  }
+
+  private Timeline<Long> capUnits(Cap cap, String user, String key) {
+    return counter(Count.CAP_UNITS, cap.perDevice() ? device(key) : user, cap.id());
+  }
+
+  private Timeline<Long> counter(Count count, String who, String what) {
+    return counters.computeIfAbsent(new Counter(count, who, what), unused -> new Timeline<>(0L));
   }
 
   private static void add(Timeline<Long> counter, long seq, long delta) {

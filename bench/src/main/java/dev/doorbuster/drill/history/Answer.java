@@ -3,7 +3,7 @@ package dev.doorbuster.drill.history;
 import org.jspecify.annotations.Nullable;
 
 /** What a caller was told. */
-public record Answer(Outcome outcome, String code, @Nullable Grant claim, @Nullable Spin draw) {
+public record Answer(Outcome outcome, String code, List<Grant> claims, List<Spin> draws, @Nullable Turn entry) {
 
   public enum Outcome {
     /** The call took effect. */
@@ -20,6 +20,10 @@ public record Answer(Outcome outcome, String code, @Nullable Grant claim, @Nulla
     LOST,
     /** An answer that the contract does not allow for a well-formed call, such as a 500. */
     UNEXPECTED
+  }
+
+  public Answer(Outcome outcome, String code, @Nullable Grant claim, @Nullable Spin draw) {
+    this(outcome, code, Stream.ofNullable(claim).toList(), Stream.ofNullable(draw).toList(), null);
   }
 
   public static Answer of(Outcome outcome, String code) {

@@ -10,25 +10,30 @@ public record Grant(
     String item,
     long quantity,
     String state,
-    long expiresAtMicros) {
+    long expiresAtMicros, long refunded, String basket, String entry) {
 
   public static final String HELD = "held";
   public static final String CONFIRMED = "confirmed";
   public static final String CANCELLED = "cancelled";
   public static final String EXPIRED = "expired";
 
+  /** Makes one that stands alone, with nothing refunded. */
+  public Grant(String id, String user, String key, String item, long quantity, String state, long expiresAtMicros) {
+    this(id, user, key, item, quantity, state, expiresAtMicros, 0, "", "");
+  }
+
   /** Returns the units that it takes from the stock in its present state. */
   public long units() {
-    return state.equals(HELD) || state.equals(CONFIRMED) ? quantity : 0;
+    return state.equals(HELD) || state.equals(CONFIRMED) ? quantity - refunded : 0;
   }
 
   public Grant in(String newState) {
-    return new Grant(id, user, key, item, quantity, newState, expiresAtMicros);
+    return new Grant(id, user, key, item, quantity, newState, expiresAtMicros, refunded, basket, entry);
   }
 
   /** Compares what never changes in a claim. */
   public boolean sameClaimAs(Grant other) {
-    return List.of(id, user, key, item, quantity)
-        .equals(List.of(other.id, other.user, other.key, other.item, other.quantity));
+    return List.of(id, user, key, item, quantity, basket, entry)
+        .equals(List.of(other.id, other.user, other.key, other.item, other.quantity, other.basket, other.entry));
   }
 }

@@ -7,7 +7,7 @@ import java.util.List;
 
 /** All that the checker needs to judge one round. */
 public record History(
-    List<Call> calls, List<Ledger> ledgers, List<Quota> quotas, List<Injection> faults) {
+    List<Call> calls, List<Ledger> ledgers, List<Quota> quotas, List<Injection> faults, @Nullable Loss loss) {
   private static final ObjectMapper JSON = new ObjectMapper();
 
   /** A fixed-window rate limit on one key. */
@@ -15,6 +15,14 @@ public record History(
 
   /** A fault, from its start to its repair. */
   public record Injection(String fault, long fromMicros, long toMicros) {}
+
+  public History(List<Call> calls, List<Ledger> ledgers, List<Quota> quotas, List<Injection> faults) {
+    this(calls, ledgers, quotas, faults, null);
+  }
+
+  public History endingIn(@Nullable Loss end) {
+    return new History(calls, ledgers, quotas, faults, end);
+  }
 
   public static History read(Path file) throws IOException {
     return JSON.readValue(file.toFile(), History.class);

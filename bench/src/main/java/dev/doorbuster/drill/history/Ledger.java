@@ -6,8 +6,8 @@ import java.util.Map;
 /**
  * What the database holds for one campaign after the last crowd.
  *
- * @param seed a draw's revealed seed, in hex; empty for a sale
- * @param auditFindings what the product's own audit objects to
+ * @param seed a draw's or a raffle's revealed seed, in hex; else empty
+ * @param auditFindings what the product's own audit, and its check of the proof, object to
  */
 public record Ledger(
     Terms terms,

@@ -1,4 +1,5 @@
 package dev.doorbuster.drill.ledger;
+import dev.doorbuster.Entry;
 
 import dev.doorbuster.Adjustment;
 import dev.doorbuster.Campaign;
@@ -39,7 +40,7 @@ public final class LedgerReader {
   public static List<Ledger> endAndRead(TestDatabase database, List<Terms> campaigns) {
     try (Doorbuster doorbuster = Doorbuster.builder().ledger(database.dataSource()).build()) {
       return campaigns.stream()
-          .map(terms -> endAndRead(doorbuster.campaign(terms.campaign()), terms))
+          .map(terms -> endAndRead(doorbuster, terms))
           .toList();
     }
   }
@@ -52,10 +53,11 @@ public final class LedgerReader {
         claim.item(),
         claim.quantity(),
         claim.state().name().toLowerCase(Locale.ROOT),
-        Recorder.micros(claim.expiresAt()));
+        Recorder.micros(claim.expiresAt()), claim.refunded(), Objects.requireNonNullElse(claim.basket(), ""), Objects.requireNonNullElse(claim.entry(), ""));
   }
 
-  private static Ledger endAndRead(CampaignHandle handle, Terms terms) {
+  private static Ledger endAndRead(Doorbuster doorbuster, Terms terms) {
+    CampaignHandle handle = doorbuster.campaign(terms.campaign());
     List<Ledger> read = new ArrayList<>();
     // Holds can still expire meanwhile, so read until one version has lasted from start to end.
     Await.until(
@@ -70,12 +72,31 @@ public final class LedgerReader {
               .forEach(
                   item -> items.put(item.id(), new Counts(item.stock(), item.held(), item.sold())));
           String seed = Objects.requireNonNullElse(campaign.seed(), "");
+          List<String> objections = new ArrayList<>(handle.audit().violations());
+          if (!seed.isEmpty()) {
+            Proof proof = proof(doorbuster, terms);
+            if (!proof.valid()) {
+              objections.add("the proof is wrong: " + proof.summary());
+            }
+          }
           Ledger ledger =
               new Ledger(
-                  terms, changes(handle), claims(handle), items, seed, handle.audit().violations());
+                  terms, changes(handle), claims(handle), items, seed, objections);
           return handle.get().version() == campaign.version() && read.add(ledger);
         });
     return read.get(0);
+  }
+
+  private static Proof proof(Doorbuster doorbuster, Terms terms) throws IOException {
+    Path file = Scratch.folder("proof").resolve("proof.jsonl");
+    try (OutputStream out = Files.newOutputStream(file)) {
+      if (terms.draw()) {
+        doorbuster.lottery(terms.campaign()).writeProof(out);
+      } else {
+        doorbuster.sale(terms.campaign()).writeRaffleProof(out);
+      }
+    }
+    return Proof.verify(file);
   }
 
   private static List<Grant> claims(CampaignHandle handle) {
@@ -107,8 +128,20 @@ public final class LedgerReader {
             ? ""
             : Objects.requireNonNullElse(event.note().reason(), "");
     if (event.data() instanceof Claim claim) {
-      String key = claimsSeen.add(claim.id()) ? claim.key() : reason;
-      return new Change(event.seq(), event.type(), at, key, grant(claim), null, "", 0);
+      // No call causes an offer to a line.
+      String key = !claimsSeen.add(claim.id()) ? reason : claim.entry() == null ? claim.key() : "";
+      Refund refund = event.refund();
+      return new Change(event.seq(), event.type(), at, key, grant(claim), null, "", refund == null ? 0 : refund.units());
+    }
+    if (event.data() instanceof Entry entry) {
+      boolean made = event.type().equals("entry.made");
+      String state = made ? Turn.WAITING : event.type().substring("entry.".length());
+      Turn turn = new Turn(entry.id(), entry.user(), entry.key(), entry.item(), entry.quantity(), state);
+      return new Change(event.seq(), event.type(), at, made ? entry.key() : reason, null, null, "", 0, turn);
+    }
+    if (event.data() instanceof Item item) {
+      BigDecimal odds = Objects.requireNonNullElse(item.spec().probability(), BigDecimal.ZERO);
+      return new Change(event.seq(), event.type(), at, reason, null, null, item.id(), odds.movePointRight(9).longValueExact());
     }
     if (event.data() instanceof Draw draw) {
       Spin spin =

@@ -67,7 +67,7 @@ public final class Api {
   }
 
   public void create(Terms terms) {
-    String body = describe(terms).toString();
+    String body = Wire.describe(terms);
     Await.until(
         "campaign " + terms.campaign() + " to be created",
         () -> {
@@ -89,6 +89,23 @@ public final class Api {
     throw new IOException(campaign + " has no item " + item);
   }
 
+  /** Tells whether the node's writes wait for other nodes, or for a repair. */
+  public boolean recovering(int node) throws IOException {
+    return !exchange(to(node, "/metrics", PATIENCE).build()).body().contains("\ndoorbuster_recovering 0");
+  }
+
+  /** Tells whether node 0 finds the campaign paused. */
+  public boolean paused(String campaign) throws IOException {
+    return expectSuccess(to(0, path(campaign), PATIENCE)).path("state").asText().equals("paused");
+  }
+
+  /** Returns the ids of the first entries that are waiting. */
+  List<String> waiting(String campaign) throws IOException {
+    List<String> ids = new ArrayList<>();
+    expectSuccess(to(0, path(campaign) + "/entries?state=waiting", PATIENCE)).path("entries").forEach(entry -> ids.add(entry.path("id").asText()));
+    return ids;
+  }
+
   String newKey() {
     return recorder.newKey();
   }
@@ -104,9 +121,9 @@ public final class Api {
   private Answer post(Request request, int node, Duration patience) {
     Op op = request.op();
     HttpRequest.Builder post =
-        to(node, path(request.target()) + route(request), patience)
-            .POST(HttpRequest.BodyPublishers.ofString(body(request).toString()));
-    boolean idempotent = op == Op.CLAIM || op == Op.DRAW || op == Op.ADJUST;
+        to(node, path(request.target()) + Wire.route(request), patience)
+            .method(Wire.method(op), HttpRequest.BodyPublishers.ofString(Wire.body(request)));
+    boolean idempotent = Wire.idempotent(op);
     if (idempotent) {
       post.header("Idempotency-Key", request.key());
     }
@@ -117,65 +134,6 @@ public final class Api {
       return Answer.of(Outcome.LOST, e.getClass().getSimpleName());
     }
     return Answers.read(op, idempotent, response.statusCode(), response.body());
-  }
-
-  private static String route(Request request) {
-    return switch (request.op()) {
-      case CLAIM -> "/claims";
-      case DRAW -> "/draws";
-      case CONFIRM, CONFIRM_LATE -> "/claims/" + request.claim() + "/confirm";
-      case CANCEL, REFUND -> "/claims/" + request.claim() + "/cancel";
-      case ADJUST -> "/items/" + request.item() + "/adjustments";
-      case PAUSE -> "/pause";
-      case RESUME -> "/resume";
-      case ACQUIRE -> throw new IllegalArgumentException("not a call on a campaign: " + request);
-    };
-  }
-
-  private static ObjectNode body(Request request) {
-    ObjectNode body = JSON.createObjectNode();
-    return switch (request.op()) {
-      case CLAIM ->
-          body.put("user", request.user())
-              .put("item", request.item())
-              .put("quantity", request.amount());
-      case DRAW -> body.put("user", request.user());
-      case CONFIRM_LATE -> body.put("reason", request.key()).put("ifAvailable", true);
-      case REFUND -> body.put("reason", request.key()).put("refund", true);
-      case ADJUST -> body.put("reason", request.key()).put("delta", request.amount());
-      default -> body.put("reason", request.key());
-    };
-  }
-
-  private static ObjectNode describe(Terms terms) {
-    ObjectNode campaign = limited(JSON.createObjectNode(), terms.userLimit());
-    if (terms.draw()) {
-      campaign.put("kind", "draw").put("fallback", terms.fallback());
-      campaign.putObject("chances").put("total", terms.chances());
-    }
-    if (terms.holdMillis() > 0) {
-      campaign.put("hold", terms.holdMillis() + "ms");
-    }
-    if (terms.userLimit() != Terms.UNLIMITED) {
-      // It gives the gate rate keys to lose. Its refusals decide nothing, so it is no part of the
-      // terms.
-      campaign.putObject("rateLimit").put("limit", 5).put("window", "1s");
-    }
-    ArrayNode items = campaign.putArray("items");
-    for (Lot lot : terms.lots()) {
-      ObjectNode item =
-          limited(items.addObject(), lot.userLimit())
-              .put("id", lot.item())
-              .put("stock", lot.stock());
-      if (lot.rolls() > 0) {
-        item.put("probability", BigDecimal.valueOf(lot.rolls(), 9));
-      }
-    }
-    return campaign;
-  }
-
-  private static ObjectNode limited(ObjectNode settings, long userLimit) {
-    return userLimit == Terms.UNLIMITED ? settings : settings.put("userLimit", userLimit);
   }
 
   private static String path(String campaign) {

@@ -30,10 +30,27 @@ public final class LastCrowd {
   public static void buyEverything(Api api, List<Terms> campaigns) {
     LastCrowd crowd = new LastCrowd(api);
     try {
+      campaigns.stream().filter(Terms::hasLine).forEach(crowd::emptyLine);
       campaigns.forEach(terms -> terms.lots().forEach(lot -> crowd.buyUp(terms, lot)));
     } finally {
       crowd.threads.shutdown();
     }
+  }
+
+  /** Those who wait have gone home, and each would sit on an offer until it ran out. */
+  private void emptyLine(Terms terms) {
+    Await.until(
+        "the line of " + terms.campaign() + " to empty",
+        Duration.ofMinutes(2),
+        () -> {
+          List<String> waiting = api.waiting(terms.campaign());
+          waiting.stream()
+              .map(id -> Request.settle(Op.WITHDRAW, terms.campaign(), api.newKey(), id))
+              .map(request -> CompletableFuture.runAsync(() -> api.send(request, 0, Api.PATIENCE), threads))
+              .toList()
+              .forEach(CompletableFuture::join);
+          return waiting.isEmpty();
+        });
   }
 
   private void buyUp(Terms terms, Lot lot) {
@@ -77,9 +94,9 @@ public final class LastCrowd {
     Request request =
         terms.draw()
             ? Request.draw(terms.campaign(), key, user)
-            : Request.claim(terms.campaign(), key, user, lot.item(), 1);
-    Grant claim = api.send(request, node, Api.PATIENCE).claim();
-    if (claim != null && claim.state().equals(Grant.HELD)) {
+            : Request.claim(terms.campaign(), key, user, lot.item(), 1).from(user);
+    List<Grant> claims = api.send(request, node, Api.PATIENCE).claims();
+    for (Grant claim : claims.stream().filter(each -> each.state().equals(Grant.HELD)).toList()) {
       api.send(
           Request.settle(Op.CONFIRM_LATE, terms.campaign(), api.newKey(), claim.id()),
           node,

@@ -14,18 +14,27 @@ import java.util.concurrent.locks.LockSupport;
 /** Shoppers and an operator, who all act on the same beat so that their calls collide. */
 public final class MixedLoad implements AutoCloseable {
   private static final int SHOPPERS = 18;
-  private static final long BEAT_NANOS = Duration.ofMillis(120).toNanos();
+  
 
   private final ExecutorService threads = Executors.newCachedThreadPool();
   private final List<CompletableFuture<Void>> callers = new ArrayList<>();
+  private final long beatNanos;
+  private final Operator operator;
   private volatile boolean stopping;
 
-  public MixedLoad(Api api, Random seeds) {
+  public MixedLoad(Api api, List<Terms> campaigns, Duration beat, Random seeds) {
+    beatNanos = beat.toNanos();
     AtomicReference<Request> latest = new AtomicReference<>();
     for (int i = 0; i < SHOPPERS; i++) {
-      start(new Shopper(api, new Random(seeds.nextLong()), i % api.nodes(), latest)::step);
+      start(new Shopper(api, campaigns, new Random(seeds.nextLong()), i % api.nodes(), latest)::step);
     }
-    start(new Operator(api, new Random(seeds.nextLong()))::step);
+    operator = new Operator(api, campaigns, new Random(seeds.nextLong()));
+    start(operator::step);
+  }
+
+  /** Leaves every campaign open, and the shoppers to themselves. */
+  public void dismissOperator() {
+    operator.leave();
   }
 
   /** Waits for the calls under way, and throws if a caller failed. */
@@ -43,7 +52,7 @@ public final class MixedLoad implements AutoCloseable {
   private void repeat(Runnable step) {
     while (!stopping) {
       step.run();
-      LockSupport.parkNanos(BEAT_NANOS - Math.floorMod(System.nanoTime(), BEAT_NANOS));
+      LockSupport.parkNanos(beatNanos - Math.floorMod(System.nanoTime(), beatNanos));
     }
   }
 }

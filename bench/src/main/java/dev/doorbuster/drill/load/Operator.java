@@ -8,20 +8,39 @@ import java.util.HashSet;
 import java.util.Random;
 import java.util.Set;
 
-/** Someone who adds and removes stock, and pauses and resumes, in the thick of the sale. */
+/** Someone who changes stock and odds, and pauses and resumes, in the thick of the sale. */
 final class Operator {
   private final Api api;
+  private final List<Terms> campaigns;
   private final Random random;
   private final Set<String> perhapsPaused = new HashSet<>();
 
-  Operator(Api api, Random random) {
+  private volatile boolean left;
+
+  Operator(Api api, List<Terms> campaigns, Random random) {
+    this.campaigns = campaigns;
     this.api = api;
     this.random = random;
   }
 
-  void step() {
-    Terms terms = Campaigns.ALL.get(random.nextInt(Campaigns.ALL.size()));
+  void leave() {
+    left = true;
+    synchronized (this) {
+      for (Terms terms : campaigns) {
+        Await.until(terms.campaign() + " to resume", () -> send(Request.of(Op.RESUME, terms.campaign(), api.newKey())).succeeded());
+      }
+    }
+  }
+
+  synchronized void step() {
+    if (left) {
+      return;
+    }
+    Terms terms = campaigns.get(random.nextInt(campaigns.size()));
     String campaign = terms.campaign();
+    if (terms.draw() && (perhapsPaused.contains(campaign) || random.nextInt(20) == 0)) {
+      send(Request.odds(campaign, api.newKey(), Campaigns.REPRICED, 100_000_000 + random.nextInt(200_000_000)));
+    }
     if (perhapsPaused.contains(campaign)) {
       if (send(Request.of(Op.RESUME, campaign, api.newKey())).succeeded()) {
         perhapsPaused.remove(campaign);
@@ -30,8 +49,9 @@ final class Operator {
       perhapsPaused.add(campaign);
       send(Request.of(Op.PAUSE, campaign, api.newKey()));
     } else {
-      String item = terms.lots().get(random.nextInt(terms.lots().size())).item();
-      long delta = random.nextInt(4) == 0 ? -1 - random.nextInt(4) : 1 + random.nextInt(8);
+      List<Lot> unpaced = terms.lots().stream().filter(lot -> lot.releaseMillis() == 0).toList();
+      String item = unpaced.get(random.nextInt(unpaced.size())).item();
+      long delta = random.nextInt(4) == 0 ? -1 - random.nextInt(4) : 1 + random.nextInt(14);
       Request adjustment = Request.adjust(campaign, api.newKey(), item, delta);
       if (send(adjustment).undecided() || random.nextInt(5) == 0) {
         send(adjustment);

@@ -1,36 +1,20 @@
 package dev.doorbuster.drill.load;
 
-import dev.doorbuster.drill.history.Answer;
-import dev.doorbuster.drill.history.Request;
-import dev.doorbuster.drill.history.Request.Op;
-import dev.doorbuster.drill.history.Terms;
-import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Objects;
-import java.util.Random;
-import java.util.concurrent.atomic.AtomicReference;
-
-/** A shop's back end at work: it claims and draws, repeats itself, confirms, cancels or forgets. */
+/** A shop's back end at work: it buys and draws, repeats itself, settles, refunds or forgets. */
 final class Shopper {
   private static final int MEMORY_MAX = 24;
   private static final int REGULARS = 30;
   private static final int STEPS_PER_GENERATION = 50;
   private static final Duration IMPATIENCE = Duration.ofMillis(20);
-  private static final List<Op> SETTLEMENTS =
-      List.of(
-          Op.CONFIRM,
-          Op.CONFIRM,
-          Op.CONFIRM,
-          Op.CONFIRM_LATE,
-          Op.CONFIRM_LATE,
-          Op.CANCEL,
-          Op.CANCEL,
-          Op.REFUND);
+  private static final List<Op> ON_CLAIMS =
+      List.of(Op.CONFIRM, Op.CONFIRM, Op.CONFIRM, Op.CONFIRM, Op.CONFIRM_LATE, Op.CONFIRM_LATE, Op.CANCEL, Op.CANCEL, Op.REFUND, Op.EXTEND, Op.PART_REFUND, Op.PART_REFUND, Op.WRITE_OFF);
+  private static final List<Op> ON_BASKETS = List.of(Op.CONFIRM_BASKET, Op.CONFIRM_BASKET, Op.CANCEL_BASKET, Op.EXTEND_BASKET);
 
-  private record Purchase(Request request, String claim) {}
+  /** A request, and its answer, which has a claim or an entry. */
+  private record Purchase(Request request, Answer answer) {}
 
   private final Api api;
+  private final List<Terms> campaigns;
   private final Random random;
   private final int home;
   private final AtomicReference<Request> latest;
@@ -42,8 +26,9 @@ final class Shopper {
    *
    * @param latest shared by all shoppers, who race each other with the same key
    */
-  Shopper(Api api, Random random, int home, AtomicReference<Request> latest) {
+  Shopper(Api api, List<Terms> campaigns, Random random, int home, AtomicReference<Request> latest) {
     this.api = api;
+    this.campaigns = campaigns;
     this.random = random;
     this.home = home;
     this.latest = latest;
@@ -52,21 +37,20 @@ final class Shopper {
   void step() {
     steps++;
     int dice = random.nextInt(100);
-    if (dice < 55 || purchases.isEmpty()) {
+    if (dice < 50 || purchases.isEmpty()) {
       Request request = newRequest();
       latest.set(request);
       buy(request);
-    } else if (dice < 63) {
+    } else if (dice < 57) {
       buy(Objects.requireNonNull(latest.get()));
-    } else if (dice < 73) {
-      api.send(anyPurchase().request(), home, Api.PATIENCE);
+    } else if (dice < 67) {
+      buy(anyPurchase().request()); // That is also how it learns of an offer to an entry.
     } else {
-      Purchase purchase = anyPurchase();
-      Op op = SETTLEMENTS.get(random.nextInt(SETTLEMENTS.size()));
-      api.send(
-          Request.settle(op, purchase.request().target(), api.newKey(), purchase.claim()),
-          home,
-          Api.PATIENCE);
+      Request step = stepOn(anyPurchase());
+      Answer answer = api.send(step, home, Api.PATIENCE);
+      if (Wire.idempotent(step.op()) && (answer.undecided() || random.nextBoolean())) {
+        api.send(step, (home + 1) % api.nodes(), Api.PATIENCE);
+      }
     }
   }
 
@@ -76,12 +60,30 @@ final class Shopper {
     if (answer.undecided()) {
       answer = api.send(request, (home + 1) % api.nodes(), Api.PATIENCE);
     }
-    if (answer.claim() != null) {
-      purchases.add(0, new Purchase(request, answer.claim().id()));
+    if (!answer.claims().isEmpty() || answer.entry() != null) {
+      purchases.add(0, new Purchase(request, answer));
       if (purchases.size() > MEMORY_MAX) {
         purchases.remove(MEMORY_MAX);
       }
     }
+  }
+
+  private Request stepOn(Purchase purchase) {
+    String campaign = purchase.request().target();
+    Answer answer = purchase.answer();
+    if (answer.claims().isEmpty()) {
+      return Request.settle(Op.WITHDRAW, campaign, api.newKey(), Objects.requireNonNull(answer.entry()).id());
+    }
+    Grant claim = oneOf(answer.claims());
+    boolean whole = !claim.basket().isEmpty() && random.nextInt(3) == 0;
+    Op op = oneOf(whole ? ON_BASKETS : ON_CLAIMS);
+    long amount =
+        switch (op) {
+          case EXTEND, EXTEND_BASKET -> 2 * Campaigns.HOLD_MILLIS;
+          case PART_REFUND, WRITE_OFF -> random.nextInt(4) == 0 ? 2 : 1;
+          default -> 0;
+        };
+    return Request.settle(op, campaign, api.newKey(), whole ? claim.basket() : claim.id(), amount);
   }
 
   /** Favours the newest, whose holds are still open or just running out. */
@@ -91,18 +93,39 @@ final class Shopper {
   }
 
   private Request newRequest() {
-    Terms terms = Campaigns.ALL.get(random.nextInt(Campaigns.ALL.size()));
+    Terms terms = oneOf(campaigns);
+    String campaign = terms.campaign();
     String key = api.newKey();
     // Strangers are whom a view can refuse; regulars run into their limits.
-    String user =
-        random.nextBoolean()
-            ? "stranger-" + key
-            : "顾客-" + (steps / STEPS_PER_GENERATION * REGULARS + random.nextInt(REGULARS));
+    String user = random.nextBoolean() ? "stranger-" + key : "顾客-" + regular();
     if (terms.draw()) {
-      return Request.draw(terms.campaign(), key, user);
+      return (random.nextInt(4) == 0 ? Request.draws(campaign, key, user, 1 + random.nextInt(3)) : Request.draw(campaign, key, user))
+          .in(random.nextInt(3) == 0 ? Terms.VIP : "");
     }
-    String item = terms.lots().get(random.nextInt(terms.lots().size())).item();
-    return Request.claim(
-        terms.campaign(), key, user, item, random.nextInt(4) == 0 ? 2 + random.nextInt(2) : 1);
+    String item = oneOf(terms.lots()).item();
+    Request request = Request.claim(campaign, key, user, item, quantity());
+    if (terms.hasLine() && random.nextBoolean()) {
+      request = Request.enter(campaign, key, user, item, quantity());
+    } else if (terms.extras().baskets() && random.nextInt(4) > 0) {
+      List<Lot> lots = new ArrayList<>(terms.lots());
+      Collections.shuffle(lots, random);
+      Map<String, Long> lines = new LinkedHashMap<>();
+      lots.subList(0, 1 + random.nextInt(lots.size())).forEach(lot -> lines.put(lot.item(), quantity()));
+      request = Request.basket(campaign, key, user, lines);
+    }
+    // A stranger may come on a device that is not new.
+    return terms.extras().caps().isEmpty() ? request : request.from("device-" + regular());
+  }
+
+  private int regular() {
+    return steps / STEPS_PER_GENERATION * REGULARS + random.nextInt(REGULARS);
+  }
+
+  private long quantity() {
+    return random.nextInt(3) == 0 ? 2 + random.nextInt(2) : 1;
+  }
+
+  private <T> T oneOf(List<T> choices) {
+    return choices.get(random.nextInt(choices.size()));
   }
 }

@@ -1,0 +1,29 @@
+package dev.doorbuster.drill.check;
+import java.math.BigInteger;
+import java.security.GeneralSecurityException;
+import javax.crypto.Mac;
+import javax.crypto.spec.SecretKeySpec;
+import java.nio.charset.StandardCharsets;
+
+/** What follows from a campaign's revealed seed. */
+record Seeded(String seed) {
+  /** Returns a number below the bound, as rolls and secret moments are made. */
+  long below(long bound, String text) {
+    return new BigInteger(1, digest(text), 0, 16).mod(BigInteger.valueOf(bound)).longValue();
+  }
+
+  /** Returns the ticket of an entry of weight 1, in a raffle with no public value. */
+  BigInteger ticket(Turn entry) {
+    return new BigInteger(1, digest("\n" + entry.item() + "\n" + entry.user() + "\n1"));
+  }
+
+  private byte[] digest(String text) {
+    try {
+      Mac mac = Mac.getInstance("HmacSHA256");
+      mac.init(new SecretKeySpec(HexFormat.of().parseHex(seed), "HmacSHA256"));
+      return mac.doFinal(text.getBytes(StandardCharsets.UTF_8));
+    } catch (GeneralSecurityException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+}
