@@ -1,5 +1,23 @@
 package dev.doorbuster.drill;
 
+import dev.doorbuster.drill.fault.Fault;
+import dev.doorbuster.drill.fault.Fleet;
+import dev.doorbuster.drill.fault.Layout;
+import dev.doorbuster.drill.fault.Spells;
+import dev.doorbuster.drill.fault.Topology;
+import dev.doorbuster.testkit.Database;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
 /** Plans the rounds of a drill, has each one judged, and keeps their records. */
 record FaultDrill(long seed, List<Database> databases, Path folder) {
   private static final Duration SHORTEST_FAULT = Duration.ofMillis(600);
@@ -16,7 +34,8 @@ record FaultDrill(long seed, List<Database> databases, Path folder) {
   private static final Tempo DENSE = new Tempo(4, LONGEST_BRIEF_FAULT, Duration.ofMillis(10));
 
   private static final int CALLS_PER_FAULT = 1_000;
-  private static final List<Layout> LAYOUTS = List.of(Layout.SINGLE, Layout.ASYNCHRONOUS, Layout.SINGLE, Layout.SYNCHRONOUS);
+  private static final List<Layout> LAYOUTS =
+      List.of(Layout.SINGLE, Layout.ASYNCHRONOUS, Layout.SINGLE, Layout.SYNCHRONOUS);
 
   /** Injects every fault but the database's moves once, with one round for each topology. */
   boolean runBriefly() throws IOException {
@@ -24,10 +43,16 @@ record FaultDrill(long seed, List<Database> databases, Path folder) {
     Totals totals = new Totals();
     for (Topology topology : Topology.values()) {
       Fleet.Plan plan = new Fleet.Plan(topology, databases.get(0), Layout.SINGLE, true);
-      play(plan, BRIEF, random, totals, fleet -> {
+      play(
+          plan,
+          BRIEF,
+          random,
+          totals,
+          fleet -> {
             List<Fault> faults = new ArrayList<>(fleet.topologyFaults());
             if (topology == Topology.STANDALONE) {
-              Stream.of(fleet.redisFaults(), fleet.nodeFaults(), fleet.databaseFaults()).forEach(faults::addAll);
+              Stream.of(fleet.redisFaults(), fleet.nodeFaults(), fleet.databaseFaults())
+                  .forEach(faults::addAll);
             }
             Collections.shuffle(faults, random);
             return faults.stream().map(List::of);
@@ -45,8 +70,14 @@ record FaultDrill(long seed, List<Database> databases, Path folder) {
         Fleet.Plan plan = new Fleet.Plan(Topology.STANDALONE, database, layout, true);
         play(plan, BRIEF, random, totals, fleet -> fleet.databaseFaults().stream().map(List::of));
       }
-      Fleet.Plan control = new Fleet.Plan(Topology.STANDALONE, database, Layout.ASYNCHRONOUS, false);
-      play(control, BRIEF, random, totals, fleet -> fleet.databaseFaults().stream().limit(1).map(List::of));
+      Fleet.Plan control =
+          new Fleet.Plan(Topology.STANDALONE, database, Layout.ASYNCHRONOUS, false);
+      play(
+          control,
+          BRIEF,
+          random,
+          totals,
+          fleet -> fleet.databaseFaults().stream().limit(1).map(List::of));
     }
     return totals.print();
   }
@@ -72,8 +103,17 @@ record FaultDrill(long seed, List<Database> databases, Path folder) {
               databases.get(round % databases.size()),
               LAYOUTS.get(round % LAYOUTS.size()),
               true);
-      play(plan, tempo, random, totals,
-          fleet -> IntStream.range(0, tempo.deals()).boxed().flatMap(deal -> mix(fleet, tempo, random).stream()).toList().stream()
+      play(
+          plan,
+          tempo,
+          random,
+          totals,
+          fleet ->
+              IntStream.range(0, tempo.deals())
+                  .boxed()
+                  .flatMap(deal -> mix(fleet, tempo, random).stream())
+                  .toList()
+                  .stream()
                   .takeWhile(step -> System.nanoTime() - endNanos < 0));
     }
     return totals.print();
@@ -96,7 +136,12 @@ record FaultDrill(long seed, List<Database> databases, Path folder) {
     return steps;
   }
 
-  private void play(Fleet.Plan plan, Tempo tempo, Random random, Totals totals, Function<Fleet, Stream<List<Fault>>> steps)
+  private void play(
+      Fleet.Plan plan,
+      Tempo tempo,
+      Random random,
+      Totals totals,
+      Function<Fleet, Stream<List<Fault>>> steps)
       throws IOException {
     String name = "round-" + (totals.rounds() + 1) + "-" + plan;
     Files.createDirectories(folder);
@@ -105,7 +150,11 @@ record FaultDrill(long seed, List<Database> databases, Path folder) {
       try {
         Round round = new Round(fleet, random, tempo.beat());
         Round.Ending ending =
-            !plan.recovery() ? Round.Ending.AT_ONCE : plan.layout() == Layout.ASYNCHRONOUS ? Round.Ending.LOST_COMMITS : Round.Ending.LAST_CROWD;
+            !plan.recovery()
+                ? Round.Ending.AT_ONCE
+                : plan.layout() == Layout.ASYNCHRONOUS
+                    ? Round.Ending.LOST_COMMITS
+                    : Round.Ending.LAST_CROWD;
         Round.Result result = round.run(steps.apply(fleet).iterator(), ending);
         Path file = folder.resolve(name + ".json");
         result.history().write(file);
@@ -119,7 +168,8 @@ record FaultDrill(long seed, List<Database> databases, Path folder) {
         }
       } finally {
         for (int node = 0; node < fleet.nodes().size(); node++) {
-          Files.writeString(folder.resolve(name + "-node-" + node + ".log"), fleet.nodes().get(node).log());
+          Files.writeString(
+              folder.resolve(name + "-node-" + node + ".log"), fleet.nodes().get(node).log());
         }
       }
     }

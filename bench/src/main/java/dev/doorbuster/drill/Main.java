@@ -45,7 +45,11 @@ public final class Main implements Callable<Integer> {
           "mariadb, mysql or postgresql. Default: mariadb, and with --minutes all in turn.")
   List<Database> databases = new ArrayList<>();
 
-  @Option(names = "--faults", paramLabel = "N", description = "With --minutes: brief faults and quick callers, until N faults and 1,000 N calls.")
+  @Option(
+      names = "--faults",
+      paramLabel = "N",
+      description =
+          "With --minutes: brief faults and quick callers, until N faults and 1,000 N calls.")
   int faults;
 
   @ArgGroup Mode mode = new Mode();
@@ -65,10 +69,14 @@ public final class Main implements Callable<Integer> {
         description = "Goes on for so long, with longer faults, often two at once.")
     @Nullable Integer minutes;
 
-    @Option(names = "--failover", description = "Moves the database to real replicas and steps its clock, with recovery and without.")
+    @Option(
+        names = "--failover",
+        description =
+            "Moves the database to real replicas and steps its clock, with recovery and without.")
     boolean failover;
 
-    @Option(names = "--recipes",
+    @Option(
+        names = "--recipes",
         description = "Shows the usual recipes failing, and Doorbuster on the same schedules.")
     boolean recipes;
 
@@ -127,7 +135,8 @@ public final class Main implements Callable<Integer> {
     if (mode.failover) {
       return drill.runFailovers();
     }
-    return mode.minutes == null ? drill.runBriefly()
+    return mode.minutes == null
+        ? drill.runBriefly()
         : drill.runFor(Duration.ofMinutes(mode.minutes), faults);
   }
 

@@ -1,10 +1,14 @@
 package dev.doorbuster.drill;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.doorbuster.drill.fault.Fault;
 import dev.doorbuster.drill.fault.Fleet;
 import dev.doorbuster.drill.history.History;
 import dev.doorbuster.drill.history.Ledger;
+import dev.doorbuster.drill.history.Loss;
 import dev.doorbuster.drill.history.Recorder;
+import dev.doorbuster.drill.history.Terms;
 import dev.doorbuster.drill.ledger.LedgerReader;
 import dev.doorbuster.drill.load.Api;
 import dev.doorbuster.drill.load.Campaigns;
@@ -12,9 +16,14 @@ import dev.doorbuster.drill.load.LastCrowd;
 import dev.doorbuster.drill.load.MixedLoad;
 import dev.doorbuster.testkit.Await;
 import dev.doorbuster.testkit.NodeProcess;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.time.Duration;
+import java.util.HashSet;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Random;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -67,7 +76,8 @@ final class Round {
       }
       if (ending == Ending.LOST_COMMITS) {
         load.dismissOperator();
-        recorder.fault("database: failover to a replica seconds behind, and a node killed", this::loseCommits);
+        recorder.fault(
+            "database: failover to a replica seconds behind, and a node killed", this::loseCommits);
       }
     } catch (RuntimeException | AssertionError e) {
       failure = e; // What was recorded up to here may well say why.
@@ -76,7 +86,8 @@ final class Round {
       LastCrowd.buyEverything(api, campaigns);
     }
     List<Ledger> ledgers = LedgerReader.endAndRead(fleet.database(), campaigns);
-    Loss loss = movedMicros == 0 ? null : new Loss(behindMicros, movedMicros, KILLED, loggedClaims());
+    Loss loss =
+        movedMicros == 0 ? null : new Loss(behindMicros, movedMicros, KILLED, loggedClaims());
     return new Result(recorder.history(ledgers, List.of()).endingIn(loss), failure);
   }
 
@@ -96,7 +107,8 @@ final class Round {
     // By then they have logged all that they cannot put back.
     for (int i = 0; i < KILLED; i++) {
       int node = i;
-      Await.until("node " + node + " to end its recovery", RECOVERY_LIMIT, () -> !api.recovering(node));
+      Await.until(
+          "node " + node + " to end its recovery", RECOVERY_LIMIT, () -> !api.recovering(node));
     }
   }
 
@@ -104,10 +116,15 @@ final class Round {
     ObjectMapper json = new ObjectMapper();
     Set<String> names = new HashSet<>();
     for (NodeProcess node : fleet.nodes()) {
-      for (String line : node.log().lines().filter(each -> each.contains("{\"campaign\"")).toList()) {
+      for (String line :
+          node.log().lines().filter(each -> each.contains("{\"campaign\"")).toList()) {
         try {
           JsonNode claim = json.readTree(line.substring(line.indexOf('{')));
-          names.add(Loss.name(claim.path("campaign").asText(), claim.path("key").asText(), claim.path("item").asText()));
+          names.add(
+              Loss.name(
+                  claim.path("campaign").asText(),
+                  claim.path("key").asText(),
+                  claim.path("item").asText()));
         } catch (IOException e) {
           throw new UncheckedIOException(e);
         }

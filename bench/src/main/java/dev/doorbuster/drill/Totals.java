@@ -1,6 +1,7 @@
 package dev.doorbuster.drill;
 
 import dev.doorbuster.drill.check.Checker;
+import dev.doorbuster.drill.check.Promise;
 import dev.doorbuster.drill.check.Violation;
 import dev.doorbuster.drill.history.Answer;
 import dev.doorbuster.drill.history.History;
@@ -55,10 +56,18 @@ final class Totals {
 
   /** Judges a round with no recovery. If it lost no grant, the other rounds have shown nothing. */
   void judgeControl(Path file) throws IOException {
-    long lost = Checker.check(History.read(file)).stream().filter(violation -> violation.promise() == Promise.GRANT_IS_DURABLE).count();
+    long lost =
+        Checker.check(History.read(file)).stream()
+            .filter(violation -> violation.promise() == Promise.GRANT_IS_DURABLE)
+            .count();
     rounds++;
     controlsMissed += lost == 0 ? 1 : 0;
-    System.out.printf("%s: %d violations of \"%s\", %s%n", file, lost, Promise.GRANT_IS_DURABLE, lost == 0 ? "but there must be some" : "as there must be");
+    System.out.printf(
+        "%s: %d violations of \"%s\", %s%n",
+        file,
+        lost,
+        Promise.GRANT_IS_DURABLE,
+        lost == 0 ? "but there must be some" : "as there must be");
   }
 
   boolean reached(long faultsWanted, long callsWanted) {
@@ -85,7 +94,9 @@ final class Totals {
         "%n%s: %d rounds (%d cut short), %,d faults, %,d calls, %,d violations%n",
         passed ? "PASSED" : "FAILED",
         rounds,
-        roundsCutShort, faults, calls,
+        roundsCutShort,
+        faults,
+        calls,
         violations);
     return passed;
   }

@@ -11,14 +11,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** The page's section of figures, in Markdown. */
+/** The page's tables of figures, in Markdown. */
 final class Figures {
   /** The limiter's scenarios call Doorbuster by the algorithm that each peer has. */
   private static final Map<String, String> LIKE_PEER =
       Map.of("script", "fixed_window", "bucket4j", "token_bucket", "redisson", "sliding_log");
 
   private static final List<String> OTHER_FIGURES =
-      List.of("seconds", "reachedLedger", "unexpected");
+      List.of("seconds", "neighbourMillisWorst", "reachedLedger", "statementsShard0", "statementsShard1", "unexpected");
+
+  private static final Set<String> SIZED = Set.of(OURS, "many_items", "many_campaigns", "sharded", "fixed_window");
+  private static final Set<String> CEILINGS = Set.of("bare_insert", "empty");
 
   private final List<Result> results;
   private final StringBuilder text = new StringBuilder();
@@ -27,41 +30,54 @@ final class Figures {
     this.results = results;
   }
 
-  static String of(List<Result> results, String chart) {
+  static String all(List<Result> results, String chart) {
     Figures figures = new Figures(results);
-    figures.line("## Figures\n\n![Answers a second in each scenario](" + chart + ")");
-    figures.targets();
+    figures.line("![Answers a second in each scenario](" + chart + ")");
     figures.rates();
-    figures.peerWins();
     figures.setup();
     return figures.text.toString();
   }
 
-  private void targets() {
-    line("\n### Against the targets\n");
-    line("| Scenario | Measure | Reached | Target | |\n|---|---|--:|--:|---|");
+  /** Returns the CPU time of one answer in the runs that had {@code --stats}. */
+  static String cpu(List<Result> results) {
+    Figures figures = new Figures(results);
+    figures.line("| Run and commit | Name | Database µs | JVM µs | Redis µs |\n|---|---|--:|--:|--:|");
     for (Result result : results) {
-      String label = result.label();
-      for (JsonNode target : result.json().path("targets")) {
-        boolean atLeast = target.has("atLeast");
-        double bound = target.path(atLeast ? "atLeast" : "atMost").asDouble();
-        row(
-            label,
-            target.path("what").asText(),
-            number(target.path("value").asDouble()),
-            (atLeast ? "≥ " : "≤ ") + number(bound),
-            target.path("met").asBoolean() ? "met" : "**missed**");
-        label = "";
+      for (String name : result.contenders()) {
+        // Over HTTP, the benchmark's own JVM is no part of the cost.
+        double node = result.cpuMicros("node", name);
+        double jvm = Double.isNaN(node) ? result.cpuMicros("jvm", name) : node;
+        if (SIZED.contains(name) && !Double.isNaN(jvm)) {
+          figures.row(result.labelWithCommit(), "`" + name + "`", number(result.cpuMicros("database", name)), number(jvm), number(result.cpuMicros("redis", name)));
+        }
       }
     }
+    results.stream()
+        .filter(result -> result.scenario().name().equals("grants") && result.cpuMicros("database", OURS) > 0)
+        .findFirst()
+        .ifPresent(figures::estimateShards);
+    return figures.text.toString();
+  }
+
+  private void estimateShards(Result grants) {
+    double micros = grants.cpuMicros("database", OURS);
+    line("\nAn estimate, not a measurement: at " + number(micros) + " µs of the database for a grant ("
+            + grants.labelWithCommit() + "),\n16 shards that each keep one core busy would carry about "
+            + Result.digits(16e6 / micros, 2) + " grants a second. That needs at least 16 busy\ncampaigns, since one campaign stays on one shard, and nodes and Redis to match.");
+  }
+
+  static String peerWins(List<Result> results) {
+    Figures figures = new Figures(results);
+    figures.peerWins();
+    return figures.text.toString();
   }
 
   private void rates() {
     line("\n### Rates and latency\n");
-    line("| Scenario | Name | Setting | A second | Spread | p50 ms | p99 ms | Also |");
+    line("| Run and commit | Name | Setting | A second | Spread | p50 ms | p99 ms | Also |");
     line("|---|---|---|--:|--:|--:|--:|---|");
     for (Result result : results) {
-      String label = result.label();
+      String label = result.labelWithCommit();
       for (String name : result.contenders()) {
         double min = result.figure("perSecondMin", name);
         row(
@@ -101,7 +117,7 @@ final class Figures {
     List<String> wins = new ArrayList<>();
     for (Result result : results) {
       for (String peer : result.contenders()) {
-        if (!Result.isPeer(peer)) {
+        if (!Result.isPeer(peer) || CEILINGS.contains(peer)) {
           continue;
         }
         String ours =
@@ -117,19 +133,17 @@ final class Figures {
           }
         }
         if (!ways.isEmpty()) {
-          wins.add("| " + result.label() + " | `" + peer + "` | " + String.join(", ", ways) + " |");
+          wins.add("| " + result.labelWithCommit() + " | `" + peer + "` | " + String.join(", ", ways) + " |");
         }
       }
     }
-    if (!wins.isEmpty()) {
-      line("\n### Where a peer wins\n\n| Scenario | Peer | Has the better |\n|---|---|---|");
-      wins.forEach(this::line);
-    }
+    line(wins.isEmpty() ? "In none of the runs below." : "| Run and commit | Peer | Has the better |\n|---|---|---|");
+    wins.forEach(this::line);
   }
 
   private void setup() {
     line("\n### Hardware and versions\n\n| Part | Measured on |\n|---|---|");
-    for (String part : List.of("machine", "java", "database", "redis", "rounds")) {
+    for (String part : List.of("machine", "java", "database", "redis", "rounds", "seconds")) {
       Set<String> values = new LinkedHashSet<>();
       results.forEach(result -> values.add(result.json().path("setup").path(part).asText()));
       values.remove("");

@@ -1,65 +1,80 @@
 package dev.doorbuster.bench.page;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.doorbuster.bench.measure.BadUsage;
-import dev.doorbuster.bench.scenario.Scenario;
-import dev.doorbuster.testkit.Programs;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.List;
-import java.util.stream.Stream;
-
-/** {@code bench/publish FILE...}: rewrites the figures and the chart of the performance page. */
+/**
+ * {@code bench/publish [FILE...]}: keeps the runs, and rewrites the figures of the performance page
+ * and both READMEs from all that are kept.
+ */
 public final class Publish {
-  static final String BEGIN = "<!-- bench/publish writes from here -->\n";
   static final String END = "<!-- to here -->\n";
-
   private static final String CHART = "images/performance.svg";
 
   private Publish() {}
 
   public static void main(String[] files) throws IOException {
     try {
-      if (files.length == 0 || files[0].startsWith("-")) {
-        throw new BadUsage("usage: bench/publish FILE...  (each saved from bench/run --json)");
+      if (files.length > 0 && files[0].startsWith("-")) {
+        throw new BadUsage("usage: bench/publish [FILE...]  (each saved from bench/run --json)");
       }
-      publish(Programs.projectRoot().resolve("docs"), Stream.of(files).map(Path::of).toList());
-      System.err.println("Wrote docs/performance.md and docs/" + CHART + ".");
+      publish(Programs.projectRoot(), Stream.of(files).map(Path::of).toList());
+      System.err.println("Wrote both READMEs, docs/performance.md and docs/" + CHART + ".");
     } catch (BadUsage e) {
       System.err.println(e.getMessage());
       System.exit(2);
     }
   }
 
-  static void publish(Path docs, List<Path> files) throws IOException {
-    List<Result> results = new ArrayList<>();
+  static String begin(String section) {
+    return "<!-- bench/publish: " + section + " -->\n";
+  }
+
+  /** Writes nothing unless every run can be read and every page has its marks. */
+  static void publish(Path root, List<Path> files) throws IOException {
+    Path kept = Files.createDirectories(root.resolve("bench/results"));
+    Map<String, Result> byName = new TreeMap<>();
+    Map<Path, String> output = new LinkedHashMap<>();
     for (Path file : files) {
       Result result = read(file);
-      if (results.stream().anyMatch(other -> other.label().equals(result.label()))) {
+      if (byName.put(result.fileName(), result) != null) {
         throw new BadUsage(file + " is a second result for " + result.label());
       }
-      results.add(result);
+      output.put(kept.resolve(result.fileName()), Files.readString(file));
+    }
+    try (Stream<Path> earlier = Files.list(kept)) {
+      earlier.filter(file -> file.toString().endsWith(".json")).map(Publish::read).forEach(result -> byName.putIfAbsent(result.fileName(), result));
     }
     List<String> order = Scenario.all().stream().map(Scenario::name).toList();
-    results.sort(
-        Comparator.comparingInt((Result result) -> order.indexOf(result.scenario().name()))
-            .thenComparing(Result::database));
+    List<Result> results =
+        byName.values().stream()
+            .sorted(Comparator.comparingInt((Result result) -> order.indexOf(result.scenario().name())).thenComparing(Result::label))
+            .toList();
 
-    Path page = docs.resolve("performance.md");
-    String text = Files.readString(page);
-    int begin = text.indexOf(BEGIN);
-    int end = text.indexOf(END, begin);
-    if (begin < 0 || end < 0) {
-      throw new BadUsage(page + " lacks these two lines:\n" + BEGIN + END);
+    Path page = root.resolve("docs/performance.md");
+    output.put(
+        page,
+        filled(page, Map.of("shapes", Shapes.all(results), "cpu", Figures.cpu(results), "peers", Figures.peerWins(results), "figures", Figures.all(results, CHART))));
+    output.put(page.resolveSibling(CHART), Chart.of(results));
+    for (boolean chinese : List.of(false, true)) {
+      Path readme = root.resolve(chinese ? "README.zh-CN.md" : "README.md");
+      output.put(readme, filled(readme, Map.of("headline", Shapes.headline(results, chinese))));
     }
-    Files.createDirectories(docs.resolve("images"));
-    Files.writeString(docs.resolve(CHART), Chart.of(results));
-    String figures = "\n" + Figures.of(results, CHART) + "\n";
-    Files.writeString(page, text.substring(0, begin) + BEGIN + figures + text.substring(end));
+    Files.createDirectories(root.resolve("docs/images"));
+    for (Map.Entry<Path, String> file : output.entrySet()) {
+      Files.writeString(file.getKey(), file.getValue());
+    }
+  }
+
+  private static String filled(Path page, Map<String, String> sections) throws IOException {
+    String text = Files.readString(page);
+    for (Map.Entry<String, String> section : sections.entrySet()) {
+      String mark = begin(section.getKey());
+      int begin = text.indexOf(mark);
+      int end = text.indexOf(END, begin);
+      if (begin < 0 || end < 0) {
+        throw new BadUsage(page + " lacks these two lines:\n" + mark + END);
+      }
+      text = text.substring(0, begin) + mark + "\n" + section.getValue() + "\n" + text.substring(end);
+    }
+    return text;
   }
 
   private static Result read(Path file) {
@@ -68,6 +83,9 @@ public final class Publish {
       json = new ObjectMapper().readTree(file.toFile());
     } catch (IOException e) {
       throw new BadUsage("cannot read " + file + ": " + e.getMessage());
+    }
+    if (json.path("setup").has("scale")) {
+      throw new BadUsage(file + " was run with --scale, and the pages state the full sizes");
     }
     return Scenario.named(json.path("scenario").asText())
         .map(scenario -> new Result(scenario, json))

@@ -15,7 +15,7 @@ record Result(Scenario scenario, JsonNode json) {
   static final String OURS = "doorbuster";
 
   private static final Pattern PEER =
-      Pattern.compile("(recipe|skip_locked|bare_insert|script|empty|bucket4j|redisson)(_untuned)?");
+      Pattern.compile("(recipe|skip_locked|sql|bare_insert|script|empty|bucket4j|redisson)(_untuned)?");
 
   /** Tells a peer from Doorbuster, which goes by the name of a case or an algorithm too. */
   static boolean isPeer(String contender) {
@@ -28,7 +28,25 @@ record Result(Scenario scenario, JsonNode json) {
   }
 
   String label() {
-    return "`" + scenario.name() + "`" + (database().isEmpty() ? "" : ", " + database());
+    return "`" + scenario.name() + "`" + (database().isEmpty() ? "" : ", " + database()) + (setup("deployed").isEmpty() ? "" : ", deployed");
+  }
+
+  String labelWithCommit() {
+    return label() + (setup("commit").isEmpty() ? ", commit unknown" : ", " + setup("commit"));
+  }
+
+  /** Returns the name that it is kept under, which a later run of the same kind shares. */
+  String fileName() {
+    return label().toLowerCase(Locale.ROOT).replace(", ", "-").replaceAll("[^a-z-]", "") + ".json";
+  }
+
+  String setup(String part) {
+    return json.path("setup").path(part).asText();
+  }
+
+  /** Returns a process's CPU time for one answer, or NaN. */
+  double cpuMicros(String process, String contender) {
+    return json.path("perOperation").path("cpu us: " + process).path(contender).asDouble(Double.NaN);
   }
 
   List<String> contenders() {

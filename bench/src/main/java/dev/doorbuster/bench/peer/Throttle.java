@@ -15,6 +15,11 @@ public interface Throttle<T> {
 
   boolean allowed(T answer);
 
+  /** Tells whether the answer came from the counts, and not from a failure to reach them. */
+  default boolean decided(T answer) {
+    return true;
+  }
+
   /** Returns what Redis says is left of the key's limit. */
   long remaining(int key);
 }

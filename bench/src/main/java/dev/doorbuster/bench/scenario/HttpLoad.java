@@ -101,7 +101,7 @@ final class HttpLoad implements AutoCloseable {
         readsAnswers
             ? answers - Long.parseLong(result.group(5))
             : route.status() >= 400 ? refusals : answers - refusals;
-    if (expected == 0) {
+    if (expected == 0 && readsAnswers) {
       throw new IllegalStateException("no answer was right for " + route + ":\n" + output);
     }
     long unexpected = answers - expected + Long.parseLong(result.group(4));

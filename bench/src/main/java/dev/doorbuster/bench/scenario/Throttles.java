@@ -139,7 +139,12 @@ final class Throttles {
       }
 
       @Override
-      public long remaining(int key) {
+ public boolean decided(Decision decision) {
+ return !decision.degraded();
+ }
+
+ @Override
+ public long remaining(int key) {
         return limiter.peek(keys.get(key)).remaining();
       }
     };
@@ -216,7 +221,7 @@ final class Throttles {
             () -> throttle.acquire(order.at(calls.getAndIncrement())),
             answer -> {
               allowed.add(throttle.allowed(answer) ? 1 : 0);
-              return true;
+ return throttle.decided(answer);
             });
     return Trial.of(
             pace ->

@@ -1,5 +1,20 @@
 package dev.doorbuster.drill.check;
 
+import dev.doorbuster.drill.history.Answer;
+import dev.doorbuster.drill.history.Call;
+import dev.doorbuster.drill.history.Change;
+import dev.doorbuster.drill.history.Grant;
+import dev.doorbuster.drill.history.Request;
+import dev.doorbuster.drill.history.Request.Op;
+import dev.doorbuster.drill.history.Spin;
+import dev.doorbuster.drill.history.Terms;
+import dev.doorbuster.drill.history.Turn;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+
 /** Every answer must be true of the ledger at some version that its call can have seen. */
 record AnswerCheck(Replay replay, Order order, Findings findings) {
   /** The one slack in the promises: a refusal may go by the ledger as it stood a second earlier. */
@@ -10,7 +25,8 @@ record AnswerCheck(Replay replay, Order order, Findings findings) {
       switch (call.answer().outcome()) {
         case DONE, REPEATED -> checkSuccess(call);
         case REFUSED -> checkRefusal(call);
-        case UNEXPECTED -> findings.broken(Promise.HONEST_ANSWERS, "no such answer is allowed: " + call);
+        case UNEXPECTED ->
+            findings.broken(Promise.HONEST_ANSWERS, "no such answer is allowed: " + call);
         case DECLINED, UNKNOWN, LOST -> {} // They say nothing of the ledger's state.
       }
     }
@@ -24,7 +40,8 @@ record AnswerCheck(Replay replay, Order order, Findings findings) {
       findings.broken(Promise.GRANT_IS_DURABLE, "the ledger does not bear out " + call);
     } else if (versions.isEmpty()
         || !claims.stream().allMatch(claim -> shownTruly(claim, call, versions))
-        || (entry != null && !replay.entryState(entry.id()).ever(versions, entry.state()::equals))) {
+        || (entry != null
+            && !replay.entryState(entry.id()).ever(versions, entry.state()::equals))) {
       findings.broken(Promise.HONEST_ANSWERS, "not true at " + versions + ": " + call);
     }
   }
@@ -40,23 +57,30 @@ record AnswerCheck(Replay replay, Order order, Findings findings) {
           claims.size() == request.wants().size()
               && claims.stream().allMatch(claim -> claim.key().equals(request.key()));
       case ENTER ->
-          entry != null && changes.stream().anyMatch(change -> entry.in(Turn.WAITING).equals(change.entry()));
+          entry != null
+              && changes.stream().anyMatch(change -> entry.in(Turn.WAITING).equals(change.entry()));
       case DRAW, DRAW_BATCH ->
           answer.draws().size() == request.amount()
               && answer.draws().equals(replay.draws(request.key()))
-              && answer.draws().stream().map(Spin::prize).filter(prize -> !prize.isEmpty()).toList()
+              && answer.draws().stream()
+                  .map(Spin::prize)
+                  .filter(prize -> !prize.isEmpty())
+                  .toList()
                   .equals(claims.stream().map(Grant::item).toList());
       case CONFIRM, CONFIRM_LATE, CONFIRM_BASKET -> left(call, Grant.CONFIRMED);
       case CANCEL, REFUND, CANCEL_BASKET -> left(call, Grant.CANCELLED);
       case EXTEND, EXTEND_BASKET -> {
-        long until = call.sentMicros() + request.amount() * 1_000 - CauseCheck.CLOCK_TOLERANCE_MICROS;
+        long until =
+            call.sentMicros() + request.amount() * 1_000 - CauseCheck.CLOCK_TOLERANCE_MICROS;
         yield left(call, Grant.HELD)
-            && claims.stream().allMatch(claim -> claim.units() == 0 || claim.expiresAtMicros() >= until);
+            && claims.stream()
+                .allMatch(claim -> claim.units() == 0 || claim.expiresAtMicros() >= until);
       }
       case ADJUST, PART_REFUND -> changes.size() == 1;
       case WRITE_OFF -> changes.size() == 2;
       case WITHDRAW -> replay.entryState(request.subject()).ever(versions, Turn.WITHDRAWN::equals);
-      case SET_ODDS -> replay.rolls(request.item()).ever(versions, rolls -> rolls == request.amount());
+      case SET_ODDS ->
+          replay.rolls(request.item()).ever(versions, rolls -> rolls == request.amount());
       case PAUSE -> replay.state().ever(versions, Replay.PAUSED::equals);
       case RESUME -> replay.state().ever(versions, Replay.OPEN::equals);
       case ACQUIRE -> false;
@@ -68,11 +92,14 @@ record AnswerCheck(Replay replay, Order order, Findings findings) {
     List<Grant> claims = call.answer().claims();
     return claims.stream().map(Grant::id).toList().equals(subjects(call.request()))
         && claims.stream().anyMatch(claim -> claim.state().equals(state))
-        && claims.stream().allMatch(claim -> claim.state().equals(state) || claim.state().equals(Grant.CANCELLED));
+        && claims.stream()
+            .allMatch(
+                claim -> claim.state().equals(state) || claim.state().equals(Grant.CANCELLED));
   }
 
   private void checkRefusal(Call call) {
-    Versions versions = order.between(call.sentMicros() - REFUSAL_SLACK_MICROS, call.answeredMicros());
+    Versions versions =
+        order.between(call.sentMicros() - REFUSAL_SLACK_MICROS, call.answeredMicros());
     List<Change> granted = replay.changes(call.request().key());
     // From the change that its key made on, the only right answer is the repeat.
     Versions unspent = granted.isEmpty() ? versions : versions.before(granted.get(0).seq());
@@ -80,7 +107,9 @@ record AnswerCheck(Replay replay, Order order, Findings findings) {
       return;
     }
     if (!granted.isEmpty() && (unspent.isEmpty() || justified(call, versions))) {
-      findings.broken(Promise.REPEAT_IS_SAFE, "a repeat of change " + granted.get(0).seq() + " was refused: " + call);
+      findings.broken(
+          Promise.REPEAT_IS_SAFE,
+          "a repeat of change " + granted.get(0).seq() + " was refused: " + call);
     } else {
       findings.broken(Promise.NEVER_UNDERSOLD, "nothing at " + versions + " justifies " + call);
     }
@@ -93,18 +122,27 @@ record AnswerCheck(Replay replay, Order order, Findings findings) {
     boolean drawing = op == Op.DRAW || op == Op.DRAW_BATCH;
     boolean extending = op == Op.EXTEND || op == Op.EXTEND_BASKET;
     boolean refunding = op == Op.PART_REFUND || op == Op.WRITE_OFF;
-    boolean needsHold = extending || op == Op.CONFIRM || op == Op.CONFIRM_LATE || op == Op.CONFIRM_BASKET;
+    boolean needsHold =
+        extending || op == Op.CONFIRM || op == Op.CONFIRM_LATE || op == Op.CONFIRM_BASKET;
     List<String> subjects = subjects(request);
     return switch (call.answer().code()) {
       case "sold_out" -> buying && anyShort(request.wants(), versions);
       case "below_committed" ->
-          op == Op.ADJUST && replay.available(request.item()).ever(versions, units -> units < -request.amount());
+          op == Op.ADJUST
+              && replay
+                  .available(request.item())
+                  .ever(versions, units -> units < -request.amount());
       case "user_limit" ->
           op == Op.ENTER
               ? cannotWait(request, versions)
-              : buying && replay.overLimit(request.user(), request.key(), request.wants(), false, versions);
+              : buying
+                  && replay.overLimit(
+                      request.user(), request.key(), request.wants(), false, versions);
       case "no_chances" ->
-          drawing && replay.drawsMade(request.user()).ever(versions, made -> made + request.amount() > replay.terms().chances());
+          drawing
+              && replay
+                  .drawsMade(request.user())
+                  .ever(versions, made -> made + request.amount() > replay.terms().chances());
       case "paused" ->
           (buying || drawing || op == Op.ENTER || op == Op.CONFIRM_LATE)
               && replay.state().ever(versions, Replay.PAUSED::equals);
@@ -113,11 +151,18 @@ record AnswerCheck(Replay replay, Order order, Findings findings) {
           replay.drawn().ever(versions, drawn -> !drawn)
               && (buying
                   || (op == Op.ENTER
-                      && call.answeredMicros() + CauseCheck.CLOCK_TOLERANCE_MICROS >= replay.terms().extras().closesAtMillis() * 1_000));
+                      && call.answeredMicros() + CauseCheck.CLOCK_TOLERANCE_MICROS
+                          >= replay.terms().extras().closesAtMillis() * 1_000));
       case "already_entered" ->
-          op == Op.ENTER && replay.userWaiting(request.user(), request.item()).ever(versions, units -> units > 0);
+          op == Op.ENTER
+              && replay
+                  .userWaiting(request.user(), request.item())
+                  .ever(versions, units -> units > 0);
       case "in_use" ->
-          op == Op.WITHDRAW && replay.entryState(request.subject()).ever(versions, Set.of(Turn.SERVED, Turn.SKIPPED)::contains);
+          op == Op.WITHDRAW
+              && replay
+                  .entryState(request.subject())
+                  .ever(versions, Set.of(Turn.SERVED, Turn.SKIPPED)::contains);
       case "hold_expired" ->
           needsHold
               && subjects.stream().anyMatch(id -> wasIn(Grant.EXPIRED, id, call, versions))
@@ -129,9 +174,13 @@ record AnswerCheck(Replay replay, Order order, Findings findings) {
               && subjects.stream().anyMatch(id -> wasIn(Grant.CONFIRMED, id, call, versions));
       case "not_confirmed" ->
           refunding
-              && Stream.of(Grant.HELD, Grant.EXPIRED, Grant.CANCELLED).anyMatch(state -> wasIn(state, request.subject(), call, versions));
+              && Stream.of(Grant.HELD, Grant.EXPIRED, Grant.CANCELLED)
+                  .anyMatch(state -> wasIn(state, request.subject(), call, versions));
       case "over_refund" ->
-          refunding && replay.claim(request.subject()).ever(versions, claim -> claim.units() < request.amount());
+          refunding
+              && replay
+                  .claim(request.subject())
+                  .ever(versions, claim -> claim.units() < request.amount());
       default -> false;
     };
   }
@@ -150,7 +199,10 @@ record AnswerCheck(Replay replay, Order order, Findings findings) {
     Timeline<Long> waiting = replay.deviceWaiting(request.device(), request.item());
     return units > Math.min(terms.userLimit(), terms.lot(request.item()).userLimit())
         || terms.capsOn(request.item()).stream()
-            .anyMatch(cap -> waiting.ever(versions, then -> (cap.perDevice() ? then : 0) + units > cap.max()));
+            .anyMatch(
+                cap ->
+                    waiting.ever(
+                        versions, then -> (cap.perDevice() ? then : 0) + units > cap.max()));
   }
 
   /** A line of a basket comes back with all the others that were not cancelled, or not at all. */
@@ -169,12 +221,14 @@ record AnswerCheck(Replay replay, Order order, Findings findings) {
 
   private boolean anyShort(Map<String, Long> wants, Versions versions) {
     return wants.entrySet().stream()
-        .anyMatch(line -> replay.onSale(line.getKey()).ever(versions, units -> units < line.getValue()));
+        .anyMatch(
+            line -> replay.onSale(line.getKey()).ever(versions, units -> units < line.getValue()));
   }
 
   /** Tells whether the ledger has the claim, with a hold at least as long. */
   private boolean kept(Grant claim) {
-    return replay.has(claim) && replay.claim(claim.id()).last().expiresAtMicros() >= claim.expiresAtMicros();
+    return replay.has(claim)
+        && replay.claim(claim.id()).last().expiresAtMicros() >= claim.expiresAtMicros();
   }
 
   private boolean shownTruly(Grant claim, Call call, Versions versions) {
@@ -186,7 +240,12 @@ record AnswerCheck(Replay replay, Order order, Findings findings) {
   private boolean wasIn(String state, String id, Call call, Versions versions) {
     boolean due =
         state.equals(Grant.EXPIRED)
-            && replay.claim(id).last().expiresAtMicros() <= call.answeredMicros() + CauseCheck.CLOCK_TOLERANCE_MICROS;
-    return replay.claim(id).ever(versions, then -> then.state().equals(state) || (due && then.state().equals(Grant.HELD)));
+            && replay.claim(id).last().expiresAtMicros()
+                <= call.answeredMicros() + CauseCheck.CLOCK_TOLERANCE_MICROS;
+    return replay
+        .claim(id)
+        .ever(
+            versions,
+            then -> then.state().equals(state) || (due && then.state().equals(Grant.HELD)));
   }
 }

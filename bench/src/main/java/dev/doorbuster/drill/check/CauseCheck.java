@@ -8,7 +8,7 @@ import dev.doorbuster.drill.history.Ledger;
 import dev.doorbuster.drill.history.Request;
 import dev.doorbuster.drill.history.Request.Op;
 import dev.doorbuster.drill.history.Spin;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -29,7 +29,16 @@ record CauseCheck(Ledger ledger, List<Call> calls, long intactMicros, Findings f
   private static final Map<String, Set<Op>> CAUSES =
       Map.ofEntries(
           Map.entry("claim.held", Set.of(Op.CLAIM, Op.BASKET, Op.DRAW, Op.DRAW_BATCH)),
-          Map.entry("claim.confirmed", Set.of(Op.CLAIM, Op.BASKET, Op.DRAW, Op.DRAW_BATCH, Op.CONFIRM, Op.CONFIRM_LATE, Op.CONFIRM_BASKET)),
+          Map.entry(
+              "claim.confirmed",
+              Set.of(
+                  Op.CLAIM,
+                  Op.BASKET,
+                  Op.DRAW,
+                  Op.DRAW_BATCH,
+                  Op.CONFIRM,
+                  Op.CONFIRM_LATE,
+                  Op.CONFIRM_BASKET)),
           Map.entry("claim.confirmed_late", Set.of(Op.CONFIRM_LATE)),
           Map.entry("claim.extended", Set.of(Op.EXTEND, Op.EXTEND_BASKET)),
           Map.entry("claim.cancelled", Set.of(Op.CANCEL, Op.REFUND, Op.CANCEL_BASKET)),
@@ -54,8 +63,10 @@ record CauseCheck(Ledger ledger, List<Call> calls, long intactMicros, Findings f
       }
       List<Call> attempts = byKey.getOrDefault(change.key(), List.of());
       boolean batch = !attempts.isEmpty() && attempts.get(0).request().op() == Op.DRAW_BATCH;
-      String line = change.claim() == null || change.claim().basket().isEmpty() ? "" : change.claim().item();
-      if (seen.merge(List.of(change.type(), change.key(), line), 1L, Long::sum) > (batch ? attempts.get(0).request().amount() : 1)) {
+      String line =
+          change.claim() == null || change.claim().basket().isEmpty() ? "" : change.claim().item();
+      if (seen.merge(List.of(change.type(), change.key(), line), 1L, Long::sum)
+          > (batch ? attempts.get(0).request().amount() : 1)) {
         findings.broken(Promise.REPEAT_IS_SAFE, change + " is the second under its key");
       }
       if (attempts.isEmpty()
@@ -76,12 +87,19 @@ record CauseCheck(Ledger ledger, List<Call> calls, long intactMicros, Findings f
 
   /** An offer to a line is for {@link LineCheck} to judge. */
   private boolean needsNoCall(Change change) {
-    return (change.type().equals("claim.held") && change.claim() != null && !change.claim().entry().isEmpty())
-        || (intactMicros != Long.MAX_VALUE && (change.stopsForLoss() || change.type().equals("lost")));
+    return (change.type().equals("claim.held")
+            && change.claim() != null
+            && !change.claim().entry().isEmpty())
+        || (intactMicros != Long.MAX_VALUE
+            && (change.stopsForLoss() || change.type().equals("lost")));
   }
 
   private void checkOneIsFirst(List<Call> attempts) {
-    if (attempts.stream().filter(call -> call.answeredMicros() < intactMicros).filter(call -> call.answer().outcome() == Outcome.DONE).count() > 1) {
+    if (attempts.stream()
+            .filter(call -> call.answeredMicros() < intactMicros)
+            .filter(call -> call.answer().outcome() == Outcome.DONE)
+            .count()
+        > 1) {
       findings.broken(
           Promise.REPEAT_IS_SAFE, "two calls were each told to be the first: " + attempts);
     }
@@ -105,20 +123,26 @@ record CauseCheck(Ledger ledger, List<Call> calls, long intactMicros, Findings f
               && (draw == null || draw.user().equals(request.user()));
       case CANCEL, REFUND -> claim != null && claim.id().equals(request.subject());
       case CONFIRM, CONFIRM_LATE, EXTEND ->
-          claim != null && (claim.id().equals(request.subject()) || inBasket(request.subject(), claim.basket()));
-      case CONFIRM_BASKET, CANCEL_BASKET, EXTEND_BASKET -> claim != null && claim.basket().equals(request.subject());
+          claim != null
+              && (claim.id().equals(request.subject())
+                  || inBasket(request.subject(), claim.basket()));
+      case CONFIRM_BASKET, CANCEL_BASKET, EXTEND_BASKET ->
+          claim != null && claim.basket().equals(request.subject());
       case PART_REFUND, WRITE_OFF ->
           claim == null
               ? change.delta() == -request.amount()
               : claim.id().equals(request.subject()) && change.delta() == request.amount();
-      case ADJUST, SET_ODDS -> change.item().equals(request.item()) && change.delta() == request.amount();
+      case ADJUST, SET_ODDS ->
+          change.item().equals(request.item()) && change.delta() == request.amount();
       case WITHDRAW -> false;
       case PAUSE, RESUME, ACQUIRE -> true;
     };
   }
 
   private boolean inBasket(String claim, String basket) {
-    return !basket.isEmpty() && ledger.claims().stream().anyMatch(row -> row.id().equals(claim) && row.basket().equals(basket));
+    return !basket.isEmpty()
+        && ledger.claims().stream()
+            .anyMatch(row -> row.id().equals(claim) && row.basket().equals(basket));
   }
 
   private static boolean inTime(Call call, Change change) {

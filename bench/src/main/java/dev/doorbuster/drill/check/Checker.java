@@ -4,6 +4,7 @@ import dev.doorbuster.drill.history.Call;
 import dev.doorbuster.drill.history.History;
 import dev.doorbuster.drill.history.History.Quota;
 import dev.doorbuster.drill.history.Ledger;
+import dev.doorbuster.drill.history.Loss;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -20,7 +21,8 @@ public final class Checker {
       Replay replay = new Replay(ledger, calls);
       Loss loss = history.loss();
       long intactMicros = loss == null ? Long.MAX_VALUE : loss.fromMicros();
-      List<Call> intact = calls.stream().filter(call -> call.answeredMicros() < intactMicros).toList();
+      List<Call> intact =
+          calls.stream().filter(call -> call.answeredMicros() < intactMicros).toList();
       new LedgerCheck(ledger, replay, loss == null, findings).run();
       new DrawCheck(ledger, replay, findings).run();
       new WholeCheck(ledger, replay, findings).run(calls);
@@ -28,7 +30,8 @@ public final class Checker {
       new CauseCheck(ledger, calls, intactMicros, findings).run();
       new AnswerCheck(replay, new Order(ledger, intact), findings).run(intact);
       if (loss != null) {
-        new LossCheck(ledger, replay, loss, findings).run(calls.stream().filter(call -> call.answeredMicros() >= intactMicros).toList());
+        new LossCheck(ledger, replay, loss, findings)
+            .run(calls.stream().filter(call -> call.answeredMicros() >= intactMicros).toList());
       }
     }
     for (Quota quota : history.quotas()) {

@@ -1,5 +1,15 @@
 package dev.doorbuster.drill.check;
 
+import dev.doorbuster.drill.history.Change;
+import dev.doorbuster.drill.history.Ledger;
+import dev.doorbuster.drill.history.Spin;
+import dev.doorbuster.drill.history.Terms;
+import dev.doorbuster.drill.history.Terms.Lot;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
 /** Works every draw out again, from the revealed seed and the ledger as it then stood. */
 record DrawCheck(Ledger ledger, Replay replay, Findings findings) {
   private static final long ROLLS = 1_000_000_000;
@@ -13,13 +23,15 @@ record DrawCheck(Ledger ledger, Replay replay, Findings findings) {
       if (spin != null) {
         // A win is two changes: the draw, and then its claim.
         Change next = i + 1 < changes.size() ? changes.get(i + 1) : change;
-        String claimed = next.claim() != null && next.key().equals(spin.key()) ? next.claim().item() : "";
+        String claimed =
+            next.claim() != null && next.key().equals(spin.key()) ? next.claim().item() : "";
         long missed = misses.getOrDefault(spin.user(), 0L);
         checkChance(change.seq(), spin);
         checkResult(spin, due(change, spin, missed), claimed);
         boolean miss = spin.prize().isEmpty() || spin.prize().equals(ledger.terms().fallback());
         misses.put(spin.user(), miss ? missed + 1 : 0);
-      } else if (change.type().equals("item.edited") && !replay.state().at(change.seq()).equals(Replay.PAUSED)) {
+      } else if (change.type().equals("item.edited")
+          && !replay.state().at(change.seq()).equals(Replay.PAUSED)) {
         findings.broken(Promise.HONEST_ANSWERS, change + " sets odds while the wheel turns");
       }
     }
@@ -35,7 +47,8 @@ record DrawCheck(Ledger ledger, Replay replay, Findings findings) {
     }
     long roll = new Seeded(ledger.seed()).below(ROLLS, spin.user() + "\n" + made);
     if (spin.number() != made || spin.roll() != roll) {
-      findings.broken(Promise.HONEST_ANSWERS, spin + " should have number " + made + " and roll " + roll);
+      findings.broken(
+          Promise.HONEST_ANSWERS, spin + " should have number " + made + " and roll " + roll);
     }
   }
 
@@ -56,8 +69,18 @@ record DrawCheck(Ledger ledger, Replay replay, Findings findings) {
     String owed = missed >= terms.extras().misses() ? terms.extras().guarantee() : "";
     return Stream.of(owner(spin, version), owed, terms.fallback())
         .filter(item -> !item.isEmpty())
-        .filter(item -> replay.available(item).at(version) > heldBack(terms.lot(item), change.atMicros() / 1_000))
-        .filter(item -> !replay.overLimit(spin.user(), spin.key(), Map.of(item, 1L), false, new Versions(version, version)))
+        .filter(
+            item ->
+                replay.available(item).at(version)
+                    > heldBack(terms.lot(item), change.atMicros() / 1_000))
+        .filter(
+            item ->
+                !replay.overLimit(
+                    spin.user(),
+                    spin.key(),
+                    Map.of(item, 1L),
+                    false,
+                    new Versions(version, version)))
         .findFirst()
         .orElse("");
   }
@@ -72,7 +95,9 @@ record DrawCheck(Ledger ledger, Replay replay, Findings findings) {
       return 0;
     }
     long period = since / lot.releaseMillis() + 1;
-    long moment = new Seeded(ledger.seed()).below(lot.releaseMillis(), "release\n" + lot.item() + "\n" + period);
+    long moment =
+        new Seeded(ledger.seed())
+            .below(lot.releaseMillis(), "release\n" + lot.item() + "\n" + period);
     long released = since % lot.releaseMillis() < moment ? period - 1 : period;
     return Math.max(0, lot.stock() - released);
   }

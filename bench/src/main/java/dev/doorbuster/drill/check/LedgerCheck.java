@@ -46,7 +46,8 @@ record LedgerCheck(Ledger ledger, Replay replay, boolean lastCrowdCame, Findings
     boolean allowed =
         switch (change.type()) {
           case "claim.extended" -> before.equals(Grant.HELD) && claim.state().equals(before);
-          case "claim.partly_refunded" -> before.equals(Grant.CONFIRMED) && claim.state().equals(before) && claim.units() > 0;
+          case "claim.partly_refunded" ->
+              before.equals(Grant.CONFIRMED) && claim.state().equals(before) && claim.units() > 0;
           default -> NEXT_STATES.getOrDefault(before, Set.of()).contains(claim.state());
         };
     if (claim.expiresAtMicros() < earlier.expiresAtMicros()) {
@@ -70,7 +71,8 @@ record LedgerCheck(Ledger ledger, Replay replay, boolean lastCrowdCame, Findings
         || (lateConfirm && state.equals(Replay.PAUSED))) {
       findings.broken(Promise.NEVER_OVERSOLD, step + " while the campaign is " + state);
     }
-    if (replay.overLimit(claim.user(), claim.key(), Map.of(claim.item(), 0L), false, new Versions(seq, seq))) {
+    if (replay.overLimit(
+        claim.user(), claim.key(), Map.of(claim.item(), 0L), false, new Versions(seq, seq))) {
       findings.broken(Promise.NEVER_OVERSOLD, step + " with " + claim.user() + " over a limit");
     }
   }
@@ -89,7 +91,10 @@ record LedgerCheck(Ledger ledger, Replay replay, boolean lastCrowdCame, Findings
     Map<String, Grant> unmatched = new HashMap<>(replay.claims());
     for (Grant row : ledger.claims()) {
       Grant replayed = unmatched.remove(row.id());
-      if (replayed == null || !replayed.sameClaimAs(row) || !replayed.state().equals(row.state()) || replayed.units() != row.units()) {
+      if (replayed == null
+          || !replayed.sameClaimAs(row)
+          || !replayed.state().equals(row.state())
+          || replayed.units() != row.units()) {
         findings.broken(Promise.GRANT_IS_DURABLE, "the changes give " + replayed + ", not " + row);
       }
     }

@@ -1,5 +1,19 @@
 package dev.doorbuster.drill.check;
 
+import dev.doorbuster.drill.history.Call;
+import dev.doorbuster.drill.history.Change;
+import dev.doorbuster.drill.history.Grant;
+import dev.doorbuster.drill.history.Ledger;
+import dev.doorbuster.drill.history.Request.Op;
+import dev.doorbuster.drill.history.Turn;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+
 /** Nobody in a line is passed over: by a later entry, by a newcomer, or for a limit not reached. */
 final class LineCheck {
   private final Ledger ledger;
@@ -49,10 +63,22 @@ final class LineCheck {
       return;
     }
     if (before.state().equals(Replay.NO_CLAIM) && !claim.entry().isEmpty()) {
-      checkTurn(seq, new Turn(claim.entry(), claim.user(), claim.key(), claim.item(), claim.quantity(), Turn.WAITING));
+      checkTurn(
+          seq,
+          new Turn(
+              claim.entry(),
+              claim.user(),
+              claim.key(),
+              claim.item(),
+              claim.quantity(),
+              Turn.WAITING));
     } else {
       firstThatFits(claim.item(), seq)
-          .ifPresent(first -> findings.broken(Promise.NOBODY_PASSED_OVER, "change %d gives %s what %s waits for".formatted(seq, claim, first)));
+          .ifPresent(
+              first ->
+                  findings.broken(
+                      Promise.NOBODY_PASSED_OVER,
+                      "change %d gives %s what %s waits for".formatted(seq, claim, first)));
     }
   }
 
@@ -69,13 +95,16 @@ final class LineCheck {
     if (!first.equals(Optional.of(entry))) {
       findings.broken(
           Promise.NOBODY_PASSED_OVER,
-          "change %d gives %s the turn of %s".formatted(seq, entry, first.map(Turn::toString).orElse("nobody")));
+          "change %d gives %s the turn of %s"
+              .formatted(seq, entry, first.map(Turn::toString).orElse("nobody")));
     }
     line.remove(entry);
   }
 
   private Optional<Turn> firstThatFits(String item, long seq) {
     long free = replay.available(item).at(seq - 1);
-    return line.stream().filter(turn -> turn.item().equals(item) && turn.quantity() <= free).findFirst();
+    return line.stream()
+        .filter(turn -> turn.item().equals(item) && turn.quantity() <= free)
+        .findFirst();
   }
 }

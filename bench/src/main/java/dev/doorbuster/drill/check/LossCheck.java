@@ -1,5 +1,14 @@
 package dev.doorbuster.drill.check;
 
+import dev.doorbuster.drill.history.Answer;
+import dev.doorbuster.drill.history.Answer.Outcome;
+import dev.doorbuster.drill.history.Call;
+import dev.doorbuster.drill.history.Change;
+import dev.doorbuster.drill.history.Grant;
+import dev.doorbuster.drill.history.Ledger;
+import dev.doorbuster.drill.history.Loss;
+import java.util.List;
+
 /**
  * What is still promised when a node dies in a failover that loses commits. If a surviving node saw
  * a claim that is gone, the campaign is paused before it sells again. The survivors log their own.
@@ -14,7 +23,10 @@ record LossCheck(Ledger ledger, Replay replay, Loss loss, Findings findings) {
       if (answer.outcome() == Outcome.UNEXPECTED && !answer.code().startsWith("404 ")) {
         findings.broken(Promise.HONEST_ANSWERS, "no such answer is allowed: " + call);
       }
-      if (paused && call.sentMicros() > loss.movedMicros() && answer.outcome() == Outcome.DONE && makesClaims(call)) {
+      if (paused
+          && call.sentMicros() > loss.movedMicros()
+          && answer.outcome() == Outcome.DONE
+          && makesClaims(call)) {
         findings.broken(Promise.NEVER_OVERSOLD, "sold over lost commits: " + call);
       }
       for (Grant claim : answer.claims()) {
@@ -30,7 +42,8 @@ record LossCheck(Ledger ledger, Replay replay, Loss loss, Findings findings) {
       findings.broken(Promise.GRANT_IS_DURABLE, "no pause, though a survivor saw " + claim);
     } else if (call.answer().outcome() == Outcome.DONE
         && makesClaims(call)
-        && !loss.logged().contains(Loss.name(ledger.terms().campaign(), claim.key(), claim.item()))) {
+        && !loss.logged()
+            .contains(Loss.name(ledger.terms().campaign(), claim.key(), claim.item()))) {
       findings.broken(Promise.GRANT_IS_DURABLE, "neither put back nor logged: " + call);
     }
   }

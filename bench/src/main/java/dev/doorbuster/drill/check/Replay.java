@@ -1,5 +1,22 @@
 package dev.doorbuster.drill.check;
 
+import dev.doorbuster.drill.history.Call;
+import dev.doorbuster.drill.history.Change;
+import dev.doorbuster.drill.history.Grant;
+import dev.doorbuster.drill.history.Ledger;
+import dev.doorbuster.drill.history.Request;
+import dev.doorbuster.drill.history.Spin;
+import dev.doorbuster.drill.history.Terms;
+import dev.doorbuster.drill.history.Terms.Cap;
+import dev.doorbuster.drill.history.Terms.Lot;
+import dev.doorbuster.drill.history.Turn;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
 /** A campaign's state at every version, worked out from its terms and its changes alone. */
 final class Replay {
   static final String OPEN = "open";
@@ -129,23 +146,45 @@ final class Replay {
    * @param key of the request whose device counts
    * @param again whether expired claims ask for them, which a limit with no refill still counts
    */
-  boolean overLimit(String user, String key, Map<String, Long> more, boolean again, Versions versions) {
+  boolean overLimit(
+      String user, String key, Map<String, Long> more, boolean again, Versions versions) {
     for (String item : more.keySet()) {
-      if (passes(counter(Count.USER_ITEM_UNITS, user, item), more, item::equals, terms.lot(item).userLimit(), versions)) {
+      if (passes(
+          counter(Count.USER_ITEM_UNITS, user, item),
+          more,
+          item::equals,
+          terms.lot(item).userLimit(),
+          versions)) {
         return true;
       }
     }
     for (Cap cap : terms.extras().caps()) {
-      if ((cap.refill() || !again) && passes(capUnits(cap, user, key), more, cap.items()::contains, cap.max(), versions)) {
+      if ((cap.refill() || !again)
+          && passes(capUnits(cap, user, key), more, cap.items()::contains, cap.max(), versions)) {
         return true;
       }
     }
-    return passes(counter(Count.USER_UNITS, user, ""), more, item -> !item.equals(terms.fallback()), terms.userLimit(), versions);
+    return passes(
+        counter(Count.USER_UNITS, user, ""),
+        more,
+        item -> !item.equals(terms.fallback()),
+        terms.userLimit(),
+        versions);
   }
 
-  private static boolean passes(Timeline<Long> units, Map<String, Long> more, Predicate<String> counted, long max, Versions versions) {
-    long added = more.entrySet().stream().filter(line -> counted.test(line.getKey())).mapToLong(Map.Entry::getValue).sum();
-    return more.keySet().stream().anyMatch(counted) && units.ever(versions, then -> then + added > max);
+  private static boolean passes(
+      Timeline<Long> units,
+      Map<String, Long> more,
+      Predicate<String> counted,
+      long max,
+      Versions versions) {
+    long added =
+        more.entrySet().stream()
+            .filter(line -> counted.test(line.getKey()))
+            .mapToLong(Map.Entry::getValue)
+            .sum();
+    return more.keySet().stream().anyMatch(counted)
+        && units.ever(versions, then -> then + added > max);
   }
 
   private void apply(Change change) {
@@ -171,7 +210,9 @@ final class Replay {
     }
     String item = change.itemTouched();
     long free = available(item).last();
-    boolean owed = waiting.values().stream().anyMatch(turn -> turn.item().equals(item) && turn.quantity() <= free);
+    boolean owed =
+        waiting.values().stream()
+            .anyMatch(turn -> turn.item().equals(item) && turn.quantity() <= free);
     onSale(item).set(seq, owed ? 0 : free);
   }
 
@@ -194,7 +235,10 @@ final class Replay {
       add(counter(Count.USER_UNITS, claim.user(), ""), seq, taken);
     }
     for (Cap cap : terms.capsOn(claim.item())) {
-      add(capUnits(cap, claim.user(), claim.key()), seq, cap.refill() || before == null ? taken : 0);
+      add(
+          capUnits(cap, claim.user(), claim.key()),
+          seq,
+          cap.refill() || before == null ? taken : 0);
     }
     if (before == null && !claim.basket().isEmpty()) {
       baskets.computeIfAbsent(claim.basket(), unused -> new ArrayList<>()).add(claim.id());

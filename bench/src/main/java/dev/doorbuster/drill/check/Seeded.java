@@ -1,9 +1,12 @@
 package dev.doorbuster.drill.check;
+
+import dev.doorbuster.drill.history.Turn;
 import java.math.BigInteger;
+import java.nio.charset.StandardCharsets;
 import java.security.GeneralSecurityException;
+import java.util.HexFormat;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
-import java.nio.charset.StandardCharsets;
 
 /** What follows from a campaign's revealed seed. */
 record Seeded(String seed) {

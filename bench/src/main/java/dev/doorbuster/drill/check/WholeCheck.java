@@ -1,5 +1,14 @@
 package dev.doorbuster.drill.check;
 
+import dev.doorbuster.drill.history.Call;
+import dev.doorbuster.drill.history.Change;
+import dev.doorbuster.drill.history.Grant;
+import dev.doorbuster.drill.history.Ledger;
+import dev.doorbuster.drill.history.Request;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
 /** Baskets, batches of draws and write-offs are all or none. */
 record WholeCheck(Ledger ledger, Replay replay, Findings findings) {
   void run(List<Call> calls) {
@@ -13,7 +22,9 @@ record WholeCheck(Ledger ledger, Replay replay, Findings findings) {
       }
       // A step on a basket is a run of changes of one type, with one time.
       Change next = i + 1 < changes.size() ? changes.get(i + 1) : null;
-      if (next == null || next.atMicros() != change.atMicros() || !next.type().equals(change.type())) {
+      if (next == null
+          || next.atMicros() != change.atMicros()
+          || !next.type().equals(change.type())) {
         touched.forEach(basket -> checkInStep(basket, change.seq()));
         touched.clear();
       }
@@ -49,7 +60,8 @@ record WholeCheck(Ledger ledger, Replay replay, Findings findings) {
             .filter(line -> !line.state().equals(Grant.CANCELLED))
             .toList();
     if (live.stream().map(line -> line.state() + line.expiresAtMicros()).distinct().count() > 1) {
-      findings.broken(Promise.ALL_OR_NONE, "change " + version + " leaves lines out of step: " + live);
+      findings.broken(
+          Promise.ALL_OR_NONE, "change " + version + " leaves lines out of step: " + live);
     }
   }
 }

@@ -1,5 +1,14 @@
 package dev.doorbuster.drill.fault;
 
+import dev.doorbuster.testkit.Database;
+import dev.doorbuster.testkit.NodeProcess;
+import dev.doorbuster.testkit.TestDatabase;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+
 /** Three nodes, their Redis, and a new database. Two nodes have wrong clocks. */
 public final class Fleet implements AutoCloseable {
   private static final Duration SKEW = Duration.ofMinutes(10);
@@ -8,7 +17,8 @@ public final class Fleet implements AutoCloseable {
   public record Plan(Topology topology, Database database, Layout layout, boolean recovery) {
     @Override
     public String toString() {
-      return (topology + "-" + database + "-" + layout + (recovery ? "" : "-no-recovery")).toLowerCase(Locale.ROOT);
+      return (topology + "-" + database + "-" + layout + (recovery ? "" : "-no-recovery"))
+          .toLowerCase(Locale.ROOT);
     }
   }
 
@@ -69,7 +79,8 @@ public final class Fleet implements AutoCloseable {
 
   /** Kills a node for good, in a failover to a replica that is behind. */
   public void loseCommitsWith(int node, Runnable beforeFallingBehind) {
-    ((ReplicatedServers) database).failOverBehind(beforeFallingBehind, () -> ClockSkew.kill(nodes.get(node)));
+    ((ReplicatedServers) database)
+        .failOverBehind(beforeFallingBehind, () -> ClockSkew.kill(nodes.get(node)));
   }
 
   @Override

@@ -1,5 +1,13 @@
 package dev.doorbuster.drill.fault;
 
+import dev.doorbuster.testkit.Await;
+import dev.doorbuster.testkit.Database;
+import dev.doorbuster.testkit.DatabaseServer;
+import dev.doorbuster.testkit.Replication;
+import dev.doorbuster.testkit.TestDatabase;
+import java.time.Duration;
+import java.util.List;
+
 /** A database that moves to its replica, and whose clock steps. */
 final class ReplicatedServers implements DatabaseSite {
   private static final Duration BEHIND = Duration.ofSeconds(2);
@@ -13,7 +21,9 @@ final class ReplicatedServers implements DatabaseSite {
   ReplicatedServers(Database kind, Layout layout, Spells spells) {
     this.spells = spells;
     synchronous = layout == Layout.SYNCHRONOUS;
-    pair = Replication.startWithClock(kind, synchronous ? Replication.Mode.SYNCHRONOUS : Replication.Mode.ASYNCHRONOUS);
+    pair =
+        Replication.startWithClock(
+            kind, synchronous ? Replication.Mode.SYNCHRONOUS : Replication.Mode.ASYNCHRONOUS);
   }
 
   @Override
@@ -30,8 +40,11 @@ final class ReplicatedServers implements DatabaseSite {
             new Fault("database: clock a day ahead", () -> step(STEP)),
             new Fault("database: clock a day behind", () -> step(STEP.negated())))
         : List.of(
-            new Fault("database: failover to a replica seconds behind", () -> moveBehind(pair::failOver)),
-            new Fault("database: old primary read-only, replica seconds behind", () -> moveBehind(pair::switchOver)));
+            new Fault(
+                "database: failover to a replica seconds behind", () -> moveBehind(pair::failOver)),
+            new Fault(
+                "database: old primary read-only, replica seconds behind",
+                () -> moveBehind(pair::switchOver)));
   }
 
   /** Leaves the replica behind, and fails over, with something else done at each of those. */

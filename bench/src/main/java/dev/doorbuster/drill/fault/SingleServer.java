@@ -1,5 +1,15 @@
 package dev.doorbuster.drill.fault;
 
+import dev.doorbuster.testkit.Await;
+import dev.doorbuster.testkit.Database;
+import dev.doorbuster.testkit.DatabaseServer;
+import dev.doorbuster.testkit.FaultProxy;
+import dev.doorbuster.testkit.TestDatabase;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+
 /** A database that dies, freezes and is cut off, but never moves. */
 final class SingleServer implements DatabaseSite {
   private static final Duration TRAP_LIMIT = Duration.ofSeconds(60);
@@ -28,7 +38,8 @@ final class SingleServer implements DatabaseSite {
     return List.of(
         new Fault("database: kill -9", server::restart),
         new Fault("database: SIGSTOP", () -> spells.lasting(server::freeze, server::thaw)),
-        new Fault("database: replies dropped", () -> spells.lasting(proxy::dropReplies, proxy::heal)),
+        new Fault(
+            "database: replies dropped", () -> spells.lasting(proxy::dropReplies, proxy::heal)),
         new Fault("database: COMMIT's reply dropped", () -> spring(proxy::dropNextCommitReply)),
         new Fault("database: COMMIT dropped", () -> spring(proxy::dropNextCommit)),
         new Fault("database: cut off after a COMMIT", this::cutOffAfterCommit));
@@ -47,7 +58,8 @@ final class SingleServer implements DatabaseSite {
 
   /** The node cannot look its commit up, and has to say that it does not know. */
   private void cutOffAfterCommit() {
-    spells.lasting(() -> await(proxy.dropNextCommitReply(CALLERS_MARK).thenRun(proxy::refuse)), proxy::heal);
+    spells.lasting(
+        () -> await(proxy.dropNextCommitReply(CALLERS_MARK).thenRun(proxy::refuse)), proxy::heal);
   }
 
   private static void await(CompletableFuture<Void> sprung) {

@@ -1,9 +1,12 @@
 package dev.doorbuster.drill.history;
 
+import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What a caller was told. */
-public record Answer(Outcome outcome, String code, List<Grant> claims, List<Spin> draws, @Nullable Turn entry) {
+public record Answer(
+    Outcome outcome, String code, List<Grant> claims, List<Spin> draws, @Nullable Turn entry) {
 
   public enum Outcome {
     /** The call took effect. */

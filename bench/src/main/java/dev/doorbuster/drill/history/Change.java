@@ -17,8 +17,17 @@ public record Change(
     @Nullable Grant claim,
     @Nullable Spin draw,
     String item,
-    long delta, @Nullable Turn entry) {
-  public Change(long seq, String type, long atMicros, String key, @Nullable Grant claim, @Nullable Spin draw, String item, long delta) {
+    long delta,
+    @Nullable Turn entry) {
+  public Change(
+      long seq,
+      String type,
+      long atMicros,
+      String key,
+      @Nullable Grant claim,
+      @Nullable Spin draw,
+      String item,
+      long delta) {
     this(seq, type, atMicros, key, claim, draw, item, delta, null);
   }
 

@@ -10,7 +10,10 @@ public record Grant(
     String item,
     long quantity,
     String state,
-    long expiresAtMicros, long refunded, String basket, String entry) {
+    long expiresAtMicros,
+    long refunded,
+    String basket,
+    String entry) {
 
   public static final String HELD = "held";
   public static final String CONFIRMED = "confirmed";
@@ -18,7 +21,14 @@ public record Grant(
   public static final String EXPIRED = "expired";
 
   /** Makes one that stands alone, with nothing refunded. */
-  public Grant(String id, String user, String key, String item, long quantity, String state, long expiresAtMicros) {
+  public Grant(
+      String id,
+      String user,
+      String key,
+      String item,
+      long quantity,
+      String state,
+      long expiresAtMicros) {
     this(id, user, key, item, quantity, state, expiresAtMicros, 0, "", "");
   }
 
@@ -28,12 +38,21 @@ public record Grant(
   }
 
   public Grant in(String newState) {
-    return new Grant(id, user, key, item, quantity, newState, expiresAtMicros, refunded, basket, entry);
+    return new Grant(
+        id, user, key, item, quantity, newState, expiresAtMicros, refunded, basket, entry);
   }
 
   /** Compares what never changes in a claim. */
   public boolean sameClaimAs(Grant other) {
     return List.of(id, user, key, item, quantity, basket, entry)
-        .equals(List.of(other.id, other.user, other.key, other.item, other.quantity, other.basket, other.entry));
+        .equals(
+            List.of(
+                other.id,
+                other.user,
+                other.key,
+                other.item,
+                other.quantity,
+                other.basket,
+                other.entry));
   }
 }

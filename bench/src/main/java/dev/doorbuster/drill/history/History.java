@@ -4,10 +4,15 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** All that the checker needs to judge one round. */
 public record History(
-    List<Call> calls, List<Ledger> ledgers, List<Quota> quotas, List<Injection> faults, @Nullable Loss loss) {
+    List<Call> calls,
+    List<Ledger> ledgers,
+    List<Quota> quotas,
+    List<Injection> faults,
+    @Nullable Loss loss) {
   private static final ObjectMapper JSON = new ObjectMapper();
 
   /** A fixed-window rate limit on one key. */
@@ -16,7 +21,8 @@ public record History(
   /** A fault, from its start to its repair. */
   public record Injection(String fault, long fromMicros, long toMicros) {}
 
-  public History(List<Call> calls, List<Ledger> ledgers, List<Quota> quotas, List<Injection> faults) {
+  public History(
+      List<Call> calls, List<Ledger> ledgers, List<Quota> quotas, List<Injection> faults) {
     this(calls, ledgers, quotas, faults, null);
   }
 

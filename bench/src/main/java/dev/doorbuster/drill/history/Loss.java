@@ -1,5 +1,7 @@
 package dev.doorbuster.drill.history;
 
+import java.util.Set;
+
 /**
  * A failover to a replica that was behind, in which a node died too. It ends its round.
  *

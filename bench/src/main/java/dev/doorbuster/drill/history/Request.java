@@ -1,5 +1,7 @@
 package dev.doorbuster.drill.history;
 
+import java.util.Map;
+
 /**
  * What a caller asked for. Fields that do not apply are empty.
  *
@@ -88,7 +90,8 @@ public record Request(
     return of(op, target, key, "", "", 0, "");
   }
 
-  private static Request of(Op op, String target, String key, String user, String item, long amount, String subject) {
+  private static Request of(
+      Op op, String target, String key, String user, String item, long amount, String subject) {
     return new Request(op, target, key, user, item, amount, subject, Map.of(), "", "");
   }
 

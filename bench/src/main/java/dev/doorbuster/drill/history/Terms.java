@@ -1,5 +1,7 @@
 package dev.doorbuster.drill.history;
 
+import java.util.List;
+
 /** A campaign as the drill set it up. The checker goes by these, not by what the ledger says. */
 public record Terms(
     String campaign,
@@ -21,14 +23,21 @@ public record Terms(
    * @param releaseMillis from then on, one unit comes at a secret moment in each such period
    */
   public record Lot(
-      String item, long stock, long userLimit, long rolls, long vipRolls, long startsAtMillis, long releaseMillis) {
+      String item,
+      long stock,
+      long userLimit,
+      long rolls,
+      long vipRolls,
+      long startsAtMillis,
+      long releaseMillis) {
     public Lot(String item, long stock, long userLimit, long rolls) {
       this(item, stock, userLimit, rolls, 0, 0, 0);
     }
   }
 
   /** A limit on the items that have its id as a tag. No day turns in a round. */
-  public record Cap(String id, List<String> items, long max, boolean perDevice, boolean refill, boolean daily) {}
+  public record Cap(
+      String id, List<String> items, long max, boolean perDevice, boolean refill, boolean daily) {}
 
   /**
    * What a plain sale or wheel lacks.
@@ -36,11 +45,19 @@ public record Terms(
    * @param closesAtMillis when its raffle closes and is drawn; 0 if it has no line
    * @param guarantee the prize that is owed after {@code misses} draws in vain; empty for none
    */
-  public record Extras(List<Cap> caps, boolean baskets, long closesAtMillis, String guarantee, long misses) {
+  public record Extras(
+      List<Cap> caps, boolean baskets, long closesAtMillis, String guarantee, long misses) {
     public static final Extras NONE = new Extras(List.of(), false, 0, "", 0);
   }
 
-  public Terms(String campaign, boolean draw, long holdMillis, long userLimit, long chances, String fallback, List<Lot> lots) {
+  public Terms(
+      String campaign,
+      boolean draw,
+      long holdMillis,
+      long userLimit,
+      long chances,
+      String fallback,
+      List<Lot> lots) {
     this(campaign, draw, holdMillis, userLimit, chances, fallback, lots, Extras.NONE);
   }
 

@@ -1,5 +1,4 @@
 package dev.doorbuster.drill.ledger;
-import dev.doorbuster.Entry;
 
 import dev.doorbuster.Adjustment;
 import dev.doorbuster.Campaign;
@@ -7,10 +6,14 @@ import dev.doorbuster.CampaignHandle;
 import dev.doorbuster.Claim;
 import dev.doorbuster.Doorbuster;
 import dev.doorbuster.Draw;
+import dev.doorbuster.Entry;
 import dev.doorbuster.Event;
+import dev.doorbuster.Item;
 import dev.doorbuster.Note;
 import dev.doorbuster.Page;
+import dev.doorbuster.Proof;
 import dev.doorbuster.Query;
+import dev.doorbuster.Refund;
 import dev.doorbuster.drill.history.Change;
 import dev.doorbuster.drill.history.Grant;
 import dev.doorbuster.drill.history.Ledger;
@@ -18,8 +21,15 @@ import dev.doorbuster.drill.history.Ledger.Counts;
 import dev.doorbuster.drill.history.Recorder;
 import dev.doorbuster.drill.history.Spin;
 import dev.doorbuster.drill.history.Terms;
+import dev.doorbuster.drill.history.Turn;
 import dev.doorbuster.testkit.Await;
+import dev.doorbuster.testkit.Scratch;
 import dev.doorbuster.testkit.TestDatabase;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.math.BigDecimal;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -39,9 +49,7 @@ public final class LedgerReader {
   /** Ends the campaigns, which reveals their seeds, and reads them on a node with no past. */
   public static List<Ledger> endAndRead(TestDatabase database, List<Terms> campaigns) {
     try (Doorbuster doorbuster = Doorbuster.builder().ledger(database.dataSource()).build()) {
-      return campaigns.stream()
-          .map(terms -> endAndRead(doorbuster, terms))
-          .toList();
+      return campaigns.stream().map(terms -> endAndRead(doorbuster, terms)).toList();
     }
   }
 
@@ -53,7 +61,10 @@ public final class LedgerReader {
         claim.item(),
         claim.quantity(),
         claim.state().name().toLowerCase(Locale.ROOT),
-        Recorder.micros(claim.expiresAt()), claim.refunded(), Objects.requireNonNullElse(claim.basket(), ""), Objects.requireNonNullElse(claim.entry(), ""));
+        Recorder.micros(claim.expiresAt()),
+        claim.refunded(),
+        Objects.requireNonNullElse(claim.basket(), ""),
+        Objects.requireNonNullElse(claim.entry(), ""));
   }
 
   private static Ledger endAndRead(Doorbuster doorbuster, Terms terms) {
@@ -80,8 +91,7 @@ public final class LedgerReader {
             }
           }
           Ledger ledger =
-              new Ledger(
-                  terms, changes(handle), claims(handle), items, seed, objections);
+              new Ledger(terms, changes(handle), claims(handle), items, seed, objections);
           return handle.get().version() == campaign.version() && read.add(ledger);
         });
     return read.get(0);
@@ -131,17 +141,35 @@ public final class LedgerReader {
       // No call causes an offer to a line.
       String key = !claimsSeen.add(claim.id()) ? reason : claim.entry() == null ? claim.key() : "";
       Refund refund = event.refund();
-      return new Change(event.seq(), event.type(), at, key, grant(claim), null, "", refund == null ? 0 : refund.units());
+      return new Change(
+          event.seq(),
+          event.type(),
+          at,
+          key,
+          grant(claim),
+          null,
+          "",
+          refund == null ? 0 : refund.units());
     }
     if (event.data() instanceof Entry entry) {
       boolean made = event.type().equals("entry.made");
       String state = made ? Turn.WAITING : event.type().substring("entry.".length());
-      Turn turn = new Turn(entry.id(), entry.user(), entry.key(), entry.item(), entry.quantity(), state);
-      return new Change(event.seq(), event.type(), at, made ? entry.key() : reason, null, null, "", 0, turn);
+      Turn turn =
+          new Turn(entry.id(), entry.user(), entry.key(), entry.item(), entry.quantity(), state);
+      return new Change(
+          event.seq(), event.type(), at, made ? entry.key() : reason, null, null, "", 0, turn);
     }
     if (event.data() instanceof Item item) {
       BigDecimal odds = Objects.requireNonNullElse(item.spec().probability(), BigDecimal.ZERO);
-      return new Change(event.seq(), event.type(), at, reason, null, null, item.id(), odds.movePointRight(9).longValueExact());
+      return new Change(
+          event.seq(),
+          event.type(),
+          at,
+          reason,
+          null,
+          null,
+          item.id(),
+          odds.movePointRight(9).longValueExact());
     }
     if (event.data() instanceof Draw draw) {
       Spin spin =

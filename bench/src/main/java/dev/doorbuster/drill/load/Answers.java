@@ -8,8 +8,11 @@ import dev.doorbuster.drill.history.Grant;
 import dev.doorbuster.drill.history.Recorder;
 import dev.doorbuster.drill.history.Request.Op;
 import dev.doorbuster.drill.history.Spin;
+import dev.doorbuster.drill.history.Turn;
 import java.io.IOException;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
 
 /** Reads HTTP responses as the contract defines them. */
 final class Answers {
@@ -40,12 +43,19 @@ final class Answers {
 
   private static Answer success(Op op, Outcome outcome, JsonNode body) {
     return switch (op) {
-      case CLAIM, CONFIRM, CONFIRM_LATE, CANCEL, REFUND, EXTEND, PART_REFUND, WRITE_OFF -> new Answer(outcome, "", grant(body), null);
+      case CLAIM, CONFIRM, CONFIRM_LATE, CANCEL, REFUND, EXTEND, PART_REFUND, WRITE_OFF ->
+          new Answer(outcome, "", grant(body), null);
       case BASKET, CONFIRM_BASKET, CANCEL_BASKET, EXTEND_BASKET ->
-          new Answer(outcome, "", elements(body.path("claims")).stream().map(Answers::grant).toList(), List.of(), null);
+          new Answer(
+              outcome,
+              "",
+              elements(body.path("claims")).stream().map(Answers::grant).toList(),
+              List.of(),
+              null);
       case DRAW, DRAW_BATCH -> {
         List<JsonNode> draws = op == Op.DRAW ? List.of(body) : elements(body.path("draws"));
-        yield new Answer(outcome, "", claimsIn(draws), draws.stream().map(Answers::spin).toList(), null);
+        yield new Answer(
+            outcome, "", claimsIn(draws), draws.stream().map(Answers::spin).toList(), null);
       }
       case ENTER -> new Answer(outcome, "", claimsIn(List.of(body)), List.of(), turn(body));
       case WITHDRAW, ADJUST, SET_ODDS, PAUSE, RESUME, ACQUIRE -> Answer.of(outcome, "");
@@ -59,11 +69,20 @@ final class Answers {
   }
 
   private static List<Grant> claimsIn(List<JsonNode> records) {
-    return records.stream().filter(each -> each.hasNonNull("claim")).map(each -> grant(each.path("claim"))).toList();
+    return records.stream()
+        .filter(each -> each.hasNonNull("claim"))
+        .map(each -> grant(each.path("claim")))
+        .toList();
   }
 
   private static Turn turn(JsonNode entry) {
-    return new Turn(text(entry, "id"), text(entry, "user"), text(entry, "key"), text(entry, "item"), entry.path("quantity").asLong(), text(entry, "state"));
+    return new Turn(
+        text(entry, "id"),
+        text(entry, "user"),
+        text(entry, "key"),
+        text(entry, "item"),
+        entry.path("quantity").asLong(),
+        text(entry, "state"));
   }
 
   private static Grant grant(JsonNode claim) {
@@ -75,7 +94,10 @@ final class Answers {
         text(claim, "item"),
         claim.path("quantity").asLong(),
         text(claim, "state"),
-        expiresAt.isEmpty() ? 0 : Recorder.micros(Instant.parse(expiresAt)), claim.path("refunded").asLong(), text(claim, "basket"), text(claim, "entry"));
+        expiresAt.isEmpty() ? 0 : Recorder.micros(Instant.parse(expiresAt)),
+        claim.path("refunded").asLong(),
+        text(claim, "basket"),
+        text(claim, "entry"));
   }
 
   private static Spin spin(JsonNode draw) {

@@ -2,8 +2,6 @@ package dev.doorbuster.drill.load;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.doorbuster.drill.history.Answer;
 import dev.doorbuster.drill.history.Answer.Outcome;
 import dev.doorbuster.drill.history.Ledger.Counts;
@@ -11,16 +9,15 @@ import dev.doorbuster.drill.history.Recorder;
 import dev.doorbuster.drill.history.Request;
 import dev.doorbuster.drill.history.Request.Op;
 import dev.doorbuster.drill.history.Terms;
-import dev.doorbuster.drill.history.Terms.Lot;
 import dev.doorbuster.testkit.Await;
 import dev.doorbuster.testkit.NodeProcess;
 import java.io.IOException;
-import java.math.BigDecimal;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLongArray;
 
@@ -91,7 +88,9 @@ public final class Api {
 
   /** Tells whether the node's writes wait for other nodes, or for a repair. */
   public boolean recovering(int node) throws IOException {
-    return !exchange(to(node, "/metrics", PATIENCE).build()).body().contains("\ndoorbuster_recovering 0");
+    return !exchange(to(node, "/metrics", PATIENCE).build())
+        .body()
+        .contains("\ndoorbuster_recovering 0");
   }
 
   /** Tells whether node 0 finds the campaign paused. */
@@ -102,7 +101,9 @@ public final class Api {
   /** Returns the ids of the first entries that are waiting. */
   List<String> waiting(String campaign) throws IOException {
     List<String> ids = new ArrayList<>();
-    expectSuccess(to(0, path(campaign) + "/entries?state=waiting", PATIENCE)).path("entries").forEach(entry -> ids.add(entry.path("id").asText()));
+    expectSuccess(to(0, path(campaign) + "/entries?state=waiting", PATIENCE))
+        .path("entries")
+        .forEach(entry -> ids.add(entry.path("id").asText()));
     return ids;
   }
 

@@ -2,6 +2,11 @@ package dev.doorbuster.drill.load;
 
 import static dev.doorbuster.drill.history.Terms.UNLIMITED;
 
+import dev.doorbuster.drill.history.Terms;
+import dev.doorbuster.drill.history.Terms.Cap;
+import dev.doorbuster.drill.history.Terms.Lot;
+import java.util.List;
+
 /** What is on offer in a round. Stock is short, so that items sell out again and again. */
 public final class Campaigns {
   static final long HOLD_MILLIS = 2_000;
@@ -16,24 +21,53 @@ public final class Campaigns {
   public static List<Terms> startingAt(long millis) {
     List<String> goods = List.of("phone", "case", "cable");
     return List.of(
-        Terms.sale("line", HOLD_MILLIS, 3, new Lot("small", 8, 2, 0), new Lot("large", 8, UNLIMITED, 0))
-            .with(new Terms.Extras(List.of(new Cap("device", List.of("small", "large"), 3, true, true, false)), false, millis + RAFFLE_MILLIS, "", 0)),
-        Terms.sale("holds", HOLD_MILLIS, 3, new Lot("phone", 20, 2, 0), new Lot("case", 20, UNLIMITED, 0)),
+        Terms.sale(
+                "line",
+                HOLD_MILLIS,
+                3,
+                new Lot("small", 8, 2, 0),
+                new Lot("large", 8, UNLIMITED, 0))
+            .with(
+                new Terms.Extras(
+                    List.of(new Cap("device", List.of("small", "large"), 3, true, true, false)),
+                    false,
+                    millis + RAFFLE_MILLIS,
+                    "",
+                    0)),
+        Terms.sale(
+            "holds", HOLD_MILLIS, 3, new Lot("phone", 20, 2, 0), new Lot("case", 20, UNLIMITED, 0)),
         Terms.sale("instant", 0, UNLIMITED, new Lot("ticket", 20, UNLIMITED, 0)),
-        Terms.sale("event", HOLD_MILLIS, UNLIMITED, goods.stream().map(item -> new Lot(item, 30, UNLIMITED, 0)).toArray(Lot[]::new))
+        Terms.sale(
+                "event",
+                HOLD_MILLIS,
+                UNLIMITED,
+                goods.stream().map(item -> new Lot(item, 30, UNLIMITED, 0)).toArray(Lot[]::new))
             .with(
                 new Terms.Extras(
                     List.of(
                         new Cap("phones", List.of("phone", "case"), 4, false, true, false),
                         new Cap("device", goods, 7, true, false, true)),
-                    true, 0, "", 0)),
+                    true,
+                    0,
+                    "",
+                    0)),
         new Terms(
-            "wheel", true, HOLD_MILLIS, 2, 4, "coupon",
+            "wheel",
+            true,
+            HOLD_MILLIS,
+            2,
+            4,
+            "coupon",
             List.of(
                 new Lot("phone", 8, UNLIMITED, 200_000_000, 0, millis, 1_500),
                 new Lot(REPRICED, 5, UNLIMITED, 200_000_000, 400_000_000, millis + 4_000, 0),
                 new Lot("mug", 10, UNLIMITED, 300_000_000),
                 new Lot("coupon", 10, 2, 0)),
-            new Terms.Extras(List.of(new Cap("grand", List.of("phone", REPRICED), 1, false, true, true)), false, 0, "mug", 1)));
+            new Terms.Extras(
+                List.of(new Cap("grand", List.of("phone", REPRICED), 1, false, true, true)),
+                false,
+                0,
+                "mug",
+                1)));
   }
 }

@@ -46,7 +46,9 @@ public final class LastCrowd {
           List<String> waiting = api.waiting(terms.campaign());
           waiting.stream()
               .map(id -> Request.settle(Op.WITHDRAW, terms.campaign(), api.newKey(), id))
-              .map(request -> CompletableFuture.runAsync(() -> api.send(request, 0, Api.PATIENCE), threads))
+              .map(
+                  request ->
+                      CompletableFuture.runAsync(() -> api.send(request, 0, Api.PATIENCE), threads))
               .toList()
               .forEach(CompletableFuture::join);
           return waiting.isEmpty();

@@ -1,6 +1,7 @@
 package dev.doorbuster.drill.load;
 
 import dev.doorbuster.drill.history.Request;
+import dev.doorbuster.drill.history.Terms;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,7 +15,6 @@ import java.util.concurrent.locks.LockSupport;
 /** Shoppers and an operator, who all act on the same beat so that their calls collide. */
 public final class MixedLoad implements AutoCloseable {
   private static final int SHOPPERS = 18;
-  
 
   private final ExecutorService threads = Executors.newCachedThreadPool();
   private final List<CompletableFuture<Void>> callers = new ArrayList<>();
@@ -26,7 +26,8 @@ public final class MixedLoad implements AutoCloseable {
     beatNanos = beat.toNanos();
     AtomicReference<Request> latest = new AtomicReference<>();
     for (int i = 0; i < SHOPPERS; i++) {
-      start(new Shopper(api, campaigns, new Random(seeds.nextLong()), i % api.nodes(), latest)::step);
+      start(
+          new Shopper(api, campaigns, new Random(seeds.nextLong()), i % api.nodes(), latest)::step);
     }
     operator = new Operator(api, campaigns, new Random(seeds.nextLong()));
     start(operator::step);

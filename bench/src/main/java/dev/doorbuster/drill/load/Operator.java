@@ -4,7 +4,10 @@ import dev.doorbuster.drill.history.Answer;
 import dev.doorbuster.drill.history.Request;
 import dev.doorbuster.drill.history.Request.Op;
 import dev.doorbuster.drill.history.Terms;
+import dev.doorbuster.drill.history.Terms.Lot;
+import dev.doorbuster.testkit.Await;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Random;
 import java.util.Set;
 
@@ -27,7 +30,9 @@ final class Operator {
     left = true;
     synchronized (this) {
       for (Terms terms : campaigns) {
-        Await.until(terms.campaign() + " to resume", () -> send(Request.of(Op.RESUME, terms.campaign(), api.newKey())).succeeded());
+        Await.until(
+            terms.campaign() + " to resume",
+            () -> send(Request.of(Op.RESUME, terms.campaign(), api.newKey())).succeeded());
       }
     }
   }
@@ -39,7 +44,12 @@ final class Operator {
     Terms terms = campaigns.get(random.nextInt(campaigns.size()));
     String campaign = terms.campaign();
     if (terms.draw() && (perhapsPaused.contains(campaign) || random.nextInt(20) == 0)) {
-      send(Request.odds(campaign, api.newKey(), Campaigns.REPRICED, 100_000_000 + random.nextInt(200_000_000)));
+      send(
+          Request.odds(
+              campaign,
+              api.newKey(),
+              Campaigns.REPRICED,
+              100_000_000 + random.nextInt(200_000_000)));
     }
     if (perhapsPaused.contains(campaign)) {
       if (send(Request.of(Op.RESUME, campaign, api.newKey())).succeeded()) {

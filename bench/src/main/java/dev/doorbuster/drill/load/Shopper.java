@@ -1,5 +1,21 @@
 package dev.doorbuster.drill.load;
 
+import dev.doorbuster.drill.history.Answer;
+import dev.doorbuster.drill.history.Grant;
+import dev.doorbuster.drill.history.Request;
+import dev.doorbuster.drill.history.Request.Op;
+import dev.doorbuster.drill.history.Terms;
+import dev.doorbuster.drill.history.Terms.Lot;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Random;
+import java.util.concurrent.atomic.AtomicReference;
+
 /** A shop's back end at work: it buys and draws, repeats itself, settles, refunds or forgets. */
 final class Shopper {
   private static final int MEMORY_MAX = 24;
@@ -7,8 +23,22 @@ final class Shopper {
   private static final int STEPS_PER_GENERATION = 50;
   private static final Duration IMPATIENCE = Duration.ofMillis(20);
   private static final List<Op> ON_CLAIMS =
-      List.of(Op.CONFIRM, Op.CONFIRM, Op.CONFIRM, Op.CONFIRM, Op.CONFIRM_LATE, Op.CONFIRM_LATE, Op.CANCEL, Op.CANCEL, Op.REFUND, Op.EXTEND, Op.PART_REFUND, Op.PART_REFUND, Op.WRITE_OFF);
-  private static final List<Op> ON_BASKETS = List.of(Op.CONFIRM_BASKET, Op.CONFIRM_BASKET, Op.CANCEL_BASKET, Op.EXTEND_BASKET);
+      List.of(
+          Op.CONFIRM,
+          Op.CONFIRM,
+          Op.CONFIRM,
+          Op.CONFIRM,
+          Op.CONFIRM_LATE,
+          Op.CONFIRM_LATE,
+          Op.CANCEL,
+          Op.CANCEL,
+          Op.REFUND,
+          Op.EXTEND,
+          Op.PART_REFUND,
+          Op.PART_REFUND,
+          Op.WRITE_OFF);
+  private static final List<Op> ON_BASKETS =
+      List.of(Op.CONFIRM_BASKET, Op.CONFIRM_BASKET, Op.CANCEL_BASKET, Op.EXTEND_BASKET);
 
   /** A request, and its answer, which has a claim or an entry. */
   private record Purchase(Request request, Answer answer) {}
@@ -26,7 +56,8 @@ final class Shopper {
    *
    * @param latest shared by all shoppers, who race each other with the same key
    */
-  Shopper(Api api, List<Terms> campaigns, Random random, int home, AtomicReference<Request> latest) {
+  Shopper(
+      Api api, List<Terms> campaigns, Random random, int home, AtomicReference<Request> latest) {
     this.api = api;
     this.campaigns = campaigns;
     this.random = random;
@@ -72,7 +103,8 @@ final class Shopper {
     String campaign = purchase.request().target();
     Answer answer = purchase.answer();
     if (answer.claims().isEmpty()) {
-      return Request.settle(Op.WITHDRAW, campaign, api.newKey(), Objects.requireNonNull(answer.entry()).id());
+      return Request.settle(
+          Op.WITHDRAW, campaign, api.newKey(), Objects.requireNonNull(answer.entry()).id());
     }
     Grant claim = oneOf(answer.claims());
     boolean whole = !claim.basket().isEmpty() && random.nextInt(3) == 0;
@@ -99,7 +131,9 @@ final class Shopper {
     // Strangers are whom a view can refuse; regulars run into their limits.
     String user = random.nextBoolean() ? "stranger-" + key : "顾客-" + regular();
     if (terms.draw()) {
-      return (random.nextInt(4) == 0 ? Request.draws(campaign, key, user, 1 + random.nextInt(3)) : Request.draw(campaign, key, user))
+      return (random.nextInt(4) == 0
+              ? Request.draws(campaign, key, user, 1 + random.nextInt(3))
+              : Request.draw(campaign, key, user))
           .in(random.nextInt(3) == 0 ? Terms.VIP : "");
     }
     String item = oneOf(terms.lots()).item();
@@ -110,7 +144,8 @@ final class Shopper {
       List<Lot> lots = new ArrayList<>(terms.lots());
       Collections.shuffle(lots, random);
       Map<String, Long> lines = new LinkedHashMap<>();
-      lots.subList(0, 1 + random.nextInt(lots.size())).forEach(lot -> lines.put(lot.item(), quantity()));
+      lots.subList(0, 1 + random.nextInt(lots.size()))
+          .forEach(lot -> lines.put(lot.item(), quantity()));
       request = Request.basket(campaign, key, user, lines);
     }
     // A stranger may come on a device that is not new.

@@ -1,5 +1,18 @@
 package dev.doorbuster.drill.load;
 
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.doorbuster.drill.history.Request;
+import dev.doorbuster.drill.history.Request.Op;
+import dev.doorbuster.drill.history.Terms;
+import dev.doorbuster.drill.history.Terms.Cap;
+import dev.doorbuster.drill.history.Terms.Lot;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.util.List;
+
 /** Writes requests and campaigns as the HTTP API takes them. */
 final class Wire {
   private static final ObjectMapper JSON = new ObjectMapper();
@@ -60,7 +73,9 @@ final class Wire {
       case CLAIM, ENTER -> body.put("item", request.item()).put("quantity", amount);
       case BASKET -> {
         ArrayNode lines = body.putArray("lines");
-        request.lines().forEach((item, units) -> lines.addObject().put("item", item).put("quantity", units));
+        request
+            .lines()
+            .forEach((item, units) -> lines.addObject().put("item", item).put("quantity", units));
       }
       case DRAW_BATCH -> body.put("count", amount);
       case CONFIRM_LATE -> body.put("ifAvailable", true);
@@ -79,9 +94,13 @@ final class Wire {
     Terms.Extras extras = terms.extras();
     ObjectNode campaign = limited(JSON.createObjectNode(), terms.userLimit());
     // It is about noon there, so no day turns.
-    campaign.put("timeZone", "Etc/GMT%+d".formatted(Instant.now().atOffset(ZoneOffset.UTC).getHour() - 12));
+    campaign.put(
+        "timeZone", "Etc/GMT%+d".formatted(Instant.now().atOffset(ZoneOffset.UTC).getHour() - 12));
     if (terms.draw()) {
-      campaign.put("kind", "draw").put("fallback", terms.fallback()).put("oddsEdits", "paused_only");
+      campaign
+          .put("kind", "draw")
+          .put("fallback", terms.fallback())
+          .put("oddsEdits", "paused_only");
       campaign.putObject("chances").put("total", terms.chances());
       campaign.putArray("tiers").add(Terms.VIP);
       campaign.putObject("guarantee").put("after", extras.misses()).put("item", extras.guarantee());
@@ -122,7 +141,11 @@ final class Wire {
       item.put("startsAt", time(lot.startsAtMillis()));
     }
     if (lot.releaseMillis() > 0) {
-      item.putObject("release").put("from", time(lot.startsAtMillis())).put("every", lot.releaseMillis() + "ms").put("units", 1).put("secret", true);
+      item.putObject("release")
+          .put("from", time(lot.startsAtMillis()))
+          .put("every", lot.releaseMillis() + "ms")
+          .put("units", 1)
+          .put("secret", true);
     }
   }
 

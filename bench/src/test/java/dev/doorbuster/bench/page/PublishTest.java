@@ -15,41 +15,69 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class PublishTest {
-  @TempDir Path docs;
+  private static final List<String> SECTIONS = List.of("shapes", "cpu", "peers", "figures");
+
+  @TempDir Path root;
+  private Path docs;
   private Path page;
   private Path saved;
 
   @BeforeEach
   void saveAResult() throws IOException {
+    docs = Files.createDirectory(root.resolve("docs"));
     page = docs.resolve("performance.md");
-    Files.writeString(page, "above\n" + Publish.BEGIN + "stale\n" + Publish.END + "below\n");
+    Files.writeString(page, "above\n" + SECTIONS.stream().map(name -> Publish.begin(name) + "stale\n" + Publish.END).collect(Collectors.joining()) + "below\n");
+    for (String readme : List.of("README.md", "README.zh-CN.md")) {
+      Files.writeString(root.resolve(readme), Publish.begin("headline") + Publish.END);
+    }
     Report report = new Report("lone");
     report.setup("database", "MariaDB 10.11");
     List.of(900.0, 1000.0, 1234.0).forEach(rate -> report.add("perSecond", "doorbuster", rate));
     report.add("perSecond", "recipe", 2468);
     List.of(0.0, 0.0, 7.0).forEach(count -> report.add("unexpected", "doorbuster", count));
-    report.atMost("latency", 1.7, 1.25);
+    report.setup("commit", "abc1234");
+ report.add("p50Millis", "doorbuster", 1.7);
+ report.add("p50Millis", "recipe", 1);
     saved = Files.writeString(docs.resolve("lone.json"), report.toJson().toString());
   }
 
   @Test
-  void missesFailuresAndLossesAreShown() throws Exception {
-    Publish.publish(docs, List.of(saved));
+  void ratiosFailuresAndLossesAreShown() throws Exception {
+    Publish.publish(root, List.of(saved));
     String once = Files.readString(page);
     assertThat(once)
         .startsWith("above\n")
         .endsWith("below\n")
         .doesNotContain("stale")
-        .contains("| `lone`, MariaDB | latency | 1.7 | ≤ 1.25 | **missed** |")
+        .contains("| 1.7 | 1 (`recipe`) | 1.7 | `lone`, MariaDB, abc1234 |", "Not measured: `checkout`")
         .contains("| 1,000 | 900 to 1,230 |", "`unexpected` up to 7")
-        .contains("| `lone`, MariaDB | `recipe` | rate |");
-    Publish.publish(docs, List.of(saved));
+        .contains("| `lone`, MariaDB, abc1234 | `recipe` | rate, p50 |");
+    Publish.publish(root, List.of(saved));
     assertThat(Files.readString(page)).isEqualTo(once);
   }
 
   @Test
+  void aRunThatWasNotRepeatedKeepsItsFiguresAndItsCommit() throws IOException {
+    Publish.publish(root, List.of(saved));
+    Report later = new Report("checkout");
+    later.setup("commit", "def5678");
+    later.setup("deployed", "1 ms");
+    Map.of("doorbuster", 900.0, "recipe", 100.0, "skip_locked", 300.0).forEach((name, rate) -> later.add("perSecond", name, rate));
+    Publish.publish(root, List.of(Files.writeString(saved, later.toJson().toString())));
+
+    for (Path each : List.of(page, root.resolve("README.md"), root.resolve("README.zh-CN.md"))) {
+      assertThat(Files.readString(each))
+          .containsSubsequence("| 900 | 300 (`skip_locked`) | 3 | `checkout`, deployed, def5678 |", "| 1.7 | `lone`, MariaDB, abc1234 |")
+          .doesNotContain("| `opening`");
+    }
+    later.setup("scale", "0.1");
+    Files.writeString(saved, later.toJson().toString());
+    assertThatThrownBy(() -> Publish.publish(root, List.of(saved))).hasMessageContaining("--scale");
+  }
+
+  @Test
   void barsAreInProportion() throws Exception {
-    Publish.publish(docs, List.of(saved));
+    Publish.publish(root, List.of(saved));
     var bars =
         DocumentBuilderFactory.newInstance()
             .newDocumentBuilder()
@@ -63,9 +91,9 @@ class PublishTest {
   @Test
   void anEmptyOrRepeatedResultChangesNothing() throws IOException {
     Path empty = Files.writeString(docs.resolve("failed.json"), "");
-    assertThatThrownBy(() -> Publish.publish(docs, List.of(saved, empty)))
+    assertThatThrownBy(() -> Publish.publish(root, List.of(saved, empty)))
         .hasMessageContaining("failed.json is not the output");
-    assertThatThrownBy(() -> Publish.publish(docs, List.of(saved, saved)))
+    assertThatThrownBy(() -> Publish.publish(root, List.of(saved, saved)))
         .hasMessageContaining("a second result");
     assertThat(Files.readString(page)).contains("stale");
   }
@@ -73,6 +101,6 @@ class PublishTest {
   @Test
   void theRealPageHasAPlaceForTheFigures() throws IOException {
     assertThat(Files.readString(Programs.projectRoot().resolve("docs/performance.md")))
-        .containsSubsequence(Publish.BEGIN, Publish.END);
+        .containsSubsequence(SECTIONS.stream().flatMap(name -> Stream.of(Publish.begin(name), Publish.END)).toList());
   }
 }

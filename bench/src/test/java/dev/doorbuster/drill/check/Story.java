@@ -115,14 +115,17 @@ final class Story {
   }
 
   History history() {
-    Counts stored =
-        counts == null ? new Counts(stock, count(Grant.HELD), count(Grant.CONFIRMED)) : counts;
+    Map<String, Counts> stored = new HashMap<>();
+    for (Lot lot : terms.lots()) {
+      String item = lot.item();
+      stored.put(item, counts != null ? counts : new Counts(item.equals(ITEM) ? stock : lot.stock(), count(item, Grant.HELD), count(item, Grant.CONFIRMED)));
+    }
     Ledger ledger =
         new Ledger(
             terms,
             changes,
             List.copyOf(claims.values()),
-            Map.of(ITEM, stored),
+            stored,
             SEED,
             auditFindings);
     return new History(calls, List.of(ledger), List.of(), List.of());
@@ -132,7 +135,7 @@ final class Story {
     return Checker.check(history());
   }
 
-  private long count(String state) {
-    return claims.values().stream().filter(claim -> claim.state().equals(state)).count();
+  private long count(String item, String state) {
+    return claims.values().stream().filter(claim -> claim.item().equals(item) && claim.state().equals(state)).mapToLong(Grant::units).sum();
   }
 }
