@@ -53,7 +53,7 @@ final class Round {
   private final Recorder recorder = new Recorder();
   private final Api api;
   private final Duration beat;
-  private final List<Terms> campaigns = Campaigns.startingAt(recorder.nowMicros() / 1_000);
+  private final List<Terms> campaigns;
   private long behindMicros;
   private long movedMicros;
 
@@ -62,11 +62,12 @@ final class Round {
     this.fleet = fleet;
     this.random = random;
     api = new Api(fleet.nodes().stream().map(NodeProcess::url).toList(), recorder);
+    campaigns = Campaigns.open(api);
   }
 
   /** Runs the steps in turn. The faults of one step happen together. */
   Result run(Iterator<List<Fault>> steps, Ending ending) {
-    campaigns.forEach(api::create);
+
     Throwable failure = null;
     try (MixedLoad load = new MixedLoad(api, campaigns, beat, random)) {
       if (fleet.clocksSkewed()) {

@@ -18,9 +18,16 @@ final class Figures {
       Map.of("script", "fixed_window", "bucket4j", "token_bucket", "redisson", "sliding_log");
 
   private static final List<String> OTHER_FIGURES =
-      List.of("seconds", "neighbourMillisWorst", "reachedLedger", "statementsShard0", "statementsShard1", "unexpected");
+      List.of(
+          "seconds",
+          "neighbourMillisWorst",
+          "reachedLedger",
+          "statementsShard0",
+          "statementsShard1",
+          "unexpected");
 
-  private static final Set<String> SIZED = Set.of(OURS, "many_items", "many_campaigns", "sharded", "fixed_window");
+  private static final Set<String> SIZED =
+      Set.of(OURS, "many_items", "many_campaigns", "sharded", "fixed_window");
   private static final Set<String> CEILINGS = Set.of("bare_insert", "empty");
 
   private final List<Result> results;
@@ -41,19 +48,27 @@ final class Figures {
   /** Returns the CPU time of one answer in the runs that had {@code --stats}. */
   static String cpu(List<Result> results) {
     Figures figures = new Figures(results);
-    figures.line("| Run and commit | Name | Database µs | JVM µs | Redis µs |\n|---|---|--:|--:|--:|");
+    figures.line(
+        "| Run and commit | Name | Database µs | JVM µs | Redis µs |\n|---|---|--:|--:|--:|");
     for (Result result : results) {
       for (String name : result.contenders()) {
         // Over HTTP, the benchmark's own JVM is no part of the cost.
         double node = result.cpuMicros("node", name);
         double jvm = Double.isNaN(node) ? result.cpuMicros("jvm", name) : node;
         if (SIZED.contains(name) && !Double.isNaN(jvm)) {
-          figures.row(result.labelWithCommit(), "`" + name + "`", number(result.cpuMicros("database", name)), number(jvm), number(result.cpuMicros("redis", name)));
+          figures.row(
+              result.labelWithCommit(),
+              "`" + name + "`",
+              number(result.cpuMicros("database", name)),
+              number(jvm),
+              number(result.cpuMicros("redis", name)));
         }
       }
     }
     results.stream()
-        .filter(result -> result.scenario().name().equals("grants") && result.cpuMicros("database", OURS) > 0)
+        .filter(
+            result ->
+                result.scenario().name().equals("grants") && result.cpuMicros("database", OURS) > 0)
         .findFirst()
         .ifPresent(figures::estimateShards);
     return figures.text.toString();
@@ -61,9 +76,14 @@ final class Figures {
 
   private void estimateShards(Result grants) {
     double micros = grants.cpuMicros("database", OURS);
-    line("\nAn estimate, not a measurement: at " + number(micros) + " µs of the database for a grant ("
-            + grants.labelWithCommit() + "),\n16 shards that each keep one core busy would carry about "
-            + Result.digits(16e6 / micros, 2) + " grants a second. That needs at least 16 busy\ncampaigns, since one campaign stays on one shard, and nodes and Redis to match.");
+    line(
+        "\nAn estimate, not a measurement: at "
+            + number(micros)
+            + " µs of the database for a grant ("
+            + grants.labelWithCommit()
+            + "),\n16 shards that each keep one core busy would carry about "
+            + Result.digits(16e6 / micros, 2)
+            + " grants a second. That needs at least 16 busy\ncampaigns, since one campaign stays on one shard, and nodes and Redis to match.");
   }
 
   static String peerWins(List<Result> results) {
@@ -133,11 +153,21 @@ final class Figures {
           }
         }
         if (!ways.isEmpty()) {
-          wins.add("| " + result.labelWithCommit() + " | `" + peer + "` | " + String.join(", ", ways) + " |");
+          wins.add(
+              "| "
+                  + result.labelWithCommit()
+                  + " | `"
+                  + peer
+                  + "` | "
+                  + String.join(", ", ways)
+                  + " |");
         }
       }
     }
-    line(wins.isEmpty() ? "In none of the runs below." : "| Run and commit | Peer | Has the better |\n|---|---|---|");
+    line(
+        wins.isEmpty()
+            ? "In none of the runs below."
+            : "| Run and commit | Peer | Has the better |\n|---|---|---|");
     wins.forEach(this::line);
   }
 

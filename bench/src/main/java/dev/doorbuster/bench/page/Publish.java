@@ -1,5 +1,20 @@
 package dev.doorbuster.bench.page;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.doorbuster.bench.measure.BadUsage;
+import dev.doorbuster.bench.scenario.Scenario;
+import dev.doorbuster.testkit.Programs;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
 /**
  * {@code bench/publish [FILE...]}: keeps the runs, and rewrites the figures of the performance page
  * and both READMEs from all that are kept.
@@ -40,18 +55,33 @@ public final class Publish {
       output.put(kept.resolve(result.fileName()), Files.readString(file));
     }
     try (Stream<Path> earlier = Files.list(kept)) {
-      earlier.filter(file -> file.toString().endsWith(".json")).map(Publish::read).forEach(result -> byName.putIfAbsent(result.fileName(), result));
+      earlier
+          .filter(file -> file.toString().endsWith(".json"))
+          .map(Publish::read)
+          .forEach(result -> byName.putIfAbsent(result.fileName(), result));
     }
     List<String> order = Scenario.all().stream().map(Scenario::name).toList();
     List<Result> results =
         byName.values().stream()
-            .sorted(Comparator.comparingInt((Result result) -> order.indexOf(result.scenario().name())).thenComparing(Result::label))
+            .sorted(
+                Comparator.comparingInt((Result result) -> order.indexOf(result.scenario().name()))
+                    .thenComparing(Result::label))
             .toList();
 
     Path page = root.resolve("docs/performance.md");
     output.put(
         page,
-        filled(page, Map.of("shapes", Shapes.all(results), "cpu", Figures.cpu(results), "peers", Figures.peerWins(results), "figures", Figures.all(results, CHART))));
+        filled(
+            page,
+            Map.of(
+                "shapes",
+                Shapes.all(results),
+                "cpu",
+                Figures.cpu(results),
+                "peers",
+                Figures.peerWins(results),
+                "figures",
+                Figures.all(results, CHART))));
     output.put(page.resolveSibling(CHART), Chart.of(results));
     for (boolean chinese : List.of(false, true)) {
       Path readme = root.resolve(chinese ? "README.zh-CN.md" : "README.md");
@@ -72,7 +102,8 @@ public final class Publish {
       if (begin < 0 || end < 0) {
         throw new BadUsage(page + " lacks these two lines:\n" + mark + END);
       }
-      text = text.substring(0, begin) + mark + "\n" + section.getValue() + "\n" + text.substring(end);
+      text =
+          text.substring(0, begin) + mark + "\n" + section.getValue() + "\n" + text.substring(end);
     }
     return text;
   }

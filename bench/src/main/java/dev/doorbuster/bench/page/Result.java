@@ -15,7 +15,8 @@ record Result(Scenario scenario, JsonNode json) {
   static final String OURS = "doorbuster";
 
   private static final Pattern PEER =
-      Pattern.compile("(recipe|skip_locked|sql|bare_insert|script|empty|bucket4j|redisson)(_untuned)?");
+      Pattern.compile(
+          "(recipe|skip_locked|sql|bare_insert|script|empty|bucket4j|redisson)(_untuned)?");
 
   /** Tells a peer from Doorbuster, which goes by the name of a case or an algorithm too. */
   static boolean isPeer(String contender) {
@@ -28,7 +29,11 @@ record Result(Scenario scenario, JsonNode json) {
   }
 
   String label() {
-    return "`" + scenario.name() + "`" + (database().isEmpty() ? "" : ", " + database()) + (setup("deployed").isEmpty() ? "" : ", deployed");
+    return "`"
+        + scenario.name()
+        + "`"
+        + (database().isEmpty() ? "" : ", " + database())
+        + (setup("deployed").isEmpty() ? "" : ", deployed");
   }
 
   String labelWithCommit() {
@@ -46,7 +51,10 @@ record Result(Scenario scenario, JsonNode json) {
 
   /** Returns a process's CPU time for one answer, or NaN. */
   double cpuMicros(String process, String contender) {
-    return json.path("perOperation").path("cpu us: " + process).path(contender).asDouble(Double.NaN);
+    return json.path("perOperation")
+        .path("cpu us: " + process)
+        .path(contender)
+        .asDouble(Double.NaN);
   }
 
   List<String> contenders() {

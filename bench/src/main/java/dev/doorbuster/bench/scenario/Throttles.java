@@ -139,12 +139,12 @@ final class Throttles {
       }
 
       @Override
- public boolean decided(Decision decision) {
- return !decision.degraded();
- }
+      public boolean decided(Decision decision) {
+        return !decision.degraded();
+      }
 
- @Override
- public long remaining(int key) {
+      @Override
+      public long remaining(int key) {
         return limiter.peek(keys.get(key)).remaining();
       }
     };
@@ -221,7 +221,7 @@ final class Throttles {
             () -> throttle.acquire(order.at(calls.getAndIncrement())),
             answer -> {
               allowed.add(throttle.allowed(answer) ? 1 : 0);
- return throttle.decided(answer);
+              return throttle.decided(answer);
             });
     return Trial.of(
             pace ->

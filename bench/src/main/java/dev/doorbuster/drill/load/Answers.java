@@ -21,6 +21,9 @@ final class Answers {
   private Answers() {}
 
   static Answer read(Op op, boolean idempotent, int status, String text) {
+    if (op == Op.WITHDRAW && status == 204) {
+      return Answer.of(Outcome.DONE, "");
+    }
     JsonNode body;
     try {
       body = JSON.readTree(text);

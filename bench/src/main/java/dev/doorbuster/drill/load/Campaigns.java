@@ -6,6 +6,7 @@ import dev.doorbuster.drill.history.Terms;
 import dev.doorbuster.drill.history.Terms.Cap;
 import dev.doorbuster.drill.history.Terms.Lot;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** What is on offer in a round. Stock is short, so that items sell out again and again. */
 public final class Campaigns {
@@ -14,11 +15,20 @@ public final class Campaigns {
   /** The prize whose odds the operator changes. */
   static final String REPRICED = "watch";
 
-  private static final long RAFFLE_MILLIS = 8_000;
+  private static final long RAFFLE_MILLIS = 6_000;
 
   private Campaigns() {}
 
-  public static List<Terms> startingAt(long millis) {
+  /** Opens them. Those with times come last, since a new node's first answer can take seconds. */
+  public static List<Terms> open(Api api) {
+    Terms first = Terms.sale("instant", 0, UNLIMITED, new Lot("ticket", 20, UNLIMITED, 0));
+    api.create(first);
+    List<Terms> others = startingAt(System.currentTimeMillis());
+    others.forEach(api::create);
+    return Stream.concat(Stream.of(first), others.stream()).toList();
+  }
+
+  private static List<Terms> startingAt(long millis) {
     List<String> goods = List.of("phone", "case", "cable");
     return List.of(
         Terms.sale(
@@ -36,7 +46,6 @@ public final class Campaigns {
                     0)),
         Terms.sale(
             "holds", HOLD_MILLIS, 3, new Lot("phone", 20, 2, 0), new Lot("case", 20, UNLIMITED, 0)),
-        Terms.sale("instant", 0, UNLIMITED, new Lot("ticket", 20, UNLIMITED, 0)),
         Terms.sale(
                 "event",
                 HOLD_MILLIS,

@@ -61,7 +61,9 @@ final class Operator {
     } else {
       List<Lot> unpaced = terms.lots().stream().filter(lot -> lot.releaseMillis() == 0).toList();
       String item = unpaced.get(random.nextInt(unpaced.size())).item();
-      long delta = random.nextInt(4) == 0 ? -1 - random.nextInt(4) : 1 + random.nextInt(14);
+      // A line forms only while units are scarce, and baskets take many.
+      int most = terms.hasLine() ? 2 : terms.extras().baskets() ? 12 : 8;
+      long delta = random.nextInt(4) == 0 ? -1 - random.nextInt(4) : 1 + random.nextInt(most);
       Request adjustment = Request.adjust(campaign, api.newKey(), item, delta);
       if (send(adjustment).undecided() || random.nextInt(5) == 0) {
         send(adjustment);

@@ -9,6 +9,9 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import javax.xml.parsers.DocumentBuilderFactory;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -26,7 +29,13 @@ class PublishTest {
   void saveAResult() throws IOException {
     docs = Files.createDirectory(root.resolve("docs"));
     page = docs.resolve("performance.md");
-    Files.writeString(page, "above\n" + SECTIONS.stream().map(name -> Publish.begin(name) + "stale\n" + Publish.END).collect(Collectors.joining()) + "below\n");
+    Files.writeString(
+        page,
+        "above\n"
+            + SECTIONS.stream()
+                .map(name -> Publish.begin(name) + "stale\n" + Publish.END)
+                .collect(Collectors.joining())
+            + "below\n");
     for (String readme : List.of("README.md", "README.zh-CN.md")) {
       Files.writeString(root.resolve(readme), Publish.begin("headline") + Publish.END);
     }
@@ -36,8 +45,8 @@ class PublishTest {
     report.add("perSecond", "recipe", 2468);
     List.of(0.0, 0.0, 7.0).forEach(count -> report.add("unexpected", "doorbuster", count));
     report.setup("commit", "abc1234");
- report.add("p50Millis", "doorbuster", 1.7);
- report.add("p50Millis", "recipe", 1);
+    report.add("p50Millis", "doorbuster", 1.7);
+    report.add("p50Millis", "recipe", 1);
     saved = Files.writeString(docs.resolve("lone.json"), report.toJson().toString());
   }
 
@@ -49,7 +58,8 @@ class PublishTest {
         .startsWith("above\n")
         .endsWith("below\n")
         .doesNotContain("stale")
-        .contains("| 1.7 | 1 (`recipe`) | 1.7 | `lone`, MariaDB, abc1234 |", "Not measured: `checkout`")
+        .contains(
+            "| 1.7 | 1 (`recipe`) | 1.7 | `lone`, MariaDB, abc1234 |", "Not measured: `checkout`")
         .contains("| 1,000 | 900 to 1,230 |", "`unexpected` up to 7")
         .contains("| `lone`, MariaDB, abc1234 | `recipe` | rate, p50 |");
     Publish.publish(root, List.of(saved));
@@ -62,12 +72,15 @@ class PublishTest {
     Report later = new Report("checkout");
     later.setup("commit", "def5678");
     later.setup("deployed", "1 ms");
-    Map.of("doorbuster", 900.0, "recipe", 100.0, "skip_locked", 300.0).forEach((name, rate) -> later.add("perSecond", name, rate));
+    Map.of("doorbuster", 900.0, "recipe", 100.0, "skip_locked", 300.0)
+        .forEach((name, rate) -> later.add("perSecond", name, rate));
     Publish.publish(root, List.of(Files.writeString(saved, later.toJson().toString())));
 
     for (Path each : List.of(page, root.resolve("README.md"), root.resolve("README.zh-CN.md"))) {
       assertThat(Files.readString(each))
-          .containsSubsequence("| 900 | 300 (`skip_locked`) | 3 | `checkout`, deployed, def5678 |", "| 1.7 | `lone`, MariaDB, abc1234 |")
+          .containsSubsequence(
+              "| 900 | 300 (`skip_locked`) | 3 | `checkout`, deployed, def5678 |",
+              "| 1.7 | `lone`, MariaDB, abc1234 |")
           .doesNotContain("| `opening`");
     }
     later.setup("scale", "0.1");
@@ -101,6 +114,9 @@ class PublishTest {
   @Test
   void theRealPageHasAPlaceForTheFigures() throws IOException {
     assertThat(Files.readString(Programs.projectRoot().resolve("docs/performance.md")))
-        .containsSubsequence(SECTIONS.stream().flatMap(name -> Stream.of(Publish.begin(name), Publish.END)).toList());
+        .containsSubsequence(
+            SECTIONS.stream()
+                .flatMap(name -> Stream.of(Publish.begin(name), Publish.END))
+                .toList());
   }
 }

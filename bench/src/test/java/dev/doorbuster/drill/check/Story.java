@@ -14,6 +14,7 @@ import dev.doorbuster.drill.history.Spin;
 import dev.doorbuster.drill.history.Terms;
 import dev.doorbuster.drill.history.Terms.Lot;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -118,16 +119,17 @@ final class Story {
     Map<String, Counts> stored = new HashMap<>();
     for (Lot lot : terms.lots()) {
       String item = lot.item();
-      stored.put(item, counts != null ? counts : new Counts(item.equals(ITEM) ? stock : lot.stock(), count(item, Grant.HELD), count(item, Grant.CONFIRMED)));
+      stored.put(
+          item,
+          counts != null
+              ? counts
+              : new Counts(
+                  item.equals(ITEM) ? stock : lot.stock(),
+                  count(item, Grant.HELD),
+                  count(item, Grant.CONFIRMED)));
     }
     Ledger ledger =
-        new Ledger(
-            terms,
-            changes,
-            List.copyOf(claims.values()),
-            stored,
-            SEED,
-            auditFindings);
+        new Ledger(terms, changes, List.copyOf(claims.values()), stored, SEED, auditFindings);
     return new History(calls, List.of(ledger), List.of(), List.of());
   }
 
@@ -136,6 +138,9 @@ final class Story {
   }
 
   private long count(String item, String state) {
-    return claims.values().stream().filter(claim -> claim.item().equals(item) && claim.state().equals(state)).mapToLong(Grant::units).sum();
+    return claims.values().stream()
+        .filter(claim -> claim.item().equals(item) && claim.state().equals(state))
+        .mapToLong(Grant::units)
+        .sum();
   }
 }
