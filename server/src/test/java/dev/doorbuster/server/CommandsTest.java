@@ -101,6 +101,13 @@ class CommandsTest {
   }
 
   @Test
+  void aBackupThatIsDeclaredRestoredStillBalances() {
+    Run.of("demo", "--stock", 2, "--buyers", 3, "--data", folder).exits(0);
+    Run.of("restored", "--data", folder).exits(0).prints("marked as restored");
+    Run.of("audit", "--data", folder).exits(0).prints("1 of 1");
+  }
+
+  @Test
   void theDemoRunsAgainAndAgain() {
     beside("demo", "--stock", 10, "--buyers", 12)
         .exits(0)
@@ -131,6 +138,8 @@ class CommandsTest {
           serve --port 0 --redis ftp://:secret@127.0.0.1     | redis://
           serve --port 0 --webhook-url http://127.0.0.1:1/   | --webhook-secret
           demo --kind auction                                | sale, draw, raffle
+          serve --port 0 --failover-wait 11m                 | 10 minutes
+          restored                                           | there is no ledger
           demo --buyers 0                                    | --buyers
           audit                                              | there is no ledger
           export x --format pdf                              | pdf
@@ -144,7 +153,7 @@ class CommandsTest {
   void theManualHasEveryFlagThatHelpNames() {
     String manual = ManualPage.read("docs/command-line.md").text();
     for (String command :
-        List.of("serve", "demo", "audit", "import", "export", "verify", "schema")) {
+        List.of("serve", "demo", "audit", "import", "export", "verify", "restored", "schema")) {
       String help = Run.of(command, "--help").exits(0).out();
       assertThat(manual)
           .contains("`" + command)

@@ -65,7 +65,7 @@ public final class Node implements AutoCloseable {
     metrics = own(new Metrics());
     Vertx vertx = Listener.vertx();
     closing.push(() -> Listener.join(vertx.close()));
-    doorbuster = own(PooledEngine.forNode(options.engine, metrics.registry())).doorbuster();
+    doorbuster = own(PooledEngine.forNode(options, metrics.registry())).doorbuster();
     Callers callers = new Callers(tokens, doorbuster.keys());
     Workers workers = own(new Workers("worker", WORKERS, WORKER_QUEUE_MAX, metrics.registry()));
     api =

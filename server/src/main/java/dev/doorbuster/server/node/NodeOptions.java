@@ -90,6 +90,21 @@ public final class NodeOptions {
       description = "Closes an HTTP connection that is unused for so long (default: 65s).")
   String idleTimeout = "65s";
 
+  @Option(
+      names = "--failover-wait",
+      paramLabel = "DURATION",
+      description =
+          "How long writes wait for other nodes after a failover, at most (default: 10s).")
+  @Nullable String failoverWait;
+
+  @Option(
+      names = "--no-recovery",
+      arity = "0..1",
+      fallbackValue = "true",
+      paramLabel = "BOOLEAN",
+      description = "Neither puts back commits that the database loses, nor pauses for them.")
+  boolean noRecovery;
+
   /** Reads flags, and nothing from the environment: for a node inside another program. */
   public static NodeOptions parse(String... flags) {
     return CommandLine.populateCommand(new NodeOptions(), flags);

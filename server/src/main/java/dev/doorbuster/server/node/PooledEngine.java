@@ -4,6 +4,7 @@ import com.zaxxer.hikari.HikariDataSource;
 import dev.doorbuster.Code;
 import dev.doorbuster.Doorbuster;
 import dev.doorbuster.DoorbusterException;
+import dev.doorbuster.server.json.Values;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.nio.file.Files;
 
@@ -38,14 +39,18 @@ public final class PooledEngine implements AutoCloseable {
     return new PooledEngine(LedgerPool.open(options, null), Doorbuster.builder());
   }
 
-  static PooledEngine forNode(EngineOptions options, MeterRegistry meters) {
+  static PooledEngine forNode(NodeOptions options, MeterRegistry meters) {
     // The routes' callbacks only hand over to an event loop, so they need no thread of their own.
     Doorbuster.Builder builder =
         Doorbuster.builder()
-            .redis(options.redis)
+            .redis(options.engine.redis)
+            .recovery(!options.noRecovery)
             .meterRegistry(meters)
             .callbackExecutor(Runnable::run);
-    return new PooledEngine(LedgerPool.open(options, meters), builder);
+    if (options.failoverWait != null) {
+      builder.failoverWait(Values.duration(options.failoverWait).orThrow("--failover-wait"));
+    }
+    return new PooledEngine(LedgerPool.open(options.engine, meters), builder);
   }
 
   public Doorbuster doorbuster() {
