@@ -46,6 +46,7 @@
     <mysql.version>9.7.0</mysql.version>
     <netty.version>4.2.21.Final</netty.version>
     <postgresql.version>42.7.15</postgresql.version>
+    <shardingsphere.version>5.5.2</shardingsphere.version>
     <slf4j.version>2.0.20</slf4j.version>
     <sqlite.version>3.54.1.0</sqlite.version>
     <vertx.version>5.2.3</vertx.version>

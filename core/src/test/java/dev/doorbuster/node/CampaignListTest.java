@@ -13,10 +13,13 @@ import dev.doorbuster.Query;
 import dev.doorbuster.Settings;
 import dev.doorbuster.rig.Ledger;
 import dev.doorbuster.rig.Rig;
+import dev.doorbuster.rig.Tap;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -47,6 +50,21 @@ class CampaignListTest {
       }
       fails(INVALID, () -> node.campaigns(Query.all().withAfter("~")));
       fails(INVALID, () -> Query.all().withCampaigns(List.of("a b")));
+    }
+  }
+
+  @Test
+  void aPageCostsNoQueryForEachCampaign() {
+    try (Rig rig = new Rig(Ledger.SQLITE.fresh())) {
+      for (int i = 0; i < 30; i++) {
+        rig.sale("c" + i, Settings.sale(), 1);
+      }
+      List<String> statements = new CopyOnWriteArrayList<>();
+      Doorbuster node =
+          rig.start(
+              rig.builder().ledger(Tap.recording(statements).on(rig.database().dataSource())));
+      assertThat(node.campaigns(Query.all()).items()).hasSize(30);
+      assertThat(statements).filteredOn(sql -> sql.contains("doorbuster_item")).hasSize(2);
     }
   }
 

@@ -14,10 +14,12 @@ import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Ledgers of an earlier format, and the shape that a migration must give them. */
@@ -40,6 +42,24 @@ public final class Formats {
           case POSTGRESQL -> "postgresql";
         };
     runScript(database, text("/dev/doorbuster/migrations/" + folder + "/1.sql"));
+  }
+
+  /** Drops Doorbuster's tables, and makes them anew from the printed schema. */
+  public static TestDatabase remake(TestDatabase database, String dialect) {
+    String script = Doorbuster.schema(dialect);
+    Pattern.compile("CREATE TABLE IF NOT EXISTS (\\w+)")
+        .matcher(script)
+        .results()
+        .forEach(table -> database.execute("DROP TABLE IF EXISTS " + table.group(1)));
+    try (Connection connection = database.connect();
+        Statement statement = connection.createStatement()) {
+      for (String sql : Pattern.compile(";\\s*\n").splitAsStream(script).toList()) {
+        statement.execute(sql);
+      }
+    } catch (SQLException e) {
+      throw new IllegalStateException(e);
+    }
+    return database;
   }
 
   /** Runs a script as an administrator would, stopping at the first error. */

@@ -2,14 +2,25 @@ package dev.doorbuster.server;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.doorbuster.BasketRequest;
+import dev.doorbuster.Doorbuster;
+import dev.doorbuster.ItemSpec;
+import dev.doorbuster.Limit;
+import dev.doorbuster.Note;
+import dev.doorbuster.Refund;
+import dev.doorbuster.Sale;
+import dev.doorbuster.Settings;
 import dev.doorbuster.testkit.Await;
 import dev.doorbuster.testkit.Database;
 import dev.doorbuster.testkit.NodeProcess;
 import dev.doorbuster.testkit.RedisServer;
 import dev.doorbuster.testkit.TestDatabase;
+import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -42,6 +53,8 @@ class RollingUpgradeTest {
           shareASale(old.campaign(SALE.formatted(12)), current, old);
           shareASale(current.campaign(SALE.formatted(12)), old, current);
           shareADraw(old, current);
+          failOnWhatIsNew(old, node.node.doorbuster());
+          assertThat(decided(old, busy, "last", "k").status()).isEqualTo(200);
         } finally {
           migrated.set(true);
         }
@@ -86,6 +99,50 @@ class RollingUpgradeTest {
     }
     assertThat(one.get(sale + "/events").each("events", "type"))
         .isEqualTo(other.get(sale + "/events").each("events", "type"));
+  }
+
+  /** The old node has served each campaign before, and so remembers it without the new rule. */
+  private static void failOnWhatIsNew(Client old, Doorbuster current) {
+    Note none = Note.none();
+    Map<String, BiConsumer<Sale, String>> news =
+        Map.of(
+            "limits",
+            (sale, claim) ->
+                sale.edit(s -> s.toBuilder().limits(List.of(Limit.of("one", 1))).build(), none),
+            "waitlist",
+            (sale, claim) -> sale.edit(s -> s.toBuilder().waitlist(true).build(), none),
+            "window",
+            (sale, claim) ->
+                sale.editItem(
+                    "a", item -> item.withEndsAt(Instant.parse("2999-01-01T00:00:00Z")), none),
+            "basket",
+            (sale, claim) ->
+                sale.claimBasket(
+                    BasketRequest.of("bo", List.of(new BasketRequest.Line("a", 1)), "k")),
+            "refund",
+            (sale, claim) -> {
+              sale.confirm(claim);
+              sale.refund(claim, new Refund(1, false), "k", none);
+            });
+    news.forEach(
+        (id, use) -> {
+          String path = "/v1/campaigns/" + id;
+          old.put(path, SALE.formatted(12)).is(201);
+          String claim =
+              old.post(path + "/claims", "k", "{'user':'ann','item':'a','quantity':2}")
+                  .is(201)
+                  .at("/id");
+          use.accept(current.sale(id), claim);
+          int events = current.sale(id).events(0, 100).size();
+          assertThat(old.claim(path, "cy", "k").status()).as(id).isGreaterThanOrEqualTo(500);
+          assertThat(old.post(path + "/pause", "").status()).as(id).isGreaterThanOrEqualTo(500);
+          assertThat(current.sale(id).events(0, 100)).as(id).hasSize(events);
+        });
+    current.create(
+        "born-new",
+        Settings.sale().limits(List.of(Limit.of("one", 1))).build(),
+        List.of(ItemSpec.of("a", 1)));
+    assertThat(old.claim("/v1/campaigns/born-new", "cy", "k").status()).isGreaterThanOrEqualTo(500);
   }
 
   private static void shareADraw(Client old, Client current) {

@@ -3,6 +3,9 @@ package dev.doorbuster.testkit;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.List;
 
 /** The databases' own client programs. */
@@ -12,7 +15,7 @@ final class Clients {
   static Path dump(TestDatabase database, String... options) {
     Path file = Scratch.folder("dump").resolve("dump");
     if (database.kind() == Database.SQLITE) {
-      database.execute("backup to '" + file + "'"); // What the shell's .backup calls.
+      sqlite(database, "backup to '" + file + "'");
       return file;
     }
     ProcessBuilder command =
@@ -30,7 +33,7 @@ final class Clients {
 
   static void load(TestDatabase database, Path file) {
     if (database.kind() == Database.SQLITE) {
-      database.execute("restore from '" + file + "'");
+      sqlite(database, "restore from '" + file + "'");
       return;
     }
     ProcessBuilder command =
@@ -50,6 +53,16 @@ final class Clients {
     TestDatabase source = new TestDatabase(Database.POSTGRESQL, port, "", false, Installation.USER);
     Programs.run(
         client(source, "pg_basebackup", "-R", "--checkpoint=fast", "--no-sync", "-D" + data));
+  }
+
+  /** The driver's own commands call what the shell's .backup and .restore do. */
+  private static void sqlite(TestDatabase database, String command) {
+    try (Connection connection = database.connect();
+        Statement statement = connection.createStatement()) {
+      statement.executeUpdate(command);
+    } catch (SQLException e) {
+      throw new IllegalStateException(command, e);
+    }
   }
 
   private static ProcessBuilder client(TestDatabase database, String program, String... options) {

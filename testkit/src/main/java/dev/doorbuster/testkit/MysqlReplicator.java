@@ -20,9 +20,11 @@ final class MysqlReplicator implements Replicator {
   private static final Pattern POSITION = Pattern.compile("^-- CHANGE .* TO (.*);");
 
   private final Database kind;
+  private final List<String> extraArgs;
   private int servers;
 
-  MysqlReplicator(Database kind) {
+  MysqlReplicator(Database kind, List<String> extraArgs) {
+    this.extraArgs = extraArgs;
     this.kind = kind;
   }
 
@@ -39,6 +41,7 @@ final class MysqlReplicator implements Replicator {
     }
     arguments.add(spell("--rpl_semi_sync_source_wait_point=AFTER_SYNC"));
     arguments.add(spell("--rpl_semi_sync_source_timeout=1000000000"));
+    arguments.addAll(extraArgs);
     return arguments;
   }
 

@@ -71,7 +71,10 @@ public final class NodeProcess extends ServerProcess {
   /** Starts a node without waiting for it, so that several can start at once. */
   public static NodeProcess launch(
       Map<String, String> environment, List<String> jvmArgs, String... flags) {
-    NodeProcess node = new NodeProcess(classpath(), environment, jvmArgs, List.of(flags));
+    // As the launchers do.
+    String jars = environment.get("DOORBUSTER_JARS");
+    String classpath = classpath() + (jars == null ? "" : File.pathSeparator + jars + "/*");
+    NodeProcess node = new NodeProcess(classpath, environment, jvmArgs, List.of(flags));
     node.launch();
     return node;
   }

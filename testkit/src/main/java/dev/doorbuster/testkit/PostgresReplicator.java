@@ -1,12 +1,16 @@
 package dev.doorbuster.testkit;
 
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Streaming replication. */
-final class PostgresReplicator implements Replicator {
+record PostgresReplicator(List<String> extraArgs) implements Replicator {
   @Override
   public List<String> arguments() {
-    return List.of("--wal_keep_size=1GB", "--wal_retrieve_retry_interval=200ms");
+    return Stream.concat(
+            Stream.of("--wal_keep_size=1GB", "--wal_retrieve_retry_interval=200ms"),
+            extraArgs.stream())
+        .toList();
   }
 
   @Override

@@ -1,5 +1,7 @@
 package dev.doorbuster.testkit;
 
+import java.util.List;
+
 /**
  * A primary and a replica, on the database's own replication, behind one address that follows the
  * primary. After a promotion, {@link #replaceOldPrimary} makes the pair ready for the next.
@@ -22,10 +24,13 @@ public final class Replication implements AutoCloseable {
   private volatile DatabaseServer primary;
   private volatile DatabaseServer other;
 
-  private Replication(Database kind, Mode mode, boolean fakeClock) {
+  private Replication(Database kind, Mode mode, boolean fakeClock, List<String> extraArgs) {
     this.mode = mode;
     this.fakeClock = fakeClock;
-    replicator = kind == Database.POSTGRESQL ? new PostgresReplicator() : new MysqlReplicator(kind);
+    replicator =
+        kind == Database.POSTGRESQL
+            ? new PostgresReplicator(extraArgs)
+            : new MysqlReplicator(kind, extraArgs);
     primary = new DatabaseServer(kind, replicator.arguments(), fakeClock, null);
     original = primary.fresh();
     database = original.through(address);
@@ -33,12 +38,18 @@ public final class Replication implements AutoCloseable {
   }
 
   public static Replication start(Database kind, Mode mode) {
-    return new Replication(kind, mode, false);
+    return new Replication(kind, mode, false, List.of());
   }
 
   /** Starts servers on which {@link DatabaseServer#setClock} works. */
   public static Replication startWithClock(Database kind, Mode mode) {
-    return new Replication(kind, mode, true);
+    return new Replication(kind, mode, true, List.of());
+  }
+
+  /** Starts a synchronous pair, each with a cache of 2 GiB and a large log. */
+  public static Replication startForBenchmarks(Database kind) {
+    return new Replication(
+        kind, Mode.SYNCHRONOUS, false, Installation.of(kind).benchmarkArguments());
   }
 
   /** Returns the one database, at the address: a new connection reaches the current primary. */

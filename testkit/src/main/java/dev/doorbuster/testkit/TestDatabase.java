@@ -12,7 +12,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One database, and the ways to reach it. Closing it closes its pools and those of its views. */
-public final class TestDatabase implements AutoCloseable {
+public sealed class TestDatabase implements AutoCloseable permits UrlDatabase {
   private static final int DEFAULT_POOL_SIZE = 10;
 
   private final Database kind;
@@ -34,6 +34,11 @@ public final class TestDatabase implements AutoCloseable {
   static TestDatabase sqlite() {
     String file = Scratch.folder("sqlite").resolve("ledger.db").toString();
     return new TestDatabase(Database.SQLITE, 0, file, false, Installation.USER);
+  }
+
+  /** Returns a database that the kit did not start. The URL has the user and password in it. */
+  public static TestDatabase ofUrl(String url, Database kind) {
+    return new UrlDatabase(kind, url);
   }
 
   public Database kind() {

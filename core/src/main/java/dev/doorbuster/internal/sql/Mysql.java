@@ -240,7 +240,7 @@ sealed class Mysql extends Dialect permits ShardingSphere, Tidb {
     }
   }
 
-  void insertPart(Session session, Rows rows, String clause) throws SQLException {
+  private void insertPart(Session session, Rows rows, String clause) throws SQLException {
     if (bulk && rows.values.size() >= BULK_ROWS_MIN && clause.isEmpty()) {
       insertAsBatch(session, rows, clause);
       return;
@@ -268,7 +268,11 @@ sealed class Mysql extends Dialect permits ShardingSphere, Tidb {
       }
       sql.setCharAt(sql.length() - 1, ')');
     }
-    String statement = sql.append(clause).toString();
+    runInsert(session, rows, sql.append(clause).toString(), texts);
+  }
+
+  void runInsert(Session session, Rows rows, String statement, List<Object> texts)
+      throws SQLException {
     if (texts.isEmpty()) {
       session.send(Write.unguarded(statement));
     } else {

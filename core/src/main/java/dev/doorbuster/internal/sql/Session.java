@@ -103,14 +103,23 @@ public final class Session implements AutoCloseable {
     }
   }
 
+  int enteredShard() {
+    return shard;
+  }
+
+  /** Returns the connection to the shard that this transaction has entered, if any. */
+  @Nullable Connection shardConnection() {
+    return shardConnection;
+  }
+
   /** Returns the shard that a failure is put down to. */
   int lastShard() {
     return lastShard;
   }
 
   void enterShard(int number) throws SQLException {
-    shard = number;
     shardConnection = dialect.reach(connection, number);
+    shard = number;
     shardConnection.setNetworkTimeout(Runnable::run, timeoutMillis);
   }
 
@@ -305,9 +314,14 @@ public final class Session implements AutoCloseable {
   }
 
   PreparedStatement prepare(String sql, @Nullable Object... args) throws SQLException {
-    flush();
     database.shards().requireTablesOf(sql);
-    PreparedStatement statement = connection.prepareStatement(sql);
+    return prepare(connection, sql, args);
+  }
+
+  PreparedStatement prepare(Connection on, String sql, @Nullable Object... args)
+      throws SQLException {
+    flush();
+    PreparedStatement statement = on.prepareStatement(sql);
     try {
       for (int i = 0; i < args.length; i++) {
         bind(statement, i + 1, args[i]);

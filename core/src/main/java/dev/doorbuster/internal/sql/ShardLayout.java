@@ -58,7 +58,10 @@ final class ShardLayout {
       throws SQLException {
     try {
       return session.list(hint + PLACE + table + rows, row -> row.text(1)).get(0);
-    } catch (RuntimeException e) {
+    } catch (SQLException | RuntimeException e) {
+      if (e instanceof SQLException && SqlErrors.brokenConnection(e)) {
+        throw e;
+      }
       throw misplaced(table, "cannot be reached (" + SqlErrors.describe(e) + ")");
     }
   }

@@ -2,6 +2,7 @@ package dev.doorbuster.internal.sql;
 
 import dev.doorbuster.DoorbusterException;
 import java.sql.Connection;
+import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
@@ -102,10 +103,27 @@ final class ShardingSphere extends Mysql {
     session.connection().setTransactionIsolation(Connection.TRANSACTION_REPEATABLE_READ);
   }
 
-  /** The engine parses each new text of a statement, so values go as parameters. */
+  /**
+   * The engine takes seconds to parse and route 10,000 rows. Those of the shard that the session
+   * has entered go straight to the engine's connection there, in the same transaction.
+   */
   @Override
-  void insertPart(Session session, Rows rows, String clause) throws SQLException {
-    insertAsBatch(session, rows, clause);
+  void runInsert(Session session, Rows rows, String statement, List<Object> texts)
+      throws SQLException {
+    Connection direct = session.shardConnection();
+    if (direct == null
+        || !rows.columns[0].equals("campaign_no")
+        || !rows.values.stream()
+            .allMatch(
+                row ->
+                    row[0] instanceof Number no
+                        && no.longValue() % shards == session.enteredShard())) {
+      super.runInsert(session, rows, statement, texts);
+      return;
+    }
+    try (PreparedStatement insert = session.prepare(direct, statement, texts.toArray())) {
+      insert.executeUpdate();
+    }
   }
 
   @Override

@@ -5,6 +5,7 @@ import dev.doorbuster.CampaignState;
 import dev.doorbuster.Page;
 import dev.doorbuster.Query;
 import dev.doorbuster.internal.model.Inputs;
+import dev.doorbuster.internal.model.ItemState;
 import dev.doorbuster.internal.model.Items;
 import dev.doorbuster.internal.model.Phase;
 import dev.doorbuster.internal.model.Records;
@@ -81,13 +82,14 @@ public final class CampaignList {
       Snapshot last = page.get(page.size() - 1);
       stoppedAt = (query.liveFirst() && last.phase() == Phase.ENDED ? ENDED : "") + last.id();
     }
-    Map<Long, Items> items = new HashMap<>();
-    for (Snapshot one : page) {
-      items.put(one.no(), ItemTable.all(session, one.no()));
-    }
+    Map<Long, List<ItemState>> items =
+        ItemTable.all(session, page.stream().map(Snapshot::no).toList());
     return new Records.PageRecord<>(
         page.stream()
-            .map(one -> one.with(items.getOrDefault(one.no(), Items.NONE)).campaign(now))
+            .map(
+                one ->
+                    one.with(Items.NONE.with(items.getOrDefault(one.no(), List.of())))
+                        .campaign(now))
             .toList(),
         stoppedAt);
   }

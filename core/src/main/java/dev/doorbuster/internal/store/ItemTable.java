@@ -36,6 +36,18 @@ final class ItemTable {
         session.list(SELECT + session.dialect().campaign(campaignNo), ItemTable::item));
   }
 
+  /** Returns the items of each of these campaigns that has any. */
+  static Map<Long, List<ItemState>> all(Session session, List<Long> campaignNumbers)
+      throws SQLException {
+    Map<Long, List<ItemState>> items = new HashMap<>();
+    int campaign = COLUMNS.split(",", -1).length + 1;
+    session.queryEach(
+        "SELECT " + COLUMNS + ", campaign_no FROM doorbuster_item WHERE",
+        Keys.of("campaign_no", campaignNumbers),
+        row -> items.computeIfAbsent(row.number(campaign), no -> new ArrayList<>()).add(item(row)));
+    return items;
+  }
+
   /** Brings the items of an earlier snapshot up to a version. */
   static Items catchUp(Session session, Snapshot base, long version) throws SQLException {
     Items items = base.items();
