@@ -7,6 +7,7 @@ import java.net.Proxy;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -30,7 +31,8 @@ public final class NodeProcess extends ServerProcess {
   private NodeProcess(
       String classpath, Map<String, String> environment, List<String> jvmArgs, List<String> flags) {
     super("node");
-    this.environment = environment;
+    this.environment = new HashMap<>(environment);
+    this.environment.putIfAbsent("DOORBUSTER_NO_REHEARSAL", "true");
     commandLine.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     // What a killed JVM would leave in the system's temporary folder stays in this one.
     commandLine.addAll(List.of("-Djava.io.tmpdir=" + folder, "-Dfile.encoding=UTF-8"));
