@@ -112,4 +112,11 @@ abstract class Suite {
       super(shared);
     }
   }
+
+  @Nested
+  class Wheels extends WheelCases {
+    Wheels() {
+      super(shared);
+    }
+  }
 }

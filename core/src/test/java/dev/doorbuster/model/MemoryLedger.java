@@ -2,17 +2,25 @@ package dev.doorbuster.model;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.doorbuster.Campaign;
 import dev.doorbuster.Chances;
+import dev.doorbuster.Claim;
+import dev.doorbuster.ClaimState;
 import dev.doorbuster.DoorbusterException;
+import dev.doorbuster.Event;
 import dev.doorbuster.ItemSpec;
-import dev.doorbuster.Kind;
 import dev.doorbuster.Note;
+import dev.doorbuster.Refund;
 import dev.doorbuster.Settings;
 import dev.doorbuster.internal.model.ClaimRecord;
+import dev.doorbuster.internal.model.EventType;
 import dev.doorbuster.internal.model.Extras;
 import dev.doorbuster.internal.model.ItemState;
+import dev.doorbuster.internal.model.Phase;
+import dev.doorbuster.internal.model.Records;
 import dev.doorbuster.internal.model.Seed;
 import dev.doorbuster.internal.model.Snapshot;
+import dev.doorbuster.internal.proof.ProofWriter;
 import dev.doorbuster.internal.rules.Account;
 import dev.doorbuster.internal.rules.CampaignRules;
 import dev.doorbuster.internal.rules.Change;
@@ -22,8 +30,10 @@ import dev.doorbuster.internal.rules.CounterKey;
 import dev.doorbuster.internal.rules.DrawRules;
 import dev.doorbuster.internal.rules.Holds;
 import dev.doorbuster.internal.rules.Line;
+import dev.doorbuster.internal.rules.PhaseCommand;
 import dev.doorbuster.internal.rules.Totals;
 import dev.doorbuster.internal.rules.WorkingSet;
+import dev.doorbuster.rig.Proofs;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -45,19 +55,72 @@ final class MemoryLedger {
   private final Map<String, Map<Integer, Long>> itemUnits = new HashMap<>();
   private final List<Change> keyed = new ArrayList<>();
   private final Map<CounterKey, Long> counters = new HashMap<>();
+  private final TreeMap<Long, Event> events = new TreeMap<>();
   private Snapshot snapshot;
   private Instant now;
 
   MemoryLedger(Settings settings, List<ItemSpec> items, Instant now) {
+    this(settings, items, now, SEED);
+  }
+
+  MemoryLedger(Settings settings, List<ItemSpec> items, Instant now, String seed) {
+    WorkingSet work = create(settings, items, now, seed);
     this.now = now;
-    this.snapshot = created(settings, items, now);
+    this.snapshot = work.after();
+    keepEvents(work);
   }
 
   static Snapshot created(Settings settings, List<ItemSpec> items, Instant now) {
-    Seed seed = settings.kind() == Kind.DRAW ? Seed.ofHex(SEED) : null;
+    return create(settings, items, now, SEED).after();
+  }
+
+  private static WorkingSet create(
+      Settings settings, List<ItemSpec> items, Instant now, String hex) {
+    Seed seed = CampaignRules.seeded(settings) ? Seed.ofHex(hex) : null;
     return CampaignRules.create(
-            1, "test", settings, seed, Extras.NONE, items, Note.none(), now.toEpochMilli())
-        .after();
+        1, "test", settings, seed, Extras.NONE, items, Note.none(), now.toEpochMilli());
+  }
+
+  Campaign campaign() {
+    return snapshot.campaign(now.toEpochMilli());
+  }
+
+  List<Event> events() {
+    return List.copyOf(events.values());
+  }
+
+  /** Ends a wheel, and returns the lines of its proof, which must hold. */
+  List<String> endAndProve() {
+    decide(new PhaseCommand(Phase.ENDED, Note.none()));
+    ProofWriter writer =
+        new ProofWriter(campaign(), after -> List.copyOf(events.tailMap(after + 1).values()), null);
+    return Proofs.holding(writer::writeTo);
+  }
+
+  private void keepEvents(WorkingSet work) {
+    for (Change change : work.changes()) {
+      keep(change.seq(), change.cause().type(), change.data(), change.cause().refund());
+    }
+    for (ClaimRow row : work.made()) {
+      if (row.draw() != null) {
+        Claim claim = row.claimAsMade();
+        keep(row.seq(), EventType.DRAW_MADE, row.draw(), null);
+        if (claim != null) {
+          keep(
+              row.seq() + 1,
+              claim.state() == ClaimState.HELD ? EventType.CLAIM_HELD : EventType.CLAIM_CONFIRMED,
+              claim,
+              null);
+        }
+      }
+    }
+  }
+
+  private void keep(long seq, EventType type, Object data, Refund refund) {
+    events.put(
+        seq,
+        new Records.EventRecord(
+            "test", seq, type.wireName(), now, Note.none(), data, null, refund));
   }
 
   Snapshot snapshot() {
@@ -148,6 +211,7 @@ final class MemoryLedger {
     }
     work.changes().stream().filter(change -> change.cause().key() != null).forEach(keyed::add);
     work.counters().added().forEach((counter, units) -> counters.merge(counter, units, Long::sum));
+    keepEvents(work);
     snapshot = work.after();
   }
 }

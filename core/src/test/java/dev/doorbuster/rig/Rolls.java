@@ -13,11 +13,17 @@ public final class Rolls {
   private Rolls() {}
 
   public static int byTheManual(byte[] seed, String user, long number) {
+    return (int) below(1_000_000_000, seed, user + "\n" + number);
+  }
+
+  public static long below(long bound, byte[] seed, String text) {
     try {
       Mac mac = Mac.getInstance("HmacSHA256");
       mac.init(new SecretKeySpec(seed, "HmacSHA256"));
-      byte[] hash = mac.doFinal((user + "\n" + number).getBytes(UTF_8));
-      return new BigInteger(1, Arrays.copyOf(hash, 16)).mod(BigInteger.TEN.pow(9)).intValueExact();
+      byte[] hash = mac.doFinal(text.getBytes(UTF_8));
+      return new BigInteger(1, Arrays.copyOf(hash, 16))
+          .mod(BigInteger.valueOf(bound))
+          .longValueExact();
     } catch (GeneralSecurityException e) {
       throw new IllegalStateException(e);
     }

@@ -33,14 +33,18 @@ final class Prize {
 
   /** What an edit replaces. */
   record Spec(
-      Odds odds, @Nullable Long userLimit, Set<String> tags, Window window, @Nullable Pace pace) {
+      Odds odds,
+      @Nullable Long userLimit,
+      Set<String> tags,
+      Window window,
+      @Nullable ReleasePlan plan) {
     static Spec of(LineFields item) {
       return new Spec(
           Odds.of(item),
           item.countOrNull("userLimit"),
           item.names("tags"),
           Window.of(item),
-          item.has("release") ? Pace.of(item.object("release")) : null);
+          item.has("release") ? ReleasePlan.of(item.object("release")) : null);
     }
   }
 
@@ -63,29 +67,29 @@ final class Prize {
     if (!spec.window.contains(at) || held + sold >= stock) {
       return false;
     }
-    Pace pace = spec.pace;
-    if (pace == null) {
+    ReleasePlan plan = spec.plan;
+    if (plan == null) {
       return true;
     }
-    long period = pace.periodAt(at, terms.timeZone());
-    if (pace.secret() && period > 0) {
-      Instant start = pace.start(period, terms.timeZone());
-      Instant next = pace.start(period + 1, terms.timeZone());
+    long period = plan.periodAt(at, terms.timeZone());
+    if (plan.secret() && period > 0) {
+      Instant start = plan.start(period, terms.timeZone());
+      Instant next = plan.start(period + 1, terms.timeZone());
       Instant end = Collections.min(List.of(next, spec.window.end(), terms.window().end()));
       long delay = seed.delay(id, period, Duration.between(start, end).toMillis());
       period -= at.isBefore(start.plusMillis(delay)) ? 1 : 0;
     }
-    return leavesAUnit(pace, period);
+    return leavesAUnit(plan, period);
   }
 
   /** A late confirmation counts a period from its start, or its answer would show the moment. */
   boolean isThereToConfirm(Instant at, Terms terms) {
-    Pace pace = spec.pace;
+    ReleasePlan plan = spec.plan;
     return held + sold < stock
-        && (pace == null || leavesAUnit(pace, pace.periodAt(at, terms.timeZone())));
+        && (plan == null || leavesAUnit(plan, plan.periodAt(at, terms.timeZone())));
   }
 
-  private boolean leavesAUnit(Pace pace, long periods) {
-    return (held + sold + writtenOff) / pace.units() < periods;
+  private boolean leavesAUnit(ReleasePlan plan, long periods) {
+    return (held + sold + writtenOff) / plan.units() < periods;
   }
 }

@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -13,7 +14,7 @@ final class Wheel {
   private final Map<String, Prize> prizes = new LinkedHashMap<>();
 
   /** By tier, or null for none: the owner of each range, by the range's last roll. */
-  private final Map<@Nullable String, TreeMap<Long, Prize>> ranges = new HashMap<>();
+  private final Map<@Nullable String, NavigableMap<Long, Prize>> ranges = new HashMap<>();
 
   /** How many more rolls are owned in a tier than in none. */
   private final Map<String, Long> moreInTier = new HashMap<>();
@@ -92,8 +93,8 @@ final class Wheel {
     }
   }
 
-  private TreeMap<Long, Prize> rangesIn(@Nullable String tier) {
-    TreeMap<Long, Prize> byLastRoll = new TreeMap<>();
+  private NavigableMap<Long, Prize> rangesIn(@Nullable String tier) {
+    NavigableMap<Long, Prize> byLastRoll = new TreeMap<>();
     long end = 0;
     for (Prize prize : prizes.values()) {
       int rolls = prize.spec.odds().in(tier);

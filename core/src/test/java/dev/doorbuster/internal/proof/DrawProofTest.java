@@ -111,6 +111,11 @@ class DrawProofTest {
   }
 
   @Test
+  void aWheelThatUsesNothingNewHasVersionOne() {
+    assertThat(lines.get(0)).startsWith("{\"format\":\"doorbuster-proof\",\"version\":1,");
+  }
+
+  @Test
   void keysActorsAndReasonsStayOut() {
     assertThat(lines).noneMatch(line -> line.contains("private"));
   }

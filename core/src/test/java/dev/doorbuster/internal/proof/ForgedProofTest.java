@@ -1,7 +1,6 @@
 package dev.doorbuster.internal.proof;
 
 import static dev.doorbuster.internal.proof.Script.item;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.doorbuster.Proof;
@@ -12,7 +11,6 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -26,9 +24,7 @@ class ForgedProofTest {
   private static final String PEN = item("pen", 9, null, null);
 
   private static void assertLastLineWrong(Script script, String problem) {
-    List<String> lines = script.take();
-    assertThat(Script.verify(lines).summary())
-        .isEqualTo("line " + lines.size() + " is wrong: " + problem);
+    script.assertLastLineWrong(problem);
   }
 
   private static Script oneHeld() {
@@ -271,25 +267,7 @@ class ForgedProofTest {
     }
     Files.write(file, script.draw("u1", 2, "mug", "x", null).take(), StandardOpenOption.APPEND);
 
-    Path output = folder.resolve("output");
-    Process verifier =
-        new ProcessBuilder(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-Xmx24m",
-                "-XX:+UseSerialGC",
-                "-cp",
-                System.getProperty("java.class.path"),
-                Verify.class.getName(),
-                file.toString())
-            .redirectErrorStream(true)
-            .redirectOutput(output.toFile())
-            .start();
-    try {
-      assertThat(verifier.waitFor(5, TimeUnit.MINUTES)).isTrue();
-    } finally {
-      verifier.destroyForcibly();
-    }
-    assertThat(Files.readString(output, UTF_8))
+    assertThat(SmallHeap.run(folder, 24, Verify.class, file.toString()))
         .contains("line 240003 is wrong: prize is \"mug\", but the replay gives null");
   }
 

@@ -1,6 +1,7 @@
 package dev.doorbuster.internal.proof;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.doorbuster.Proof;
 import java.io.ByteArrayInputStream;
@@ -20,9 +21,13 @@ final class Script {
 
   /** Takes JSON with single quotes. Settings that are left out are null. */
   Script(String settings, String... items) {
+    this(1, settings, items);
+  }
+
+  Script(int version, String settings, String... items) {
     add(
-        "{'format':'doorbuster-proof','version':1,'campaign':'c','commitment':'%s','seed':'%s'}"
-            .formatted(seed.commitment(), SEED));
+        "{'format':'doorbuster-proof','version':%s,'campaign':'c','commitment':'%s','seed':'%s'}"
+            .formatted(version, seed.commitment(), SEED));
     event("campaign.created", settings(settings) + ",'items':[" + String.join(",", items) + "]");
   }
 
@@ -70,6 +75,19 @@ final class Script {
   Script claim(String state, String claim, String user, String item) {
     return event(
         "claim." + state, "'claim':'" + claim + "','user':'" + user + "','item':'" + item + "'");
+  }
+
+  /** Adds fields to the last line. */
+  Script with(String fields) {
+    return add(more(lines.remove(lines.size() - 1), fields));
+  }
+
+  static String more(String object, String fields) {
+    return object.substring(0, object.length() - 1) + "," + fields + "}";
+  }
+
+  void assertLastLineWrong(String problem) {
+    assertThat(verify(lines).summary()).isEqualTo("line " + lines.size() + " is wrong: " + problem);
   }
 
   /** Returns the lines added since the last call. */

@@ -5,11 +5,11 @@ import java.time.Instant;
 import java.time.ZoneId;
 
 /** A prize's release: so many units in each period. Periods are numbered from 1. */
-record Pace(Instant from, long everyMillis, long units, boolean secret) {
+record ReleasePlan(Instant from, long everyMillis, long units, boolean secret) {
   private static final long DAY_MILLIS = Duration.ofDays(1).toMillis();
 
-  static Pace of(LineFields release) {
-    return new Pace(
+  static ReleasePlan of(LineFields release) {
+    return new ReleasePlan(
         release.time("from"),
         release.millis("every"),
         release.positive("units"),
