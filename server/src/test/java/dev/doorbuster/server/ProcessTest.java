@@ -20,6 +20,8 @@ import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Base64;
 import java.util.HexFormat;
 import java.util.List;
@@ -223,6 +225,26 @@ class ProcessTest {
       return false;
     } catch (ConnectException refused) {
       return true;
+    }
+  }
+
+  @Test
+  void aRehearsalLeavesNoTraceInTheLedgerTheMetricsOrOnDisk() throws Exception {
+    Path temporary = Scratch.folder("rehearsal");
+    List<String> jvm = new ArrayList<>(NodeProcess.QUICK_JVM);
+    jvm.add("-Djava.io.tmpdir=" + temporary);
+    try (NodeProcess node = NodeProcess.start(jvm, "--no-rehearsal=false")) {
+      Await.until(() -> node.log().contains("Rehearsed"));
+      assertThat(node.log())
+          .containsPattern("Rehearsed [1-9]\\d{2,} calls")
+          .doesNotContain("WARN", "ERROR");
+      assertThat(temporary).isDirectoryNotContaining("glob:**/doorbuster-rehearsal*");
+      Client api = Client.of(node);
+      assertThat(api.get("/v1/campaigns").each("campaigns", "id")).isEmpty();
+      assertThat(api.get("/metrics").text()).doesNotContain("rehearsal", "/claims");
+
+      api.campaign("{'startsAt':'" + Instant.now().plusSeconds(55) + "'}");
+      Await.until(() -> node.log().split("Rehearsed", -1).length == 3);
     }
   }
 }

@@ -12,6 +12,7 @@ import dev.doorbuster.server.http.Response;
 import dev.doorbuster.server.http.RouteTable;
 import dev.doorbuster.server.json.Json;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import java.util.function.BooleanSupplier;
 
 /** What a node says about itself: health, metrics and the API's description. */
 public final class NodeRoutes {
@@ -19,8 +20,11 @@ public final class NodeRoutes {
 
   private final Doorbuster doorbuster;
   private final PrometheusMeterRegistry meters;
+  private final BooleanSupplier rehearsing;
 
-  public NodeRoutes(Doorbuster doorbuster, PrometheusMeterRegistry meters) {
+  public NodeRoutes(
+      Doorbuster doorbuster, PrometheusMeterRegistry meters, BooleanSupplier rehearsing) {
+    this.rehearsing = rehearsing;
     this.doorbuster = doorbuster;
     this.meters = meters;
   }
@@ -46,6 +50,9 @@ public final class NodeRoutes {
           json.writeStringField("ledger", ready ? "up" : "down");
           json.writeStringField("redis", Json.word(status.redis()));
         };
+    if (rehearsing.getAsBoolean()) {
+      return Problems.of(Code.UNAVAILABLE, "the node is rehearsing, for up to 10 s", parts);
+    }
     return ready
         ? Response.json(200, parts)
         : Problems.of(Code.UNAVAILABLE, "the ledger does not answer, or takes no writes", parts);

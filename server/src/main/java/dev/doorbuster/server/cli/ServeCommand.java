@@ -21,7 +21,7 @@ final class ServeCommand implements Callable<Integer> {
   @Override
   public Integer call() throws InterruptedException {
     StopSignal stop = new StopSignal();
-    try (Node node = Node.start(options)) {
+    try (Node node = Node.startWarm(options)) {
       serve(node, stop, terminal);
     }
     return Cli.FINE;

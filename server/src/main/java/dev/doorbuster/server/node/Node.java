@@ -48,7 +48,10 @@ public final class Node implements AutoCloseable {
   private final Console console;
   private final int port;
 
-  private Node(NodeOptions options, Deque<AutoCloseable> closing) {
+  private volatile boolean rehearsing;
+
+  private Node(NodeOptions options, boolean rehearse, Deque<AutoCloseable> closing) {
+    this.rehearsing = rehearse;
     this.options = options;
     this.closing = closing;
     Listener.Options listening = options.listener();
@@ -87,13 +90,22 @@ public final class Node implements AutoCloseable {
 
   /** Starts a node, or throws a {@link DoorbusterException} that says in one line why not. */
   public static Node start(NodeOptions options) {
+    return start(options, false);
+  }
+
+  private static Node start(NodeOptions options, boolean rehearse) {
     Deque<AutoCloseable> closing = new ArrayDeque<>();
     try {
-      return new Node(options, closing);
+      return new Node(options, rehearse, closing);
     } catch (RuntimeException e) {
       closeAll(closing);
       throw e;
     }
+  }
+
+  /** Like {@link #start}, and rehearses for a crowd first unless the options turn that off. */
+  public static Node startWarm(NodeOptions options) {
+    return start(options, !options.noRehearsal);
   }
 
   /** The busiest routes come first, since that is the order of matching. */
@@ -109,13 +121,17 @@ public final class Node implements AutoCloseable {
     new FileRoutes(doorbuster).addTo(api);
     new SubscriptionRoutes(doorbuster).addTo(api);
     new KeyRoutes(doorbuster.keys()).addTo(api);
-    new NodeRoutes(doorbuster, metrics.registry()).addTo(api);
+    new NodeRoutes(doorbuster, metrics.registry(), () -> rehearsing).addTo(api);
   }
 
   /** Starts what runs in the background, once the node is sure to serve. */
   private void open() {
     if (webhook != null) {
       closing.push(doorbuster.subscribe(WebhookSender.SUBSCRIPTION, webhook));
+    }
+    if (rehearsing) {
+      own(new WarmUp(doorbuster, metrics.registry())).start();
+      rehearsing = false;
     }
   }
 

@@ -91,6 +91,14 @@ public final class NodeOptions {
   String idleTimeout = "65s";
 
   @Option(
+      names = "--no-rehearsal",
+      arity = "0..1",
+      fallbackValue = "true",
+      paramLabel = "BOOLEAN",
+      description = "Makes serve ready at once, without warming up for a crowd.")
+  boolean noRehearsal;
+
+  @Option(
       names = "--failover-wait",
       paramLabel = "DURATION",
       description =

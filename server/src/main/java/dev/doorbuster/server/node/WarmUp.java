@@ -1,0 +1,165 @@
+package dev.doorbuster.server.node;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import dev.doorbuster.Campaign;
+import dev.doorbuster.CampaignState;
+import dev.doorbuster.Doorbuster;
+import dev.doorbuster.DoorbusterException;
+import dev.doorbuster.Page;
+import dev.doorbuster.Query;
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CountDownLatch;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Gets a node ready for a crowd, at its start and again ahead of each opening: it loads the real
+ * campaigns into memory, and runs a {@link Rehearsal}.
+ */
+final class WarmUp implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(WarmUp.class);
+  private static final Duration REHEARSAL = Duration.ofSeconds(7);
+  private static final Duration START_DELAY_MAX = Duration.ofMillis(9_500);
+  private static final Duration LOOK_EVERY = Duration.ofSeconds(5);
+  private static final Duration AHEAD = Duration.ofSeconds(60);
+
+  /** A rehearsal must be over by the opening, or it would compete with the crowd. */
+  private static final Duration AHEAD_MIN = REHEARSAL.plusSeconds(3);
+
+  /** Looks for openings take at most about one part in so many of a connection's time. */
+  private static final int PAUSE_PER_LOOK = 50;
+
+  /** More answers between two looks mean real traffic, which needs the CPU and warms it too. */
+  private static final int QUIET_ANSWERS_MAX = 1_000;
+
+  private static final int PAGES_MAX = 10;
+
+  private record StartTime(String campaign, Instant at) {}
+
+  private final Doorbuster doorbuster;
+  private final MeterRegistry meters;
+  private final Thread thread = new Thread(this::run, "doorbuster-warm-up");
+  private final CountDownLatch firstDone = new CountDownLatch(1);
+  private Instant nextRehearsal = Instant.EPOCH;
+  private double answersAtLastLook;
+
+  WarmUp(Doorbuster doorbuster, MeterRegistry meters) {
+    this.doorbuster = doorbuster;
+    this.meters = meters;
+  }
+
+  /** Starts, and waits for the first rehearsal, but never for ten seconds. */
+  void start() {
+    thread.setDaemon(true);
+    thread.start();
+    try {
+      if (!firstDone.await(START_DELAY_MAX.toNanos(), NANOSECONDS)) {
+        LOG.info("The node starts before its rehearsal is over");
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private void run() {
+    try {
+      find(CampaignState.OPEN, 1).forEach(this::load);
+      rehearse();
+      firstDone.countDown();
+      while (true) {
+        long lookNanos = prepareOpenings();
+        NANOSECONDS.sleep(
+            Math.max(
+                LOOK_EVERY.toNanos(), Math.min(PAUSE_PER_LOOK * lookNanos, AHEAD.toNanos() / 2)));
+      }
+    } catch (InterruptedException closed) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  /** Returns how long it took to find them. */
+  private long prepareOpenings() {
+    long startedNanos = System.nanoTime();
+    List<StartTime> scheduled = find(CampaignState.SCHEDULED, PAGES_MAX);
+    long lookNanos = System.nanoTime() - startedNanos;
+    Instant now = Instant.now();
+    Instant soonest = Instant.MAX;
+    for (StartTime opening : scheduled) {
+      if (opening.at.isBefore(now.plus(AHEAD))) {
+        load(opening);
+        soonest = opening.at.isBefore(soonest) ? opening.at : soonest;
+      }
+    }
+    double answers =
+        meters.find("doorbuster.http.requests").counters().stream()
+            .mapToDouble(Counter::count)
+            .sum();
+    boolean quiet = answers - answersAtLastLook <= QUIET_ANSWERS_MAX;
+    answersAtLastLook = answers;
+    if (quiet
+        && now.isAfter(nextRehearsal)
+        && !soonest.equals(Instant.MAX)
+        && soonest.isAfter(now.plus(AHEAD_MIN))) {
+      nextRehearsal = now.plus(AHEAD.multipliedBy(2));
+      rehearse();
+    }
+    return lookNanos;
+  }
+
+  private List<StartTime> find(CampaignState state, int pagesMax) {
+    List<StartTime> found = new ArrayList<>();
+    Query query = Query.all().withCampaignState(state);
+    try {
+      for (int pages = 0; pages < pagesMax; pages++) {
+        Page<Campaign> page = doorbuster.campaigns(query);
+        for (Campaign campaign : page.items()) {
+          found.add(
+              new StartTime(
+                  campaign.id(),
+                  requireNonNullElse(campaign.settings().startsAt(), campaign.createdAt())));
+        }
+        if (page.next() == null) {
+          break;
+        }
+        query = query.withAfter(page.next());
+      }
+    } catch (DoorbusterException e) {
+      LOG.debug("The ledger did not list its campaigns", e);
+    }
+    return found;
+  }
+
+  private void load(StartTime opening) {
+    var unused = doorbuster.campaign(opening.campaign).availabilityAsync();
+  }
+
+  private static void rehearse() {
+    try {
+      LOG.info("Rehearsed {} calls on a throwaway ledger", Rehearsal.run(REHEARSAL));
+    } catch (IOException | RuntimeException e) {
+      if (!Thread.currentThread().isInterrupted()) {
+        LOG.warn(
+            "The rehearsal failed, so a sale's first seconds will be slower: {}", e.toString());
+      }
+    }
+  }
+
+  /** Waits a little, so that a rehearsal under way can remove its files. */
+  @Override
+  public void close() {
+    thread.interrupt();
+    try {
+      thread.join(2_000);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+}
