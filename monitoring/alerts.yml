@@ -34,6 +34,41 @@ groups:
           summary: "{{ $labels.instance }} cannot use {{ $value }} of the ledger's shards"
           description: Their campaigns answer 503, and the others go on. The node's log names them.
 
+      - alert: DoorbusterLostCommits
+        expr: increase(doorbuster_lost_commits_total{outcome="lost"}[15m]) > 0
+        labels: {severity: critical}
+        annotations:
+          summary: The database lost commits that could not be put back
+          description: >-
+            A campaign is paused with the reason "lost commits". The log of {{ $labels.instance }} has
+            the missing range, and docs/failover.md the steps to take before you resume it.
+
+      - alert: DoorbusterFailover
+        expr: |
+          increase(doorbuster_failovers_total[15m]) > 0
+            or increase(doorbuster_lost_commits_total{outcome="put_back"}[15m]) > 0
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.instance }} found the ledger on a new server, or put commits back"
+          description: >-
+            Keys, policies and subscriptions are not put back, so a key that was just revoked may
+            work again. Check them.
+
+      - alert: DoorbusterRecovering
+        expr: doorbuster_recovering == 1
+        for: 1m
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $labels.instance }} is holding writes back"
+          description: It waits for the other nodes after a failover, or for a repair. See its log.
+
+      - alert: DoorbusterClockStepped
+        expr: increase(doorbuster_clock_steps_total[15m]) > 0
+        labels: {severity: warning}
+        annotations:
+          summary: The database's clock jumped
+          description: Correct it at once. A jump that lasts a minute is believed, and can end campaigns.
+
       - alert: DoorbusterUndecided
         expr: |
           sum(rate(doorbuster_requests_total{outcome=~"unavailable|outcome_unknown"}[1m]))

@@ -45,6 +45,7 @@ class BackupTest {
       }
 
       database.load(backup);
+      Run.of("restored", database.flags()).exits(0);
       Run.of("audit", database.flags()).exits(0);
 
       try (LocalNode node = new LocalNode(database.flags())) {
