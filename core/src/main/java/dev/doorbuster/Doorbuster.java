@@ -189,6 +189,7 @@ public interface Doorbuster extends AutoCloseable {
               callbackExecutor,
               ledgerThreads,
               queueMax,
+              Runtime.getRuntime().maxMemory(),
               new Recovery.Options(recovery, failoverWait),
               Ticker.SYSTEM));
     }

@@ -44,6 +44,7 @@ class DeadlineTest {
                     null,
                     1,
                     100,
+                    1 << 28,
                     new Recovery.Options(true, Recovery.Options.WAIT),
                     nanos::get))) {
       node.create(

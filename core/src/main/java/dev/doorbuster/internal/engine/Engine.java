@@ -72,6 +72,7 @@ public final class Engine implements Doorbuster {
       @Nullable Executor callbackExecutor,
       int ledgerThreads,
       int queueMax,
+      long heapBytes,
       Recovery.Options recovery,
       Ticker ticker) {}
 
@@ -114,7 +115,7 @@ public final class Engine implements Doorbuster {
             meters.batchSizes(Stage.GATE),
             new LocalCounters(database.ticker()),
             new RefusedKeys(database.ticker()));
-    AtomicLong filterBudgetBytes = new AtomicLong(Runtime.getRuntime().maxMemory() / 3);
+    AtomicLong filterBudgetBytes = new AtomicLong(options.heapBytes / 3);
     this.campaigns =
         new ActiveCampaigns(
             new NodeServices(
@@ -126,7 +127,8 @@ public final class Engine implements Doorbuster {
                 capacity,
                 new OpenCalls(),
                 meters,
-                filterBudgetBytes));
+                filterBudgetBytes,
+                options.heapBytes / 5));
     this.localLimits =
         Limits.sharing(
             link, database.ledgerId(), registry, database.ticker(), options.callbackExecutor);

@@ -18,12 +18,8 @@ record NodeServices(
     NodeCapacity capacity,
     OpenCalls openCalls,
     NodeMeters meters,
-    AtomicLong filterBudgetBytes) {
-  /** The memory for campaigns' items. */
-  long viewBytesMax() {
-    return Runtime.getRuntime().maxMemory() / 5;
-  }
-
+    AtomicLong filterBudgetBytes,
+    long viewBytesMax) {
   long nanos() {
     return database.ticker().nanos();
   }

@@ -13,6 +13,8 @@ record DepositTable(Session session, long no) {
   /** A statement stays under a max_allowed_packet of 1 MiB, also when it is sent in hex. */
   private static final int PART_BYTES = 256 << 10;
 
+  private static final List<Deposit.Kind> KINDS = List.of(Deposit.Kind.values());
+
   /** Lists those from an epoch on, by the version that they start from. */
   List<Deposit> list(Lineage of, long epoch) throws SQLException {
     return session.list(
@@ -21,7 +23,7 @@ record DepositTable(Session session, long no) {
             + " AND part <= 1 ORDER BY from_version, to_version",
         row ->
             new Deposit(
-                Deposit.Kind.values()[(int) row.number(1)],
+                KINDS.get((int) row.number(1)),
                 row.number(2),
                 row.number(3),
                 Deposit.place(
@@ -53,7 +55,7 @@ record DepositTable(Session session, long no) {
         to.epoch(),
         to.setId(),
         part,
-        deposit.kind().ordinal(),
+        KINDS.indexOf(deposit.kind()),
         deposit.parentId(),
         deposit.fromVersion(),
         to.version(),

@@ -6,6 +6,7 @@ import dev.doorbuster.internal.model.ClaimRecord;
 import dev.doorbuster.internal.sql.Packer;
 import dev.doorbuster.internal.sql.Unpacker;
 import java.time.Instant;
+import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
@@ -20,13 +21,15 @@ record LostClaim(
     @Nullable String reference,
     long refunded,
     long expiresMillis) {
+  private static final List<ClaimState> STATES = List.of(ClaimState.values());
+
   static void pack(ClaimRecord claim, Packer out) {
     out.number(claim.seq());
     out.value(claim.user());
     out.value(claim.item());
     out.value(claim.key());
     out.number(claim.quantity());
-    out.number(claim.state().ordinal());
+    out.number(STATES.indexOf(claim.state()));
     out.value(claim.reference());
     out.number(claim.partRefunded());
     out.number(claim.state() == ClaimState.HELD ? claim.expiresMillis() : 0);
@@ -39,7 +42,7 @@ record LostClaim(
         in.text(),
         in.text(),
         in.number(),
-        ClaimState.values()[(int) in.number()],
+        STATES.get((int) in.number()),
         (String) in.value(),
         in.number(),
         in.number());

@@ -156,6 +156,7 @@ final class RollCall {
     // On the connection that writes the answer: another may still reach the old server.
     boolean checked =
         owed
+            && !overdue()
             && !memory.inFlightSince(callSeenNanos)
             && witness.sweep(database.shards(), shard).run(session);
     Roll roll = Roll.lock(session, shard);

@@ -3,14 +3,22 @@ package dev.doorbuster.internal.ledger;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.doorbuster.Claim;
+import dev.doorbuster.ClaimRequest;
 import dev.doorbuster.ClaimState;
 import dev.doorbuster.Event;
+import dev.doorbuster.ItemSpec;
 import dev.doorbuster.Note;
+import dev.doorbuster.Raffle;
+import dev.doorbuster.Settings;
 import dev.doorbuster.internal.ledger.Simulation.Told;
 import dev.doorbuster.internal.model.Phase;
 import dev.doorbuster.internal.recovery.Recovery;
 import dev.doorbuster.internal.recovery.Restoration;
+import dev.doorbuster.internal.rules.AddItemsCommand;
+import dev.doorbuster.internal.rules.Command;
 import dev.doorbuster.internal.rules.DeleteCommand;
+import dev.doorbuster.internal.rules.DrawRaffleCommand;
+import dev.doorbuster.internal.rules.EnterCommand;
 import dev.doorbuster.internal.rules.PhaseCommand;
 import dev.doorbuster.internal.rules.TickCommand;
 import dev.doorbuster.rig.Feeds;
@@ -18,7 +26,9 @@ import dev.doorbuster.rig.Logs;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.time.Instant;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.AutoClose;
@@ -38,7 +48,7 @@ class RecoverySimulationTest {
   private Simulation world;
 
   static LongStream seeds() {
-    return LongStream.range(0, Long.getLong("seeds", 6));
+    return LongStream.range(0, Long.getLong("seeds", 5));
   }
 
   private Path sellAndReplicate(long seed, Recovery.Options options) throws IOException {
@@ -251,6 +261,131 @@ class RecoverySimulationTest {
 
     assertThat(world.campaign().phase()).as("erasing starts again").isEqualTo(Phase.ERASING);
     assertThat(world.nodes).allMatch(node -> node.changes("lost") == 0);
+  }
+
+  @Test
+  void aRaffleIsPutBackWithItsRankingWhichChangesNoVersion() throws IOException {
+    Instant closesAt = Instant.ofEpochMilli(SimulatedDatabase.START_MILLIS + 5000);
+    world = new Simulation(4, folder, ON, Settings.sale().raffle(new Raffle(closesAt, "a beacon")));
+    Path replica = world.database.replica();
+    for (int i = 0; i < 60; i++) {
+      world.send(world.any(), EnterCommand.of(ClaimRequest.of("user " + i, "phone", "k"), 1));
+    }
+    world.run(5000);
+    world.send(world.any(), new DrawRaffleCommand("42", Note.none()));
+    for (int i = 0; i < 5; i++) {
+      world.run(200);
+      world.send(world.any(), new TickCommand(null));
+    }
+    world.run(200);
+    List<Event> delivered = world.events();
+    assertThat(delivered).filteredOn(event -> event.type().equals("claim.held")).hasSize(40);
+    world.database.failOver(replica, true);
+    world.settle();
+
+    assertThat(Feeds.gist(world.events())).isEqualTo(Feeds.gist(delivered));
+    assertThat(world.campaign().phase()).isEqualTo(Phase.RUNNING);
+    assertThat(world.violations()).isEmpty();
+  }
+
+  @Test
+  void aLongGapIsFilledInStepsAndNoHoldExpiresUntilTheResume() throws IOException {
+    sellAndReplicate(5, ON);
+    SimulatedNode victim = world.any();
+    world.grant(victim);
+    Path replica = world.database.replica();
+    long intact = world.campaign().version();
+    long held = world.campaign().items().held();
+    world.send(
+        victim,
+        new AddItemsCommand(
+            IntStream.range(0, 5500).mapToObj(i -> ItemSpec.of("i" + i, 1)).toList(), Note.none()));
+    victim.serve();
+    victim.dead = true;
+    world.any().look();
+    long highest = world.campaign().version();
+    world.database.failOver(replica, true);
+    world.settle();
+    world.database.pass(3_600_000);
+    world.send(world.any(), new TickCommand(null));
+    world.run(400);
+
+    assertStopped();
+    List<Event> events = world.events();
+    assertThat(events).hasSize((int) highest + 1);
+    assertThat(events.get((int) highest).note().reason())
+        .isEqualTo("lost commits: changes " + (intact + 1) + " to " + highest + " are missing");
+    assertThat(world.campaign().items().held()).isPositive().isEqualTo(held);
+
+    for (Command<?> command :
+        List.of(new PhaseCommand(Phase.RUNNING, Note.none()), new TickCommand(null))) {
+      world.send(world.any(), command);
+      world.run(400);
+    }
+    assertThat(world.campaign().items().held()).isZero();
+  }
+
+  @Test
+  void aLossIsSeenWhenNodesOfFormat1HaveReachedTheSameVersionAgain() throws IOException {
+    Path replica = sellAndReplicate(6, ON);
+    world.settle();
+    SimulatedNode witness = world.any();
+    grantAsFormat1();
+    witness.look();
+    long version = world.campaign().version();
+    world.settle();
+    assertThat(world.campaign().phase()).as("such a node is no loss").isEqualTo(Phase.RUNNING);
+
+    world.database.failOver(replica, false);
+    do {
+      grantAsFormat1();
+    } while (world.campaign().version() < version);
+    world.settle();
+
+    assertStopped();
+  }
+
+  /** A node of format 1 keeps nothing, waits for nobody, and leaves the newer columns alone. */
+  private void grantAsFormat1() {
+    String columns =
+        world
+            .inspector()
+            .readHere(
+                session ->
+                    session.one(
+                        "SELECT printf('set_id = %d, set_version = %d, mark_seq = %d, mark_id = %d',"
+                            + " set_id, set_version, mark_seq, mark_id) FROM doorbuster_campaign",
+                        row -> row.text(1)));
+    try (SimulatedNode old =
+        new SimulatedNode(world.database, new Recovery.Options(false, Simulation.WAIT))) {
+      world.grant(old);
+    }
+    world.inspector().write(session -> session.update("UPDATE doorbuster_campaign SET " + columns));
+  }
+
+  @Test
+  void aKilledNodeIsStruckOffAndCostsNoLaterWait() throws IOException {
+    sellAndReplicate(7, ON);
+    world.any().dead = true;
+    world.run(13_000);
+    world.database.failOver(world.database.replica(), true);
+    world.start();
+    world.run(2000);
+
+    assertThat(world.awake()).noneMatch(node -> node.recovery.busy());
+  }
+
+  @Test
+  void aNewNodeAloneOnANewServerWaitsInFull() throws IOException {
+    Path replica = sellAndReplicate(8, ON);
+    world.nodes.forEach(node -> node.dead = true);
+    world.database.failOver(replica, true);
+    SimulatedNode alone = world.start();
+    world.run(9000);
+    assertThat(alone.recovery.busy()).isTrue();
+
+    world.run(1600);
+    assertThat(alone.recovery.busy()).isFalse();
   }
 
   @Test

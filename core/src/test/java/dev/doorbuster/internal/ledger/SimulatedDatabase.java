@@ -23,6 +23,8 @@ import javax.sql.DataSource;
  * A SQLite file that can fail over to an earlier copy of itself, on a clock that the test moves.
  */
 final class SimulatedDatabase implements Ticker, AutoCloseable {
+  static final long START_MILLIS = 1_800_000_000_000L;
+
   private static final Dialect SQLITE = Dialect.named("sqlite");
 
   private final Path folder;
@@ -166,7 +168,7 @@ final class SimulatedDatabase implements Ticker, AutoCloseable {
     }
     if (args != null && args[0] instanceof String sql) {
       args[0] =
-          sql.replace(SQLITE.clock(), Long.toString(1_800_000_000_000L + millis))
+          sql.replace(SQLITE.clock(), Long.toString(START_MILLIS + millis))
               .replace(ServerName.of(SQLITE), "'server " + server + "'");
     }
     try {

@@ -57,6 +57,11 @@ final class Simulation implements AutoCloseable {
   private int keys;
 
   Simulation(long seed, Path folder, Recovery.Options options) throws IOException {
+    this(seed, folder, options, Settings.sale().userLimit(3L));
+  }
+
+  Simulation(long seed, Path folder, Recovery.Options options, Settings.Builder sale)
+      throws IOException {
     this.random = new Random(seed * 0x9E3779B97F4A7C15L);
     this.database = new SimulatedDatabase(folder);
     this.options = options;
@@ -65,11 +70,7 @@ final class Simulation implements AutoCloseable {
     for (int count = 2 + random.nextInt(3); count > 0; count--) {
       start();
     }
-    Settings settings =
-        Settings.sale()
-            .userLimit(3L)
-            .hold(Duration.ofSeconds(random.nextBoolean() ? 2 : 600))
-            .build();
+    Settings settings = sale.hold(Duration.ofSeconds(random.nextBoolean() ? 2 : 600)).build();
     nodes
         .get(0)
         .create(
