@@ -53,7 +53,7 @@
         <h2>${v.t("draws")}</h2>
         <span id="chances" class="muted">
           ${chances.left() == null ? v.t("chances.unlimited") : v.t("chances.left", chances.left())}
-          @if(chances.resetsAt() != null) · ${v.t("chances.reset", Formats.time(chances.resetsAt(), c.settings().timeZone()))}@endif
+          @if(chances.newDayHelps() && c.state() != CampaignState.ENDED) · ${v.t("chances.reset", Formats.time(chances.resetsAt(), c.settings().timeZone()))}@endif
         </span>
       </header>
       @if(draws.items().isEmpty())

@@ -20,7 +20,7 @@
           <tr>
             <th scope="row">
               ${Formats.time(times.start(), zone)} @template.state(v = v, state = state)
-              <small>${times.end() == null ? v.t("timeline.endless") : v.t("claim.until", Formats.time(times.end(), zone))}</small>
+              <small>${times.end() == null ? v.t("timeline.endless") : v.t("timeline.until", Formats.time(times.end(), zone))}</small>
             </th>
             <td class="meter">
               <svg class="track" viewBox="0 0 100 10" preserveAspectRatio="none" aria-hidden="true">

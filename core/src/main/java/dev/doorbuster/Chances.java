@@ -10,4 +10,7 @@ public interface Chances {
 
   /** Returns when the day turns, or null if there is no daily limit. */
   @Nullable Instant resetsAt();
+
+  /** Tells whether the next day gives more: not if the total is spent, or the end comes first. */
+  boolean newDayHelps();
 }

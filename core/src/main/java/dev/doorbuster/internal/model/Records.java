@@ -135,7 +135,8 @@ public final class Records {
 
   public record GiftRecord(String user, String key, int count, Instant createdAt) implements Gift {}
 
-  public record ChancesRecord(@Nullable Long left, @Nullable Instant resetsAt) implements Chances {}
+  public record ChancesRecord(@Nullable Long left, @Nullable Instant resetsAt, boolean newDayHelps)
+      implements Chances {}
 
   public record EventRecord(
       String campaign,

@@ -234,9 +234,13 @@ public final class DrawRules {
     long today = work.today();
     Instant midnight =
         LocalDate.ofEpochDay(today + 1).atStartOfDay(settings.timeZone()).toInstant();
+    Totals totals = work.account(user).totals();
+    Instant endsAt = settings.endsAt();
     return new Records.ChancesRecord(
-        left(settings, work.account(user).totals(), today),
-        settings.chancesPerDay() == null ? null : midnight);
+        left(settings, totals, today),
+        settings.chancesPerDay() == null ? null : midnight,
+        regularLeft(settings, totals, today + 1) > regularLeft(settings, totals, today)
+            && (endsAt == null || endsAt.isAfter(midnight)));
   }
 
   private static @Nullable Long left(Settings settings, Totals totals, long today) {

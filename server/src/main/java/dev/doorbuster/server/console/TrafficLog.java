@@ -16,7 +16,7 @@ import java.util.Set;
 final class TrafficLog {
   private static final int SECONDS_KEPT = 120;
   private static final int CAMPAIGNS_MAX = 64;
-  private static final Set<String> SUCCESSES = Set.of("granted", "drawn", "repeated");
+  private static final Set<String> SUCCESSES = Set.of("granted", "drawn", "entered", "repeated");
 
   private final Cache<String, Series> watched =
       Caffeine.newBuilder()

@@ -313,6 +313,13 @@ class EventPagesTest {
     site.engine.lottery("wheel").draw(DrawRequest.of("bo", "k"));
     assertThat(admin.get("/console/campaigns/wheel").text(".due")).isEqualTo("1 / 4");
 
+    assertThat(admin.get(user).text("#chances"))
+        .as("a new day would not help")
+        .isEqualTo("Chances left: 0");
+    site.engine
+        .lottery("wheel")
+        .edit(settings -> settings.toBuilder().chancesTotal(5).build(), Note.none());
+    assertThat(admin.get(user).text("#chances")).contains("the day turns at");
     admin.get(user).submit("count", "2", "reason", "Page froze").follow();
     link(user, ".cancel").submit("reason", "Staff account").follow();
     for (String page : List.of(user, "/console/campaigns/wheel/history")) {

@@ -45,7 +45,6 @@ class Screenshots {
               Map.entry("settings", SALE + "/settings"),
               Map.entry("adjust", SALE + "/items/buds/stock"),
               Map.entry("item", SALE + "/items/buds/edit"),
-              Map.entry("cancel", SALE + "/claims/3/cancel"),
               Map.entry("delete", "/console/campaigns/black-friday/delete"),
               Map.entry("missing", "/console/campaigns/missing"),
               Map.entry("end", SALE + "/end"),
@@ -58,11 +57,7 @@ class Screenshots {
               Map.entry("event-item", EVENT + "/items/kettle/edit"),
               Map.entry("timeline", EVENT + "/timeline"),
               Map.entry("orders", EVENT + "/claims?user=" + Showcase.REGULAR),
-              Map.entry("order", EVENT + "/baskets/1/cancel"),
-              Map.entry("refund", EVENT + "/claims/1/refund"),
-              Map.entry("extend", SALE + "/claims/1/extend"),
               Map.entry("line", RAFFLE + "/line"),
-              Map.entry("entry", RAFFLE + "/entries/1"),
               Map.entry("raffle", RAFFLE + "/raffle"),
               Map.entry("forecast", WHEEL + "/forecast?perDay=1500"),
               Map.entry("keys", "/console/keys"),
@@ -72,6 +67,10 @@ class Screenshots {
               Map.entry("policy", "/console/limits/login?key=" + Showcase.REGULAR),
               Map.entry("policy-edit", "/console/limits/login/edit"),
               Map.entry("system", "/console/system")));
+
+  /** Pages whose addresses have ids that the ledger makes up, by their links on the user's page. */
+  private static final List<String> LINKED =
+      List.of("cancel", "refund", "extend", "basket", "entry");
 
   @Test
   void take() throws IOException, InterruptedException {
@@ -105,6 +104,12 @@ class Screenshots {
             show(browser, site.url + page.getValue());
             Path file = folder.resolve(look.name() + "-" + page.getKey() + ".png");
             Files.write(file, browser.photographPage());
+          }
+          for (String link : LINKED) {
+            show(browser, site.url + PAGES.get("user"));
+            browser.go("a." + link);
+            Files.write(
+                folder.resolve(look.name() + "-" + link + ".png"), browser.photographPage());
           }
           previewImport(browser, site, root);
           Files.write(folder.resolve(look.name() + "-import.png"), browser.photographPage());
