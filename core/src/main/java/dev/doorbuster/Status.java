@@ -1,12 +1,24 @@
 package dev.doorbuster;
 
+import java.util.List;
+
 /** How a node sees the parts that it depends on. */
 public interface Status {
-  /** Returns the ledger's kind: mysql, mariadb, postgresql or sqlite. */
+  /** Returns the ledger's kind: mysql, mariadb, postgresql, sqlite or tidb. */
   String dialect();
 
   /** Tells whether the ledger has answered in the last two seconds, and takes writes. */
   boolean ledgerUp();
+
+  /** Returns the shards that do not answer or take no writes, in a ledger behind ShardingSphere. */
+  default List<Integer> shardsDown() {
+    return List.of();
+  }
+
+  /** Returns the ids of the campaigns on those shards that this node has been serving. */
+  default List<String> campaignsDown() {
+    return List.of();
+  }
 
   /** Returns the state of Redis. */
   Redis redis();

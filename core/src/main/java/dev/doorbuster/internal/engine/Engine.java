@@ -36,6 +36,7 @@ import dev.doorbuster.internal.limit.LocalCounters;
 import dev.doorbuster.internal.limit.RefusedKeys;
 import dev.doorbuster.internal.model.Inputs;
 import dev.doorbuster.internal.model.Records;
+import dev.doorbuster.internal.model.Snapshot;
 import dev.doorbuster.internal.model.TimedSnapshot;
 import dev.doorbuster.internal.recovery.Recovery;
 import dev.doorbuster.internal.recovery.Restoration;
@@ -53,6 +54,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -276,8 +278,23 @@ public final class Engine implements Doorbuster {
   public Status status() {
     Status.Redis redis =
         link == null ? Status.Redis.NONE : link.serving() ? Status.Redis.UP : Status.Redis.DOWN;
-    return new Records.StatusRecord(
-        database.dialect().name(), !capacity.closed() && database.up(), redis, capacity.waiting());
+    List<Integer> shardsDown = database.shards().down();
+    return new NodeStatus(
+        database.dialect().name(),
+        !capacity.closed() && database.up(),
+        redis,
+        capacity.waiting(),
+        shardsDown,
+        shardsDown.isEmpty() ? List.of() : campaignsOn(shardsDown));
+  }
+
+  private List<String> campaignsOn(List<Integer> shards) {
+    return campaigns.all().stream()
+        .flatMap(dispatcher -> Stream.ofNullable(dispatcher.view().snapshot()))
+        .filter(campaign -> shards.contains(database.shards().of(campaign.no())))
+        .map(Snapshot::id)
+        .sorted()
+        .toList();
   }
 
   @Override
