@@ -61,6 +61,21 @@ record FaultDrill(long seed, List<Database> databases, Path folder) {
     return totals.print();
   }
 
+  /** Kills and freezes each of two shards, and a node. */
+  boolean runSharded() throws IOException {
+    Totals totals = new Totals();
+    Fleet.Plan plan = new Fleet.Plan(Topology.STANDALONE, databases.get(0), Layout.SHARDED, true);
+    play(
+        plan,
+        BRIEF,
+        new Random(seed),
+        totals,
+        fleet ->
+            Stream.concat(fleet.databaseFaults().stream(), fleet.nodeFaults().stream())
+                .map(List::of));
+    return totals.print();
+  }
+
   /** Moves each database in every way once; and again with no recovery, which must lose grants. */
   boolean runFailovers() throws IOException {
     Random random = new Random(seed);

@@ -76,6 +76,11 @@ public final class Main implements Callable<Integer> {
     boolean failover;
 
     @Option(
+        names = "--sharded",
+        description = "Runs a round on two shards, behind ShardingSphere-JDBC.")
+    boolean sharded;
+
+    @Option(
         names = "--recipes",
         description = "Shows the usual recipes failing, and Doorbuster on the same schedules.")
     boolean recipes;
@@ -101,6 +106,9 @@ public final class Main implements Callable<Integer> {
     }
     if (mode.minutes != null && (mode.minutes < 1 || mode.minutes > MINUTES_MAX)) {
       throw usage("--minutes " + mode.minutes + " is not from 1 to " + MINUTES_MAX);
+    }
+    if (mode.sharded && databases.contains(Database.POSTGRESQL)) {
+      throw usage("--sharded runs on mariadb or mysql");
     }
     if (faults < 0 || (faults > 0 && mode.minutes == null)) {
       throw usage("--faults takes a number above 0, and needs --minutes to bound it");
@@ -132,6 +140,9 @@ public final class Main implements Callable<Integer> {
             .toAbsolutePath()
             .relativize(Programs.projectRoot().resolve("bench/target/drill/seed-" + seed));
     FaultDrill drill = new FaultDrill(seed, databases, folder);
+    if (mode.sharded) {
+      return drill.runSharded();
+    }
     if (mode.failover) {
       return drill.runFailovers();
     }

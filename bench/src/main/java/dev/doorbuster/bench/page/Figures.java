@@ -27,7 +27,7 @@ final class Figures {
           "unexpected");
 
   private static final Set<String> SIZED =
-      Set.of(OURS, "many_items", "many_campaigns", "sharded", "fixed_window");
+      Set.of(OURS, "many_items", "many_campaigns", "fixed_window");
   private static final Set<String> CEILINGS = Set.of("bare_insert", "empty");
 
   private final List<Result> results;

@@ -47,7 +47,14 @@ final class Http {
     if (jfr != null) {
       options.add("-XX:StartFlightRecording=settings=profile,dumponexit=true,filename=" + jfr);
     }
-    return NodeProcess.start(options, shop.database().flags("--redis", stage.redisUri()));
+    // As it ships: the test kit would turn the rehearsal off.
+    NodeProcess node =
+        NodeProcess.launch(
+            Map.of("DOORBUSTER_NO_REHEARSAL", "false"),
+            options,
+            shop.database().flags("--redis", stage.redisUri()));
+    node.awaitReady();
+    return node;
   }
 
   private static List<String> jvmOptions() {

@@ -117,8 +117,10 @@ final class Opening {
     Histogram nanos = Objects.requireNonNull(sample.latencyNanos());
     report.setting(name, CONNECTIONS + " connections");
     report.add(Report.PER_SECOND, name, sample.perSecond());
-    report.add(Report.P50_MILLIS, name, nanos.getValueAtPercentile(50) / 1e6);
-    report.add(P99_MILLIS, name, nanos.getValueAtPercentile(99) / 1e6);
+    // If nobody was answered, everyone waited for the whole round at least.
+    long floor = sample.expected() == 0 ? sample.elapsedNanos() : 0;
+    report.add(Report.P50_MILLIS, name, Math.max(floor, nanos.getValueAtPercentile(50)) / 1e6);
+    report.add(P99_MILLIS, name, Math.max(floor, nanos.getValueAtPercentile(99)) / 1e6);
     report.add("unexpected", name, (double) sample.unexpected());
   }
 }

@@ -21,16 +21,12 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.atomic.LongAdder;
-import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 
 /** A whole event in one campaign: baskets from many items, held and then paid for. */
 final class SalesEvent {
   private static final int LINES_MAX = 5;
   private static final String TAG = "phone";
-
-  /** One item in five has the tag, the most wanted among them. */
-  private static final IntPredicate TAGGED = rank -> rank % 5 == 0;
 
   /** The limit is counted for every basket with the tag, and refuses none. */
   private static final Settings SETTINGS =
@@ -52,14 +48,14 @@ final class SalesEvent {
             .mapToObj(
                 rank ->
                     ItemSpec.of("sku-" + rank, Shop.PLENTY)
-                        .withTags(TAGGED.test(rank) ? List.of(TAG) : List.of()))
+                        .withTags(tagged(rank) ? List.of(TAG) : List.of()))
             .toList();
   }
 
   static void run(Stage stage) throws Exception {
     int itemCount = Math.max(LINES_MAX, Math.min(10_000, stage.plan().scaled(10_000)));
     SalesEvent event = new SalesEvent(Shop.start(stage), itemCount);
-    SqlBaskets sql = new SqlBaskets(stage, itemCount, LINES_MAX, TAGGED, LINES_MAX);
+    SqlBaskets sql = new SqlBaskets(stage, itemCount, LINES_MAX, SalesEvent::tagged, LINES_MAX);
     stage
         .contest()
         .run(
@@ -75,6 +71,11 @@ final class SalesEvent {
                 threads -> pace -> sql.trial(threads, () -> event.demand.some(LINES_MAX))));
     Report report = stage.report();
     report.atLeast("rate over sql's", report.rate(Shop.DOORBUSTER) / report.rate("sql"), 5);
+  }
+
+  /** One item in five has the tag, the most wanted among them. */
+  private static boolean tagged(int rank) {
+    return rank % 5 == 0;
   }
 
   private Trial trial(int inFlight) {

@@ -24,6 +24,7 @@ public record Scenario(String name, String title, double seconds, Body body) {
         new Scenario("rush", "1,000,000 buyers for 10,000 units", 3, Rush::run),
         new Scenario("fleet", "100,000 buyers for 100 units, on 20 engines", 3, Fleet::run),
         new Scenario("growth", "A large ledger, many items, campaigns and nodes", 2, Growth::run),
+        new Scenario("sharded", "Grants over 8 campaigns, on two servers", 2, Sharded::run),
         new Scenario("draws", "Prize draws", 2, Draws::run),
         new Scenario("raffle", "A raffle of 1,000,000 entries", 1, Raffles::run),
         new Scenario("limiter", "Rate limits on 10,000 keys", 1.5, Throttles::manyKeys),

@@ -125,9 +125,21 @@ final class Throttles {
   static Throttle<Decision> ours(Stage stage, Algorithm algorithm, List<String> keys, long limit) {
     RateLimits limits = stage.own(RateLimits.builder().redis(stage.redisUri()).build());
     Rule rule = Rule.of(algorithm, limit, WINDOW);
-    limits.put(Policy.builder("api").rule(rule).whenRedisDown(WhenRedisDown.DENY).build());
-    Limiter limiter = limits.limiter("api");
+    Function<String, Limiter> named =
+        name -> {
+          limits.put(Policy.builder(name).rule(rule).whenRedisDown(WhenRedisDown.DENY).build());
+          return limits.limiter(name);
+        };
     return new Throttle<>() {
+      private volatile Limiter limiter = named.apply("api");
+      private int trials;
+
+      /** A new policy, since a node remembers the keys that it has seen refused. */
+      @Override
+      public void prepare() {
+        limiter = named.apply("%03x".formatted(++trials));
+      }
+
       @Override
       public CompletionStage<Decision> acquire(int key) {
         return limiter.acquireAsync(keys.get(key));

@@ -109,7 +109,7 @@ public final class Stage implements AutoCloseable {
       return fresh(databaseServer);
     }
     if (deployed) {
-      replication = own(Replication.start(kind, Replication.Mode.SYNCHRONOUS));
+      replication = own(Replication.startForBenchmarks(kind));
       databaseServer = replication.primary();
       costs.watch("replica", replication.other().pid());
     } else {

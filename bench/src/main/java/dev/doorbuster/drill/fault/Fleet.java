@@ -36,7 +36,9 @@ public final class Fleet implements AutoCloseable {
     if (!plan.recovery()) {
       more.add("--no-recovery");
     }
-    String[] flags = database().withMariaDbDriver().flags(more.toArray(String[]::new));
+    TestDatabase reached =
+        plan.layout() == Layout.SHARDED ? database() : database().withMariaDbDriver();
+    String[] flags = reached.flags(more.toArray(String[]::new));
     Map<String, String> ahead = ClockSkew.environment(SKEW);
     skewed = !ahead.isEmpty();
     Map<String, String> behind = skewed ? ClockSkew.environment(SKEW.negated()) : Map.of();
