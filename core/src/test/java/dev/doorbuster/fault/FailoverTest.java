@@ -47,8 +47,8 @@ class FailoverTest {
   @EnumSource(names = {"MARIADB", "MYSQL", "POSTGRESQL"})
   void whatTheNodesRememberIsPutBackAndTheRestIsPausedOrLogged(Database kind) throws IOException {
     SimpleMeterRegistry meters = new SimpleMeterRegistry();
-    String gap = "gap-" + kind.ordinal();
-    String unborn = "unborn-" + kind.ordinal();
+    String gap = "gap-" + kind.name();
+    String unborn = "unborn-" + kind.name();
     try (Replication pair = Replication.start(kind, Replication.Mode.ASYNCHRONOUS);
         Logs logs = new Logs();
         Rig rig = new Rig(pair.database())) {

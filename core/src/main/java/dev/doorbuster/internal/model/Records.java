@@ -28,7 +28,6 @@ import dev.doorbuster.Refund;
 import dev.doorbuster.Refunded;
 import dev.doorbuster.Saved;
 import dev.doorbuster.Settings;
-import dev.doorbuster.Status;
 import dev.doorbuster.UserRecords;
 import java.time.Instant;
 import java.util.List;
@@ -208,7 +207,4 @@ public final class Records {
 
   public record AuditRecord(List<Item> items, List<String> violations, List<String> unchecked)
       implements Audit {}
-
-  public record StatusRecord(String dialect, boolean ledgerUp, Status.Redis redis, int waiting)
-      implements Status {}
 }
