@@ -1,9 +1,23 @@
 @import dev.doorbuster.Status
+@import java.util.List
 @param Visit v
 <div id="banner" role="status" data-live>
   @if(!v.status.ledgerUp())
     <p class="notice bad"><strong>${v.t("banner.ledger")}</strong> ${v.t("banner.ledger.more")}</p>
-  @elseif(v.status.redis() == Status.Redis.DOWN)
-    <p class="notice warn"><strong>${v.t("banner.redis")}</strong> ${v.t("banner.redis.more")}</p>
+  @else
+    @if(!v.status.shardsDown().isEmpty())
+      !{List<String> hit = v.status.campaignsDown().stream().filter(v.caller()::sees).toList();}
+      <p class="notice bad">
+        <strong>${v.t("banner.shards", String.join(", ", v.status.shardsDown().stream().map(String::valueOf).toList()))}</strong>
+        ${v.t("banner.shards.more")}
+        @if(!hit.isEmpty())
+          ${v.t("banner.shards.campaigns", hit.size())}
+          <code>${String.join(", ", hit.stream().limit(ListPage.ROWS_MAX).toList())}${hit.size() > ListPage.ROWS_MAX ? ", …" : ""}</code>
+        @endif
+      </p>
+    @endif
+    @if(v.status.redis() == Status.Redis.DOWN)
+      <p class="notice warn"><strong>${v.t("banner.redis")}</strong> ${v.t("banner.redis.more")}</p>
+    @endif
   @endif
 </div>

@@ -5,19 +5,25 @@ import static dev.doorbuster.Code.NOT_FOUND;
 import static dev.doorbuster.Code.UNAVAILABLE;
 import static dev.doorbuster.rig.Answers.fails;
 import static dev.doorbuster.rig.Answers.granted;
+import static dev.doorbuster.rig.Answers.refused;
 import static dev.doorbuster.rig.Answers.repeated;
+import static dev.doorbuster.rig.Await.eventually;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.doorbuster.Campaign;
 import dev.doorbuster.ClaimRequest;
+import dev.doorbuster.Code;
 import dev.doorbuster.Doorbuster;
 import dev.doorbuster.DoorbusterException;
+import dev.doorbuster.Event;
 import dev.doorbuster.Granted;
 import dev.doorbuster.ItemSpec;
+import dev.doorbuster.Note;
 import dev.doorbuster.Query;
 import dev.doorbuster.Sale;
 import dev.doorbuster.Settings;
+import dev.doorbuster.rig.Feeds;
 import dev.doorbuster.rig.Formats;
 import dev.doorbuster.rig.Rig;
 import dev.doorbuster.rig.Tap;
@@ -25,10 +31,12 @@ import dev.doorbuster.rig.Tour;
 import dev.doorbuster.testkit.Await;
 import dev.doorbuster.testkit.Database;
 import dev.doorbuster.testkit.DatabaseServer;
+import dev.doorbuster.testkit.Replication;
 import dev.doorbuster.testkit.ShardServers;
 import dev.doorbuster.testkit.TestDatabase;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -39,6 +47,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A ledger on two servers behind ShardingSphere-JDBC. Odd campaign numbers are on shard 1. */
 @Tag("slow")
@@ -121,6 +130,80 @@ class ShardsTest {
     }
   }
 
+  @ParameterizedTest
+  @ValueSource(ints = {0, 1})
+  void grantsThatAShardLosesInAFailoverArePutBack(int shard) {
+    try (Replication pair = Replication.start(Database.MARIADB, Replication.Mode.ASYNCHRONOUS)) {
+      pair.database().load(empty);
+      List<TestDatabase> shards = new ArrayList<>(List.of(servers.shard(0), servers.shard(1)));
+      shards.set(shard, pair.database());
+      try (Rig rig = new Rig(ShardServers.ledger(RULES, shards))) {
+        Sale odd = rig.sale("odd", Settings.sale(), 10);
+        Sale even = rig.sale("even", Settings.sale(), 10);
+        Sale hit = shard == 1 ? odd : even;
+        Sale spared = shard == 1 ? even : odd;
+        List<Sale> nodes = List.of(hit, rig.node(1).sale(hit.id()));
+        pair.holdBack();
+        for (int i = 0; i < 10; i++) {
+          granted(nodes.get(i % 2).claim(phone("u" + i)));
+        }
+        List<Event> events = hit.events(0, 100);
+        assertThat(pair.on(pair.other()).queryLong("SELECT SUM(sold) FROM doorbuster_item"))
+            .isZero();
+
+        pair.failOver();
+        eventually(() -> assertThat(spared.claim(phone("ann"))).isInstanceOf(Granted.class));
+        eventually(() -> repeated(hit.claim(phone("u1"))));
+        eventually(() -> refused(Code.SOLD_OUT, nodes.get(1).claim(phone("late"))));
+        assertThat(pair.on(pair.primary()).queryLong("SELECT SUM(sold) FROM doorbuster_item"))
+            .isEqualTo(10);
+        assertThat(Feeds.gist(hit.events(0, 100))).isEqualTo(Feeds.gist(events));
+        assertThat(hit.audit().violations()).isEmpty();
+      }
+    }
+  }
+
+  @Test
+  void aDeletionThatBrokeOffAtAnyWriteIsFinishedByARepeat() {
+    AtomicInteger left = new AtomicInteger();
+    Tap crash =
+        new Tap() {
+          @Override
+          public void running(String sql) throws SQLException {
+            if (sql.matches("(?s)(INSERT|UPDATE|DELETE|COMMIT).*")
+                && Thread.currentThread().getName().contains("ledger")
+                && left.getAndDecrement() <= 0) {
+              throw new SQLException("the node died", "HY000");
+            }
+          }
+        };
+    try (Rig rig = new Rig(ledger)) {
+      Doorbuster dying = rig.start(rig.builder().ledger(crash.on(ledger.dataSource())));
+      int crashes = 0;
+      for (boolean deleted = false; !deleted; crashes++) {
+        Sale sale = rig.sale("doomed-" + crashes, Settings.sale(), 1);
+        eventually(() -> assertThat(sale.claim(phone("ann"))).isInstanceOf(Granted.class));
+        sale.end(Note.none());
+        left.set(crashes);
+        try {
+          dying.sale(sale.id()).delete();
+          deleted = true;
+        } catch (DoorbusterException e) {
+          assertThat(e.code()).isIn(UNAVAILABLE, Code.OUTCOME_UNKNOWN);
+          // The first repeat deletes it, unless the broken call already did.
+          eventually(() -> fails(Code.GONE, sale::delete));
+        }
+      }
+      assertThat(crashes).isGreaterThan(2);
+      for (int shard = 0; shard < 2; shard++) {
+        TestDatabase rows = servers.shard(shard);
+        Await.until(() -> rows.queryLong("SELECT COUNT(*) FROM doorbuster_item") == 0);
+        assertThat(rows.queryLong("SELECT COUNT(*) FROM doorbuster_claim")).isZero();
+      }
+      assertThat(rig.node(0).campaigns(Query.all()).items()).isEmpty();
+    }
+  }
+
   @Test
   void aCreationThatBrokeOffAtAnyStatementIsFinishedByARepeat() {
     AtomicInteger left = new AtomicInteger();
@@ -198,7 +281,8 @@ class ShardsTest {
           .extracting(Campaign::id)
           .containsExactly("a", "b", "c", "d");
       for (String id : List.of("a", "b", "c")) {
-        repeated(rig.node(0).sale(id).claim(phone("ann")));
+        // On a new server, the first node waits for any others.
+        eventually(() -> repeated(rig.node(0).sale(id).claim(phone("ann"))));
         granted(rig.node(0).sale(id).claim(phone("bo")));
         assertThat(rig.node(0).sale(id).audit().violations()).isEmpty();
       }

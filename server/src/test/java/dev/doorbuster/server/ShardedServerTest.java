@@ -2,6 +2,7 @@ package dev.doorbuster.server;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.doorbuster.server.console.Visitor;
 import dev.doorbuster.testkit.Await;
 import dev.doorbuster.testkit.Database;
 import dev.doorbuster.testkit.NodeProcess;
@@ -42,6 +43,9 @@ class ShardedServerTest {
         client.claim(sales[0], "bo", "k").is(503, "unavailable");
         Await.until(() -> client.claim(sales[1], "bo", "k").status() < 300);
         client.get("/readyz").is(200);
+        assertThat(Visitor.signedIn(node.url(), NodeProcess.VIEWER_TOKEN).get("/").text("#banner"))
+            .contains("take no writes: 1.")
+            .endsWith("this node was serving 1: odd");
       }
     }
   }

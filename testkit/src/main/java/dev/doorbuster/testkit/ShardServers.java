@@ -55,15 +55,20 @@ public final class ShardServers implements AutoCloseable {
 
   /** Fills in a printed rule file, and returns the whole ledger as the engine shows it. */
   public TestDatabase ledger(String rules) {
+    return ledger(rules, shards);
+  }
+
+  /** Like {@link #ledger(String)}, on databases that have the tables. */
+  public static TestDatabase ledger(String rules, List<TestDatabase> shards) {
     String filled =
         rules.replace("USER", Installation.USER).replace("PASSWORD", Installation.PASSWORD);
     for (int i = 0; i < shards.size(); i++) {
-      String place = Ports.HOST + ":" + shard(i).port() + "/" + shard(i).name();
+      String place = Ports.HOST + ":" + shards.get(i).port() + "/" + shards.get(i).name();
       filled =
           filled.replace("HOST_" + i + "/doorbuster?", place + "?allowPublicKeyRetrieval=true&");
     }
     Path file = Scratch.write(Scratch.folder("rules").resolve("rules.yaml"), filled);
-    return new UrlDatabase(shard(0).kind(), "jdbc:shardingsphere:absolutepath:" + file);
+    return new UrlDatabase(shards.get(0).kind(), "jdbc:shardingsphere:absolutepath:" + file);
   }
 
   @Override

@@ -1,7 +1,5 @@
 package dev.doorbuster.server.console;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
 import dev.doorbuster.Doorbuster;
 import dev.doorbuster.ItemSpec;
 import dev.doorbuster.Sale;
@@ -44,9 +42,7 @@ final class Site implements AutoCloseable {
   }
 
   Visitor signIn(String token) {
-    Visitor visitor = new Visitor(url);
-    assertThat(visitor.get(SignInPages.PATH).submit("token", token).status()).isEqualTo(303);
-    return visitor;
+    return Visitor.signedIn(url, token);
   }
 
   /** Reads the console's routes from a router, so that one that is added later is covered too. */

@@ -19,7 +19,7 @@ import org.jsoup.nodes.Element;
 import org.jsoup.nodes.FormElement;
 
 /** A browser without scripts: it keeps cookies, reads pages and sends their forms. */
-final class Visitor {
+public final class Visitor {
   static final HttpClient HTTP =
       HttpClient.newBuilder()
           .version(HttpClient.Version.HTTP_1_1)
@@ -34,7 +34,13 @@ final class Visitor {
     this.url = url;
   }
 
-  record Answer(Visitor visitor, HttpResponse<String> response, Document html) {
+  public static Visitor signedIn(String url, String token) {
+    Visitor visitor = new Visitor(url);
+    assertThat(visitor.get(SignInPages.PATH).submit("token", token).status()).isEqualTo(303);
+    return visitor;
+  }
+
+  public record Answer(Visitor visitor, HttpResponse<String> response, Document html) {
     int status() {
       return response.statusCode();
     }
@@ -43,7 +49,7 @@ final class Visitor {
       return response.headers().firstValue(name).orElse(null);
     }
 
-    String text(String selector) {
+    public String text(String selector) {
       return html.select(selector).text();
     }
 
@@ -84,7 +90,7 @@ final class Visitor {
     return get("/").html().expectFirst("[name=csrf]").val();
   }
 
-  Answer get(String path) {
+  public Answer get(String path) {
     return send(HttpRequest.newBuilder(URI.create(url + path)));
   }
 
