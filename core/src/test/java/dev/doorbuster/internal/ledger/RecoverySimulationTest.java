@@ -93,7 +93,7 @@ class RecoverySimulationTest {
   @MethodSource("seeds")
   void aCommitInDoubtIsPutBackOnlyIfItsCallerWasNotToldOtherwise(long seed) throws IOException {
     Path replica = sellAndReplicate(seed, ON);
-    world.sell(world.random.nextInt(2) * 600);
+    world.sell(world.random.nextInt(2) * 600L);
     world.commitInDoubt(
         world.any(),
         () -> {
@@ -175,7 +175,7 @@ class RecoverySimulationTest {
     world.nodes.forEach(world::grant);
     world.nodes.forEach(SimulatedNode::look);
     world.database.failOver(replica, world.random.nextBoolean());
-    world.run(200 * world.random.nextInt(5));
+    world.run(200L * world.random.nextInt(5));
     world.any().dead = true;
     world.sell(14_000);
     world.settle();
@@ -202,7 +202,7 @@ class RecoverySimulationTest {
     world.nodes.forEach(node -> node.sleepsUntilNanos = node == late ? Long.MAX_VALUE : 0);
     world.run(11_000);
     world.grant(world.any());
-    world.sell(world.random.nextInt(2) * 1000);
+    world.sell(world.random.nextInt(2) * 1000L);
     late.sleepsUntilNanos = 0;
     world.sell(2000);
     world.settle();

@@ -132,16 +132,17 @@ final class Simulation implements AutoCloseable {
     }
   }
 
-  CompletableFuture<?> claim(SimulatedNode node) {
+  void claim(SimulatedNode node) {
     String key = prefix + "-" + keys++;
     String item = random.nextBoolean() ? "phone" : "case";
-    return send(node, new ClaimCommand(ClaimRequest.of("user " + random.nextInt(150), item, key)))
-        .whenComplete(
-            (answer, failure) -> {
-              if (failure instanceof DoorbusterException e && e.code() == Code.UNAVAILABLE) {
-                denied.add(key);
-              }
-            });
+    var unused =
+        submit(node, new ClaimCommand(ClaimRequest.of("user " + random.nextInt(150), item, key)))
+            .whenComplete(
+                (answer, failure) -> {
+                  if (failure instanceof DoorbusterException e && e.code() == Code.UNAVAILABLE) {
+                    denied.add(key);
+                  }
+                });
   }
 
   /** Has a node grant one more claim, whatever the dice say. */
@@ -167,17 +168,20 @@ final class Simulation implements AutoCloseable {
     }
   }
 
-  CompletableFuture<?> send(SimulatedNode node, Command<?> command) {
-    CompletableFuture<?> answer = node.submit(command);
-    answer.thenAccept(
-        result -> {
-          if (result instanceof Granted granted) {
-            told.add(new Told(node, granted.claim()));
-          } else if (result instanceof Cancelled cancelled) {
-            told.add(new Told(node, cancelled.claim()));
-          }
-        });
-    return answer;
+  void send(SimulatedNode node, Command<?> command) {
+    var unused = submit(node, command);
+  }
+
+  private CompletableFuture<?> submit(SimulatedNode node, Command<?> command) {
+    return node.submit(command)
+        .thenAccept(
+            result -> {
+              if (result instanceof Granted granted) {
+                told.add(new Told(node, granted.claim()));
+              } else if (result instanceof Cancelled cancelled) {
+                told.add(new Told(node, cancelled.claim()));
+              }
+            });
   }
 
   /**
