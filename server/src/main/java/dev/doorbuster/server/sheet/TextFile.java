@@ -33,6 +33,8 @@ final class TextFile {
   private static final Pattern DECLARATION =
       Pattern.compile("(?i)\"?sep=([,;\\t|])\"?[,;\\t ]*+\\R");
 
+  private static @Nullable MojibusterEncodingDetector model;
+
   private final byte[] file;
   private final SheetLayout layout;
   private final SheetScan.Sink sink;
@@ -64,9 +66,9 @@ final class TextFile {
       throws IOException {
     if (encoding == null) {
       // Given a stream, it would judge by the first 16 KB, which in a long list may be all ASCII.
-      MojibusterEncodingDetector model = new MojibusterEncodingDetector();
+      MojibusterEncodingDetector guesser = model();
       return new CompositeEncodingDetector(
-          List.of(new BOMDetector(), (stream, metadata, context) -> model.detect(file)));
+          List.of(new BOMDetector(), (stream, metadata, context) -> guesser.detect(file)));
     }
     try {
       return new OverrideEncodingDetector(Charset.forName(encoding));
@@ -76,6 +78,14 @@ final class TextFile {
           "%s is not a character set such as UTF-8, GB18030, Big5 or windows-1252",
           Cell.of(encoding).quoted());
     }
+  }
+
+  /** Loading it takes many times longer than reading an ordinary file. */
+  private static synchronized MojibusterEncodingDetector model() throws IOException {
+    if (model == null) {
+      model = new MojibusterEncodingDetector();
+    }
+    return model;
   }
 
   private SheetScan scan(CharSequence start) throws IOException, TikaException {
