@@ -1,5 +1,6 @@
 package dev.doorbuster.internal.sql;
 
+import java.util.TreeSet;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -7,9 +8,13 @@ import org.jspecify.annotations.Nullable;
 
 /** The values of one or two columns that pick rows out. */
 public final class Keys {
+  private static final int RANGE_KEYS_MIN = 16;
+
   private final String first;
   private final @Nullable String second;
   private final List<Object> values = new ArrayList<>();
+
+  private boolean ascending;
 
   private Keys(String first, @Nullable String second) {
     this.first = first;
@@ -19,6 +24,16 @@ public final class Keys {
   public static Keys of(String column, Collection<?> values) {
     Keys keys = new Keys(column, null);
     keys.values.addAll(values);
+    return keys;
+  }
+
+  /**
+   * Sequence numbers, for a query or an update. Not for a delete, which would wait for a lock on the
+   * row after a range.
+   */
+  public static Keys seqs(Collection<Long> seqs) {
+    Keys keys = of("seq", new TreeSet<>(seqs));
+    keys.ascending = true;
     return keys;
   }
 
@@ -37,8 +52,20 @@ public final class Keys {
 
   /** Pairs become ORs, which every database turns into index look-ups; not so row values. */
   String condition(int from, int countMax, List<Object> args) {
-    StringBuilder sql = new StringBuilder(second == null ? " " + first + " IN (" : " (");
-    for (int i = from; i < Math.min(size(), from + countMax); i++) {
+    int count = Math.min(size() - from, countMax);
+    String start = second == null ? " " + first + " IN (" : " (";
+    if (ascending && count >= RANGE_KEYS_MIN) {
+      // Walking over rows that lie close together costs less than searching for each.
+      long low = (Long) values.get(from);
+      long high = (Long) values.get(from + count - 1);
+      String range = " " + first + " BETWEEN " + low + " AND " + high;
+      if (high - low < count) {
+        return range;
+      }
+      start = high - low < 4L * count ? range + " AND " + first + " + 0 IN (" : start;
+    }
+    StringBuilder sql = new StringBuilder(start);
+    for (int i = from; i < from + count; i++) {
       if (second == null) {
         append(sql.append(i == from ? "" : ","), values.get(i), args);
       } else {

@@ -71,7 +71,7 @@ final class ClaimTable {
       throws SQLException {
     List<ClaimRow> rows = new ArrayList<>();
     session.queryEach(
-        select(session, campaign, null), Keys.of("seq", seqs), row -> rows.add(row(campaign, row)));
+        select(session, campaign, null), Keys.seqs(seqs), row -> rows.add(row(campaign, row)));
     return rows;
   }
 

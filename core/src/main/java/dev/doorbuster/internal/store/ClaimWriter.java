@@ -82,7 +82,7 @@ final class ClaimWriter {
         (update, seqs) ->
             writes.updateEach(
                 "UPDATE doorbuster_claim" + writes.dialect().using(null) + update,
-                Keys.of("seq", seqs),
+                Keys.seqs(seqs),
                 "claims"));
   }
 
@@ -103,8 +103,10 @@ final class ClaimWriter {
       row[9] = ClaimTable.code(claim.state());
       row[10] = claim.reference();
       row[11] = orNull(claim.expiresMillis());
-      row[12] = claim.expiresMillis() == 0 ? null : orNull(claim.confirmedMillis());
-      row[13] = orNull(claim.cancelledMillis());
+      // A hold gets zeros for its later times. A row that grew would split its full page.
+      boolean hold = claim.expiresMillis() != 0;
+      row[12] = hold ? Long.valueOf(claim.confirmedMillis()) : null;
+      row[13] = hold ? Long.valueOf(claim.cancelledMillis()) : orNull(claim.cancelledMillis());
       row[20] = orNull(claim.partRefunded());
       row[21] = orNull(made.state().firstExpiry());
       row[29] = orNull(claim.entrySeq());
@@ -123,7 +125,7 @@ final class ClaimWriter {
       row[26] = entry.itemNo();
       row[27] = ClaimTable.code(entry.state());
       row[28] = entry.weight();
-      row[29] = orNull(entry.claimSeq());
+      row[29] = entry.claimSeq();
     }
     ClaimRow.Imported imported = origin.imported();
     row[17] = origin.rowKey().equals(origin.key()) ? null : origin.key();

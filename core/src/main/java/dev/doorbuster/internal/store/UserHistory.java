@@ -41,7 +41,7 @@ public final class UserHistory {
       List<String> seqs =
           session.list(
               ("SELECT seq FROM doorbuster_claim" + dialect.using(ClaimTable.KEY_INDEX) + where)
-                  + " user_id = ? AND (cancelled_at IS NOT NULL OR refunded IS NOT NULL) ORDER BY seq + 0 DESC LIMIT "
+                  + " user_id = ? AND (cancelled_at > 0 OR refunded IS NOT NULL) ORDER BY seq + 0 DESC LIMIT "
                   + CLAIMS_MAX,
               row -> Long.toString(row.number(1)),
               user);
