@@ -1,9 +1,9 @@
 package dev.doorbuster.internal.sql;
 
-import java.util.TreeSet;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** The values of one or two columns that pick rows out. */
@@ -28,8 +28,8 @@ public final class Keys {
   }
 
   /**
-   * Sequence numbers, for a query or an update. Not for a delete, which would wait for a lock on the
-   * row after a range.
+   * Sequence numbers, for a query or an update. Not for a delete, which would wait for a lock on
+   * the row after a range.
    */
   public static Keys seqs(Collection<Long> seqs) {
     Keys keys = of("seq", new TreeSet<>(seqs));

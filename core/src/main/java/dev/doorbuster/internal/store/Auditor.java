@@ -151,22 +151,20 @@ public final class Auditor {
   }
 
   /**
-   * Groups the claims once: a look-up for each row would go through a user's claims again and
-   * again.
+   * Groups both tables as one. A look-up for each row would go through a user's claims again and
+   * again, and so would MariaDB's join to a grouped table.
    */
   private void checkUsersItems() throws SQLException {
     if (session.number("SELECT item_no FROM doorbuster_user_item" + rows + " LIMIT 1") == 0) {
       return;
     }
-    String counted =
-        ("(SELECT user_id, item_no, SUM(" + UNITS + ") AS counted,")
-            + (" SUM(CASE WHEN imported IS NULL THEN " + UNITS + " END) AS granted")
-            + (" FROM doorbuster_claim" + rows + " AND state + 0 < 2 GROUP BY user_id, item_no) g");
+    String live = " FROM doorbuster_claim" + rows + " AND state + 0 < 2";
     session.query(
-        ("SELECT u.user_id, u.item_no, u.units, g.counted FROM doorbuster_user_item u LEFT JOIN "
-                + counted)
-            + (" ON g.user_id = u.user_id AND g.item_no = u.item_no" + rows)
-            + (" AND u.units <> COALESCE(g.counted, 0)" + LIMIT),
+        "SELECT user_id, item_no, SUM(kept), SUM(counted) FROM"
+            + (" (SELECT user_id, item_no, units AS kept, 0 AS counted FROM doorbuster_user_item"
+                + rows)
+            + (" UNION ALL SELECT user_id, item_no, NULL, " + UNITS + live + ") g")
+            + (" GROUP BY user_id, item_no HAVING SUM(kept) <> SUM(counted)" + LIMIT),
         row ->
             differ(
                 violations,
@@ -176,7 +174,8 @@ public final class Auditor {
                 row.number(4)));
     List<String> found = new ArrayList<>();
     session.query(
-        "SELECT item_no, MAX(granted) FROM " + counted + " GROUP BY item_no",
+        ("SELECT item_no, MAX(granted) FROM (SELECT item_no, SUM(" + UNITS + ") AS granted")
+            + (live + " AND imported IS NULL GROUP BY user_id, item_no) g GROUP BY item_no"),
         row -> {
           int no = (int) row.number(1);
           if (no <= campaign.items().size()

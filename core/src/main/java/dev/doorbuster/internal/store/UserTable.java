@@ -54,7 +54,16 @@ final class UserTable {
   }
 
   static void write(Writes writes, WorkingSet work) {
-    List<Account> accounts = work.accounts().stream().filter(Account::needsWriting).toList();
+    write(writes, work, false);
+    write(writes, work, true);
+  }
+
+  /** Users who have no totals yet get plain inserts, which can be sent in bulk. */
+  private static void write(Writes writes, WorkingSet work, boolean stored) {
+    List<Account> accounts =
+        work.accounts().stream()
+            .filter(account -> account.stored() == stored && account.needsWriting())
+            .toList();
     if (accounts.isEmpty()) {
       return;
     }
@@ -87,6 +96,11 @@ final class UserTable {
                   items.add(no, account.user(), itemNo, units);
                 }
               });
+    }
+    if (!stored) {
+      writes.insert(users);
+      writes.insert(items);
+      return;
     }
     Dialect dialect = writes.dialect();
     StringJoiner replace = new StringJoiner(", ", dialect.onDuplicate("campaign_no, user_id"), "");
