@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** This node's trails and recent write sets, bounded in bytes and in age. */
@@ -24,14 +25,14 @@ public final class Memory {
   private static final int TRAILS_MAX = 10_000;
 
   private final Ticker ticker;
-  private final long bytesMax;
+  private final LongSupplier bytesMax;
   private final Map<String, Trail> trails = new ConcurrentHashMap<>();
   private final Set<Trail> suspects = ConcurrentHashMap.newKeySet();
   private final Set<KeptSet> inFlight = new HashSet<>();
   private final Set<KeptSet> byAge = new LinkedHashSet<>();
   private long bytes;
 
-  Memory(Ticker ticker, long bytesMax) {
+  Memory(Ticker ticker, LongSupplier bytesMax) {
     this.ticker = ticker;
     this.bytesMax = bytesMax;
   }
@@ -88,7 +89,7 @@ public final class Memory {
 
   /** Ends a set's flight: unless it was committed, it is in doubt. It may be called again. */
   public void settle(KeptSet kept) {
-    if (bytesMax == 0) {
+    if (bytesMax.getAsLong() == 0) {
       drop(kept);
       return;
     }
@@ -99,9 +100,13 @@ public final class Memory {
         byAge.add(kept);
         bytes += size;
       }
-      while (bytes > bytesMax) {
-        drop(byAge.iterator().next());
-      }
+      trim();
+    }
+  }
+
+  private void trim() {
+    for (long max = bytesMax.getAsLong(); bytes > max; ) {
+      drop(byAge.iterator().next());
     }
   }
 
@@ -141,6 +146,7 @@ public final class Memory {
    * Forgets what is old. Call it only when the ledger was just found whole: no outage ages a set.
    */
   synchronized void age() {
+    trim();
     long nanos = ticker.nanos();
     for (Iterator<KeptSet> oldest = byAge.iterator(); oldest.hasNext(); ) {
       KeptSet kept = oldest.next();

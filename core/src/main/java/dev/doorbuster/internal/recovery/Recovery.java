@@ -15,12 +15,15 @@ import dev.doorbuster.internal.store.CampaignTable;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.WeakHashMap;
 import java.util.function.Consumer;
+import java.util.function.LongSupplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -35,18 +38,25 @@ public final class Recovery implements AutoCloseable {
 
   private static final long CALM_ROUND_NANOS = MILLISECONDS.toNanos(200);
 
+  /** The open nodes that keep write sets. They share a tenth of the heap evenly. */
+  private static final Set<Memory> IN_THIS_JVM =
+      Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
+
   /**
    * How a node recovers.
    *
    * @param enabled if not, a node that sees a loss goes on from what the database has
    * @param failoverWait how long writes wait for the other nodes at most
-   * @param keptBytesMax the memory for write sets
+   * @param keptBytesMax the memory for write sets, as it stands now
    */
-  public record Options(boolean enabled, Duration failoverWait, long keptBytesMax) {
+  public record Options(boolean enabled, Duration failoverWait, LongSupplier keptBytesMax) {
     public static final Duration WAIT = Duration.ofSeconds(10);
 
     public Options(boolean enabled, Duration failoverWait) {
-      this(enabled, failoverWait, Runtime.getRuntime().maxMemory() / 10);
+      this(
+          enabled,
+          failoverWait,
+          () -> Runtime.getRuntime().maxMemory() / 10 / Math.max(1, IN_THIS_JVM.size()));
     }
   }
 
@@ -70,7 +80,10 @@ public final class Recovery implements AutoCloseable {
     RecoveryMeters meters = new RecoveryMeters(registry);
     this.database = database;
     this.enabled = options.enabled;
-    this.memory = new Memory(database.ticker(), enabled ? options.keptBytesMax : 0);
+    this.memory = new Memory(database.ticker(), enabled ? options.keptBytesMax : () -> 0);
+    if (enabled) {
+      IN_THIS_JVM.add(memory);
+    }
     this.witness = new Witness(memory);
     long waitNanos = enabled ? options.failoverWait.toNanos() : 0;
     this.rollCalls =
@@ -201,6 +214,7 @@ public final class Recovery implements AutoCloseable {
   @Override
   public void close() {
     closed = true;
+    IN_THIS_JVM.remove(memory);
     tools.meters().close();
     try {
       rollCalls.forEach(RollCall::leave);

@@ -390,7 +390,7 @@ class RecoverySimulationTest {
 
   @Test
   void whatANodeHasForgottenEndsInAPause() throws IOException {
-    Path replica = sellAndReplicate(1, new Recovery.Options(true, Simulation.WAIT, 4000));
+    Path replica = sellAndReplicate(1, new Recovery.Options(true, Simulation.WAIT, () -> 4000));
     SimulatedNode node = world.any();
     for (int i = 0; i < 20; i++) {
       world.grant(node);
