@@ -99,6 +99,16 @@ public interface Doorbuster extends AutoCloseable {
   /** Returns the state of the ledger and of Redis as this node last saw them, with no I/O. */
   Status status();
 
+  /**
+   * Has the JVM compile a sale's hot path now, which takes under ten seconds, and again ahead of
+   * each campaign's start. It sells on a throwaway ledger, for which {@code org.xerial:sqlite-jdbc}
+   * must be on the class path. It can be called once.
+   */
+  void rehearse();
+
+  /** Like {@link #rehearse()}, with work of your own, so that your own code is compiled too. */
+  void rehearse(Rehearsal rehearsal);
+
   /** Answers the calls already accepted, then stops. The data source stays open. */
   @Override
   void close();

@@ -63,6 +63,15 @@ public final class DoorbusterAutoConfiguration {
             .recovery(properties.ledger().recovery())
             .failoverWait(properties.ledger().failoverWait());
     meters.ifUnique(builder::meterRegistry);
-    return builder.build();
+    Doorbuster doorbuster = builder.build();
+    if (properties.ledger().rehearse()) {
+      try {
+        doorbuster.rehearse();
+      } catch (RuntimeException e) {
+        doorbuster.close();
+        throw e;
+      }
+    }
+    return doorbuster;
   }
 }

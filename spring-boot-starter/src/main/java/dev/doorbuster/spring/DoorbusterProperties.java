@@ -40,6 +40,8 @@ record DoorbusterProperties(
    * @param recovery Whether to put back commits that the database loses, or else pause the
    *     campaign.
    * @param failoverWait How long writes wait for the other nodes after a failover, at most.
+   * @param rehearse Whether to warm the JVM up on a throwaway SQLite ledger, at the start and ahead
+   *     of each sale.
    */
   record Ledger(
       @DefaultValue("true") boolean enabled,
@@ -47,7 +49,8 @@ record DoorbusterProperties(
       @DefaultValue("65536") int queueMax,
       @Nullable Integer poolSize,
       @DefaultValue("true") boolean recovery,
-      @DefaultValue("10s") @DurationUnit(ChronoUnit.SECONDS) Duration failoverWait) {
+      @DefaultValue("10s") @DurationUnit(ChronoUnit.SECONDS) Duration failoverWait,
+      @DefaultValue("false") boolean rehearse) {
     /** Four for reads and operators, two for loading views, and one for the poll. */
     private static final int OTHER_CONNECTIONS = 7;
 

@@ -1,6 +1,7 @@
 package dev.doorbuster.spring;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.zaxxer.hikari.HikariDataSource;
 import dev.doorbuster.ClaimRequest;
@@ -143,6 +144,19 @@ class LedgerTest {
                 var pool = (HikariDataSource) app.getBean(LedgerConnections.class).dataSource();
                 assertThat(pool.getMaximumPoolSize()).isEqualTo(connections);
               });
+    }
+  }
+
+  @Test
+  void aPropertyHasItRehearse() {
+    try (TestDatabase database = Database.SQLITE.fresh()) {
+      Apps.bare()
+          .withBean(DataSource.class, () -> database.dataSource(1))
+          .withPropertyValues("doorbuster.ledger.rehearse=true")
+          .run(
+              app ->
+                  assertThatThrownBy(app.getBean(Doorbuster.class)::rehearse)
+                      .hasMessageContaining("called before"));
     }
   }
 

@@ -9,12 +9,14 @@ import dev.doorbuster.Backlog;
 import dev.doorbuster.Campaign;
 import dev.doorbuster.CampaignHandle;
 import dev.doorbuster.Doorbuster;
+import dev.doorbuster.DoorbusterException;
 import dev.doorbuster.EventHandler;
 import dev.doorbuster.ItemSpec;
 import dev.doorbuster.Lottery;
 import dev.doorbuster.Note;
 import dev.doorbuster.Page;
 import dev.doorbuster.Query;
+import dev.doorbuster.Rehearsal;
 import dev.doorbuster.Sale;
 import dev.doorbuster.Saved;
 import dev.doorbuster.Settings;
@@ -34,6 +36,7 @@ import dev.doorbuster.internal.ledger.LedgerScheduler;
 import dev.doorbuster.internal.limit.Limits;
 import dev.doorbuster.internal.limit.LocalCounters;
 import dev.doorbuster.internal.limit.RefusedKeys;
+import dev.doorbuster.internal.model.Errors;
 import dev.doorbuster.internal.model.Inputs;
 import dev.doorbuster.internal.model.Records;
 import dev.doorbuster.internal.model.Snapshot;
@@ -95,6 +98,7 @@ public final class Engine implements Doorbuster {
   private final SharedLimits limits;
   private final Subscriptions subscriptions;
   private final LedgerKeys keys;
+  private @Nullable WarmUp warmUp;
 
   private Engine(Options options, Database database, @Nullable RedisLink link) {
     MeterRegistry registry =
@@ -298,9 +302,33 @@ public final class Engine implements Doorbuster {
   }
 
   @Override
+  public void rehearse() {
+    rehearse(new LibraryRehearsal());
+  }
+
+  @Override
+  public void rehearse(Rehearsal rehearsal) {
+    WarmUp started = new WarmUp(this, requireNonNull(rehearsal));
+    synchronized (this) {
+      if (capacity.closed()) {
+        throw Errors.closed();
+      }
+      if (warmUp != null) {
+        throw DoorbusterException.invalid("rehearse", "was called before on this node");
+      }
+      warmUp = started;
+      started.start();
+    }
+    started.awaitFirst();
+  }
+
+  @Override
   public synchronized void close() {
     if (capacity.closed()) {
       return;
+    }
+    if (warmUp != null) {
+      warmUp.close();
     }
     capacity.drain(database.ticker());
     subscriptions.close();

@@ -130,7 +130,7 @@ public final class Node implements AutoCloseable {
       closing.push(doorbuster.subscribe(WebhookSender.SUBSCRIPTION, webhook));
     }
     if (rehearsing) {
-      own(new WarmUp(doorbuster, metrics.registry())).start();
+      doorbuster.rehearse(HttpRehearsal::run);
       rehearsing = false;
     }
   }

@@ -1,4 +1,4 @@
-package dev.doorbuster.server.node;
+package dev.doorbuster.internal.engine;
 
 import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
@@ -9,14 +9,21 @@ import dev.doorbuster.Doorbuster;
 import dev.doorbuster.DoorbusterException;
 import dev.doorbuster.Page;
 import dev.doorbuster.Query;
-import io.micrometer.core.instrument.Counter;
-import io.micrometer.core.instrument.MeterRegistry;
+import dev.doorbuster.Rehearsal;
+import dev.doorbuster.internal.async.Threads;
+import dev.doorbuster.internal.async.Ticker;
 import java.io.IOException;
+import java.lang.management.CompilationMXBean;
+import java.lang.management.ManagementFactory;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -37,29 +44,32 @@ final class WarmUp implements AutoCloseable {
   /** Looks for openings take at most about one part in so many of a connection's time. */
   private static final int PAUSE_PER_LOOK = 50;
 
-  /** More answers between two looks mean real traffic, which needs the CPU and warms it too. */
-  private static final int QUIET_ANSWERS_MAX = 1_000;
+  /** More of a core than this means real work, which needs the CPU and warms the JVM too. */
+  private static final double QUIET_CORES_MAX = 0.25;
 
   private static final int PAGES_MAX = 10;
 
   private record StartTime(String campaign, Instant at) {}
 
   private final Doorbuster doorbuster;
-  private final MeterRegistry meters;
-  private final Thread thread = new Thread(this::run, "doorbuster-warm-up");
+  private final Rehearsal rehearsal;
+  private final Thread thread = Threads.named("warm-up").newThread(this::run);
   private final CountDownLatch firstDone = new CountDownLatch(1);
   private Instant nextRehearsal = Instant.EPOCH;
-  private double answersAtLastLook;
+  private long lastLookNanos;
+  private long workNanosAtLastLook;
 
-  WarmUp(Doorbuster doorbuster, MeterRegistry meters) {
+  WarmUp(Doorbuster doorbuster, Rehearsal rehearsal) {
     this.doorbuster = doorbuster;
-    this.meters = meters;
+    this.rehearsal = rehearsal;
   }
 
-  /** Starts, and waits for the first rehearsal, but never for ten seconds. */
   void start() {
-    thread.setDaemon(true);
     thread.start();
+  }
+
+  /** Waits for the first rehearsal, but never for ten seconds. */
+  void awaitFirst() {
     try {
       if (!firstDone.await(START_DELAY_MAX.toNanos(), NANOSECONDS)) {
         LOG.info("The node starts before its rehearsal is over");
@@ -71,6 +81,7 @@ final class WarmUp implements AutoCloseable {
 
   private void run() {
     try {
+      lastLookNanos = Ticker.SYSTEM.nanos();
       find(CampaignState.OPEN, 1).forEach(this::load);
       rehearse();
       firstDone.countDown();
@@ -87,9 +98,9 @@ final class WarmUp implements AutoCloseable {
 
   /** Returns how long it took to find them. */
   private long prepareOpenings() {
-    long startedNanos = System.nanoTime();
+    long startedNanos = Ticker.SYSTEM.nanos();
     List<StartTime> scheduled = find(CampaignState.SCHEDULED, PAGES_MAX);
-    long lookNanos = System.nanoTime() - startedNanos;
+    long lookNanos = Ticker.SYSTEM.nanos() - startedNanos;
     Instant now = Instant.now();
     Instant soonest = Instant.MAX;
     for (StartTime opening : scheduled) {
@@ -98,13 +109,7 @@ final class WarmUp implements AutoCloseable {
         soonest = opening.at.isBefore(soonest) ? opening.at : soonest;
       }
     }
-    double answers =
-        meters.find("doorbuster.http.requests").counters().stream()
-            .mapToDouble(Counter::count)
-            .sum();
-    boolean quiet = answers - answersAtLastLook <= QUIET_ANSWERS_MAX;
-    answersAtLastLook = answers;
-    if (quiet
+    if (quietSinceLastLook()
         && now.isAfter(nextRehearsal)
         && !soonest.equals(Instant.MAX)
         && soonest.isAfter(now.plus(AHEAD_MIN))) {
@@ -141,9 +146,37 @@ final class WarmUp implements AutoCloseable {
     var unused = doorbuster.campaign(opening.campaign).availabilityAsync();
   }
 
-  private static void rehearse() {
+  private boolean quietSinceLastLook() {
+    long nanos = Ticker.SYSTEM.nanos();
+    // The compiler's time is left out, since it goes on for a while after a rehearsal.
+    CompilationMXBean compiler = ManagementFactory.getCompilationMXBean();
+    long workNanos =
+        ProcessHandle.current()
+            .info()
+            .totalCpuDuration()
+            .orElse(Duration.ZERO)
+            .minusMillis(compiler == null ? 0 : compiler.getTotalCompilationTime())
+            .toNanos();
+    boolean quiet = workNanos - workNanosAtLastLook <= QUIET_CORES_MAX * (nanos - lastLookNanos);
+    lastLookNanos = nanos;
+    workNanosAtLastLook = workNanos;
+    return quiet;
+  }
+
+  private void rehearse() {
     try {
-      LOG.info("Rehearsed {} calls on a throwaway ledger", Rehearsal.run(REHEARSAL));
+      Path folder = Files.createTempDirectory("doorbuster-rehearsal");
+      long calls;
+      try {
+        calls = rehearsal.run(folder, REHEARSAL);
+      } finally {
+        try (Stream<Path> files = Files.walk(folder)) {
+          for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
+            Files.delete(file);
+          }
+        }
+      }
+      LOG.info("Rehearsed {} calls on a throwaway ledger", calls);
     } catch (IOException | RuntimeException e) {
       if (!Thread.currentThread().isInterrupted()) {
         LOG.warn(

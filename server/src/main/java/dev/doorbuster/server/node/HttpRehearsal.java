@@ -10,21 +10,18 @@ import java.io.IOException;
 import java.math.BigDecimal;
 import java.net.InetAddress;
 import java.net.URI;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Comparator;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /**
  * Runs sales on a throwaway node, so that the JVM has compiled the hot path before a real one
  * opens. That node has its own SQLite file, port, tokens and metrics, and neither Redis nor a
  * webhook.
  */
-final class Rehearsal {
+final class HttpRehearsal {
   private static final int GRANT_WAVES = 12;
   private static final int WAVES = 40;
   private static final Pattern CLAIM_ID = Pattern.compile("^\\{\"id\":\"([^\"]+)");
@@ -32,31 +29,24 @@ final class Rehearsal {
   private final Node node;
   private final long endNanos;
 
-  private Rehearsal(Node node, long endNanos) {
+  private HttpRehearsal(Node node, long endNanos) {
     this.node = node;
     this.endNanos = endNanos;
   }
 
   /** Rehearses for about so long, or until interrupted, and returns how many answers it got. */
-  static long run(Duration length) throws IOException {
+  static long run(Path folder, Duration length) throws IOException {
     long endNanos = System.nanoTime() + length.toNanos();
-    Path folder = Files.createTempDirectory("doorbuster-rehearsal");
     String host = InetAddress.getLoopbackAddress().getHostAddress();
     try (Node node =
         Node.start(NodeOptions.parse("--host", host, "--port", "0", "--data", folder.toString()))) {
-      Rehearsal rehearsal = new Rehearsal(node, endNanos);
+      HttpRehearsal rehearsal = new HttpRehearsal(node, endNanos);
       long answers = 0;
       int round = 0;
       do {
         answers += rehearsal.round(round++);
       } while (rehearsal.hasTime());
       return answers;
-    } finally {
-      try (Stream<Path> files = Files.walk(folder)) {
-        for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
-          Files.delete(file);
-        }
-      }
     }
   }
 
