@@ -26,12 +26,12 @@ record FaultDrill(long seed, List<Database> databases, Path folder) {
   /** Past a call's deadline of 5 s, and past the 10 s for which a frozen node may keep a lock. */
   private static final Duration LONGEST_FAULT = Duration.ofSeconds(12);
 
-  /** How a round is played: how often its faults are dealt, for how long, and the callers' beat. */
-  private record Tempo(int deals, Duration longestFault, Duration beat) {}
+  /** How a round is played: how often its faults are dealt, for how long, and who calls. */
+  private record Tempo(int deals, Duration longestFault, int shoppers, Duration beat) {}
 
-  private static final Tempo BRIEF = new Tempo(1, LONGEST_BRIEF_FAULT, Duration.ofMillis(120));
-  private static final Tempo SLOW = new Tempo(1, LONGEST_FAULT, BRIEF.beat());
-  private static final Tempo DENSE = new Tempo(4, LONGEST_BRIEF_FAULT, Duration.ofMillis(10));
+  private static final Tempo BRIEF = new Tempo(1, LONGEST_BRIEF_FAULT, 18, Duration.ofMillis(120));
+  private static final Tempo SLOW = new Tempo(1, LONGEST_FAULT, BRIEF.shoppers(), BRIEF.beat());
+  private static final Tempo DENSE = new Tempo(4, LONGEST_BRIEF_FAULT, 90, Duration.ofMillis(10));
 
   private static final int CALLS_PER_FAULT = 1_000;
   private static final List<Layout> LAYOUTS =
@@ -163,7 +163,7 @@ record FaultDrill(long seed, List<Database> databases, Path folder) {
     Spells spells = new Spells(new Random(random.nextLong()), SHORTEST_FAULT, tempo.longestFault());
     try (Fleet fleet = new Fleet(plan, spells)) {
       try {
-        Round round = new Round(fleet, random, tempo.beat());
+        Round round = new Round(fleet, random, tempo.shoppers(), tempo.beat());
         Round.Ending ending =
             !plan.recovery()
                 ? Round.Ending.AT_ONCE

@@ -52,12 +52,14 @@ final class Round {
   private final Random random;
   private final Recorder recorder = new Recorder();
   private final Api api;
+  private final int shoppers;
   private final Duration beat;
   private final List<Terms> campaigns;
   private long behindMicros;
   private long movedMicros;
 
-  Round(Fleet fleet, Random random, Duration beat) {
+  Round(Fleet fleet, Random random, int shoppers, Duration beat) {
+    this.shoppers = shoppers;
     this.beat = beat;
     this.fleet = fleet;
     this.random = random;
@@ -69,7 +71,7 @@ final class Round {
   Result run(Iterator<List<Fault>> steps, Ending ending) {
 
     Throwable failure = null;
-    try (MixedLoad load = new MixedLoad(api, campaigns, beat, random)) {
+    try (MixedLoad load = new MixedLoad(api, campaigns, shoppers, beat, random)) {
       if (fleet.clocksSkewed()) {
         recorder.fault("node: clocks skewed", () -> inject(steps));
       } else {

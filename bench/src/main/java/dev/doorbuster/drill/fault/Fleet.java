@@ -11,6 +11,7 @@ import java.util.Map;
 
 /** Three nodes, their Redis, and a new database. Two nodes have wrong clocks. */
 public final class Fleet implements AutoCloseable {
+  private static final int STARTS_MAX = 10;
   private static final Duration SKEW = Duration.ofMinutes(10);
 
   /** What a fleet is made of. */
@@ -93,9 +94,21 @@ public final class Fleet implements AutoCloseable {
     database.close();
   }
 
+  /** Tries again as a supervisor would, since a node does not start while its database is away. */
   private static void restart(NodeProcess node) {
-    ClockSkew.kill(node);
-    node.restart();
+    for (int attempt = 1; ; attempt++) {
+      ClockSkew.kill(node);
+      try {
+        node.restart();
+        return;
+      } catch (IllegalStateException e) {
+        String lastLine = node.log().lines().reduce("", (earlier, later) -> later);
+        if (attempt == STARTS_MAX || !lastLine.contains("cannot connect to the ledger")) {
+          throw e;
+        }
+        System.err.println("Starting a node again, after: " + lastLine);
+      }
+    }
   }
 
   private void freeze(NodeProcess node) {

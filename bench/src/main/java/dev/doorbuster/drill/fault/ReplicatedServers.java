@@ -22,8 +22,9 @@ final class ReplicatedServers implements DatabaseSite {
     this.spells = spells;
     synchronous = layout == Layout.SYNCHRONOUS;
     pair =
-        Replication.startWithClock(
-            kind, synchronous ? Replication.Mode.SYNCHRONOUS : Replication.Mode.ASYNCHRONOUS);
+        synchronous
+            ? Replication.startWithClock(kind, Replication.Mode.SYNCHRONOUS)
+            : Replication.start(kind, Replication.Mode.ASYNCHRONOUS);
   }
 
   @Override

@@ -14,18 +14,16 @@ import java.util.concurrent.locks.LockSupport;
 
 /** Shoppers and an operator, who all act on the same beat so that their calls collide. */
 public final class MixedLoad implements AutoCloseable {
-  private static final int SHOPPERS = 18;
-
   private final ExecutorService threads = Executors.newCachedThreadPool();
   private final List<CompletableFuture<Void>> callers = new ArrayList<>();
   private final long beatNanos;
   private final Operator operator;
   private volatile boolean stopping;
 
-  public MixedLoad(Api api, List<Terms> campaigns, Duration beat, Random seeds) {
+  public MixedLoad(Api api, List<Terms> campaigns, int shoppers, Duration beat, Random seeds) {
     beatNanos = beat.toNanos();
     AtomicReference<Request> latest = new AtomicReference<>();
-    for (int i = 0; i < SHOPPERS; i++) {
+    for (int i = 0; i < shoppers; i++) {
       start(
           new Shopper(api, campaigns, new Random(seeds.nextLong()), i % api.nodes(), latest)::step);
     }
