@@ -16,7 +16,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** Every answer must be true of the ledger at some version that its call can have seen. */
-record AnswerCheck(Replay replay, Order order, Findings findings) {
+record AnswerCheck(Replay replay, Seeded seeded, Order order, Findings findings) {
   /** The one slack in the promises: a refusal may go by the ledger as it stood a second earlier. */
   private static final long REFUSAL_SLACK_MICROS = 1_000_000;
 
@@ -166,7 +166,7 @@ record AnswerCheck(Replay replay, Order order, Findings findings) {
       case "hold_expired" ->
           needsHold
               && subjects.stream().anyMatch(id -> wasIn(Grant.EXPIRED, id, call, versions))
-              && (op != Op.CONFIRM_LATE || cannotRevive(request.subject(), versions));
+              && (op != Op.CONFIRM_LATE || cannotRevive(call, versions));
       case "claim_cancelled" ->
           needsHold && subjects.stream().allMatch(id -> wasIn(Grant.CANCELLED, id, call, versions));
       case "claim_confirmed" ->
@@ -206,7 +206,8 @@ record AnswerCheck(Replay replay, Order order, Findings findings) {
   }
 
   /** A line of a basket comes back with all the others that were not cancelled, or not at all. */
-  private boolean cannotRevive(String id, Versions versions) {
+  private boolean cannotRevive(Call call, Versions versions) {
+    String id = call.request().subject();
     Grant claim = replay.claim(id).last();
     Map<String, Long> wants = new HashMap<>();
     for (String line : claim.basket().isEmpty() ? List.of(id) : replay.lines(claim.basket())) {
@@ -214,7 +215,11 @@ record AnswerCheck(Replay replay, Order order, Findings findings) {
         wants.put(replay.claim(line).last().item(), replay.claim(line).last().quantity());
       }
     }
+    long earliestMillis = (call.sentMicros() - CauseCheck.CLOCK_TOLERANCE_MICROS) / 1_000;
+    Terms.Lot lot = replay.terms().lot(claim.item());
+    long unreleased = seeded.heldBack(lot, Math.max(earliestMillis, lot.startsAtMillis()));
     return anyShort(wants, versions)
+        || anyShort(Map.of(claim.item(), claim.quantity() + unreleased), versions)
         || replay.overLimit(claim.user(), claim.key(), wants, true, versions)
         || replay.state().ever(versions, Replay.PAUSED::equals);
   }

@@ -28,7 +28,8 @@ public final class Checker {
       new WholeCheck(ledger, replay, findings).run(calls);
       new LineCheck(ledger, replay, findings).run(calls);
       new CauseCheck(ledger, calls, intactMicros, findings).run();
-      new AnswerCheck(replay, new Order(ledger, intact), findings).run(intact);
+      new AnswerCheck(replay, new Seeded(ledger.seed()), new Order(ledger, intact), findings)
+          .run(intact);
       if (loss != null) {
         new LossCheck(ledger, replay, loss, findings)
             .run(calls.stream().filter(call -> call.answeredMicros() >= intactMicros).toList());

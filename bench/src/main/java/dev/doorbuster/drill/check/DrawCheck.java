@@ -72,7 +72,8 @@ record DrawCheck(Ledger ledger, Replay replay, Findings findings) {
         .filter(
             item ->
                 replay.available(item).at(version)
-                    > heldBack(terms.lot(item), change.atMicros() / 1_000))
+                    > new Seeded(ledger.seed())
+                        .heldBack(terms.lot(item), change.atMicros() / 1_000))
         .filter(
             item ->
                 !replay.overLimit(
@@ -83,23 +84,6 @@ record DrawCheck(Ledger ledger, Replay replay, Findings findings) {
                     new Versions(version, version)))
         .findFirst()
         .orElse("");
-  }
-
-  /** Returns the units that cannot be won yet. */
-  private long heldBack(Lot lot, long nowMillis) {
-    long since = nowMillis - lot.startsAtMillis();
-    if (since < 0) {
-      return Long.MAX_VALUE;
-    }
-    if (lot.releaseMillis() == 0) {
-      return 0;
-    }
-    long period = since / lot.releaseMillis() + 1;
-    long moment =
-        new Seeded(ledger.seed())
-            .below(lot.releaseMillis(), "release\n" + lot.item() + "\n" + period);
-    long released = since % lot.releaseMillis() < moment ? period - 1 : period;
-    return Math.max(0, lot.stock() - released);
   }
 
   private String owner(Spin spin, long version) {

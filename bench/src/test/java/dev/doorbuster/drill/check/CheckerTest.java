@@ -235,6 +235,20 @@ class CheckerTest {
     }
 
     @ParameterizedTest
+    @CsvSource({"1000000000, 0", "10, 1"})
+    void aLateConfirmationHasNoRightToAnUnreleasedUnit(long periodMillis, int violations) {
+      Lot paced = new Lot(ITEM, 2, Terms.UNLIMITED, 0, 0, 1, periodMillis);
+      Story sale = new Story(Terms.sale("c", 60_000, Terms.UNLIMITED, paced));
+      Grant held = sale.hold("ann", "a");
+      sale.after(60_000).change("claim.expired", "", held.in(Grant.EXPIRED));
+      sale.buy("bob", "b");
+      sale.refuse(Request.settle(Op.CONFIRM_LATE, "c", "k", held.id()), "hold_expired");
+      assertThat(sale.violations())
+          .filteredOn(v -> v.toString().contains("justifies"))
+          .hasSize(violations);
+    }
+
+    @ParameterizedTest
     @CsvSource({"DONE, 900, 0", "DONE, 1100, 1", "UNKNOWN, 1100, 0"})
     void soldOutMayOutliveAKnownRestockByASecond(
         Outcome restock, long millisLater, int violations) {
