@@ -173,8 +173,9 @@ final class Simulation implements AutoCloseable {
   }
 
   private CompletableFuture<?> submit(SimulatedNode node, Command<?> command) {
-    return node.submit(command)
-        .thenAccept(
+    CompletableFuture<?> answer = node.submit(command);
+    var unused =
+        answer.thenAccept(
             result -> {
               if (result instanceof Granted granted) {
                 told.add(new Told(node, granted.claim()));
@@ -182,6 +183,8 @@ final class Simulation implements AutoCloseable {
                 told.add(new Told(node, cancelled.claim()));
               }
             });
+    // Not the stage after it, which would wrap a failure.
+    return answer;
   }
 
   /**
