@@ -3,6 +3,7 @@ package dev.doorbuster;
 import static java.util.Objects.requireNonNull;
 
 import dev.doorbuster.internal.model.Inputs;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Who made a change and why, for its event. */
@@ -64,5 +65,19 @@ public final class Note {
   /** Returns the name of the access key that was used. */
   public @Nullable String key() {
     return key;
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Note note
+        && role == note.role
+        && Objects.equals(actor, note.actor)
+        && Objects.equals(reason, note.reason)
+        && Objects.equals(key, note.key);
+  }
+
+  @Override
+  public int hashCode() {
+    return Objects.hash(role, actor, reason, key);
   }
 }

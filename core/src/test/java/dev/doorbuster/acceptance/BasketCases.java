@@ -17,6 +17,7 @@ import dev.doorbuster.BasketRequest;
 import dev.doorbuster.BasketResult;
 import dev.doorbuster.CancelRequest;
 import dev.doorbuster.Claim;
+import dev.doorbuster.ClaimRequest;
 import dev.doorbuster.ClaimResult;
 import dev.doorbuster.ClaimState;
 import dev.doorbuster.Code;
@@ -43,6 +44,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -142,6 +144,92 @@ abstract class BasketCases extends Cases {
     long byLedger = b.traffic().byLedger();
     refused(Code.SOLD_OUT, b.claimBasket(basket("bob", "case/黑", "phone")));
     assertThat(b.traffic().byLedger()).isEqualTo(byLedger);
+  }
+
+  @Test
+  void aUsersOnlyBasketNeedsNoTotalsAndStillCountsUnderTheLimits() {
+    open(
+        Settings.sale().userLimit(4),
+        ItemSpec.of("phone", 9),
+        ItemSpec.of("cable", 9).withUserLimit(2L));
+    String totals = "SELECT COUNT(*) FROM doorbuster_user WHERE " + rig.rows(id);
+    Basket first = accepted(a.claimBasket(basket("ann", "phone", "cable*2")));
+    refused(Code.USER_LIMIT, b.claim(ClaimRequest.of("ann", "cable", "k2")));
+    refused(Code.USER_LIMIT, b.claim(phone("ann", "k2").withQuantity(2)));
+    b.refund(first.claims().get(1).id(), new Refund(1, true), "r", NONE);
+    assertThat(rig.database().queryLong(totals)).isZero();
+    assertThat(b.audit().violations()).isEmpty();
+
+    granted(a.claim(ClaimRequest.of("ann", "cable", "k2")));
+    assertThat(rig.database().queryLong(totals)).isOne();
+    refused(Code.USER_LIMIT, b.claim(ClaimRequest.of("ann", "cable", "k3")));
+    granted(b.claim(phone("ann", "k3")));
+    refused(Code.USER_LIMIT, a.claim(phone("ann", "k4")));
+  }
+
+  @Test
+  void theAuditFindsABasketOverTheLimitAndTotalsThatAreMissing() {
+    openThree(Settings.sale().userLimit(3), 9);
+    accepted(a.claimBasket(basket("ann", "phone", "cable*2")));
+    accepted(a.claimBasket(basket("bob", "phone", "cable")));
+    granted(a.claim(phone("bob", "k2")));
+    skipAudit();
+
+    rig.database().execute("DELETE FROM doorbuster_user WHERE " + rig.rows(id));
+    rig.database()
+        .execute(
+            "UPDATE doorbuster_claim SET quantity = 2 WHERE user_id = 'ann' AND " + rig.rows(id));
+
+    assertThat(b.audit().violations())
+        .contains(
+            "user \"ann\" has 4, over the limit of 3",
+            "user \"bob\" has several claims, and no totals");
+  }
+
+  @Test
+  void confirmationsThatShareRowsAreEventsOfTheirOwnOnAnyPageAndReachOtherNodes() {
+    open(
+        Settings.sale().hold(LONG_HOLD),
+        IntStream.range(0, 2000).mapToObj(i -> ItemSpec.of("i" + i, 1)).toArray(ItemSpec[]::new));
+    List<Basket> baskets =
+        IntStream.range(0, 100)
+            .mapToObj(i -> accepted(a.claimBasket(basket("u" + i, "i" + i, "i" + (100 + i)))))
+            .toList();
+    // Node B now has only the changes to go by, to find the items that it must read again.
+    granted(b.claim(ClaimRequest.of("early", "i998", "k")));
+
+    IntStream.range(0, 100)
+        .mapToObj(
+            i -> {
+              String basket = baskets.get(i).id();
+              return i % 5 == 0
+                  ? a.cancelBasketAsync(CancelRequest.of(basket))
+                  : a.confirmBasketAsync(
+                      ConfirmRequest.of(basket).withNote(NONE.by("till " + i % 2)));
+            })
+        .toList()
+        .forEach(answer -> accepted(answer.toCompletableFuture().join()));
+    granted(b.claim(ClaimRequest.of("late", "i999", "k")));
+
+    assertThat(b.availability().items().stream().mapToLong(Item::sold).sum()).isEqualTo(160);
+    assertThat(
+            rig.database()
+                .queryLong("SELECT COUNT(*) FROM doorbuster_claim_change WHERE " + rig.rows(id)))
+        .isLessThanOrEqualTo(120);
+    List<Event> feed = feed(b);
+    assertThat(feed.subList(202, 402))
+        .allSatisfy(
+            event -> {
+              Claim claim = (Claim) event.data();
+              int i = Integer.parseInt(claim.user().substring(1));
+              assertThat(event.type() + " " + event.note().actor())
+                  .isEqualTo(i % 5 == 0 ? "claim.cancelled null" : "claim.confirmed till " + i % 2);
+            })
+        .extracting(event -> ((Claim) event.data()).id())
+        .doesNotHaveDuplicates();
+    for (int after = 200; after < 400; after += 7) {
+      assertThat(b.events(after, 3)).isEqualTo(feed.subList(after, after + 3));
+    }
   }
 
   @Test

@@ -6,6 +6,7 @@ import dev.doorbuster.DoorbusterException;
 import dev.doorbuster.internal.model.Inputs;
 import dev.doorbuster.internal.sql.Database;
 import dev.doorbuster.internal.sql.Session;
+import dev.doorbuster.internal.store.SharedChanges;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
@@ -22,7 +23,7 @@ final class Cursors {
           + " ON k.campaign_no = c.campaign_no AND k.name = ?"
           + " WHERE c.phase < 3 AND c.version > COALESCE(k.seq, 0)";
 
-  /** The time of the event after the cursor. A win's second event shares the row of its first. */
+  /** The time of the event after the cursor, which may share the row of an earlier one. */
   private static final String NEXT_EVENT_AT =
       """
       COALESCE(
@@ -33,7 +34,10 @@ final class Cursors {
         (SELECT e.created_at FROM doorbuster_claim e
           WHERE e.campaign_no = c.campaign_no AND e.seq = k.seq + 1),
         (SELECT e.created_at FROM doorbuster_claim e
-          WHERE e.campaign_no = c.campaign_no AND e.seq = k.seq))""";
+          WHERE e.campaign_no = c.campaign_no AND e.seq = k.seq),
+        (SELECT MAX(e.changed_at) FROM doorbuster_claim_change e
+          WHERE e.campaign_no = c.campaign_no AND e.seq > k.seq - %d AND e.seq <= k.seq))"""
+          .formatted(SharedChanges.REACH);
 
   /** A campaign with undelivered events, and the last one that was delivered. */
   record Behind(long campaignNo, String campaign, long seq) {}

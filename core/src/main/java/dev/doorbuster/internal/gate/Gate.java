@@ -203,6 +203,9 @@ public final class Gate {
     for (ItemShare share : request.shares) {
       request.behind = share.parked.isEmpty() ? request.behind : share;
     }
+    if (request.behind == null && Tickets.plenty(request, requireNonNull(view.seen()), nanos)) {
+      tickets.admit(request);
+    }
     if (request.paid && request.shares.isEmpty()) {
       onward.add(request.call);
       return false;
@@ -243,6 +246,7 @@ public final class Gate {
 
   private int place(ItemShare share, GateScriptCall script, long nanos) {
     if (share.lastCall != calls) {
+      share.inRedis = true;
       // The ticket is read first: a commit between the two reads is then counted twice, not never.
       long ticket = share.ticket.get();
       TimedSnapshot seen = requireNonNull(view.seen());

@@ -16,6 +16,9 @@ final class ItemShare {
   /** Whether the ticket has shrunk since Redis last heard of it. */
   final AtomicBoolean unsettled = new AtomicBoolean();
 
+  /** Whether Redis has ever heard of the ticket. */
+  volatile boolean inRedis;
+
   // These belong to whoever is running the gate.
   final Deque<GateRequest> parked = new ArrayDeque<>();
   boolean listed;

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.doorbuster.internal.model.ItemState;
 import dev.doorbuster.internal.model.Snapshot;
+import dev.doorbuster.internal.model.TimedSnapshot;
 import dev.doorbuster.internal.rules.Purchase;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -12,11 +13,12 @@ import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 
-/**
- * The units that Redis has admitted to this node, by item, and which of them it must hear of again.
- */
+/** The units that this node has admitted, by item, and which of them Redis must hear of again. */
 final class Tickets {
   private static final int SETTLEMENTS_MAX = 512;
+
+  /** This many nodes could each admit their part of the stock unreserved, and it would suffice. */
+  private static final int PLENTY = 1000;
 
   private final String prefix;
   private final Runnable onUnsettled;
@@ -44,19 +46,36 @@ final class Tickets {
     return found;
   }
 
-  /** Counts a request's units until it is answered. */
-  void admit(GateRequest request) {
-    for (int line = 0; line < request.shares.size(); line++) {
-      request.shares.get(line).ticket.addAndGet(request.quantity(line));
-    }
-    request.call.reserve(() -> release(request));
-  }
-
-  private void release(GateRequest request) {
+  /** Tells whether each item's stock is so far above its ticket that Redis need not hear of it. */
+  static boolean plenty(GateRequest request, TimedSnapshot seen, long nanos) {
     for (int line = 0; line < request.shares.size(); line++) {
       ItemShare share = request.shares.get(line);
+      long onSale = seen.snapshot().onSale(share.itemNo, seen.now(nanos));
+      if (share.ticket.get() + request.quantity(line) > onSale / PLENTY) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** Counts a request's units until it is answered. It then has nothing left to reserve. */
+  void admit(GateRequest request) {
+    List<ItemShare> wanted = request.shares;
+    if (wanted.isEmpty()) {
+      return;
+    }
+    request.shares = List.of();
+    for (int line = 0; line < wanted.size(); line++) {
+      wanted.get(line).ticket.addAndGet(request.quantity(line));
+    }
+    request.call.reserve(() -> release(request, wanted));
+  }
+
+  private void release(GateRequest request, List<ItemShare> wanted) {
+    for (int line = 0; line < wanted.size(); line++) {
+      ItemShare share = wanted.get(line);
       share.ticket.addAndGet(-request.quantity(line));
-      if (!share.unsettled.get() && share.unsettled.compareAndSet(false, true)) {
+      if (share.inRedis && !share.unsettled.get() && share.unsettled.compareAndSet(false, true)) {
         unsettled.add(share);
         onUnsettled.run();
       }

@@ -1,5 +1,6 @@
 package dev.doorbuster.internal.rules;
 
+import dev.doorbuster.internal.model.ClaimRecord;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -8,8 +9,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * One user's standing in a transaction.
  *
- * <p>Most users have one row in the ledger, and it says all there is to say. So totals are stored
- * only from a second row or a gift on; until then they are worked out from that one row.
+ * <p>Most users have one row or one basket in the ledger, and it says all there is to say. So
+ * totals are stored only from a second one or a gift on; until then they are worked out from the
+ * first.
  */
 public final class Account {
   private final String user;
@@ -92,8 +94,10 @@ public final class Account {
     moreRows.put(row.origin().rowKey(), row);
   }
 
-  void countRow() {
-    rows++;
+  /** A basket counts once, since its lines are always read together. */
+  void countRow(ClaimRow row) {
+    ClaimRecord claim = row.claim();
+    rows += claim == null || claim.basketSeq() == 0 || claim.basketSeq() == row.seq() ? 1 : 0;
   }
 
   void set(Totals changed) {

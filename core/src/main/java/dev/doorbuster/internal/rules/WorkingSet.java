@@ -107,7 +107,7 @@ public final class WorkingSet {
     Account account = account(row.user());
     account.index(row);
     if (!account.stored()) {
-      account.countRow();
+      account.countRow(row);
       ClaimRecord claim = row.claim();
       if (claim != null) {
         account.addUnits(claim.itemNo(), claim.units(), isFallback(claim.item()));
@@ -386,7 +386,7 @@ public final class WorkingSet {
     made.add(row);
     Account account = account(row.user());
     account.index(row);
-    account.countRow();
+    account.countRow(row);
     draws += settings.kind() == Kind.DRAW ? 1 : 0;
     version += seqsOf(row);
   }

@@ -115,7 +115,10 @@ public final class Auditor {
       differ(violations, "the number of draws", campaign.draws(), "the rows", made);
       events += made - counts.getOrDefault(0, Count.NONE).claims;
     }
-    events += session.number("SELECT COUNT(*) FROM doorbuster_claim_change" + rows);
+    events +=
+        session.number(
+            "SELECT SUM(CASE WHEN sharers IS NULL THEN 1 ELSE 1 + amount END) FROM doorbuster_claim_change"
+                + rows);
     events += session.number("SELECT COUNT(*) FROM doorbuster_change" + rows);
     differ(violations, "the version", campaign.version(), "the events", events);
   }
@@ -127,11 +130,7 @@ public final class Auditor {
   }
 
   private void checkUsers() throws SQLException {
-    session.query(
-        ("SELECT g.user_id FROM (SELECT user_id FROM doorbuster_claim" + byKey() + rows)
-            + " GROUP BY user_id HAVING COUNT(*) > 1) g WHERE NOT EXISTS (SELECT 1 FROM doorbuster_user u"
-            + (" WHERE u.campaign_no = " + campaign.no() + " AND u.user_id = g.user_id)" + LIMIT),
-        row -> violations.add(user(row) + " has several claims, and no totals"));
+    checkUsersWithoutTotals();
     session.query(
         ("SELECT * FROM (SELECT user_id, units, draws, " + units("c.item_no <> " + fallbackNo()))
             + (" AS counted, (SELECT COUNT(c.draw_no)" + usersClaims() + ") AS drawn, ")
@@ -143,11 +142,36 @@ public final class Auditor {
         row -> {
           differ(violations, user(row) + ": units", row.number(2), "the claims", row.number(4));
           differ(violations, user(row) + ": draws", row.number(3), "the rows", row.number(5));
-          if (row.number(6) > past.userLimit()) {
-            violations.add(
-                user(row) + " has " + row.number(6) + ", over the limit of " + past.userLimit());
+          checkUserLimit(row, row.number(6));
+        });
+  }
+
+  /** They may have one row, or the lines of one basket. */
+  private void checkUsersWithoutTotals() throws SQLException {
+    String lines =
+        campaign.settings().kind() == Kind.SALE
+            ? "(SELECT COALESCE(MAX(c.group_size), 1)" + usersClaims() + ")"
+            : "1";
+    session.query(
+        ("SELECT * FROM (SELECT user_id, made - " + lines + " AS beyond, ")
+            + (units("c.imported IS NULL") + " AS granted")
+            + (" FROM (SELECT user_id, COUNT(*) AS made FROM doorbuster_claim" + byKey() + rows)
+            + " GROUP BY user_id HAVING COUNT(*) > 1) u WHERE NOT EXISTS (SELECT 1 FROM doorbuster_user k"
+            + (" WHERE k.campaign_no = " + campaign.no() + " AND k.user_id = u.user_id)) t")
+            + (" WHERE beyond > 0 OR granted > " + past.userLimit() + LIMIT),
+        row -> {
+          if (row.number(2) > 0) {
+            violations.add(user(row) + " has several claims, and no totals");
+          } else {
+            checkUserLimit(row, row.number(3));
           }
         });
+  }
+
+  private void checkUserLimit(Row ofUser, long granted) throws SQLException {
+    if (granted > past.userLimit()) {
+      violations.add(user(ofUser) + " has " + granted + ", over the limit of " + past.userLimit());
+    }
   }
 
   /**
@@ -252,7 +276,7 @@ public final class Auditor {
   private String usersClaims() {
     return " FROM doorbuster_claim c"
         + byKey()
-        + " WHERE c.campaign_no = u.campaign_no AND c.user_id = u.user_id";
+        + (" WHERE c." + session.dialect().campaign(campaign.no()) + " AND c.user_id = u.user_id");
   }
 
   private String byKey() {

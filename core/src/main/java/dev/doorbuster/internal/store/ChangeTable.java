@@ -87,10 +87,11 @@ final class ChangeTable {
       return;
     }
     long no = work.before().no();
-    Rows ofRows = rows("doorbuster_claim_change", "claim_seq", "amount", "units");
+    Rows ofRows = rows("doorbuster_claim_change", "claim_seq", "amount", "units", "sharers");
     Rows others = rows("doorbuster_change", "user_id", "idem_key", "data_chars", "data");
     Rows refunds = new Rows("doorbuster_refund", "campaign_no", "claim_seq", "idem_key", "units");
-    for (Change change : work.changes()) {
+    for (List<Change> sharing : SharedChanges.byRow(work)) {
+      Change change = sharing.get(0);
       Change.Cause cause = change.cause();
       Note note = cause.note();
       @Nullable Object[] row = {
@@ -125,6 +126,9 @@ final class ChangeTable {
           row[11] = claim.expiresMillis();
         } else if (cause.type() == EventType.CLAIM_PARTLY_REFUNDED) {
           row[11] = claim.partRefunded();
+        } else if (sharing.size() > 1) {
+          row[11] = sharing.size() - 1;
+          row[13] = SharedChanges.text(sharing);
         }
         row[12] = refund == null || units(refund) == claim.quantity() ? null : units(refund);
         if (refund != null && cause.key() != null) {

@@ -41,7 +41,7 @@ public final class Events {
     int fitting = fitting(sizes);
     long upTo = fitting < sizes.size() ? sizes.get(fitting).seq - 1 : wanted;
     List<Event> events = changes(session, campaign, sizes.subList(0, fitting));
-    events.addAll(RowEvents.changes(session, campaign, range(after, upTo)));
+    events.addAll(RowEvents.between(session, campaign, after, upTo));
     // A win's second event shares the row of its first.
     session.query(
         ClaimTable.select(session, campaign, null) + range(after - 1, upTo),

@@ -57,13 +57,18 @@ final class ItemTable {
           session.list(SELECT + campaign + " AND version > " + base.version(), ItemTable::item));
     }
     Set<Long> numbers = new HashSet<>();
-    for (String table : List.of("claim", "claim_change", "change")) {
-      session.query(
-          ("SELECT " + (table.equals("claim") ? "COALESCE(item_no, entry_item)" : "item_no"))
-              + (" FROM doorbuster_" + table + session.dialect().using(null))
-              + (" WHERE " + campaign + " AND seq > " + base.version()),
-          row -> numbers.add(row.number(1)));
-    }
+    String since =
+        session.dialect().using(null) + " WHERE " + campaign + " AND seq > " + base.version();
+    Row.Handler add = row -> numbers.add(row.number(1));
+    session.query("SELECT COALESCE(item_no, entry_item) FROM doorbuster_claim" + since, add);
+    session.query("SELECT item_no FROM doorbuster_change" + since, add);
+    session.query(
+        "SELECT item_no, seq, sharers FROM doorbuster_claim_change" + since,
+        row -> {
+          add.accept(row);
+          SharedChanges.parse(row.number(2), row.textOrNull(3))
+              .forEach(sharer -> numbers.add((long) sharer.itemNo()));
+        });
     List<ItemState> changed = new ArrayList<>();
     session.queryEach(
         SELECT + campaign + " AND", Keys.of("item_no", numbers), row -> changed.add(item(row)));

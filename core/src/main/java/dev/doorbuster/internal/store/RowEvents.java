@@ -64,25 +64,51 @@ final class RowEvents {
     }
   }
 
+  /** Reads the later changes of rows in a range of sequence numbers. */
+  static List<Event> between(Session session, Snapshot campaign, long after, long upTo)
+      throws SQLException {
+    List<RowChange> changes =
+        read(session, campaign, " seq > " + (after - SharedChanges.REACH) + " AND seq <= " + upTo);
+    changes.removeIf(change -> change.seq <= after || change.seq > upTo);
+    return events(session, campaign, changes);
+  }
+
   /** Reads the later changes of rows that meet a condition. */
   static List<Event> changes(Session session, Snapshot campaign, String condition, Object... args)
       throws SQLException {
-    List<RowChange> changes =
-        session.list(
-            "SELECT seq, type, changed_at, role, actor, reason, by_key, claim_seq, amount, units FROM doorbuster_claim_change WHERE "
-                + session.dialect().campaign(campaign.no())
-                + " AND"
-                + condition,
-            row ->
+    return events(session, campaign, read(session, campaign, condition, args));
+  }
+
+  private static List<RowChange> read(
+      Session session, Snapshot campaign, String condition, Object... args) throws SQLException {
+    List<RowChange> changes = new ArrayList<>();
+    session.query(
+        "SELECT seq, type, changed_at, role, actor, reason, by_key, claim_seq, amount, units, sharers"
+            + (" FROM doorbuster_claim_change WHERE " + session.dialect().campaign(campaign.no()))
+            + (" AND" + condition),
+        row -> {
+          RowChange first =
+              new RowChange(
+                  row.number(1),
+                  EventType.named(row.text(2)),
+                  row.number(3),
+                  ChangeTable.note(row),
+                  row.number(8),
+                  row.number(9),
+                  row.number(10));
+          changes.add(first);
+          for (SharedChanges.Sharer sharer : SharedChanges.parse(first.seq, row.textOrNull(11))) {
+            changes.add(
                 new RowChange(
-                    row.number(1),
-                    EventType.named(row.text(2)),
-                    row.number(3),
-                    ChangeTable.note(row),
-                    row.number(8),
-                    row.number(9),
-                    row.number(10)),
-            args);
+                    sharer.seq(), first.type, first.at, first.note, sharer.claimSeq(), 0, 0));
+          }
+        },
+        args);
+    return changes;
+  }
+
+  private static List<Event> events(Session session, Snapshot campaign, List<RowChange> changes)
+      throws SQLException {
     Map<Long, ClaimRow> rows = new HashMap<>();
     ClaimTable.bySeq(session, campaign, changes.stream().map(RowChange::rowSeq).toList())
         .forEach(row -> rows.put(row.seq(), row));

@@ -14,9 +14,10 @@ import java.sql.SQLException;
 import java.util.Collection;
 import java.util.List;
 import java.util.StringJoiner;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** The totals of users who have more than one row, or were given chances. */
+/** The totals of users who have more than one row or basket, or were given chances. */
 final class UserTable {
   private static final List<String> TOTALS =
       List.of("units", "draws", "regular_draws", "epoch_day", "day_draws", "given_left", "misses");
@@ -54,20 +55,14 @@ final class UserTable {
   }
 
   static void write(Writes writes, WorkingSet work) {
-    write(writes, work, false);
-    write(writes, work, true);
+    work.accounts().stream()
+        .filter(Account::needsWriting)
+        .collect(Collectors.groupingBy(Account::stored))
+        .forEach((stored, accounts) -> write(writes, work.before().no(), accounts, stored));
   }
 
   /** Users who have no totals yet get plain inserts, which can be sent in bulk. */
-  private static void write(Writes writes, WorkingSet work, boolean stored) {
-    List<Account> accounts =
-        work.accounts().stream()
-            .filter(account -> account.stored() == stored && account.needsWriting())
-            .toList();
-    if (accounts.isEmpty()) {
-      return;
-    }
-    long no = work.before().no();
+  private static void write(Writes writes, long no, List<Account> accounts, boolean stored) {
     Rows users =
         new Rows(
             "doorbuster_user",

@@ -104,7 +104,8 @@ public final class WorkingSetReader {
     users.removeIf(work::knows);
     UserTable.read(session, work, users);
     users.forEach(work::account);
-    // A user without totals has one row at most. Of the others' many, only those asked for matter.
+    // A user without totals has one basket at most. Of the others' rows, only those asked for
+    // matter.
     List<String> light = needs.users().stream().filter(user -> !stored(user)).toList();
     Keys keys = Keys.pairs("user_id", "idem_key");
     needs.keys().stream()

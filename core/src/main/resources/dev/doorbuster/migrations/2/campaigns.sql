@@ -45,6 +45,10 @@ ALTER TABLE doorbuster_claim ADD COLUMN linked_seq BIGINT;
 ALTER TABLE doorbuster_claim_change ADD COLUMN amount BIGINT;
 ALTER TABLE doorbuster_claim_change ADD COLUMN units INTEGER;
 
+-- Confirmations and expiries of one batch share a row. sharers has a comma for each later seq, then
+-- claim_seq:item_no if that change is one of them, and amount is their number.
+ALTER TABLE doorbuster_claim_change ADD COLUMN sharers BYTES(1700);
+
 -- How many draws running gave nothing or the fallback.
 ALTER TABLE doorbuster_user ADD COLUMN misses BIGINT;
 

@@ -5,9 +5,13 @@ import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
 import com.zaxxer.hikari.HikariDataSource;
 import dev.doorbuster.Backlog;
+import dev.doorbuster.BasketAccepted;
+import dev.doorbuster.BasketRequest;
+import dev.doorbuster.BasketResult;
 import dev.doorbuster.CampaignHandle;
 import dev.doorbuster.ClaimRequest;
 import dev.doorbuster.Code;
+import dev.doorbuster.ConfirmRequest;
 import dev.doorbuster.Doorbuster;
 import dev.doorbuster.DoorbusterException;
 import dev.doorbuster.DrawRequest;
@@ -304,11 +308,33 @@ class SubscriptionTest {
     wheel.draw(DrawRequest.of("ann", "k"));
     wheel.draw(DrawRequest.of("bo", "k"));
     wheel.confirm(wheel.claims(Query.all()).items().get(0).id());
-    List<Event> events = wheel.events(0, 100);
+    assertAgeAtEachEvent(wheel, 5);
+  }
 
+  @Tag("slow")
+  @ParameterizedTest
+  @EnumSource
+  void theAgeIsFoundForAnEventThatSharesItsRow(Database kind) {
+    start(kind);
+    List<String> items = List.of("mug", "pen", "cap");
+    node.create(
+        "sale",
+        Settings.sale().hold(Duration.ofHours(1)).build(),
+        items.stream().map(item -> ItemSpec.of(item, 1)).toList());
+    Sale sale = node.sale("sale");
+    BasketResult held =
+        sale.claimBasket(
+            BasketRequest.of(
+                "ann", items.stream().map(item -> new BasketRequest.Line(item, 1)).toList(), "k"));
+    sale.confirmBasket(ConfirmRequest.of(((BasketAccepted) held).basket().id()));
+    assertAgeAtEachEvent(sale, 7);
+  }
+
+  private void assertAgeAtEachEvent(CampaignHandle campaign, int count) {
+    List<Event> events = campaign.events(0, 100);
     // Handing over one event at a time stops the cursor at each, even inside a win.
     AtomicLong allowed = new AtomicLong();
-    Feed singly = (campaign, after, limit) -> wheel.events(after, 1);
+    Feed singly = (id, after, limit) -> campaign.events(after, 1);
     subscriptions(database.dataSource(), singly, LONG.dividedBy(2), LONG)
         .subscribe(
             "shop",
@@ -317,14 +343,14 @@ class SubscriptionTest {
                 throw new IOException("not yet");
               }
             });
-    Await.until(() -> gauge("events") == 5 && gauge("seconds") > 0);
+    Await.until(() -> gauge("events") == count && gauge("seconds") > 0);
     for (Event next : events) {
       Await.until(() -> node.subscriptions().get(0).events() == events.size() - allowed.get());
       Instant before = Instant.now();
       Backlog backlog = node.subscriptions().get(0);
       assertThat(next.at().plus(backlog.age()))
           .isBetween(before.minusMillis(2), Instant.now().plusMillis(2));
-      assertThat(backlog.campaign()).isEqualTo("wheel");
+      assertThat(backlog.campaign()).isEqualTo(campaign.id());
       allowed.incrementAndGet();
     }
     Await.until(() -> gauge("events") == 0 && gauge("seconds") == 0);

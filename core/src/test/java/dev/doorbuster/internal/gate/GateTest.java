@@ -71,7 +71,8 @@ class GateTest {
                 new SimpleMeterRegistry(),
                 id -> {}),
             call -> {});
-    List<ItemSpec> items = List.of(ItemSpec.of("phone", 3), ItemSpec.of("case", 1));
+    List<ItemSpec> items =
+        List.of(ItemSpec.of("phone", 3), ItemSpec.of("case", 1), ItemSpec.of("sticker", 3000));
     Snapshot campaign =
         CampaignRules.create(
                 1, "c", Settings.sale().build(), null, Extras.NONE, items, Note.none(), 1)
@@ -122,6 +123,20 @@ class GateTest {
     Await.until("the basket is admitted", () -> queue.size() == 3);
     enter(new ClaimCommand(ClaimRequest.of("dan", "phone", "k")));
     assertAdmitted(3);
+  }
+
+  @Test
+  void aThousandthOfTheStockNeedsNoRedisAndCountsOnceMoreIsWanted() {
+    for (int i = 0; i < 3; i++) {
+      enter(new ClaimCommand(ClaimRequest.of("u" + i, "sticker", "k")));
+    }
+    assertThat(queue.size()).isEqualTo(3);
+    assertThat(asked.count()).isZero();
+
+    for (int i = 3; i < 3001; i++) {
+      enter(new ClaimCommand(ClaimRequest.of("u" + i, "sticker", "k")));
+    }
+    assertAdmitted(3000);
   }
 
   private void assertAdmitted(int calls) {
