@@ -32,8 +32,7 @@ final class Batch implements Committer.Job<Transaction> {
 
   @Override
   public Transaction run(Session session) throws SQLException {
-    Transaction transaction =
-        new Transaction(session, queue.view(), queue.recovery(), calls, queue.cold);
+    Transaction transaction = Transaction.run(session, queue, calls);
     decided = transaction;
     queue.decided(ticker.nanos() - startedNanos);
     return transaction;

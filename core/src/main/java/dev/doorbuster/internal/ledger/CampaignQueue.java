@@ -50,6 +50,7 @@ public final class CampaignQueue {
 
   // These belong to the worker that is serving the queue.
   private long lastDecidingNanos;
+  final Streak streak = new Streak();
   int batchCallsMax = BATCH_CALLS_MAX;
 
   /** Whether to trust nothing that the view has cached. */

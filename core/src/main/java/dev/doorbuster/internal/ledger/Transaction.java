@@ -9,12 +9,15 @@ import dev.doorbuster.internal.model.Phase;
 import dev.doorbuster.internal.model.Refusal;
 import dev.doorbuster.internal.model.Snapshot;
 import dev.doorbuster.internal.model.TimedSnapshot;
+import dev.doorbuster.internal.recovery.Assumption;
 import dev.doorbuster.internal.recovery.Barred;
 import dev.doorbuster.internal.recovery.KeptSet;
 import dev.doorbuster.internal.recovery.Recovery;
+import dev.doorbuster.internal.rules.Command;
 import dev.doorbuster.internal.rules.Needs;
 import dev.doorbuster.internal.rules.WorkingSet;
 import dev.doorbuster.internal.sql.Committer;
+import dev.doorbuster.internal.sql.Failure;
 import dev.doorbuster.internal.sql.Session;
 import dev.doorbuster.internal.store.CampaignTable;
 import dev.doorbuster.internal.store.DueWork;
@@ -30,9 +33,16 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** One batch under the campaign's lock: read, decided and written, and not yet committed. */
 final class Transaction {
+  private static final Logger LOG = LoggerFactory.getLogger(Transaction.class);
+
+  /** A larger batch gains little from a round trip, and costs much to decide twice. */
+  private static final int AHEAD_CALLS_MAX = 128;
+
   /** Up to this many of other nodes' changes are read into the filter, to spare reads by user. */
   private static final long FILTER_GAP_MAX = 16_384;
 
@@ -61,6 +71,7 @@ final class Transaction {
 
   private final View view;
   private final Recovery recovery;
+  private final Streak streak;
   private final TimedSnapshot locked;
   private final WorkingSet work;
   private final List<Decision<?>> decisions;
@@ -68,17 +79,83 @@ final class Transaction {
   private final WriteSet writeSet;
   private @Nullable KeptSet kept;
 
-  /** With {@code cold}, nothing that the view has cached is trusted. */
-  Transaction(Session session, View view, Recovery recovery, List<Call<?>> calls, boolean cold)
+  static Transaction run(Session session, CampaignQueue queue, List<Call<?>> calls)
       throws SQLException {
-    Snapshot base = requireNonNull(view.snapshot());
-    this.view = view;
-    this.recovery = recovery;
-    this.locked = recovery.lock(session, base, cold);
-    this.work = new WorkingSet(locked.snapshot(), locked.clock());
-    WorkingSetReader reader = new WorkingSetReader(session, work);
-    if (!locked.snapshot().phase().deleted()) {
-      reader.read(needs(session, calls, cold));
+    Snapshot base = requireNonNull(queue.view().snapshot());
+    Transaction transaction = runAhead(session, queue, base, calls);
+    if (transaction != null) {
+      return transaction;
+    }
+    TimedSnapshot locked = queue.recovery().lock(session, base, queue.cold);
+    KnownUsers users = queue.view().users();
+    long lag = users.lag(locked.snapshot().version());
+    if (lag > 0 && lag <= FILTER_GAP_MAX) {
+      users.catchUp(session, locked.snapshot(), FILTER_GAP_MAX);
+    }
+    transaction = new Transaction(session, queue, locked, calls);
+    transaction.writeSet.writes().run(session);
+    return transaction;
+  }
+
+  /**
+   * Decides first, and lets the first write take the lock, which spares a round trip. Returns null,
+   * with nothing done, if that is unlikely to work or has not.
+   */
+  private static @Nullable Transaction runAhead(
+      Session session, CampaignQueue queue, Snapshot base, List<Call<?>> calls)
+      throws SQLException {
+    Assumption assumed =
+        !queue.cold
+                && calls.size() <= AHEAD_CALLS_MAX
+                && queue.streak.likelyToGoOn(base.lineage())
+                && calls.get(0).command().priority() != Command.Priority.OPERATOR
+            ? queue.recovery().assume(session, base)
+            : null;
+    if (assumed == null) {
+      return null;
+    }
+    try {
+      Transaction transaction = new Transaction(session, queue, assumed.campaign(), calls);
+      if (transaction.wrote()) {
+        transaction
+            .writeSet
+            .writes()
+            .runIf(session, assumed.condition(session.dialect(), transaction.work));
+        queue.recovery().bearOut(assumed);
+        return transaction;
+      }
+    } catch (SQLException e) {
+      if (session.dialect().classify(e) != Failure.REJECTED) {
+        queue.streak.doubt();
+        throw e;
+      }
+    } catch (RuntimeException e) {
+      // Rows that others have changed since need not fit the snapshot.
+      LOG.debug("A batch is decided again, under the lock", e);
+    }
+    queue.streak.doubt();
+    session.rollback();
+    session.begin();
+    return null;
+  }
+
+  /** Reads and decides. */
+  private Transaction(
+      Session session, CampaignQueue queue, TimedSnapshot locked, List<Call<?>> calls)
+      throws SQLException {
+    Snapshot before = locked.snapshot();
+    this.view = queue.view();
+    this.recovery = queue.recovery();
+    this.streak = queue.streak;
+    this.locked = locked;
+    this.work = new WorkingSet(before, locked.clock());
+    WorkingSetReader reader =
+        new WorkingSetReader(session, work, streak.reach(before.lineage(), queue.cold));
+    if (!before.phase().deleted()) {
+      Needs needs =
+          new Needs(queue.cold ? user -> true : view.users().mayHaveRows(before.version()));
+      calls.forEach(call -> call.command().declare(needs, before));
+      reader.read(needs);
     }
     DueWork.advance(reader, work);
 
@@ -90,21 +167,6 @@ final class Transaction {
     long id = ThreadLocalRandom.current().nextLong(1, Long.MAX_VALUE);
     this.writeSet = WriteSet.of(work, decided, session.dialect(), id);
     this.after = decided.with(writeSet.to());
-    writeSet.writes().run(session);
-  }
-
-  private Needs needs(Session session, List<Call<?>> calls, boolean cold) throws SQLException {
-    Snapshot before = locked.snapshot();
-    KnownUsers users = view.users();
-    long lag = users.lag(before.version());
-    if (lag > 0 && lag <= FILTER_GAP_MAX) {
-      users.catchUp(session, before, FILTER_GAP_MAX);
-    }
-    Needs needs = new Needs(cold ? user -> true : users.mayHaveRows(before.version()));
-    for (Call<?> call : calls) {
-      call.command().declare(needs, before);
-    }
-    return needs;
   }
 
   boolean wrote() {
@@ -168,6 +230,7 @@ final class Transaction {
     if (kept != null) {
       recovery.memory().committed(kept);
     }
+    streak.committed(work, writeSet.to());
     view.users().add(writeSet.fromVersion(), writeSet.toVersion(), UsersWithRows.addedBy(work));
     view.publish(locked.with(after));
     boolean moreDue = after.unitsMoveAt() <= work.now();

@@ -2,16 +2,20 @@ package dev.doorbuster.internal.recovery;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.doorbuster.DoorbusterException;
 import dev.doorbuster.internal.model.Errors;
+import dev.doorbuster.internal.model.Extras;
 import dev.doorbuster.internal.model.Snapshot;
 import dev.doorbuster.internal.model.TimedSnapshot;
 import dev.doorbuster.internal.sql.Database;
 import dev.doorbuster.internal.sql.Session;
 import dev.doorbuster.internal.sql.SqlErrors;
 import dev.doorbuster.internal.store.CampaignTable;
+import dev.doorbuster.internal.store.DueWork;
+import dev.doorbuster.internal.store.ServerName;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -22,6 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.WeakHashMap;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import java.util.stream.IntStream;
@@ -116,18 +121,60 @@ public final class Recovery implements AutoCloseable {
    * @param all whether to read all of it, and not only what has changed
    */
   public TimedSnapshot lock(Session session, Snapshot base, boolean all) throws SQLException {
-    TimedSnapshot locked =
+    AtomicReference<String> server = new AtomicReference<>("");
+    Consumer<String> reached = rollCall(base.no())::reached;
+    TimedSnapshot found =
         witness.check(
             session,
             base.id(),
             base,
             () ->
                 CampaignTable.lock(
-                    session, base.no(), all ? null : base, rollCall(base.no())::reached));
+                    session, base.no(), all ? null : base, reached.andThen(server::set)));
     if (bars(base)) {
       throw new Barred();
     }
-    return steady(requireNonNull(locked));
+    TimedSnapshot locked = steady(requireNonNull(found));
+    session.contact(
+        new Session.Contact(
+            requireNonNull(server.get()),
+            locked.clock(),
+            locked.sentNanos(),
+            database.ticker().nanos()));
+    return locked;
+  }
+
+  /**
+   * Returns what {@link #lock} would find if nobody else has written, or null if it takes a query
+   * to tell. Once its condition has held, {@link #bearOut} must follow.
+   */
+  public @Nullable Assumption assume(Session session, Snapshot base) {
+    Session.Contact contact = session.contact();
+    if (contact == null
+        || !ServerName.canGuard(session.dialect())
+        || base.extras().reader() < Extras.READER
+        || bars(base)
+        || !memory.trail(base).places().equals(List.of(base.lineage()))) {
+      return null;
+    }
+    long millis = NANOSECONDS.toMillis(database.ticker().nanos() - contact.receivedNanos());
+    TimedSnapshot campaign =
+        new TimedSnapshot(
+            base, contact.sentNanos() + MILLISECONDS.toNanos(millis), contact.clock() + millis);
+    // Due work must not run outside the lock.
+    return DueWork.next(base)
+            > Math.max(campaign.clock(), base.changedAt()) + Assumption.SLACK_MILLIS
+        ? new Assumption(campaign, contact.server())
+        : null;
+  }
+
+  /** Throws {@link Barred} if the campaign may not be written now, though its lock is held. */
+  public void bearOut(Assumption assumed) {
+    Snapshot base = assumed.campaign().snapshot();
+    rollCall(base.no()).reached(assumed.server());
+    if (bars(base)) {
+      throw new Barred();
+    }
   }
 
   private TimedSnapshot steady(TimedSnapshot seen) {

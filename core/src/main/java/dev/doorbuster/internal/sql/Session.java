@@ -38,6 +38,10 @@ public final class Session implements AutoCloseable {
   private int shard = -1;
   private int lastShard = Shards.HOME;
   private @Nullable Connection shardConnection;
+  private @Nullable Contact contact;
+
+  /** What a query on this connection has told of its server: the name, and the time. */
+  public record Contact(String server, long clock, long sentNanos, long receivedNanos) {}
 
   /** Takes back a change to the connection. */
   interface Undo {
@@ -88,6 +92,14 @@ public final class Session implements AutoCloseable {
 
   public SteadyClock clock() {
     return database.clock();
+  }
+
+  public @Nullable Contact contact() {
+    return contact;
+  }
+
+  public void contact(Contact latest) {
+    contact = latest;
   }
 
   Connection connection() {

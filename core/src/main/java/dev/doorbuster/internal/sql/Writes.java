@@ -63,6 +63,11 @@ public final class Writes {
     steps.add(new Update(write, Arrays.asList(args)));
   }
 
+  /** Like {@link #update}, for the statement that takes the lock, and so goes before the others. */
+  public void lock(Write write, @Nullable Object... args) {
+    steps.add(0, new Update(write, Arrays.asList(args)));
+  }
+
   /**
    * Adds a statement that ends in {@code AND}, and must find a row for each key.
    *
@@ -86,5 +91,19 @@ public final class Writes {
       step.run(session);
     }
     session.flush();
+  }
+
+  /**
+   * Like {@link #run}, but fails as rejected unless the row that {@link #lock} finds meets a
+   * condition.
+   */
+  public void runIf(Session session, String condition) throws SQLException {
+    Update lock = (Update) steps.get(0);
+    Writes guarded = new Writes(dialect);
+    guarded.update(
+        new Write(lock.write.sql() + " AND " + condition, lock.write.rows(), lock.write.what()),
+        lock.args.toArray());
+    guarded.steps.addAll(steps.subList(1, steps.size()));
+    guarded.run(session);
   }
 }

@@ -319,7 +319,7 @@ public final class CampaignTable {
     }
     sql.append(" WHERE campaign_no = ").append(before.no());
     sql.append(" AND version = ").append(before.version());
-    writes.update(new Write(sql.toString(), 1, "the campaign"), texts.toArray());
+    writes.lock(new Write(sql.toString(), 1, "the campaign"), texts.toArray());
   }
 
   private static void place(StringBuilder sql, Lineage from, Lineage to) {

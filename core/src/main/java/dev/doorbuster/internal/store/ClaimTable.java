@@ -78,7 +78,8 @@ final class ClaimTable {
   /**
    * Reads the rows that belong with these: the rest of a basket or a batch, and an entry's claim.
    */
-  static List<ClaimRow> related(Session session, Snapshot campaign, List<ClaimRow> rows)
+  static List<ClaimRow> related(
+      Session session, Snapshot campaign, List<ClaimRow> rows, RecentHolds holds)
       throws SQLException {
     Set<Long> groups = new HashSet<>();
     Set<Long> served = new HashSet<>();
@@ -98,7 +99,7 @@ final class ClaimTable {
     }
     seqs.addAll(served);
     rows.forEach(row -> seqs.remove(row.seq()));
-    List<ClaimRow> found = bySeq(session, campaign, seqs);
+    List<ClaimRow> found = holds.read(session, campaign, seqs);
     found.removeIf(row -> !groups.contains(row.origin().groupSeq()) && !served.contains(row.seq()));
     return found;
   }

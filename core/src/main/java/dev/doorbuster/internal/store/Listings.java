@@ -56,7 +56,7 @@ public final class Listings {
   public static Optional<Basket> basket(Session session, TimedSnapshot seen, String id)
       throws SQLException {
     List<ClaimRow> rows = find(session, seen, RowIds.BASKET, id);
-    rows.addAll(ClaimTable.related(session, seen.snapshot(), rows));
+    rows.addAll(ClaimTable.related(session, seen.snapshot(), rows, new RecentHolds()));
     rows.sort(Comparator.comparingLong(ClaimRow::seq));
     List<Claim> lines = claims(rows, seen);
     return lines.isEmpty() || !id.equals(lines.get(0).basket())

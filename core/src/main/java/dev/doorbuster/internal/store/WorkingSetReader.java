@@ -19,6 +19,7 @@ import dev.doorbuster.internal.sql.Session;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -34,9 +35,15 @@ public final class WorkingSetReader {
   private final Session session;
   private final WorkingSet work;
   private final Snapshot campaign;
+  private final RecentHolds holds;
 
   public WorkingSetReader(Session session, WorkingSet work) {
+    this(session, work, new RecentHolds());
+  }
+
+  public WorkingSetReader(Session session, WorkingSet work, RecentHolds holds) {
     this.session = session;
+    this.holds = holds;
     this.work = work;
     this.campaign = work.before();
   }
@@ -91,7 +98,7 @@ public final class WorkingSetReader {
   private void readUsersAndRows(Needs needs) throws SQLException {
     Set<Long> seqs = new HashSet<>(needs.rows());
     seqs.addAll(needs.holds());
-    List<ClaimRow> rows = ClaimTable.bySeq(session, campaign, seqs);
+    List<ClaimRow> rows = holds.read(session, campaign, seqs);
     Set<String> users = new HashSet<>(needs.users());
     for (ClaimRow row : rows) {
       ClaimRecord claim = row.claim();
@@ -121,7 +128,9 @@ public final class WorkingSetReader {
     session.queryEach(select, keys, keep);
     session.queryEach(
         select + " entry_state = " + ClaimTable.code(EntryState.WAITING) + " AND", waiting, keep);
-    rows.addAll(ClaimTable.related(session, campaign, rows));
+    rows.addAll(ClaimTable.related(session, campaign, rows, holds));
+    // Holds expire in this order, whatever their source.
+    rows.sort(Comparator.comparingLong(ClaimRow::seq));
     rows.forEach(row -> work.load(row, work.knows(row.user())));
   }
 

@@ -1,0 +1,33 @@
+package dev.doorbuster.internal.recovery;
+
+import dev.doorbuster.internal.model.ItemState;
+import dev.doorbuster.internal.model.Lineage;
+import dev.doorbuster.internal.model.TimedSnapshot;
+import dev.doorbuster.internal.rules.WorkingSet;
+import dev.doorbuster.internal.sql.Dialect;
+import dev.doorbuster.internal.store.DueWork;
+import dev.doorbuster.internal.store.ServerName;
+
+/**
+ * What taking a campaign's lock is expected to find.
+ *
+ * @param campaign its clock errs early
+ */
+public record Assumption(TimedSnapshot campaign, String server) {
+  /** How far the database's clock may be ahead by the time of the lock. */
+  static final long SLACK_MILLIS = 100;
+
+  /** Returns a condition on the campaign's row that holds only if what was decided on it stands. */
+  public String condition(Dialect dialect, WorkingSet work) {
+    long from = campaign.clock();
+    long until = Math.min(from + SLACK_MILLIS, DueWork.next(work.before()));
+    for (ItemState item : work.changedItems()) {
+      long end = item.endsAt(work.settings());
+      until = end > from ? Math.min(until, end) : until;
+    }
+    Lineage place = work.before().lineage();
+    return ("set_id = " + place.setId() + " AND epoch = " + place.epoch())
+        + (" AND recovery = 0 AND " + ServerName.isStill(dialect, server))
+        + (" AND " + dialect.clock() + " BETWEEN " + from + " AND " + (until - 1));
+  }
+}
