@@ -229,11 +229,13 @@ class ProcessTest {
   }
 
   @Test
-  void aRehearsalLeavesNoTraceInTheLedgerTheMetricsOrOnDisk() throws Exception {
+  void aRehearsalLeavesNoTraceInTheLedgerRedisTheMetricsOrOnDisk() throws Exception {
     Path temporary = Scratch.folder("rehearsal");
     List<String> jvm = new ArrayList<>(NodeProcess.QUICK_JVM);
     jvm.add("-Djava.io.tmpdir=" + temporary);
-    try (NodeProcess node = NodeProcess.start(jvm, "--no-rehearsal=false")) {
+    try (RedisServer redis = RedisServer.start();
+        NodeProcess node =
+            NodeProcess.start(jvm, "--no-rehearsal=false", "--redis", LocalNode.patient(redis))) {
       Await.until(() -> node.log().contains("Rehearsed"));
       assertThat(node.log())
           .containsPattern("Rehearsed [1-9]\\d{2,} calls")
@@ -242,8 +244,12 @@ class ProcessTest {
       Client api = Client.of(node);
       assertThat(api.get("/v1/campaigns").each("campaigns", "id")).isEmpty();
       assertThat(api.get("/metrics").text()).doesNotContain("rehearsal", "/claims");
+      // The gate reads with MGET, and the node's probe does not.
+      assertThat(redis.command("INFO", "commandstats"))
+          .contains("cmdstat_set")
+          .doesNotContain("cmdstat_mget");
 
-      api.campaign("{'startsAt':'" + Instant.now().plusSeconds(55) + "'}");
+      api.campaign("{'startsAt':'" + Instant.now().plusSeconds(28) + "'}");
       Await.until(() -> node.log().split("Rehearsed", -1).length == 3);
     }
   }

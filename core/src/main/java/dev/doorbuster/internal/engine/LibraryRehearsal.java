@@ -16,6 +16,7 @@ import dev.doorbuster.limit.Algorithm;
 import dev.doorbuster.limit.Rule;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -69,6 +70,7 @@ final class LibraryRehearsal implements Rehearsal {
   private static Sale open(Doorbuster node, long round) {
     Settings settings =
         Settings.sale()
+            .startsAt(round % 4 == 3 ? null : Instant.now())
             .userLimit(1)
             .hold(round % 3 == 2 ? null : Duration.ofMinutes(15))
             .rateLimit(

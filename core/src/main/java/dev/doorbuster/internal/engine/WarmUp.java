@@ -20,6 +20,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
@@ -38,8 +39,11 @@ final class WarmUp implements AutoCloseable {
   private static final Duration LOOK_EVERY = Duration.ofSeconds(5);
   private static final Duration AHEAD = Duration.ofSeconds(60);
 
+  /** On few cores, the compiler needs about this long to get through the hot path. */
+  private static final Duration REHEARSAL_AHEAD_MAX = Duration.ofSeconds(20);
+
   /** A rehearsal must be over by the opening, or it would compete with the crowd. */
-  private static final Duration AHEAD_MIN = REHEARSAL.plusSeconds(3);
+  private static final Duration REST = Duration.ofSeconds(3);
 
   /** Looks for openings take at most about one part in so many of a connection's time. */
   private static final int PAUSE_PER_LOOK = 50;
@@ -83,7 +87,7 @@ final class WarmUp implements AutoCloseable {
     try {
       lastLookNanos = Ticker.SYSTEM.nanos();
       find(CampaignState.OPEN, 1).forEach(this::load);
-      rehearse();
+      rehearse(REHEARSAL);
       firstDone.countDown();
       while (true) {
         long lookNanos = prepareOpenings();
@@ -112,9 +116,11 @@ final class WarmUp implements AutoCloseable {
     if (quietSinceLastLook()
         && now.isAfter(nextRehearsal)
         && !soonest.equals(Instant.MAX)
-        && soonest.isAfter(now.plus(AHEAD_MIN))) {
+        && soonest.isAfter(now.plus(REHEARSAL).plus(REST))) {
       nextRehearsal = now.plus(AHEAD.multipliedBy(2));
-      rehearse();
+      rehearse(
+          Collections.min(
+              List.of(REHEARSAL_AHEAD_MAX, Duration.between(now, soonest).minus(REST))));
     }
     return lookNanos;
   }
@@ -163,12 +169,12 @@ final class WarmUp implements AutoCloseable {
     return quiet;
   }
 
-  private void rehearse() {
+  private void rehearse(Duration length) {
     try {
       Path folder = Files.createTempDirectory("doorbuster-rehearsal");
       long calls;
       try {
-        calls = rehearsal.run(folder, REHEARSAL);
+        calls = rehearsal.run(folder, length);
       } finally {
         try (Stream<Path> files = Files.walk(folder)) {
           for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {

@@ -89,7 +89,8 @@ public final class Memory {
 
   /** Ends a set's flight: unless it was committed, it is in doubt. It may be called again. */
   public void settle(KeptSet kept) {
-    if (bytesMax.getAsLong() == 0) {
+    long max = bytesMax.getAsLong();
+    if (max == 0) {
       drop(kept);
       return;
     }
@@ -100,12 +101,12 @@ public final class Memory {
         byAge.add(kept);
         bytes += size;
       }
-      trim();
+      trim(max);
     }
   }
 
-  private void trim() {
-    for (long max = bytesMax.getAsLong(); bytes > max; ) {
+  private void trim(long max) {
+    while (bytes > max) {
       drop(byAge.iterator().next());
     }
   }
@@ -146,7 +147,7 @@ public final class Memory {
    * Forgets what is old. Call it only when the ledger was just found whole: no outage ages a set.
    */
   synchronized void age() {
-    trim();
+    trim(bytesMax.getAsLong());
     long nanos = ticker.nanos();
     for (Iterator<KeptSet> oldest = byAge.iterator(); oldest.hasNext(); ) {
       KeptSet kept = oldest.next();

@@ -130,7 +130,8 @@ public final class Node implements AutoCloseable {
       closing.push(doorbuster.subscribe(WebhookSender.SUBSCRIPTION, webhook));
     }
     if (rehearsing) {
-      doorbuster.rehearse(HttpRehearsal::run);
+      doorbuster.rehearse(
+          (folder, length) -> HttpRehearsal.run(folder, length, options.engine.redis != null));
       rehearsing = false;
     }
   }

@@ -72,11 +72,11 @@ final class RehearsalCrowd implements AutoCloseable {
     return new String(in.readNBytes(length), US_ASCII);
   }
 
-  private static String line(InputStream in) throws IOException {
+  static String line(InputStream in) throws IOException {
     StringBuilder line = new StringBuilder();
     for (int next = in.read(); next != '\n'; next = in.read()) {
       if (next < 0) {
-        throw new EOFException("the node closed a connection");
+        throw new EOFException("a connection of the rehearsal was closed");
       }
       line.append((char) next);
     }
