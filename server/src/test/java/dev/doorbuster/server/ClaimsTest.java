@@ -118,12 +118,7 @@ class ClaimsTest {
     assertThat(api.get(sale + "/export?format=jsonl").text().lines().map(Reply::parse))
         .map(line -> without("itemName", line))
         .containsExactlyElementsOf(
-            api.get(sale + "/claims")
-                .json()
-                .get("claims")
-                .valueStream()
-                .map(claim -> without("entry", claim))
-                .toList());
+            api.get(sale + "/claims").json().get("claims").valueStream().toList());
   }
 
   private static JsonNode without(String field, JsonNode record) {

@@ -32,7 +32,8 @@ record ExportField<T>(
         time("cancelledAt", Claim::cancelledAt),
         plain("basket", 12, Claim::basket),
         plain("refunded", 10, Claim::refunded),
-        plain("itemName", 30, claim -> names.get(claim.item())));
+        plain("itemName", 30, claim -> names.get(claim.item())),
+        plain("entry", 12, Claim::entry));
   }
 
   static List<ExportField<Entry>> entries(Campaign campaign) {

@@ -56,7 +56,7 @@ class ClaimExportTest {
   private static final List<String> TITLES =
       List.of(
           ("id campaign user key reference item quantity state createdAt expiresAt confirmedAt"
-                  + " cancelledAt basket refunded itemName")
+                  + " cancelledAt basket refunded itemName entry")
               .split(" ", -1));
   private static final int USER = 2;
   private static final List<String> AWKWARD_USERS =
@@ -112,7 +112,8 @@ class ClaimExportTest {
                 "",
                 "",
                 "0",
-                "Teapot"));
+                "Teapot",
+                ""));
   }
 
   @Test
@@ -127,7 +128,7 @@ class ClaimExportTest {
     ExportRequest.of(Map.of("state", "confirmed")::get).write(doorbuster, sale.id(), out);
     assertThat(rows(ClaimExport.CSV, out.toByteArray()))
         .singleElement()
-        .satisfies(row -> assertThat(row).contains("ben").endsWith(basket.id(), "1", "Teapot"));
+        .satisfies(row -> assertThat(row).contains("ben").endsWith(basket.id(), "1", "Teapot", ""));
   }
 
   @Test
@@ -146,6 +147,10 @@ class ClaimExportTest {
         .contains(",first,", ",served,")
         .endsWith(line.claims(Query.all()).items().get(0).id() + ",held,,Lamp");
     assertThat(rows.get(2)).contains("'=second", ",waiting,").endsWith(",,,,Lamp");
+    ByteArrayOutputStream claims = new ByteArrayOutputStream();
+    ClaimExport.CSV.write(line, claims);
+    assertThat(claims.toString(UTF_8).strip())
+        .endsWith(",Lamp," + line.entries(Query.all()).items().get(0).id());
     ExportRequest waiting =
         ExportRequest.of(Map.of("of", "entries", "state", "waiting", "format", "xlsx")::get);
     assertThat(waiting.write(doorbuster, "line", new ByteArrayOutputStream())).isEqualTo(1);
