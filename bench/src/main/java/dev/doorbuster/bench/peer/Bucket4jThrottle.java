@@ -40,7 +40,7 @@ public final class Bucket4jThrottle implements Throttle<Boolean> {
   /** Makes the buckets, since a first call costs a second exchange. */
   @Override
   public void prepare() {
-    buckets.stream().map(AsyncBucketProxy::reset).toList().forEach(CompletableFuture::join);
+    Waves.callEach(buckets, AsyncBucketProxy::reset);
   }
 
   @Override

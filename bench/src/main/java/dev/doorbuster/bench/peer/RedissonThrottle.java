@@ -2,7 +2,6 @@ package dev.doorbuster.bench.peer;
 
 import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import org.redisson.Redisson;
 import org.redisson.api.RRateLimiter;
@@ -36,10 +35,7 @@ public final class RedissonThrottle implements Throttle<Boolean>, AutoCloseable 
 
   @Override
   public void prepare() {
-    limiters.stream()
-        .map(one -> one.trySetRateAsync(RateType.OVERALL, limit, window).toCompletableFuture())
-        .toList()
-        .forEach(CompletableFuture::join);
+    Waves.callEach(limiters, one -> one.trySetRateAsync(RateType.OVERALL, limit, window));
   }
 
   @Override
