@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.doorbuster.AdjustmentRequest;
 import dev.doorbuster.CampaignState;
 import dev.doorbuster.Claim;
 import dev.doorbuster.ClaimRequest;
@@ -29,6 +30,7 @@ import dev.doorbuster.rig.Feeds;
 import dev.doorbuster.rig.Logs;
 import dev.doorbuster.rig.Rig;
 import dev.doorbuster.testkit.Database;
+import dev.doorbuster.testkit.FaultProxy;
 import dev.doorbuster.testkit.Replication;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.io.IOException;
@@ -40,7 +42,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-/** One failover of real servers to a replica that is behind, under campaigns of several fates. */
+/** Failovers of real servers to a replica that is behind. */
 @Tag("slow")
 class FailoverTest {
   @ParameterizedTest
@@ -126,6 +128,34 @@ class FailoverTest {
           .isEqualTo(309 + 20 + 1 + 1500 + 1);
       assertThat(meters.get("doorbuster.lost.commits").tag("outcome", "lost").counter().count())
           .isEqualTo(2 + 1);
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"MARIADB", "POSTGRESQL"})
+  void nobodyIsRefusedWhileALostRestockMayStillBePutBack(Database kind) {
+    Duration wait = Duration.ofMinutes(1);
+    try (Replication pair = Replication.start(kind, Replication.Mode.ASYNCHRONOUS);
+        FaultProxy cable = FaultProxy.start();
+        Rig rig = new Rig(pair.database());
+        Rig far = new Rig(pair.database().through(cable))) {
+      Doorbuster writer = far.start(far.builder().failoverWait(wait));
+      Doorbuster bystander = rig.start(rig.builder().failoverWait(wait));
+      eventually(
+          () -> writer.create("s", Settings.sale().build(), List.of(ItemSpec.of("phone", 1))));
+      buy(writer.sale("s"), "early");
+      pair.holdBack();
+      writer.sale("s").adjust(AdjustmentRequest.delta("phone", 1, "restock"));
+      cable.refuse();
+      pair.failOver();
+
+      Sale sale = bystander.sale("s");
+      eventually(() -> assertThat(sale.get().items().get(0).available()).isZero());
+      fails(Code.UNAVAILABLE, () -> sale.claim(phone("late")));
+
+      cable.heal();
+      eventually(() -> assertThat(sale.claim(phone("late"))).isInstanceOf(Granted.class));
+      assertThat(sale.audit().violations()).isEmpty();
     }
   }
 

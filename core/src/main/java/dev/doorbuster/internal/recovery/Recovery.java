@@ -202,6 +202,11 @@ public final class Recovery implements AutoCloseable {
     return memory.suspects(id);
   }
 
+  /** Tells whether a reading can lack no commit that another node may yet put back. */
+  public boolean vouchesFor(TimedSnapshot seen) {
+    return rollCall(seen.snapshot().no()).settledSince(seen.sentNanos());
+  }
+
   /** Returns why there is no use in waiting, if the ledger is down or takes no writes. */
   public @Nullable Trouble trouble(Snapshot campaign) {
     return rollCall(campaign.no()).trouble();

@@ -53,6 +53,7 @@ final class RollCall {
   private volatile boolean waiting = true;
   private volatile boolean alarmWanted;
   private volatile long outagesCalled;
+  private volatile long unsettledNanos;
   private volatile Recovery.@Nullable Trouble trouble;
 
   // These belong to the thread that runs the rounds.
@@ -76,12 +77,18 @@ final class RollCall {
     this.witness = new Witness(memory);
     this.meters = meters;
     this.waitNanos = waitNanos;
+    this.unsettledNanos = database.ticker().nanos();
   }
 
   /** Tells whether the node may write. The order matters: a cause is cleared once it waits. */
   boolean settled() {
     return waitNanos == 0
         || (!alarmWanted && strangers.isEmpty() && outages() == outagesCalled && !waiting);
+  }
+
+  /** Tells whether the node has been settled all the time since then. */
+  boolean settledSince(long nanos) {
+    return settled() && nanos - unsettledNanos >= 0;
   }
 
   /** Notes the server that a transaction has reached. A new one unsettles the node. */
@@ -246,6 +253,9 @@ final class RollCall {
 
   private void note(Roll roll) {
     long nanos = nanos();
+    if (!settled()) {
+      unsettledNanos = nanos;
+    }
     if (roll.call != requireNonNull(last).call) {
       callSeenNanos = nanos;
       heard.clear();

@@ -44,7 +44,11 @@ public record Verdict(Next next, @Nullable Refusal refusal) {
     if (seen == null || !seen.fresh(nanos)) {
       return REFRESH;
     }
-    return purchase == null ? LOOK : of(view.users(), seen, purchase, seen.now(nanos), ledgerBusy);
+    if (purchase == null) {
+      return LOOK;
+    }
+    Verdict verdict = of(view.users(), seen, purchase, seen.now(nanos), ledgerBusy);
+    return verdict.refusal() == null || view.mayRefuseBy(seen) ? verdict : ASK_LEDGER;
   }
 
   private static Verdict of(

@@ -4,6 +4,7 @@ import dev.doorbuster.ItemSpec;
 import dev.doorbuster.internal.model.Snapshot;
 import dev.doorbuster.internal.model.TimedSnapshot;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,12 +20,15 @@ public final class View {
   private final String id;
   private volatile @Nullable TimedSnapshot seen;
   private final KnownUsers users;
+  private final Predicate<TimedSnapshot> whole;
   private volatile boolean discarded;
   private volatile long bytes = BYTES;
   private int weighedItems;
 
-  public View(String id, AtomicLong filterBudgetBytes) {
+  /** With {@code whole}, it tells a snapshot from one that may lack commits lost in a failover. */
+  public View(String id, AtomicLong filterBudgetBytes, Predicate<TimedSnapshot> whole) {
     this.id = id;
+    this.whole = whole;
     this.users = new KnownUsers(id, filterBudgetBytes);
   }
 
@@ -43,6 +47,10 @@ public final class View {
 
   public KnownUsers users() {
     return users;
+  }
+
+  boolean mayRefuseBy(TimedSnapshot snapshot) {
+    return whole.test(snapshot);
   }
 
   /** Takes a snapshot in, unless a newer one is there. */

@@ -53,7 +53,7 @@ class GateTest {
   private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor();
 
   private final DistributionSummary asked = new SimpleMeterRegistry().summary("asked");
-  private final View view = new View("c", new AtomicLong(1 << 20));
+  private final View view = new View("c", new AtomicLong(1 << 20), seen -> true);
   private CampaignQueue queue;
   private Gate gate;
 

@@ -24,7 +24,8 @@ class CampaignQueueTest {
   void aCallIsDroppedWhenTooLittleTimeIsLeftForATransaction(
       long earlierMillis, long lastMillis, long droppedAtMillis) {
     LedgerScheduler mute = new LedgerScheduler(1, () -> 0);
-    CampaignQueue queue = new CampaignQueue(new View("c", new AtomicLong()), mute, null, null);
+    CampaignQueue queue =
+        new CampaignQueue(new View("c", new AtomicLong(), seen -> true), mute, null, null);
     queue.decided(MILLISECONDS.toNanos(earlierMillis));
     queue.decided(MILLISECONDS.toNanos(lastMillis));
     Call<?> call = new Call<>(new TickCommand(null), 0, null, (answered, answer) -> {});

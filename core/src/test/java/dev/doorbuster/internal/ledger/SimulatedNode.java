@@ -50,7 +50,7 @@ final class SimulatedNode implements Loader.Listener, AutoCloseable {
       view.discard();
       queue.schedule();
     }
-    view = new View(CAMPAIGN, new AtomicLong(1 << 20));
+    view = new View(CAMPAIGN, new AtomicLong(1 << 20), recovery::vouchesFor);
     queue = new CampaignQueue(view, scheduler, recovery, waitingForView::add);
   }
 
