@@ -58,7 +58,7 @@ final class CampaignDispatcher implements Call.Listener, Loader.Listener {
   CampaignDispatcher(String id, ActiveCampaigns campaigns, NodeServices services) {
     this.campaigns = campaigns;
     this.services = services;
-    this.view = new View(id, services.filterBudgetBytes(), services.recovery()::vouchesFor);
+    this.view = new View(id, services.filterBudgetBytes(), services.recovery()::isComplete);
     this.loader =
         new Loader(view, services.database(), services.recovery(), services.loaders(), this);
     this.queue = new CampaignQueue(view, services.scheduler(), services.recovery(), this::handOver);

@@ -203,7 +203,7 @@ public final class Recovery implements AutoCloseable {
   }
 
   /** Tells whether a reading can lack no commit that another node may yet put back. */
-  public boolean vouchesFor(TimedSnapshot seen) {
+  public boolean isComplete(TimedSnapshot seen) {
     return rollCall(seen.snapshot().no()).settledSince(seen.sentNanos());
   }
 

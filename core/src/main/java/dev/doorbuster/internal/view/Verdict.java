@@ -48,7 +48,7 @@ public record Verdict(Next next, @Nullable Refusal refusal) {
       return LOOK;
     }
     Verdict verdict = of(view.users(), seen, purchase, seen.now(nanos), ledgerBusy);
-    return verdict.refusal() == null || view.mayRefuseBy(seen) ? verdict : ASK_LEDGER;
+    return verdict.refusal() == null || view.isComplete(seen) ? verdict : ASK_LEDGER;
   }
 
   private static Verdict of(

@@ -20,15 +20,15 @@ public final class View {
   private final String id;
   private volatile @Nullable TimedSnapshot seen;
   private final KnownUsers users;
-  private final Predicate<TimedSnapshot> whole;
+  private final Predicate<TimedSnapshot> complete;
   private volatile boolean discarded;
   private volatile long bytes = BYTES;
   private int weighedItems;
 
-  /** With {@code whole}, it tells a snapshot from one that may lack commits lost in a failover. */
-  public View(String id, AtomicLong filterBudgetBytes, Predicate<TimedSnapshot> whole) {
+  /** A snapshot is not {@code complete} if it may lack commits that were lost in a failover. */
+  public View(String id, AtomicLong filterBudgetBytes, Predicate<TimedSnapshot> complete) {
     this.id = id;
-    this.whole = whole;
+    this.complete = complete;
     this.users = new KnownUsers(id, filterBudgetBytes);
   }
 
@@ -49,8 +49,8 @@ public final class View {
     return users;
   }
 
-  boolean mayRefuseBy(TimedSnapshot snapshot) {
-    return whole.test(snapshot);
+  boolean isComplete(TimedSnapshot snapshot) {
+    return complete.test(snapshot);
   }
 
   /** Takes a snapshot in, unless a newer one is there. */

@@ -50,7 +50,7 @@ final class SimulatedNode implements Loader.Listener, AutoCloseable {
       view.discard();
       queue.schedule();
     }
-    view = new View(CAMPAIGN, new AtomicLong(1 << 20), recovery::vouchesFor);
+    view = new View(CAMPAIGN, new AtomicLong(1 << 20), recovery::isComplete);
     queue = new CampaignQueue(view, scheduler, recovery, waitingForView::add);
   }
 
