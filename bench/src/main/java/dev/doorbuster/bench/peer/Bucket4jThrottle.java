@@ -37,10 +37,10 @@ public final class Bucket4jThrottle implements Throttle<Boolean> {
     }
   }
 
-  /** Makes the buckets, since a first call costs a second exchange. */
+  /** Makes the bucket, since a first call costs a second exchange. */
   @Override
-  public void prepare() {
-    Waves.callEach(buckets, AsyncBucketProxy::reset);
+  public CompletionStage<?> prepare(int key) {
+    return buckets.get(key).reset();
   }
 
   @Override

@@ -34,8 +34,8 @@ public final class RedissonThrottle implements Throttle<Boolean>, AutoCloseable 
   }
 
   @Override
-  public void prepare() {
-    Waves.callEach(limiters, one -> one.trySetRateAsync(RateType.OVERALL, limit, window));
+  public CompletionStage<?> prepare(int key) {
+    return limiters.get(key).trySetRateAsync(RateType.OVERALL, limit, window);
   }
 
   @Override

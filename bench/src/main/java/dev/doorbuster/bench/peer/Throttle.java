@@ -1,5 +1,6 @@
 package dev.doorbuster.bench.peer;
 
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 
 /**
@@ -8,8 +9,13 @@ import java.util.concurrent.CompletionStage;
  * @param <T> its own kind of answer, so that no contender pays for a conversion
  */
 public interface Throttle<T> {
-  /** Readies the keys in an empty Redis. */
-  default void prepare() {}
+  /** Forgets what it knew of a Redis that has been emptied. */
+  default void restart() {}
+
+  /** Readies a key in an empty Redis. */
+  default CompletionStage<?> prepare(int key) {
+    return CompletableFuture.completedFuture(true);
+  }
 
   CompletionStage<T> acquire(int key);
 

@@ -1,9 +1,6 @@
 package dev.doorbuster.bench.scenario;
 
-import dev.doorbuster.bench.measure.Load;
-import dev.doorbuster.bench.measure.Pace;
 import dev.doorbuster.bench.measure.Report;
-import dev.doorbuster.bench.measure.Sample;
 import dev.doorbuster.bench.peer.Bucket4jThrottle;
 import dev.doorbuster.bench.peer.Connections;
 import dev.doorbuster.bench.peer.RedissonThrottle;
@@ -16,9 +13,7 @@ import dev.doorbuster.limit.RateLimits;
 import dev.doorbuster.limit.Rule;
 import dev.doorbuster.testkit.RedisServer;
 import java.lang.management.ManagementFactory;
-import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicInteger;
 
 /** The scenario {@code limiter-memory}: what a key costs Redis, and what many cost this JVM. */
 final class LimiterMemory {
@@ -26,9 +21,6 @@ final class LimiterMemory {
   private static final int HEAP_MIB_MAX = 256;
   private static final double MIB = 1 << 20;
   private static final int BUSY_KEY_EVERY = 1000;
-
-  /** Fewer than the keys, so that no two calls for one key share an entry of a log. */
-  private static final int IN_FLIGHT = 256;
 
   private LimiterMemory() {}
 
@@ -42,7 +34,9 @@ final class LimiterMemory {
         .report()
         .atMost("heap allowed, MiB", Runtime.getRuntime().maxMemory() / MIB, HEAP_MIB_MAX);
 
-    List<String> keys = Throttles.keys(Math.max(2 * IN_FLIGHT, stage.plan().scaled(4_000)));
+    // More keys than calls in flight, so that no two calls for one key share an entry of a log.
+    List<String> keys =
+        Throttles.keys(Math.max(2 * Throttles.SET_UP_IN_FLIGHT, stage.plan().scaled(4_000)));
     String uri = stage.redisUri();
     for (Algorithm algorithm : Algorithm.values()) {
       inRedis(
@@ -93,26 +87,17 @@ final class LimiterMemory {
     if (!stage.plan().includes(name)) {
       return;
     }
-    throttle.prepare();
-    call(throttle, keys.size(), 1);
-    stage.report().add("bytesPerKey", name, freedPerKey(stage.redis(), keys.size()));
-    throttle.prepare();
-    call(throttle, keys.size(), LIMIT);
-    stage.report().add("bytesPerKeyAfter100", name, freedPerKey(stage.redis(), keys.size()));
+    stage.report().add("bytesPerKey", name, bytesPerKey(stage, throttle, keys.size(), 1));
+    stage
+        .report()
+        .add("bytesPerKeyAfter100", name, bytesPerKey(stage, throttle, keys.size(), LIMIT));
   }
 
-  private static <T> void call(Throttle<T> throttle, int keys, int times) throws Exception {
-    AtomicInteger calls = new AtomicInteger();
-    Sample sample =
-        Load.async(
-                IN_FLIGHT,
-                () -> throttle.acquire(calls.getAndIncrement() % keys),
-                throttle::allowed)
-            .run(
-                Pace.flatOut(Pace.Phase.ROUND, Duration.ofMinutes(10)).atMost((long) keys * times));
-    if (sample.expected() != (long) keys * times) {
-      throw new IllegalStateException(sample.unexpected() + " calls were not allowed");
-    }
+  private static <T> double bytesPerKey(Stage stage, Throttle<T> throttle, int keys, int calls)
+      throws Exception {
+    Throttles.prepare(throttle, keys);
+    Throttles.callEach(keys, calls, throttle::acquire, throttle::allowed);
+    return freedPerKey(stage.redis(), keys);
   }
 
   /** Empties Redis. One transaction, so that no client's buffer changes between the readings. */

@@ -5,7 +5,9 @@ import static java.util.Objects.requireNonNull;
 import dev.doorbuster.bench.measure.Checks;
 import dev.doorbuster.bench.measure.Contender;
 import dev.doorbuster.bench.measure.Load;
+import dev.doorbuster.bench.measure.Pace;
 import dev.doorbuster.bench.measure.Report;
+import dev.doorbuster.bench.measure.Sample;
 import dev.doorbuster.bench.measure.Trial;
 import dev.doorbuster.bench.measure.Zipf;
 import dev.doorbuster.bench.peer.Bucket4jThrottle;
@@ -28,9 +30,12 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Function;
+import java.util.function.IntFunction;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -46,6 +51,10 @@ final class Throttles {
 
   private static final String ONE_CONNECTION = "1 connection";
   private static final int IN_FLIGHT = 1024;
+
+  /** Bounded, since a client times out calls that queue for long. */
+  static final int SET_UP_IN_FLIGHT = 256;
+
   private static final int KEYS_CHECKED = 20;
   private static final long CALLS_PER_SECOND_MAX = 50_000_000;
 
@@ -136,7 +145,7 @@ final class Throttles {
 
       /** A new policy, since a node remembers the keys that it has seen refused. */
       @Override
-      public void prepare() {
+      public void restart() {
         limiter = named.apply("%03x".formatted(++trials));
       }
 
@@ -217,10 +226,30 @@ final class Throttles {
     return pace -> trial(made.computeIfAbsent("", unused -> maker.get()), refills);
   }
 
-  private <T> Trial trial(Throttle<T> throttle, boolean refills) {
+  private <T> Trial trial(Throttle<T> throttle, boolean refills) throws Exception {
     stage.redis().command("FLUSHALL");
-    throttle.prepare();
+    prepare(throttle, keys.size());
     return zipf == null ? inTurn(throttle, refills) : skewed(throttle, zipf);
+  }
+
+  static void prepare(Throttle<?> throttle, int keys) throws Exception {
+    throttle.restart();
+    callEach(keys, 1, throttle::prepare, answer -> true);
+  }
+
+  /** Goes through the keys so many times, and fails on any answer but the expected one. */
+  static <T> void callEach(
+      int keys, int times, IntFunction<CompletionStage<? extends T>> call, Predicate<T> expected)
+      throws Exception {
+    AtomicInteger calls = new AtomicInteger();
+    long due = (long) keys * times;
+    Sample sample =
+        Load.async(
+                SET_UP_IN_FLIGHT,
+                () -> call.apply(calls.getAndIncrement() % keys).thenApply(expected::test),
+                ok -> ok)
+            .run(Pace.flatOut(Pace.Phase.ROUND, Duration.ofMinutes(10)).atMost(due));
+    Checks.equal("set-up calls that succeeded", sample.expected(), due);
   }
 
   /** Both answers count. A day refills too little to matter within a trial. */
