@@ -2,20 +2,23 @@ package dev.doorbuster.bench.measure;
 
 import java.math.BigDecimal;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 
 /** Lays a report out as text: a column for each contender, a row for each figure. */
 final class Table {
   private final Report report;
-  private final List<String> names;
+  private final Set<String> names = new LinkedHashSet<>();
   private final List<List<String>> rows = new ArrayList<>();
 
   Table(Report report) {
     this.report = report;
-    this.names = List.copyOf(report.settings.keySet());
+    names.addAll(report.settings.keySet());
+    report.figures.values().forEach(byName -> names.addAll(byName.keySet()));
   }
 
   String render() {

@@ -35,6 +35,13 @@ class MeasureTest {
   }
 
   @Test
+  void theTableHasAColumnForAContenderWithNoSetting() {
+    report.setting("tuned", "4 threads");
+    report.add("heapMiB", "plain", 17);
+    assertThat(report.toTable()).containsPattern("tuned +plain\n").containsPattern("heapMiB +17\n");
+  }
+
+  @Test
   void aTargetIsJudgedBeforeRoundingAndLeftOutWithoutItsPeer() {
     report.atLeast("just short", 19.99999, 20);
     report.atMost("on the line", 1.25, 1.25);
