@@ -47,19 +47,9 @@ class StuckLockTest {
   void aNodeFrozenWithTheLockLosesIt(Ledger ledger) {
     CompletableFuture<Void> frozen = new CompletableFuture<>();
     CompletableFuture<Void> thawed = new CompletableFuture<>();
-    Tap freezeBeforeWriting =
-        new Tap() {
-          @Override
-          public void running(String sql) {
-            if (sql.startsWith("INSERT INTO doorbuster_claim")) frozen.complete(null);
-            if (frozen.isDone()) thawed.join();
-          }
-        };
     try (Rig rig = new Rig(ledger.fresh())) {
       Sale healthy = rig.sale("sale", Settings.sale(), 1);
-      Sale freezing =
-          rig.start(rig.builder().ledger(freezeBeforeWriting.on(rig.database().dataSource())))
-              .sale("sale");
+      Sale freezing = freezingBeforeItWrites(rig, frozen, thawed);
       CompletableFuture<Object> ann = Crowd.answerOf(freezing.claimAsync(phone("ann")));
       try {
         Await.until("the node is frozen", frozen::isDone);
@@ -111,6 +101,28 @@ class StuckLockTest {
   }
 
   @Test
+  void aShortQueueThatHasWaitedLongIsCalledBehindAndNotFull() {
+    CompletableFuture<Void> frozen = new CompletableFuture<>();
+    CompletableFuture<Void> thawed = new CompletableFuture<>();
+    try (Rig rig = new Rig(Ledger.MARIADB.fresh())) {
+      rig.sale("sale", Settings.sale(), 1_000_000);
+      Sale sale = freezingBeforeItWrites(rig, frozen, thawed);
+      var unused = sale.claimAsync(phone("ann"));
+      try {
+        Await.until("the node is frozen", frozen::isDone);
+        eventually(
+            () ->
+                assertThat(Crowd.answerOf(sale.claimAsync(phone("bob"))).getNow("still waiting"))
+                    .asString()
+                    .contains("the ledger is behind: calls for \"sale\" have waited over 2 s"));
+      } finally {
+        thawed.complete(null);
+      }
+      eventually(() -> granted(sale.claim(phone("cy"))));
+    }
+  }
+
+  @Test
   void aFullQueueTurnsTheExcessAwayAtOnceAndServesTheRest() throws SQLException {
     try (Rig rig = new Rig(Ledger.MARIADB.fresh())) {
       rig.sale("sale", Settings.sale(), 1_000);
@@ -133,5 +145,18 @@ class StuckLockTest {
       eventually(() -> assertThat(small.status().waiting()).isZero());
       sellOut(rig, "sale", 979, 1_000);
     }
+  }
+
+  private static Sale freezingBeforeItWrites(
+      Rig rig, CompletableFuture<Void> frozen, CompletableFuture<Void> thawed) {
+    Tap freeze =
+        new Tap() {
+          @Override
+          public void running(String sql) {
+            if (sql.startsWith("INSERT INTO doorbuster_claim")) frozen.complete(null);
+            if (frozen.isDone()) thawed.join();
+          }
+        };
+    return rig.start(rig.builder().ledger(freeze.on(rig.database().dataSource()))).sale("sale");
   }
 }

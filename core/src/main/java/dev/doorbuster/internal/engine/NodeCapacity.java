@@ -7,6 +7,7 @@ import dev.doorbuster.Code;
 import dev.doorbuster.DoorbusterException;
 import dev.doorbuster.internal.async.Callbacks;
 import dev.doorbuster.internal.async.Ticker;
+import dev.doorbuster.internal.ledger.CampaignQueue;
 import dev.doorbuster.internal.model.Errors;
 import dev.doorbuster.internal.model.Inputs;
 import dev.doorbuster.internal.rules.Command;
@@ -48,13 +49,20 @@ final class NodeCapacity {
     DoorbusterException full = null;
     if (closed) {
       full = Errors.closed();
-    } else if (here > queueMax + headroom || (ofCrowd && behind)) {
+    } else if (here > queueMax + headroom) {
       full =
           DoorbusterException.of(
               Code.UNAVAILABLE,
               "the queue for %s is full (%s waiting)",
               Inputs.quote(campaign),
               here - 1);
+    } else if (ofCrowd && behind) {
+      full =
+          DoorbusterException.of(
+              Code.UNAVAILABLE,
+              "the ledger is behind: calls for %s have waited over %s s",
+              Inputs.quote(campaign),
+              CampaignQueue.BEHIND_SECONDS);
     } else if (onNode > 2 * queueMax + headroom) {
       full =
           DoorbusterException.of(

@@ -30,7 +30,7 @@ public final class CampaignQueue {
   private static final long MARGIN_NANOS_MIN = MILLISECONDS.toNanos(500);
   private static final long MARGIN_NANOS_MAX = SECONDS.toNanos(2);
 
-  private static final long BEHIND_NANOS = SECONDS.toNanos(2);
+  public static final int BEHIND_SECONDS = 2;
   public static final int BUSY_CALLS = 64;
 
   private final View view;
@@ -202,7 +202,9 @@ public final class CampaignQueue {
                     && overdue.add(call));
       }
       count();
-      behind = !purchases.isEmpty() && purchases.getFirst().age(nanos) >= BEHIND_NANOS;
+      behind =
+          !purchases.isEmpty()
+              && purchases.getFirst().age(nanos) >= SECONDS.toNanos(BEHIND_SECONDS);
     }
     if (!overdue.isEmpty()) {
       DoorbusterException late =
