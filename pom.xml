@@ -5,7 +5,7 @@
 
   <groupId>dev.doorbuster</groupId>
   <artifactId>doorbuster-parent</artifactId>
-  <version>0.1.0</version>
+  <version>0.3.0</version>
   <packaging>pom</packaging>
   <name>Doorbuster</name>
   <description>Flash sales, prize draws and rate limits that never oversell.</description>

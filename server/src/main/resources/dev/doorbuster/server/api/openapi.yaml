@@ -1,7 +1,7 @@
 openapi: 3.1.0
 info:
   title: Doorbuster
-  version: 0.1.0
+  version: 0.3.0
   summary: Flash sales, prize draws and rate limits that never oversell.
   description: |
     The shop's back end calls this API and vouches for `user`; buyers' browsers never call it.
