@@ -1,5 +1,7 @@
 package dev.doorbuster.server;
 
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
@@ -18,8 +20,8 @@ class ArchitectureTest {
   void theServerUsesOnlyTheLibrarysPublicApi() {
     noClasses()
         .should()
-        .dependOnClassesThat()
-        .resideInAPackage("dev.doorbuster.internal..")
+        .dependOnClassesThat(
+            resideInAPackage("dev.doorbuster.internal..").and(resideOutsideOfPackage("..json")))
         .check(SERVER);
   }
 

@@ -16,14 +16,14 @@ import dev.doorbuster.Note;
 import dev.doorbuster.Query;
 import dev.doorbuster.Settings;
 import dev.doorbuster.access.LogAction;
+import dev.doorbuster.internal.json.Definitions;
+import dev.doorbuster.internal.json.JsonInput;
+import dev.doorbuster.internal.json.RecordJson;
 import dev.doorbuster.server.http.Access;
 import dev.doorbuster.server.http.ApiCall;
 import dev.doorbuster.server.http.Params;
 import dev.doorbuster.server.http.Response;
 import dev.doorbuster.server.http.RouteTable;
-import dev.doorbuster.server.json.Definitions;
-import dev.doorbuster.server.json.JsonInput;
-import dev.doorbuster.server.json.RecordJson;
 import java.util.List;
 import java.util.function.UnaryOperator;
 

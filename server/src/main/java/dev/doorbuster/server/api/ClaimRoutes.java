@@ -1,6 +1,6 @@
 package dev.doorbuster.server.api;
 
-import static dev.doorbuster.server.json.JsonInput.required;
+import static dev.doorbuster.internal.json.JsonInput.required;
 import static io.vertx.core.http.HttpMethod.GET;
 import static io.vertx.core.http.HttpMethod.POST;
 
@@ -18,15 +18,15 @@ import dev.doorbuster.Refund;
 import dev.doorbuster.RefundResult;
 import dev.doorbuster.Refunded;
 import dev.doorbuster.Refused;
+import dev.doorbuster.internal.json.Json;
+import dev.doorbuster.internal.json.JsonInput;
+import dev.doorbuster.internal.json.RecordJson;
 import dev.doorbuster.server.http.Access;
 import dev.doorbuster.server.http.ApiCall;
 import dev.doorbuster.server.http.Params;
 import dev.doorbuster.server.http.Problems;
 import dev.doorbuster.server.http.Response;
 import dev.doorbuster.server.http.RouteTable;
-import dev.doorbuster.server.json.Json;
-import dev.doorbuster.server.json.JsonInput;
-import dev.doorbuster.server.json.RecordJson;
 import java.util.concurrent.CompletionStage;
 
 /** Claiming, what can happen to a claim afterwards, and reading the claims. */

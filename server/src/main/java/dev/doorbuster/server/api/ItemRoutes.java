@@ -1,6 +1,6 @@
 package dev.doorbuster.server.api;
 
-import static dev.doorbuster.server.json.JsonInput.required;
+import static dev.doorbuster.internal.json.JsonInput.required;
 import static io.vertx.core.http.HttpMethod.DELETE;
 import static io.vertx.core.http.HttpMethod.PATCH;
 import static io.vertx.core.http.HttpMethod.POST;
@@ -11,13 +11,13 @@ import dev.doorbuster.CampaignHandle;
 import dev.doorbuster.Doorbuster;
 import dev.doorbuster.Item;
 import dev.doorbuster.ItemSpec;
+import dev.doorbuster.internal.json.Definitions;
+import dev.doorbuster.internal.json.JsonInput;
+import dev.doorbuster.internal.json.RecordJson;
 import dev.doorbuster.server.http.Access;
 import dev.doorbuster.server.http.ApiCall;
 import dev.doorbuster.server.http.Response;
 import dev.doorbuster.server.http.RouteTable;
-import dev.doorbuster.server.json.Definitions;
-import dev.doorbuster.server.json.JsonInput;
-import dev.doorbuster.server.json.RecordJson;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;

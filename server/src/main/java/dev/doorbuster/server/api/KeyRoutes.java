@@ -5,12 +5,12 @@ import static io.vertx.core.http.HttpMethod.GET;
 import static io.vertx.core.http.HttpMethod.POST;
 
 import dev.doorbuster.access.AccessKeys;
+import dev.doorbuster.internal.json.JsonInput;
+import dev.doorbuster.internal.json.KeyJson;
 import dev.doorbuster.server.http.Access;
 import dev.doorbuster.server.http.ApiCall;
 import dev.doorbuster.server.http.Response;
 import dev.doorbuster.server.http.RouteTable;
-import dev.doorbuster.server.json.JsonInput;
-import dev.doorbuster.server.json.KeyJson;
 
 /** Making, listing and revoking keys, and reading the log. */
 public final class KeyRoutes {

@@ -1,12 +1,12 @@
 package dev.doorbuster.server.api;
 
-import static dev.doorbuster.server.json.JsonInput.required;
+import static dev.doorbuster.internal.json.JsonInput.required;
 
 import dev.doorbuster.CancelRequest;
 import dev.doorbuster.ClaimRequest;
 import dev.doorbuster.ConfirmRequest;
+import dev.doorbuster.internal.json.JsonInput;
 import dev.doorbuster.server.http.ApiCall;
-import dev.doorbuster.server.json.JsonInput;
 
 /** The bodies that claims have in common with baskets and entries. */
 final class Requests {

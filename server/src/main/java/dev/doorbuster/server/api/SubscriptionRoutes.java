@@ -8,11 +8,11 @@ import dev.doorbuster.Backlog;
 import dev.doorbuster.Doorbuster;
 import dev.doorbuster.Note;
 import dev.doorbuster.access.LogAction;
+import dev.doorbuster.internal.json.Json;
 import dev.doorbuster.server.http.Access;
 import dev.doorbuster.server.http.ApiCall;
 import dev.doorbuster.server.http.Response;
 import dev.doorbuster.server.http.RouteTable;
-import dev.doorbuster.server.json.Json;
 import java.io.IOException;
 import java.util.List;
 

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.doorbuster.Code;
 import dev.doorbuster.DoorbusterException;
-import dev.doorbuster.server.json.Json;
+import dev.doorbuster.internal.json.Json;
 import dev.doorbuster.server.node.EngineOptions;
 import dev.doorbuster.server.node.NodeOptions;
 import java.io.IOException;

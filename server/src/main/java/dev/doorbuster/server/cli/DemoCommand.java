@@ -1,9 +1,9 @@
 package dev.doorbuster.server.cli;
 
 import dev.doorbuster.DoorbusterException;
+import dev.doorbuster.internal.json.Values;
 import dev.doorbuster.server.demo.Demo;
 import dev.doorbuster.server.demo.DemoScenario;
-import dev.doorbuster.server.json.Values;
 import dev.doorbuster.server.node.Node;
 import dev.doorbuster.server.node.NodeOptions;
 import java.io.IOException;

@@ -4,7 +4,7 @@ import dev.doorbuster.CampaignHandle;
 import dev.doorbuster.Note;
 import dev.doorbuster.Role;
 import dev.doorbuster.access.LogAction;
-import dev.doorbuster.server.json.Json;
+import dev.doorbuster.internal.json.Json;
 import dev.doorbuster.server.node.EngineOptions;
 import dev.doorbuster.server.node.PooledEngine;
 import dev.doorbuster.server.sheet.ExportRequest;

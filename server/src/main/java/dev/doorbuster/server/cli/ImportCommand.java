@@ -7,7 +7,7 @@ import dev.doorbuster.ItemSpec;
 import dev.doorbuster.Note;
 import dev.doorbuster.Role;
 import dev.doorbuster.Sale;
-import dev.doorbuster.server.json.Json;
+import dev.doorbuster.internal.json.Json;
 import dev.doorbuster.server.node.EngineOptions;
 import dev.doorbuster.server.node.PooledEngine;
 import dev.doorbuster.server.sheet.ClaimImport;

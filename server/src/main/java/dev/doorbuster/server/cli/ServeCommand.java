@@ -1,7 +1,7 @@
 package dev.doorbuster.server.cli;
 
 import dev.doorbuster.Status;
-import dev.doorbuster.server.json.Json;
+import dev.doorbuster.internal.json.Json;
 import dev.doorbuster.server.node.Node;
 import dev.doorbuster.server.node.NodeOptions;
 import java.util.concurrent.Callable;

@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.doorbuster.Code;
 import dev.doorbuster.DoorbusterException;
+import dev.doorbuster.internal.json.Parsed;
+import dev.doorbuster.internal.json.Values;
 import dev.doorbuster.limit.Policy;
-import dev.doorbuster.server.json.Parsed;
-import dev.doorbuster.server.json.Values;
 import io.netty.handler.codec.http.QueryStringDecoder;
 import java.math.BigDecimal;
 import java.text.Normalizer;

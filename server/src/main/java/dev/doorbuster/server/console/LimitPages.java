@@ -4,10 +4,10 @@ import dev.doorbuster.Code;
 import dev.doorbuster.DoorbusterException;
 import dev.doorbuster.access.AccessKeys;
 import dev.doorbuster.access.LogAction;
+import dev.doorbuster.internal.json.PolicyJson;
 import dev.doorbuster.limit.Limiter;
 import dev.doorbuster.limit.Policy;
 import dev.doorbuster.limit.RateLimits;
-import dev.doorbuster.server.json.PolicyJson;
 import java.util.List;
 
 /** Rate-limit policies, their counts and their keys. */

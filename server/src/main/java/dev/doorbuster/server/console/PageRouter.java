@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.doorbuster.Doorbuster;
+import dev.doorbuster.internal.json.Values;
 import dev.doorbuster.server.http.Access;
 import dev.doorbuster.server.http.Caller;
-import dev.doorbuster.server.json.Values;
 import dev.doorbuster.server.sheet.ClaimImport;
 import io.vertx.core.Future;
 import io.vertx.core.buffer.Buffer;

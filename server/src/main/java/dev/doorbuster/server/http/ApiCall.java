@@ -2,7 +2,7 @@ package dev.doorbuster.server.http;
 
 import dev.doorbuster.DoorbusterException;
 import dev.doorbuster.Note;
-import dev.doorbuster.server.json.JsonInput;
+import dev.doorbuster.internal.json.JsonInput;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerRequest;
 import java.util.List;

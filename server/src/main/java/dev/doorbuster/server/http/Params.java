@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.doorbuster.DoorbusterException;
 import dev.doorbuster.Query;
-import dev.doorbuster.server.json.Json;
-import dev.doorbuster.server.json.Values;
+import dev.doorbuster.internal.json.Json;
+import dev.doorbuster.internal.json.Values;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

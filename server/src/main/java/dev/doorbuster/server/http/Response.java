@@ -2,7 +2,7 @@ package dev.doorbuster.server.http;
 
 import dev.doorbuster.Page;
 import dev.doorbuster.Saved;
-import dev.doorbuster.server.json.Json;
+import dev.doorbuster.internal.json.Json;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerResponse;

@@ -1,7 +1,7 @@
 package dev.doorbuster.server.http;
 
 import dev.doorbuster.DoorbusterException;
-import dev.doorbuster.server.json.Json;
+import dev.doorbuster.internal.json.Json;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.vertx.core.http.HttpMethod;

@@ -7,7 +7,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.doorbuster.Code;
 import dev.doorbuster.DoorbusterException;
-import dev.doorbuster.server.json.Json;
+import dev.doorbuster.internal.json.Json;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpHeaders;

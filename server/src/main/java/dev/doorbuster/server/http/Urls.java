@@ -3,7 +3,7 @@ package dev.doorbuster.server.http;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.doorbuster.DoorbusterException;
-import dev.doorbuster.server.json.Json;
+import dev.doorbuster.internal.json.Json;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.util.HexFormat;

@@ -3,7 +3,7 @@ package dev.doorbuster.server.node;
 import com.zaxxer.hikari.HikariDataSource;
 import dev.doorbuster.Code;
 import dev.doorbuster.DoorbusterException;
-import dev.doorbuster.server.json.Json;
+import dev.doorbuster.internal.json.Json;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.sql.DriverManager;
 import java.sql.SQLException;

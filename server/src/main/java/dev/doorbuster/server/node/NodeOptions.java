@@ -3,8 +3,8 @@ package dev.doorbuster.server.node;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.doorbuster.DoorbusterException;
+import dev.doorbuster.internal.json.Values;
 import dev.doorbuster.server.http.Listener;
-import dev.doorbuster.server.json.Values;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;

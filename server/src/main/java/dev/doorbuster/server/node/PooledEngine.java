@@ -4,7 +4,7 @@ import com.zaxxer.hikari.HikariDataSource;
 import dev.doorbuster.Code;
 import dev.doorbuster.Doorbuster;
 import dev.doorbuster.DoorbusterException;
-import dev.doorbuster.server.json.Values;
+import dev.doorbuster.internal.json.Values;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.nio.file.Files;
 

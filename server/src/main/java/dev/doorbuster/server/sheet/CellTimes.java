@@ -1,7 +1,7 @@
 package dev.doorbuster.server.sheet;
 
 import dev.doorbuster.DoorbusterException;
-import dev.doorbuster.server.json.Values;
+import dev.doorbuster.internal.json.Values;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.List;

@@ -1,4 +1,4 @@
-package dev.doorbuster.server.json;
+package dev.doorbuster.internal.json;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 

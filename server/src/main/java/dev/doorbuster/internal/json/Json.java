@@ -1,4 +1,4 @@
-package dev.doorbuster.server.json;
+package dev.doorbuster.internal.json;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;

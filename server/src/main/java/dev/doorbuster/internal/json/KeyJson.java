@@ -1,6 +1,6 @@
-package dev.doorbuster.server.json;
+package dev.doorbuster.internal.json;
 
-import static dev.doorbuster.server.json.JsonInput.required;
+import static dev.doorbuster.internal.json.JsonInput.required;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.doorbuster.access.AccessKey;

@@ -1,6 +1,6 @@
-package dev.doorbuster.server.json;
+package dev.doorbuster.internal.json;
 
-import dev.doorbuster.server.json.Parsed.Kind;
+import dev.doorbuster.internal.json.Parsed.Kind;
 import java.math.BigDecimal;
 import java.text.Normalizer;
 import java.time.DateTimeException;

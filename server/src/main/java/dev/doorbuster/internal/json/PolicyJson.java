@@ -1,6 +1,6 @@
-package dev.doorbuster.server.json;
+package dev.doorbuster.internal.json;
 
-import static dev.doorbuster.server.json.JsonInput.required;
+import static dev.doorbuster.internal.json.JsonInput.required;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
