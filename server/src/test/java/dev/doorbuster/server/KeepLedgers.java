@@ -1,18 +1,22 @@
 package dev.doorbuster.server;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.sun.net.httpserver.HttpServer;
+import dev.doorbuster.server.KeptCampaigns.Part;
 import dev.doorbuster.testkit.Await;
 import dev.doorbuster.testkit.Database;
 import dev.doorbuster.testkit.NodeProcess;
 import dev.doorbuster.testkit.Programs;
-import dev.doorbuster.testkit.Release;
 import dev.doorbuster.testkit.TestDatabase;
+import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.nio.file.Files;
+import java.net.URLEncoder;
 import java.nio.file.Path;
 import java.sql.Blob;
 import java.sql.Connection;
@@ -22,31 +26,60 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
-import java.util.Locale;
+import java.util.Set;
 import java.util.StringJoiner;
+import java.util.TreeSet;
+import java.util.function.Predicate;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /**
- * Has the last release write the ledgers that {@link KeptLedgerTest} opens, and keeps its answers
- * beside them. It runs only by name: {@code -Dtest=KeepLedgers -Drelease=VERSION}.
+ * Writes the ledgers that {@link KeptLedgerTest} opens, and keeps the answers beside them: a new
+ * one, and one that the release before began. It runs only by name, with {@code -Drelease=VERSION
+ * -Dprevious=VERSION}, and with {@code -DreleasePath=CLASS_PATH} if the release is not this tree.
  */
 class KeepLedgers {
-  static final Path FOLDER = Programs.projectRoot().resolve("server/src/test/resources/ledgers");
-  static final String SECRET = "whsec_" + Base64.getEncoder().encodeToString(new byte[32]);
-  static final String SALE = "/v1/campaigns/sale";
-  static final String LIVE = "/v1/campaigns/live";
-  static final String ENDED = "/v1/campaigns/ended";
-  static final String NEW_SALE =
-      "{'name':'双十一 \\u0022A\\u0022','timeZone':'Asia/Shanghai','userLimit':3,'hold':'1s',"
-          + "'items':[{'id':'a','name':'手机','stock':9,'userLimit':2},{'id':'b','stock':3}]}";
-  private static final String NEW_DRAW =
-      "{'kind':'draw','chances':{'total':2},'fallback':'coupon',"
-          + "'items':[{'id':'mug','stock':2,'probability':0.5},{'id':'coupon','stock':1}]}";
+  private static final String SECRET = "whsec_" + Base64.getEncoder().encodeToString(new byte[32]);
+  private static final String CLASS_PATH =
+      System.getProperty("releasePath", NodeProcess.classpath());
 
   @ParameterizedTest
   @EnumSource(names = {"SQLITE", "MARIADB", "POSTGRESQL"})
   void keep(Database kind) throws Exception {
+    String release = requireNonNull(System.getProperty("release"), "-Drelease");
+    String previous = requireNonNull(System.getProperty("previous"), "-Dprevious");
+    try (TestDatabase database = kind.fresh()) {
+      keep(new KeptLedger(release, kind), database, part -> true);
+    }
+    try (TestDatabase database = kind.fresh()) {
+      KeptLedger begun = new KeptLedger(previous, kind);
+      KeptLedger.run(database, begun.read(KeptLedger.SQL));
+      keep(new KeptLedger(previous + "-" + release, kind), database, p -> !begun.has(p.since()));
+    }
+  }
+
+  private static void keep(KeptLedger kept, TestDatabase database, Predicate<Part> wanted)
+      throws Exception {
+    ObjectNode secrets = write(database, KeptCampaigns.PARTS.stream().filter(wanted).toList());
+    kept.write(KeptLedger.SQL, schema(kept) + rows(database));
+    StringBuilder answers = new StringBuilder(secrets + "\n");
+    try (NodeProcess node = NodeProcess.startFrom(CLASS_PATH, database.flags())) {
+      Client client = Client.of(node);
+      for (String path : paths(client)) {
+        Reply reply = client.get(path);
+        if (reply.status() == 200) {
+          ObjectNode answer = JsonNodeFactory.instance.objectNode().put("path", path);
+          reply.text().lines().map(Reply::parse).forEach(answer.withArray("lines")::add);
+          answer.findParents("ageMs").forEach(lag -> ((ObjectNode) lag).remove("ageMs"));
+          answers.append(answer).append('\n');
+        }
+      }
+    }
+    kept.write(KeptLedger.ANSWERS, answers.toString());
+  }
+
+  /** Leaves the webhook one event behind, and returns the secrets of the keys. */
+  private static ObjectNode write(TestDatabase database, List<Part> parts) throws IOException {
     HttpServer receiver =
         HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
     receiver.createContext(
@@ -58,86 +91,72 @@ class KeepLedgers {
         });
     receiver.start();
     String hook = "http://127.0.0.1:" + receiver.getAddress().getPort();
-    try (TestDatabase database = kind.fresh();
-        NodeProcess node =
-            NodeProcess.startReleased(
-                database.flags("--webhook-url", hook, "--webhook-secret", SECRET))) {
+    String[] flags = database.flags("--webhook-url", hook, "--webhook-secret", SECRET);
+    try (NodeProcess node = NodeProcess.startFrom(CLASS_PATH, flags)) {
       Client client = Client.of(node);
-      sell(client);
-      draw(client, LIVE);
-      draw(client, ENDED);
-      client.post(ENDED + "/end", "").is(200);
-      client.put("/v1/limits/sms", "{'rules':[{'limit':2,'window':'1d'}]}").is(201);
+      parts.forEach(part -> part.write().accept(new KeptCampaigns(client)));
+      ObjectNode secrets = JsonNodeFactory.instance.objectNode();
+      String scope = ",'campaigns':['sale'],'expiresAt':'2999-01-01T00:00:00Z'";
+      secrets.put("saleKey", client.key("support", scope));
+      Reply revoked = client.post("/v1/keys", "{'name':'revoked','role':'admin'}").is(201);
+      secrets.put("revokedKey", revoked.at("/secret"));
+      client.delete("/v1/keys/revoked").is(204);
       Await.until(() -> client.get("/v1/subscriptions").at("/subscriptions/0/events").equals("0"));
       receiver.stop(0);
-      client.claim(SALE, "held", "k").is(201);
-
-      List<String> answers = new ArrayList<>();
-      for (String path : paths()) {
-        String text = client.get(path).is(200).text();
-        var answer = JsonNodeFactory.instance.objectNode().put("path", path);
-        text.lines().map(Reply::parse).forEach(answer.withArray("lines")::add);
-        answers.add(answer.toString());
-      }
+      client.patch(KeptCampaigns.SALE + "/items/b", "{'name':'Case'}").is(200);
       node.terminate();
-      Path folder = Files.createDirectories(FOLDER.resolve(System.getProperty("release")));
-      Files.write(folder.resolve(dialect(kind) + ".jsonl"), answers);
-      Files.writeString(folder.resolve(dialect(kind) + ".sql"), schema(kind) + rows(database));
+      return secrets;
     }
   }
 
-  static String dialect(Database kind) {
-    return kind == Database.MARIADB ? "mysql" : kind.name().toLowerCase(Locale.ROOT);
-  }
-
-  private static List<String> paths() {
-    List<String> paths = new ArrayList<>(List.of("/v1/limits", ENDED + "/proof"));
-    for (String campaign : List.of(SALE, LIVE, ENDED)) {
-      List.of("", "/claims", "/events", "/audit").forEach(part -> paths.add(campaign + part));
+  /** The log comes before the downloads, which add to it. */
+  private static List<String> paths(Client client) {
+    List<String> paths =
+        new ArrayList<>(
+            List.of("/v1/log", "/v1/keys", "/v1/limits", "/v1/subscriptions", "/v1/campaigns"));
+    Set<String> users = new TreeSet<>();
+    for (String id : client.get("/v1/campaigns").each("campaigns", "id")) {
+      String campaign = "/v1/campaigns/" + id;
+      for (String part : List.of("", "/audit", "/proof", "/export?format=jsonl")) {
+        paths.add(campaign + part);
+      }
+      for (String list : List.of("claims", "entries", "draws")) {
+        paths.add(campaign + "/" + list);
+        for (JsonNode row : client.get(campaign + "/" + list).json().path(list)) {
+          String user = URLEncoder.encode(row.get("user").asText(), UTF_8);
+          users.add("/v1/users/" + user);
+          if (list.equals("draws")) {
+            paths.add(campaign + "/chances?user=" + user);
+          } else if (list.equals("entries")) {
+            paths.add(campaign + "/entries/" + row.get("id").asText());
+          } else if (row.hasNonNull("basket")) {
+            paths.add(campaign + "/baskets/" + row.get("basket").asText());
+          }
+        }
+      }
+      // Short pages begin and end inside the rows that events share.
+      for (String after = "0"; after != null; ) {
+        String page = campaign + "/events?limit=3&after=" + after;
+        paths.add(page);
+        after = client.get(page).each("events", "seq").stream().reduce((a, b) -> b).orElse(null);
+      }
     }
-    paths.addAll(List.of(LIVE + "/draws", ENDED + "/draws", LIVE + "/chances?user=ann"));
-    return paths;
+    paths.addAll(users);
+    return paths.stream().distinct().toList();
   }
 
-  private static void sell(Client client) {
-    client.put(SALE, NEW_SALE).is(201);
-    String expired = claim(client, "expired");
-    String late = claim(client, "late");
-    Await.until(() -> client.get(late).at("/state").equals("expired"));
-    client.get(expired).has("/state", "expired");
-    client.post(late + "/confirm", "{'ifAvailable':true}").is(200);
-    client.patch(SALE, "{'hold':'366d','reason':'盘点','actor':'ops'}").is(200);
-    client.post(claim(client, "cancelled") + "/cancel", "").is(200);
-    String refunded = claim(client, "refunded");
-    client.post(refunded + "/confirm", "").is(200);
-    client.post(refunded + "/cancel", "{'refund':true}").is(200);
-    for (String item : List.of("a", "b")) {
-      String body = "{'user':'鲍勃😀','item':'%s','quantity':%d,'reference':'order-17'}";
-      Reply made =
-          client.post(SALE + "/claims", item, body.formatted(item, item.equals("a") ? 2 : 1));
-      client.post(SALE + "/claims/" + made.is(201).at("/id") + "/confirm", "").is(200);
-    }
-    client.post(SALE + "/items/a/adjustments", "restock", "{'delta':1}").is(201);
-  }
-
-  private static String claim(Client client, String user) {
-    return SALE + "/claims/" + client.claim(SALE, user, "k").is(201).at("/id");
-  }
-
-  private static void draw(Client client, String campaign) {
-    client.put(campaign, NEW_DRAW).is(201);
-    client.post(campaign + "/chances", "gift", "{'user':'ann','count':2}").is(201);
-    for (String spin : List.of("ann 1", "ann 2", "ann 3", "bo 1", "bo 2")) {
-      String[] words = spin.split(" ", 2);
-      client.post(campaign + "/draws", words[1], "{'user':'" + words[0] + "'}").is(201);
-    }
-  }
-
-  private static String schema(Database kind) {
-    String launcher = Release.sources().resolve("doorbuster").toString();
-    return Programs.run(List.of(launcher, "schema", "--dialect", dialect(kind)))
+  private static String schema(KeptLedger kept) {
+    String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+    return Programs.run(
+                List.of(
+                    java,
+                    "-cp",
+                    CLASS_PATH,
+                    Main.class.getName(),
+                    "schema",
+                    "--dialect",
+                    kept.dialect()))
             .replaceAll("(?m)^--.*\n|^\n", "")
-            .replaceAll("\n +|\n(?=[)SW])", " ")
         + "\nDELETE FROM doorbuster_meta;\n";
   }
 

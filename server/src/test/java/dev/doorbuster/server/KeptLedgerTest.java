@@ -1,137 +1,154 @@
 package dev.doorbuster.server;
 
-import static dev.doorbuster.server.KeepLedgers.ENDED;
-import static dev.doorbuster.server.KeepLedgers.LIVE;
-import static dev.doorbuster.server.KeepLedgers.SALE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.doorbuster.Event;
 import dev.doorbuster.Proof;
+import dev.doorbuster.Subscription;
+import dev.doorbuster.testkit.Await;
 import dev.doorbuster.testkit.Database;
 import dev.doorbuster.testkit.TestDatabase;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.sql.Connection;
-import java.sql.SQLException;
-import java.sql.Statement;
+import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** A ledger that a release wrote gives the answers that it gave then, and its campaigns go on. */
 @Tag("slow")
 class KeptLedgerTest {
-  static Stream<Arguments> ledgers() {
-    return Stream.of(KeepLedgers.FOLDER.toFile().list())
-        .flatMap(release -> Stream.of(Database.values()).map(kind -> Arguments.of(release, kind)));
+  private static final Pattern HOLD =
+      Pattern.compile("\"createdAt\":\"([^\"]+)\",\"expiresAt\":\"([^\"]+)\"");
+
+  @TempDir Path files;
+
+  static Stream<KeptLedger> ledgers() {
+    return Stream.of(KeptLedger.FOLDER.toFile().list())
+        .sorted()
+        .flatMap(name -> Stream.of(Database.values()).map(kind -> new KeptLedger(name, kind)));
   }
 
   @ParameterizedTest
   @MethodSource("ledgers")
-  void opensWhole(String release, Database kind, @TempDir Path files) throws Exception {
-    Path kept = KeepLedgers.FOLDER.resolve(release).resolve(KeepLedgers.dialect(kind));
-    try (TestDatabase database = kind.fresh()) {
-      load(database, Path.of(kept + ".sql"));
-      String answers = prolongHold(database, Files.readString(Path.of(kept + ".jsonl")));
-      try (LocalNode node = new LocalNode(database.flags())) {
+  void opensWhole(KeptLedger kept) throws Exception {
+    String sql = kept.read(KeptLedger.SQL);
+    String text = kept.read(KeptLedger.ANSWERS);
+    // No hold lasts over a year, and the long ones must be open whenever the test runs.
+    for (Instant was : longHolds(text)) {
+      Instant far = was.plus(Duration.ofDays(100_000));
+      sql = sql.replaceAll("\\b" + was.toEpochMilli() + "\\b", "" + far.toEpochMilli());
+      text = text.replace(was.toString(), far.toString());
+    }
+    List<JsonNode> answers = text.lines().map(Reply::parse).toList();
+    try (TestDatabase database = kept.kind().fresh()) {
+      KeptLedger.run(database, sql);
+      // The ledger was written on another server, so the node takes this for a failover.
+      try (LocalNode node = new LocalNode(database.flags("--failover-wait", "100ms"))) {
         Client client = node.admin;
-        for (JsonNode answer : answers.lines().map(Reply::parse).toList()) {
-          String path = answer.get("path").asText();
-          List<JsonNode> lines = client.get(path).is(200).text().lines().map(Reply::parse).toList();
-          assertThat(lines).as(path).hasSize(answer.get("lines").size());
-          for (int line = 0; line < lines.size(); line++) {
-            assertHolds(path, lines.get(line), answer.get("lines").get(line));
+        for (JsonNode answer : answers) {
+          if (answer.has("path")) {
+            answersAsBefore(client, answer.get("path").asText(), answer.get("lines"));
           }
         }
-        client.get("/v1/subscriptions").has("/subscriptions/0/events", 1);
-        theSaleGoesOn(client);
-        theDrawGoesOn(client);
-        for (String draw : List.of(LIVE, ENDED)) {
-          Path proof =
-              Files.writeString(files.resolve("proof"), client.get(draw + "/proof").text());
-          assertThat(Proof.verify(proof).valid()).as(draw).isTrue();
+        if (kept.has("0.2.0")) {
+          theKeysHold(client, answers.get(0));
         }
-        for (int status : new int[] {200, 200, 429}) {
-          client.post("/v1/limits/sms/acquire", "{'key':'ann'}").is(status);
+        theSubscriptionGoesOn(node);
+        for (KeptCampaigns.Part part : KeptCampaigns.PARTS) {
+          if (kept.has(part.since())) {
+            part.goOn().accept(new KeptCampaigns(client));
+          }
         }
         client.claim(client.campaign("{'items':[{'id':'a','stock':1}]}"), "ann", "k").is(201);
+        everythingBalancesAndVerifies(client);
       }
     }
   }
 
-  private static void theSaleGoesOn(Client client) {
-    client.put(SALE, KeepLedgers.NEW_SALE).is(200);
-    client.claim(SALE, "late", "k").is(200).has("/state", "confirmed");
-    client.claim(SALE, "expired", "k").is(200).has("/state", "expired");
-    client.claim(SALE, "cancelled", "k").is(200).has("/state", "cancelled");
-    client.post(SALE + "/items/a/adjustments", "restock", "{'delta':1}").is(200);
-    client.post(SALE + "/claims", "k", "{'user':'late','item':'b'}").is(422, "key_reused");
-    client.post(SALE + "/claims", "more", "{'user':'鲍勃😀','item':'b'}").is(409, "user_limit");
-    client
-        .post(SALE + "/claims", "more", "{'user':'late','item':'a','quantity':2}")
-        .is(409, "user_limit");
-    client.post(SALE + "/claims", "more", "{'user':'refunded','item':'a','quantity':2}").is(201);
-    client
-        .post(SALE + "/claims", "k", "{'user':'new','item':'b','quantity':3}")
-        .is(409, "sold_out");
-    String held = client.claim(SALE, "held", "k").is(200).has("/state", "held").at("/id");
-    client.post(SALE + "/claims/" + held + "/confirm", "").is(200).has("/state", "confirmed");
-    client.get(SALE + "/audit").has("/balanced", true);
+  private static List<Instant> longHolds(String answers) {
+    return HOLD.matcher(answers)
+        .results()
+        .map(hold -> List.of(Instant.parse(hold.group(1)), Instant.parse(hold.group(2))))
+        .filter(times -> Duration.between(times.get(0), times.get(1)).toDays() / 100 == 3)
+        .map(times -> times.get(1))
+        .distinct()
+        .toList();
   }
 
-  private static void theDrawGoesOn(Client client) {
-    client.post(LIVE + "/draws", "2", "{'user':'bo'}").is(200).has("/number", 2);
-    client.post(LIVE + "/draws", "3", "{'user':'bo'}").is(409, "no_chances");
-    client.post(LIVE + "/chances", "gift", "{'user':'ann','count':2}").is(200);
-    client.post(LIVE + "/draws", "4", "{'user':'ann'}").is(201).has("/chancesLeft", 0);
-    client.post(LIVE + "/end", "").is(200);
-    client.get(LIVE + "/audit").has("/balanced", true);
+  private void answersAsBefore(Client client, String path, JsonNode then) throws IOException {
+    List<JsonNode> now = client.get(path).is(200).text().lines().map(Reply::parse).toList();
+    if (path.endsWith("/proof")) {
+      verifies(path, then.valueStream().map(JsonNode::toString).toList());
+      ((ObjectNode) then.get(0)).remove("version");
+    }
+    assertThat(now).as(path).hasSize(then.size());
+    List<String> differences = new ArrayList<>();
+    for (int line = 0; line < now.size(); line++) {
+      compare(path + ":" + line, now.get(line), then.get(line), differences);
+    }
+    assertThat(differences).isEmpty();
   }
 
   /** An answer may have gained fields, and nothing else. */
-  private static void assertHolds(String where, JsonNode now, JsonNode then) {
-    if (then.isObject()) {
-      then.properties()
-          .forEach(f -> assertHolds(where + "." + f.getKey(), now.path(f.getKey()), f.getValue()));
-    } else if (then.isArray()) {
-      assertThat(now.size()).as(where).isEqualTo(then.size());
+  private static void compare(String where, JsonNode now, JsonNode then, List<String> differences) {
+    if (then.isObject() && now.isObject()) {
+      for (var field : then.properties()) {
+        String name = field.getKey();
+        compare(where + "." + name, now.path(name), field.getValue(), differences);
+      }
+    } else if (then.isArray() && now.isArray() && now.size() == then.size()) {
       for (int i = 0; i < then.size(); i++) {
-        assertHolds(where + "[" + i + "]", now.get(i), then.get(i));
+        compare(where + "[" + i + "]", now.get(i), then.get(i), differences);
       }
-    } else {
-      assertThat(now.toString()).as(where).isEqualTo(then.toString());
+    } else if (!now.equals(then)) {
+      differences.add(where + " was " + then + ", and is " + now);
     }
   }
 
-  /** No hold lasts over a year, and this one must be open whenever the test runs. */
-  private static String prolongHold(TestDatabase database, String answers) {
-    long was = database.queryLong("SELECT expires_at FROM doorbuster_hold");
-    Instant far = Instant.parse("2999-01-01T00:00:00.001Z");
-    for (String table : List.of("doorbuster_hold", "doorbuster_claim")) {
-      database.execute(
-          "UPDATE "
-              + table
-              + " SET expires_at = "
-              + far.toEpochMilli()
-              + " WHERE expires_at = "
-              + was);
-    }
-    return answers.replace(Instant.ofEpochMilli(was).toString(), far.toString());
+  private static void theKeysHold(Client client, JsonNode secrets) {
+    Client support = client.as(secrets.get("saleKey").asText());
+    support.get(KeptCampaigns.SALE).is(200);
+    support.get("/v1/campaigns/live").is(403);
+    support.claim(KeptCampaigns.SALE, "ann", "k").is(403);
+    client.as(secrets.get("revokedKey").asText()).get(KeptCampaigns.SALE).is(401);
+    client.post("/v1/keys", "{'name':'revoked','role':'admin'}").is(409);
   }
 
-  private static void load(TestDatabase database, Path script) throws IOException, SQLException {
-    try (Connection connection = database.connect();
-        Statement statement = connection.createStatement()) {
-      for (String sql : Pattern.compile(";\n").splitAsStream(Files.readString(script)).toList()) {
-        statement.execute(sql);
+  private static void theSubscriptionGoesOn(LocalNode node) {
+    node.admin.get("/v1/subscriptions").has("/subscriptions/0/events", 1);
+    List<Event> got = new CopyOnWriteArrayList<>();
+    try (Subscription unused = node.node.doorbuster().subscribe("webhook", got::addAll)) {
+      Await.until(() -> node.node.doorbuster().subscriptions().get(0).events() == 0);
+    }
+    assertThat(got).extracting(Event::campaign).containsExactly("sale");
+  }
+
+  private void everythingBalancesAndVerifies(Client client) throws IOException {
+    for (JsonNode campaign : client.get("/v1/campaigns").json().get("campaigns")) {
+      String path = "/v1/campaigns/" + campaign.get("id").asText();
+      client.get(path + "/audit").has("/balanced", true);
+      if (campaign.get("kind").asText().equals("draw")) {
+        client.post(path + "/end", "").is(200);
+      }
+      if (client.get(path).json().hasNonNull("seed")) {
+        verifies(path, client.get(path + "/proof").is(200).text().lines().toList());
       }
     }
+  }
+
+  private void verifies(String what, List<String> proof) throws IOException {
+    Path file = Files.write(files.resolve("proof"), proof);
+    assertThat(Proof.verify(file).valid()).as(what).isTrue();
   }
 }

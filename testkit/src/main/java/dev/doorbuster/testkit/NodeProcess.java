@@ -62,9 +62,9 @@ public final class NodeProcess extends ServerProcess {
     return node;
   }
 
-  /** Like {@link #start(String...)}, for a node of the last {@link Release}. */
-  public static NodeProcess startReleased(String... flags) {
-    NodeProcess node = new NodeProcess(Release.classpath(), Map.of(), QUICK_JVM, List.of(flags));
+  /** Like {@link #start(String...)}, for a node of another build. */
+  public static NodeProcess startFrom(String classpath, String... flags) {
+    NodeProcess node = new NodeProcess(classpath, Map.of(), QUICK_JVM, List.of(flags));
     node.launch();
     node.awaitReady();
     return node;
@@ -109,8 +109,8 @@ public final class NodeProcess extends ServerProcess {
     }
   }
 
-  /** Absolute, since the node runs in its own folder. */
-  private static String classpath() {
+  /** Returns this JVM's class path: absolute, since a node runs in its own folder. */
+  public static String classpath() {
     return Stream.of(System.getProperty("java.class.path").split(File.pathSeparator, -1))
         .filter(entry -> !entry.isEmpty())
         .map(entry -> Path.of(entry).toAbsolutePath().toString())
