@@ -8,8 +8,15 @@
     <h2>${v.t("adjust.title", Formats.name(item))}</h2>
     <div>
       @template.bar(v = v, stock = StockCounts.of(item))
-      <p class="muted">${v.t("adjust.now", item.stock())} ${v.t("stock.summary", item.sold(), item.held(), item.available())}</p>
+      <p class="muted">${v.t("adjust.now", item.stock())} ${v.t(c, "stock.summary", item.sold(), item.held(), item.available())}</p>
     </div>
+    @if(item.spec().release() != null)
+      !{long byTheEnd = Pace.byTheEnd(c.settings(), item.spec());}
+      <p id="paced" class="notice warn">
+        ${v.t("adjust.paced", item.spec().release().units(), v.length(item.spec().release().every()))}
+        @if(byTheEnd < Form.STOCK_MAX)${v.t("adjust.paced.most", byTheEnd)}@endif
+      </p>
+    @endif
     @template.hidden(v = v, name = "key")
     @template.hidden(v = v, name = "expectedStock")
     <div class="grid">

@@ -16,8 +16,8 @@
         @endif
       </p>
     @endif
-    @if(v.status.redis() == Status.Redis.DOWN)
-      <p class="notice warn"><strong>${v.t("banner.redis")}</strong> ${v.t("banner.redis.more")}</p>
-    @endif
+  @endif
+  @if(v.status.redis() == Status.Redis.DOWN)
+    <p class="notice warn"><strong>${v.t("banner.redis")}</strong> ${v.t(v.status.ledgerUp() ? "banner.redis.more" : "banner.redis.too")}</p>
   @endif
 </div>

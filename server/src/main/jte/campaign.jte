@@ -11,15 +11,14 @@
 !{boolean draw = c.settings().kind() == Kind.DRAW;}
 @template.campaignLayout(v = v, c = c, tab = "", refreshMillis = CampaignPages.refreshMillis(List.of(c)), content = @`
   <div id="warnings" class="warnings" data-live>
-    @if(pause != null && pause.note().reason() != null)
-      !{boolean lost = CampaignPages.lostCommits(pause);}
-      <p id="paused" class="notice ${lost ? "bad" : "warn"}">
-        @if(lost)<strong>${v.t("pause.lost")}</strong> ${v.t("pause.lost.more")}<br>@endif
-        ${v.t("pause.since", Formats.time(pause.at(), c.settings().timeZone()), pause.note().reason())}
-      </p>
+    @if(pause != null)
+      @template.pause(v = v, c = c, pause = pause)
     @endif
-    @if(c.state() != dev.doorbuster.CampaignState.ENDED && Odds.nothingToWin(c))
-      <p id="nothing" class="notice warn">${v.t("odds.nothingToWin")}</p>
+    @if(LinePages.drawIsDue(c))
+      <p id="due" class="notice warn">${v.t("raffle.due.about")} @if(v.admin())<a href="${Links.campaign(c.id())}/raffle">${v.t("raffle.draw")}</a>@endif</p>
+    @endif
+    @if(c.state() != dev.doorbuster.CampaignState.ENDED && Outlook.of(c).nothingToWin(java.time.Instant.now()))
+      <p id="nothing" class="notice warn">${v.t(stock.held() + stock.sold() == 0 ? "odds.nothingToWin" : "odds.allWon")}</p>
     @endif
   </div>
   <dl id="totals" class="stats" data-live>

@@ -9,7 +9,7 @@
 !{String base = Links.campaign(c.id());}
 !{boolean ended = c.state() == CampaignState.ENDED;}
 !{String title = tab.isEmpty() ? Formats.name(c) : v.t("tab." + tab) + " · " + Formats.name(c);}
-@template.layout(v = v, title = title, section = "campaigns", refreshMillis = refreshMillis, charts = refreshMillis > 0, content = @`
+@template.layout(v = v, title = title, section = "campaigns", refreshMillis = refreshMillis, charts = refreshMillis > 0 && tab.isEmpty(), content = @`
   <header id="campaign" class="head" data-live>
     <div>
       <div class="headline"><h1>${Formats.name(c)}</h1>@template.state(v = v, state = c.state())</div>
@@ -17,14 +17,13 @@
     </div>
     @if(v.admin())
       <div class="actions">
-        @if(!ended)
-          !{String toggle = c.state() == CampaignState.PAUSED ? "resume" : "pause";}
-          <form class="split" method="post" action="${base}/${toggle}">
+        @if(c.state() == CampaignState.PAUSED)
+          <a id="resume" class="button primary" href="${base}/resume">@template.icon(name = "resume")${v.t("action.resume")}</a>
+        @elseif(!ended)
+          <form class="split" method="post" action="${base}/pause">
             @template.csrf(v = v)
-            <button id="${toggle}" class="button ${toggle.equals("resume") ? "primary" : ""}">@template.icon(name = toggle)${v.t("action." + toggle)}</button>
-            @if(toggle.equals("pause"))
-              <a id="pause-for" class="button" href="${base}/pause-for" title="${v.t("pause.for")}" aria-label="${v.t("pause.for")}">@template.icon(name = "note")</a>
-            @endif
+            <button id="pause" class="button">@template.icon(name = "pause")${v.t("action.pause")}</button>
+            <a id="pause-for" class="button" href="${base}/pause-for" title="${v.t("pause.for")}" aria-label="${v.t("pause.for")}">@template.icon(name = "note")</a>
           </form>
         @endif
         <a id="copy" class="button" href="${Links.with("/console/new", "from", c.id())}">@template.icon(name = "copy")${v.t("action.copy")}</a>

@@ -14,11 +14,14 @@
       @if(v.form().has("itemsFrom"))
         @template.hidden(v = v, name = "itemsFrom")
         <p class="muted">${v.t("new.itemsFrom", v.form().text("itemsFrom"))}</p>
+        @if(v.form().has("itemTimes"))
+          <div class="grid">@template.field(v = v, name = "itemTimes", label = v.t("field.itemTimes"), options = v.options("itemTimes", Copies.Times.values()))</div>
+        @endif
       @else
         <p class="muted">${v.t("new.items")}</p>
         <div class="rows" data-rows-max="${ItemFields.ROWS_MAX}">
           @for(int row = 0; row < Math.max(1, v.form().rows("item", "id")); row++)
-            <div class="row">@template.itemFields(v = v, prefix = "item" + row + ".", draw = draw)</div>
+            <div class="row">@template.itemFields(v = v, prefix = "item" + row + ".", draw = draw)@template.removeRow(v = v)</div>
           @endfor
         </div>
         <button id="add-row" type="button" class="button add-row">@template.icon(name = "plus")${v.t("action.addRow")}</button>

@@ -1,8 +1,9 @@
 @import dev.doorbuster.ClaimState
 @param Visit v
+@param dev.doorbuster.Campaign c
 @param ClaimState state
 @template.hidden(v = v, name = "refund")
 @if(state != ClaimState.CANCELLED)
-  <p class="${state == ClaimState.CONFIRMED ? "notice warn" : "muted"}">${v.label("cancel", state)}</p>
+  <p class="${state == ClaimState.CONFIRMED ? "notice warn" : "muted"}">${v.t(c, "cancel." + Formats.word(state))}</p>
 @endif
 @template.reasonField(v = v, required = true)

@@ -17,12 +17,12 @@
       <tr class="${sameOrder ? "line" : null}">
         <th scope="row">
           @if(!sameOrder)
-            <a href="${Links.user(c.id(), claim.user())}">${claim.user()}</a>
+            <a class="exact" href="${Links.user(c.id(), claim.user())}">${claim.user()}</a>
             <small>@if(basket == null)${v.t("claim.id", claim.id())}@else<a class="basket" href="${Links.basket(c.id(), basket)}">${v.t("basket.id", basket)}</a>@endif</small>
           @endif
         </th>
         <td data-label="${v.t("claim.item")}">${Formats.name(c, claim.item())}@if(basket != null)<small>${v.t("claim.id", claim.id())}</small>@endif</td>
-        <td class="n" data-label="${v.t("claim.quantity")}">${Formats.number(claim.quantity())}@if(claim.refunded() > 0)<small>${v.t("refund.count", claim.refunded())}</small>@endif</td>
+        <td class="n" data-label="${v.t("claim.quantity")}">${Formats.number(claim.quantity())}@if(claim.refunded() > 0)<small>${v.t(c, "refund.count", claim.refunded())}</small>@endif</td>
         <td class="time" data-label="${v.t("claim.state")}">
           @template.state(v = v, state = claim.state())
           @if(claim.state() == ClaimState.HELD)<small>${v.t("claim.until", Formats.time(claim.expiresAt(), c.settings().timeZone()))}</small>@endif
@@ -35,7 +35,7 @@
         @endif
         <td class="links">
           @if(v.support() && claim.state() != ClaimState.CANCELLED)
-            @if(claim.state() == ClaimState.CONFIRMED)<a class="refund" href="${Links.claim(claim)}/refund">${v.t("action.refund")}</a>@endif
+            @if(claim.state() == ClaimState.CONFIRMED)<a class="refund" href="${Links.claim(claim)}/refund">${v.t(c, "action.refund")}</a>@endif
             @if(claim.state() == ClaimState.HELD && !sameOrder)<a class="extend" href="${Links.claim(claim)}/extend">${v.t("action.extend")}</a>@endif
             <a class="cancel" href="${Links.cancel(claim)}">${v.t("action.cancelClaim")}</a>
           @endif

@@ -52,7 +52,7 @@
       <header>
         <h2>${v.t("draws")}</h2>
         <span id="chances" class="muted">
-          ${chances.left() == null ? v.t("chances.unlimited") : v.t("chances.left", chances.left())}
+          ${c.state() == CampaignState.ENDED ? v.t("chances.over") : chances.left() == null ? v.t("chances.unlimited") : v.t("chances.left", chances.left())}
           @if(chances.newDayHelps() && c.state() != CampaignState.ENDED) · ${v.t("chances.reset", Formats.time(chances.resetsAt(), c.settings().timeZone()))}@endif
         </span>
       </header>

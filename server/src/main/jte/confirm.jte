@@ -2,9 +2,14 @@
 @param Visit v
 @param Campaign c
 @param String action
+@param dev.doorbuster.Event pause = null
 @template.campaignLayout(v = v, c = c, tab = "", content = @`
   @template.form(v = v, submit = v.t(action + ".submit"), back = Links.campaign(c.id()), danger = action.equals("end") || action.equals("delete"), content = @`
     <h2>${v.t(action + ".title", Formats.name(c))}</h2>
+    @if(pause != null)
+      @template.hidden(v = v, name = "pause")
+      @template.pause(v = v, c = c, pause = pause)
+    @endif
     <p>${v.t(action + ".about")}</p>
     @if(action.equals("delete"))
       !{long held = StockCounts.of(c).held();}

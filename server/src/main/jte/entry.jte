@@ -6,7 +6,7 @@
   <section id="entry" class="card">
     <header><div class="headline"><h2>${v.t("entries.id", entry.id())}</h2>@template.state(v = v, state = entry.state())</div></header>
     <dl class="pairs">
-      <div><dt>${v.t("claim.user")}</dt><dd><a href="${Links.user(c.id(), entry.user())}">${entry.user()}</a></dd></div>
+      <div><dt>${v.t("claim.user")}</dt><dd><a class="exact" href="${Links.user(c.id(), entry.user())}">${entry.user()}</a></dd></div>
       <div><dt>${v.t("claim.item")}</dt><dd>${Formats.name(c, entry.item())} × ${entry.quantity()}</dd></div>
       <div><dt>${v.t("entries.position")}</dt><dd id="position">${entry.position() != null && entry.position() > 1_000 ? "≤ " : ""}${Formats.number(entry.position())}</dd></div>
       <div><dt>${v.t("claim.time")}</dt><dd>${Formats.time(entry.createdAt(), c.settings().timeZone())}</dd></div>

@@ -10,7 +10,7 @@
   <tbody>
     @for(Entry entry : entries)
       <tr>
-        <th scope="row"><a href="${Links.user(c.id(), entry.user())}">${entry.user()}</a><small>${v.t("entries.id", entry.id())}</small></th>
+        <th scope="row"><a class="exact" href="${Links.user(c.id(), entry.user())}">${entry.user()}</a><small>${v.t("entries.id", entry.id())}</small></th>
         <td data-label="${v.t("claim.item")}">${Formats.name(c, entry.item())}</td>
         <td class="n" data-label="${v.t("claim.quantity")}">${Formats.number(entry.quantity())}@if(entry.weight() > 1)<small>${v.t("entries.weight", entry.weight())}</small>@endif</td>
         <td data-label="${v.t("claim.state")}">@template.state(v = v, state = entry.state())</td>

@@ -11,7 +11,7 @@
   @template.problem(problem = v.form().problem())
   ${content}
   @for(Form.Question question : v.form().questions())
-    <label class="notice warn question"><input type="checkbox" name="${question.name()}" value="${question.answer()}" checked="${question.ticked()}" aria-invalid="${question.ticked() ? null : "true"}">${question.text()}</label>
+    <label class="notice warn question"><input type="checkbox" name="${question.name()}" value="${question.answer()}" checked="${question.ticked()}" aria-invalid="${question.ticked() ? null : "true"}"><span class="exact">${question.text()}</span></label>
   @endfor
   <div class="submit">
     <button id="submit" class="button ${danger ? "danger" : "primary"}">${submit}</button>

@@ -18,7 +18,7 @@
       @if(c.items().size() > 10)
         @template.search(v = v, label = v.t("items.search"))
       @endif
-      @if(editable && (c.draws() == 0 || c.settings().oddsEdits() != OddsEdits.FIXED || Odds.nothingToWin(c)))
+      @if(editable && (c.draws() == 0 || c.settings().oddsEdits() != OddsEdits.FIXED || Outlook.of(c).isBlankWheel()))
         <a id="import" class="button" href="${base}/import">@template.icon(name = "upload")${v.t("action.import")}</a>
         <a id="add-item" class="button" href="${base}/add-item">@template.icon(name = "plus")${v.t("action.add")}</a>
       @endif
@@ -45,16 +45,18 @@
         </tr></thead>
         <tbody>
           @for(Item item : items.rows())
+            !{long toCome = Pace.toCome(c, item, Instant.now());}
             <tr id="item-${Links.encode(item.id())}">
               <th scope="row">
                 ${Formats.name(item)}
                 @if(item.id().equals(c.settings().fallback()))<span class="tag">${v.t("field.fallback")}</span>@endif
                 @if(item.spec().startsAt() != null && item.spec().startsAt().isAfter(Instant.now()))<span class="tag">${v.t("items.from", Formats.time(item.spec().startsAt(), c.settings().timeZone()))}</span>
                 @elseif(item.spec().endsAt() != null && item.spec().endsAt().isBefore(Instant.now()))<span class="tag">${v.t("state.ended")}</span>
-                @elseif(item.available() == 0 && item.nextReleaseAt() == null)<span class="tag">${v.t("outcome.sold_out")}</span>@endif
+                @elseif(item.available() == 0)<span class="tag">${v.t(toCome > 0 ? "items.awaited" : item.unreleased() > 0 ? "items.unreleased" : draw ? "items.allWon" : "outcome.sold_out")}</span>@endif
                 @if(item.waiting() > 0)<span class="tag">${v.t("items.waiting", item.waiting())}</span>@endif
                 <small><code>${item.id()}</code>@if(item.spec().userLimit() != null) · ${v.t("items.limit", item.spec().userLimit())}@endif@for(String tag : item.spec().tags()) · #${tag}@endfor</small>
-                @if(item.nextReleaseAt() != null)<small>${v.t("items.next", item.unreleased(), Formats.time(item.nextReleaseAt(), c.settings().timeZone()))}</small>@endif
+                @if(toCome > 0 && item.nextReleaseAt() != null)<small>${v.t("items.next", toCome, Formats.time(item.nextReleaseAt(), c.settings().timeZone()))}</small>@endif
+                @if(item.unreleased() > toCome)<small>${v.t("items.never", item.unreleased() - toCome)}</small>@endif
               </th>
               <td class="meter">@template.bar(v = v, stock = StockCounts.of(item))</td>
               <td class="n available" data-label="${v.t("stock.available")}">${Formats.number(item.available())}</td>
@@ -62,7 +64,7 @@
               <td class="n" data-label="${v.t(draw ? "stock.awarded" : "stock.sold")}">${Formats.number(item.sold())}</td>
               <td class="n" data-label="${v.t("field.stock")}">${Formats.number(item.stock())}</td>
               @if(draw)
-                <td class="n due" data-label="${v.t("forecast.due")}">${Formats.number(item.held() + item.sold())} / ${Formats.number(Forecast.due(c, item, Instant.now()))}</td>
+                <td class="n due" data-label="${v.t("forecast.due")}">${Formats.number(item.held() + item.sold())} / ${Formats.number(Pace.due(c, item, Instant.now()))}</td>
                 <td class="n odds-set" data-label="${v.t("odds.set")}">${Formats.percent(odds.set(c, item))}@for(var tier : item.spec().tiers().entrySet())<small>${tier.getKey()} ${Formats.percent(tier.getValue())}</small>@endfor</td>
                 <td class="n odds-seen" data-label="${v.t("odds.seen")}">${Formats.percent(item.claims(), c.draws())}</td>
               @endif

@@ -5,6 +5,7 @@
 @param Content content
 @param int refreshMillis = 0
 @param boolean charts = false
+@param boolean once = false
 !{String report = v.takeReport();}
 @template.document(v = v, title = title, charts = charts, body = @`
   <a class="skip" href="#main">${v.t("nav.skip")}</a>
@@ -43,6 +44,7 @@
         <button class="link">${v.t("nav.signOut")}</button>
       </form>
     @endif
-    @template.preferences(v = v)
+    <%-- A choice of theme or language loads the page again, which one that is shown once cannot be. --%>
+    @if(!once)@template.preferences(v = v)@endif
   </footer>
 `)

@@ -5,15 +5,15 @@
 @param Page<Entry> entries = null
 !{Raffle raffle = c.settings().raffle();}
 !{String base = Links.campaign(c.id());}
-@template.campaignLayout(v = v, c = c, tab = "line", content = @`
+@template.campaignLayout(v = v, c = c, tab = "line", refreshMillis = 2 * CampaignPages.refreshMillis(java.util.List.of(c)), content = @`
   @if(raffle != null)
-    !{String stage = c.seed() != null ? "drawn" : raffle.closesAt().isAfter(Instant.now()) ? "open" : "closed";}
-    <section id="raffle" class="card">
+    !{String stage = c.seed() != null ? "drawn" : c.state() == CampaignState.ENDED ? "abandoned" : raffle.closesAt().isAfter(Instant.now()) ? "open" : "closed";}
+    <section id="raffle" class="card" data-live>
       <header>
-        <div class="headline"><h2>${v.t("raffle")}</h2><span class="state ${stage.equals("closed") ? "waiting" : "open"}">${v.t("raffle." + stage)}</span></div>
+        <div class="headline"><h2>${v.t("raffle")}</h2><span class="state ${stage.equals("closed") ? "waiting" : stage.equals("abandoned") ? "ended" : "open"}">${v.t("raffle." + stage)}</span></div>
         @if(v.admin() && c.seed() != null)
           <a id="proof" class="button" href="${base}/proof">@template.icon(name = "download")${v.t("proof.download")}</a>
-        @elseif(v.admin() && stage.equals("closed") && raffle.source() != null && c.state() != CampaignState.ENDED)
+        @elseif(v.admin() && LinePages.drawIsDue(c))
           <a id="draw" class="button primary" href="${base}/raffle">${v.t("raffle.draw")}</a>
         @endif
       </header>
@@ -37,7 +37,7 @@
     <button id="find" class="button">@template.icon(name = "search")${v.t("action.search")}</button>
   </form>
   @if(entries != null)
-    <section id="entries" class="card">
+    <section id="entries" class="card" data-live>
       <header>
         <div><h2>${v.t("entries")}</h2><small>${v.t("items.waiting", c.items().stream().mapToLong(Item::waiting).sum())} · ${v.t("claims.order", c.settings().timeZone().getId())}</small></div>
         @if(v.admin())

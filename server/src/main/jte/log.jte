@@ -9,14 +9,15 @@
     @if(page.items().isEmpty())
       <p class="empty">${v.t("log.none")}</p>
     @else
-      <table class="cards">
+      <table class="cards events">
         <thead><tr><th>${v.t("history.change")}</th><th>${v.t("field.reason")}</th><th>${v.t("history.who")}</th><th>${v.t("claim.time")}</th></tr></thead>
         <tbody>
           @for(LogEntry entry : page.items())
+            !{LogLines lines = new LogLines(v, entry);}
             <tr>
-              <th scope="row">${v.t("history.pair", v.label("log", entry.action()), entry.subject())}<small>${entry.detail()}</small></th>
-              <td data-label="${v.t("field.reason")}">${entry.note().reason() == null ? Formats.NOTHING : entry.note().reason()}</td>
-              <td data-label="${v.t("history.who")}">@template.who(v = v, note = entry.note())</td>
+              <th scope="row">${v.t("history.pair", v.label("log", entry.action()), entry.subject())}@for(String line : lines.details())<small>${line}</small>@endfor</th>
+              <td data-label="${v.t("field.reason")}">${lines.reason()}</td>
+              <td class="by" data-label="${v.t("history.who")}">@template.who(v = v, note = entry.note())</td>
               <td class="time" data-label="${v.t("claim.time")}">${Formats.time(entry.at(), ZoneOffset.UTC)}</td>
             </tr>
           @endfor

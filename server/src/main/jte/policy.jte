@@ -47,7 +47,7 @@
   @if(standing != null)
     <section id="key" class="card" data-live>
       <header>
-        <div class="headline"><h2>${v.query().text("key")}</h2><span class="state ${Formats.word(standing.verdict())}">${v.label("key", standing.verdict())}</span></div>
+        <div class="headline"><h2 class="exact">${v.query().text("key")}</h2><span class="state ${Formats.word(standing.verdict())}">${v.label("key", standing.verdict())}</span></div>
         @if(v.admin())
           <form method="post" action="${Links.with(base + "/reset", "key", v.query().text("key"))}">
             @template.csrf(v = v)

@@ -19,6 +19,7 @@
           <div class="row">
             @template.field(v = v, name = "rule" + row + ".name", label = v.t("field.name"))
             @template.ruleFields(v = v, prefix = "rule" + row + ".")
+            @template.removeRow(v = v)
           </div>
         @endfor
       </div>

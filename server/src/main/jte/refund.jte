@@ -3,10 +3,10 @@
 @param Campaign c
 @param Claim claim
 @template.campaignLayout(v = v, c = c, tab = "claims", content = @`
-  @template.form(v = v, submit = v.t("action.refund"), back = Links.user(c.id(), claim.user()), danger = true, content = @`
-    <h2>${v.t("refund.title")}</h2>
+  @template.form(v = v, submit = v.t(c, "action.refund"), back = Links.user(c.id(), claim.user()), danger = true, content = @`
+    <h2>${v.t(c, "refund.title")}</h2>
     @template.claimSummary(v = v, c = c, claim = claim)
-    <p class="muted">${v.t("refund.about")}</p>
+    <p class="muted">${v.t(c, "refund.about")}</p>
     @template.hidden(v = v, name = "key")
     @template.hidden(v = v, name = "refunded")
     <div class="grid">

@@ -26,7 +26,7 @@
   <legend>${v.t("form.rules")}</legend>
   <div class="grid three">
     @template.field(v = v, name = "userLimit", mode = "numeric", label = v.t("field.userLimit"), hint = v.t(draw ? "field.userLimit.draw" : "field.userLimit.sale"))
-    @template.durationField(v = v, name = "hold", label = v.t("field.hold"), hint = v.t("field.hold.hint"), usual = "minutes")
+    @template.durationField(v = v, name = "hold", label = v.t("field.hold"), hint = v.t(draw ? "field.hold.hint.draw" : "field.hold.hint"), usual = "minutes")
     @template.field(v = v, name = "stockEdits", label = v.t("field.stockEdits"), options = v.options("stockEdits", StockEdits.values()))
   </div>
 </fieldset>
@@ -44,9 +44,15 @@
         @template.field(v = v, name = prefix + "id", label = v.t("field.id"))
         @template.field(v = v, name = prefix + "max", mode = "numeric", label = v.t("field.max"))
         @template.field(v = v, name = prefix + "tag", label = v.t("field.tag"), placeholder = v.t("none.tag"))
-        @if(!draw)@template.field(v = v, name = prefix + "per", label = v.t("field.per"), placeholder = "user")@endif
+        @if(!draw)
+          <div class="per">
+            @template.choiceField(v = v, name = prefix + "by", key = "per", other = SettingsFields.IDENTITY)
+            @template.field(v = v, name = prefix + "per", label = v.t("field.identity"), hint = v.t("field.identity.hint"), placeholder = "device")
+          </div>
+        @endif
         @template.choiceField(v = v, name = prefix + "every", key = "every", other = "day")
         @template.choiceField(v = v, name = prefix + "refill", key = "refill", other = "false")
+        @template.removeRow(v = v)
       </div>
     @endfor
   </div>

@@ -21,7 +21,7 @@
         <dl class="pairs">
           <div><dt>${v.t("system.limits")}</dt><dd>${v.t(v.status.redis() == Status.Redis.UP ? "system.limits.shared" : "system.limits.alone")}</dd></div>
         </dl>
-        <p class="foot">${v.label("system.redis", v.status.redis())}</p>
+        <p class="foot">${v.status.redis() == Status.Redis.DOWN && !v.status.ledgerUp() ? v.t("banner.redis.too") : v.label("system.redis", v.status.redis())}</p>
       </section>
     </div>
     <section id="delivery" class="card">

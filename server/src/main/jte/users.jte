@@ -26,7 +26,10 @@
           @template.entryTable(v = v, c = one.campaign(), entries = one.entries())
         @endif
         @if(!one.draws().isEmpty())
-          <p class="foot">${v.t("users.draws", one.draws().size(), one.draws().stream().filter(draw -> draw.claim() == null).count())}</p>
+          !{long lost = one.draws().stream().filter(draw -> draw.claim() == null).count();}
+          !{long first = one.draws().get(0).number();}
+          !{boolean whole = first == 1 && (next == null || !one.equals(found.get(found.size() - 1)));}
+          <p class="foot">${whole ? v.t("users.draws", one.draws().size(), lost) : v.t("users.draws.some", first, first + one.draws().size() - 1, lost)}</p>
         @endif
       </section>
     @endfor

@@ -21,6 +21,7 @@ import dev.doorbuster.internal.json.JsonInput;
 import dev.doorbuster.internal.json.RecordJson;
 import dev.doorbuster.server.http.Access;
 import dev.doorbuster.server.http.ApiCall;
+import dev.doorbuster.server.http.LoggedChange;
 import dev.doorbuster.server.http.Params;
 import dev.doorbuster.server.http.Response;
 import dev.doorbuster.server.http.RouteTable;
@@ -93,9 +94,8 @@ public final class CampaignRoutes {
   }
 
   private Response delete(ApiCall call) {
-    Note note = call.note();
-    campaign(call).delete();
-    doorbuster.keys().record(LogAction.CAMPAIGN_DELETED, call.param("id"), null, note);
+    new LoggedChange(LogAction.CAMPAIGN_DELETED, call.param("id"), null, call.note())
+        .run(doorbuster.keys(), campaign(call)::delete);
     return Response.noContent();
   }
 

@@ -19,12 +19,14 @@ import dev.doorbuster.limit.Policy;
 import dev.doorbuster.limit.RateLimits;
 import dev.doorbuster.server.http.Access;
 import dev.doorbuster.server.http.ApiCall;
+import dev.doorbuster.server.http.LoggedChange;
 import dev.doorbuster.server.http.Problems;
 import dev.doorbuster.server.http.Response;
 import dev.doorbuster.server.http.RouteTable;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /** Rate-limit policies, and the calls that they limit. */
 public final class LimitRoutes {
@@ -86,9 +88,10 @@ public final class LimitRoutes {
     JsonInput body = call.json();
     Policy policy = PolicyJson.readPolicy(call.param("policy"), body);
     Note note = call.note(body);
-    boolean created = limits.put(policy);
-    log.record(LogAction.POLICY_SET, policy.id(), PolicyJson.text(policy), note);
-    return Response.json(created ? 201 : 200, policy, PolicyJson::writePolicy);
+    AtomicBoolean created = new AtomicBoolean();
+    new LoggedChange(LogAction.POLICY_SET, policy.id(), PolicyJson.text(policy), note)
+        .run(log, () -> created.set(limits.put(policy)));
+    return Response.json(created.get() ? 201 : 200, policy, PolicyJson::writePolicy);
   }
 
   private Response get(ApiCall call) {
@@ -101,12 +104,10 @@ public final class LimitRoutes {
 
   private Response delete(ApiCall call) {
     String id = call.param("policy");
-    Note note = call.note();
-    if (!limits.delete(id)) {
-      return missing(id);
-    }
-    log.record(LogAction.POLICY_DELETED, id, null, note);
-    return Response.noContent();
+    boolean found =
+        new LoggedChange(LogAction.POLICY_DELETED, id, null, call.note())
+            .make(log, () -> limits.delete(id));
+    return found ? Response.noContent() : missing(id);
   }
 
   private Response reset(ApiCall call) {

@@ -6,11 +6,11 @@ import static io.vertx.core.http.HttpMethod.GET;
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.doorbuster.Backlog;
 import dev.doorbuster.Doorbuster;
-import dev.doorbuster.Note;
 import dev.doorbuster.access.LogAction;
 import dev.doorbuster.internal.json.Json;
 import dev.doorbuster.server.http.Access;
 import dev.doorbuster.server.http.ApiCall;
+import dev.doorbuster.server.http.LoggedChange;
 import dev.doorbuster.server.http.Response;
 import dev.doorbuster.server.http.RouteTable;
 import java.io.IOException;
@@ -37,9 +37,9 @@ public final class SubscriptionRoutes {
   }
 
   private Response remove(ApiCall call) {
-    Note note = call.note();
-    doorbuster.removeSubscription(call.param("name"));
-    doorbuster.keys().record(LogAction.SUBSCRIPTION_REMOVED, call.param("name"), null, note);
+    String name = call.param("name");
+    new LoggedChange(LogAction.SUBSCRIPTION_REMOVED, name, null, call.note())
+        .run(doorbuster.keys(), () -> doorbuster.removeSubscription(name));
     return Response.noContent();
   }
 

@@ -17,6 +17,8 @@ import dev.doorbuster.Page;
 import dev.doorbuster.Query;
 import dev.doorbuster.Role;
 import dev.doorbuster.access.LogAction;
+import dev.doorbuster.server.console.Outlook.Stage;
+import dev.doorbuster.server.http.LoggedChange;
 import io.vertx.core.json.JsonArray;
 import io.vertx.core.json.JsonObject;
 import java.time.Instant;
@@ -49,9 +51,9 @@ final class CampaignPages {
     pages.read(base + "/history", this::history);
     pages.read(base + "/audit", this::audit);
     pages.change(base + "/pause", visit -> steer(visit, CampaignHandle::pause, "paused"));
-    pages.form(base + "/resume", visit -> ask(visit, "resume").render(), this::resume);
+    pages.form(base + "/resume", this::showResume, this::resume);
     pages.form(base + "/pause-for", visit -> ask(visit, "pause").render(), this::pauseFor);
-    pages.form(base + "/end", visit -> ask(visit, "end").render(), this::end);
+    pages.form(base + "/end", this::showEnd, this::end);
     pages.form(base + "/delete", visit -> ask(visit, "delete").render(), this::delete);
   }
 
@@ -161,7 +163,9 @@ final class CampaignPages {
     return visit
         .view("history")
         .with("c", handle.get())
-        .with("page", handle.history(visit.paging(ListPage.ROWS_MAX)))
+        .with(
+            "page",
+            History.read(handle, visit.paging(ListPage.ROWS_MAX), !visit.query().has("each")))
         .with("changes", handle.userHistory(visit.paging(ListPage.ROWS_MAX, "changesAfter")))
         .render();
   }
@@ -192,25 +196,58 @@ final class CampaignPages {
         form -> steer(visit, CampaignHandle::pause, "paused"), form -> ask(visit, "pause"));
   }
 
+  private Reply showResume(Visit visit) {
+    Event pause = askBeforeResuming(visit);
+    return resumePage(visit, pause).render();
+  }
+
   private Reply resume(Visit visit) {
+    Event pause = askBeforeResuming(visit);
     return visit.submit(
         form -> {
-          Campaign campaign = handle(visit).get();
-          if (Odds.nothingToWin(campaign)) {
-            form.ask("nothing", "ask.nothing");
-          }
-          Event pause = pauseInForce(handle(visit), campaign);
-          if (pause != null && lostCommits(pause)) {
-            form.ask("lost", "ask.lost");
+          if (pause != null && !form.text("pause").equals(Long.toString(pause.seq()))) {
+            throw DoorbusterException.of(
+                Code.STALE, "the campaign was paused again after this form was opened");
           }
           return steer(visit, CampaignHandle::resume, "resumed");
         },
-        form -> ask(visit, "resume"));
+        form -> resumePage(visit, pause));
+  }
+
+  /** Returns the pause that would be undone. */
+  private @Nullable Event askBeforeResuming(Visit visit) {
+    Campaign campaign = handle(visit).get();
+    Outlook before = Outlook.of(campaign);
+    Event pause = pauseInForce(handle(visit), campaign);
+    if (before.stage() == Stage.PAUSED) {
+      Consequences.ask(visit, before, before.with(Stage.RUNNING));
+    }
+    if (pause != null && lostCommits(pause)) {
+      visit.form().ask("lost", visit.t("ask.lost"));
+    }
+    return pause;
+  }
+
+  /** The form names the pause that its page shows, and undoes no other. */
+  private Template resumePage(Visit visit, @Nullable Event pause) {
+    visit.form().set("pause", pause == null ? null : pause.seq());
+    return ask(visit, "resume").with("pause", pause);
+  }
+
+  private Reply showEnd(Visit visit) {
+    askBeforeEnding(visit);
+    return ask(visit, "end").render();
   }
 
   private Reply end(Visit visit) {
+    askBeforeEnding(visit);
     return visit.submit(
         form -> steer(visit, CampaignHandle::end, "ended"), form -> ask(visit, "end"));
+  }
+
+  private void askBeforeEnding(Visit visit) {
+    Outlook before = Outlook.of(handle(visit).get());
+    Consequences.ask(visit, before, before.with(Stage.ENDED));
   }
 
   private Reply delete(Visit visit) {
@@ -221,10 +258,8 @@ final class CampaignPages {
           }
           form.check();
           try {
-            handle(visit).delete();
-            doorbuster
-                .keys()
-                .record(LogAction.CAMPAIGN_DELETED, visit.param("id"), null, visit.note());
+            new LoggedChange(LogAction.CAMPAIGN_DELETED, visit.param("id"), null, visit.note())
+                .run(doorbuster.keys(), handle(visit)::delete);
           } catch (DoorbusterException e) {
             if (e.code() != Code.GONE) {
               throw e;

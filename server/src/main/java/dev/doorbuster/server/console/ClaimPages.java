@@ -83,6 +83,23 @@ final class ClaimPages {
     return query.judged("item", () -> user.withItem(query.optional("item")), user);
   }
 
+  /**
+   * Notes a filter by an item that the campaign does not have, and the id that was likely meant.
+   */
+  static void checkItem(Form query, Campaign campaign) {
+    String typed = query.optional("item");
+    if (typed != null && campaign.items().stream().noneMatch(item -> item.id().equals(typed))) {
+      campaign.items().stream()
+          .filter(
+              item ->
+                  typed.equalsIgnoreCase(item.id()) || typed.equalsIgnoreCase(Formats.name(item)))
+          .findFirst()
+          .ifPresentOrElse(
+              meant -> query.fail("item", "error.item.meant", meant.id()),
+              () -> query.fail("item", "error.item"));
+    }
+  }
+
   private static Query user(Form query) {
     return query.judged("user", () -> Query.all().withUser(query.optional("user")), Query.all());
   }
@@ -98,6 +115,7 @@ final class ClaimPages {
     Campaign campaign = handle.get();
     Template view = visit.view("claims").with("c", campaign);
     Query filters = filters(query).withLimit(ListPage.ROWS_MAX);
+    checkItem(query, campaign);
     if (query.hasErrors()) {
       return view;
     }

@@ -53,7 +53,7 @@ public final class Console implements AutoCloseable {
             new PlanPages(doorbuster)::addTo,
             new Downloads(doorbuster, downloaders)::addTo,
             new LimitPages(doorbuster.limits(), doorbuster.keys())::addTo,
-            new KeyPages(doorbuster.keys())::addTo,
+            new KeyPages(doorbuster)::addTo,
             new SystemPages(doorbuster)::addTo);
     var unused = sampler.scheduleWithFixedDelay(traffic::sample, 1, 1, TimeUnit.SECONDS);
   }
@@ -65,6 +65,7 @@ public final class Console implements AutoCloseable {
     groups.forEach(group -> group.accept(pages));
     pages.forAnyScope().read("/console", visit -> Reply.redirect("/"));
     pages.forAnyScope().read("/console/*", visit -> visit.error(404, "problem.not_found"));
+    pages.otherwise(visit -> visit.error(404, "problem.not_found"));
   }
 
   /** Returns a path that signs an admin in: once, at this node, within half an hour. */

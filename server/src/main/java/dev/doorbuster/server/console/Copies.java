@@ -6,8 +6,9 @@ import dev.doorbuster.Campaign;
 import dev.doorbuster.ItemSpec;
 import dev.doorbuster.Release;
 import dev.doorbuster.Settings;
+import java.time.Duration;
 import java.time.Instant;
-import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -18,17 +19,29 @@ import java.util.function.UnaryOperator;
 final class Copies {
   private Copies() {}
 
-  /** Moves the items' own times by as many days as the start moves, and keeps their time of day. */
-  static List<ItemSpec> items(Campaign original, Settings copy) {
+  /** What becomes of the items' own times. */
+  enum Times {
+    /** They keep their distance from the start, as the clock on the wall shows it. */
+    MOVED,
+    /** They move by whole days only, and keep their time of day. */
+    SAME_HOUR
+  }
+
+  static List<ItemSpec> items(Campaign original, Settings copy, Times times) {
     ZoneId zone = original.settings().timeZone();
-    long days =
-        ChronoUnit.DAYS.between(
-            LocalDate.ofInstant(
-                requireNonNullElse(original.settings().startsAt(), original.createdAt()), zone),
-            LocalDate.ofInstant(
-                requireNonNullElse(copy.startsAt(), Instant.now()), copy.timeZone()));
+    Instant start = original.settings().startsAt();
+    LocalDateTime from =
+        LocalDateTime.ofInstant(requireNonNullElse(start, original.createdAt()), zone);
+    LocalDateTime to =
+        LocalDateTime.ofInstant(
+            requireNonNullElse(copy.startsAt(), Instant.now().truncatedTo(ChronoUnit.MINUTES)),
+            copy.timeZone());
+    // Sessions were not planned from the moment at which a campaign with no start was made.
+    Duration shift =
+        Duration.between(
+            from, times == Times.MOVED && start != null ? to : to.with(from.toLocalTime()));
     UnaryOperator<Instant> move =
-        time -> time.atZone(zone).plusDays(days).withZoneSameLocal(copy.timeZone()).toInstant();
+        time -> LocalDateTime.ofInstant(time, zone).plus(shift).atZone(copy.timeZone()).toInstant();
     return original.items().stream().map(item -> moved(item.spec(), move)).toList();
   }
 

@@ -17,6 +17,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -55,6 +56,17 @@ final class Descriptions {
     Map<String, String> pairs = new LinkedHashMap<>();
     names.forEach(name -> pairs.put(label(name), value(values, name)));
     return pairs;
+  }
+
+  /** Names the items of one change to many, in the order in which it took them. */
+  String items(List<Event> newestFirst) {
+    List<String> names = new ArrayList<>();
+    for (Event event : newestFirst) {
+      Object data = event.data();
+      names.add(Formats.name(data instanceof Adjustment change ? change.item() : (Item) data));
+    }
+    Collections.reverse(names);
+    return visit.some(names);
   }
 
   /** Says what an event changed. */
@@ -171,12 +183,7 @@ final class Descriptions {
     } else if (value instanceof Long number) {
       return Formats.number(number);
     } else if (value instanceof Rule rule) {
-      return visit.rule(rule)
-          + " · "
-          + visit.label("algorithm", rule.algorithm())
-          + (rule.burst() == rule.limit()
-              ? ""
-              : " · " + pair(visit.t("rule.burst"), Formats.number(rule.burst())));
+      return visit.ruleInFull(rule);
     } else if (value instanceof List<?> list) {
       return list.stream().map(Object::toString).collect(Collectors.joining(", "));
     } else if (value instanceof Enum<?> choice) {

@@ -6,7 +6,6 @@ import dev.doorbuster.Campaign;
 import dev.doorbuster.Item;
 import dev.doorbuster.Release;
 import java.math.BigDecimal;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -60,24 +59,6 @@ record Forecast(Item prize, double firstDay, @Nullable Instant runsOutAt, double
                 new Forecast(
                     flow.prize, flow.firstDay, flow.runsOutAt, flow.prize.stock() - flow.given))
         .toList();
-  }
-
-  /**
-   * Returns the units that should have gone by now: those released, or else an even share of the
-   * prize's time. Null if it has neither a pace nor an end.
-   */
-  static @Nullable Long due(Campaign draw, Item prize, Instant now) {
-    if (prize.spec().release() != null) {
-      return prize.stock() - prize.unreleased();
-    }
-    Timeline.Times times = Timeline.times(draw, prize.spec());
-    if (times.end() == null) {
-      return null;
-    }
-    double share =
-        (double) Duration.between(times.start(), now).toMillis()
-            / Math.max(1, Duration.between(times.start(), times.end()).toMillis());
-    return Math.round(prize.stock() * Math.max(0, Math.min(1, share)));
   }
 
   private static long millis(@Nullable Instant end) {

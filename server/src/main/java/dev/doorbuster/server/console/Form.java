@@ -13,6 +13,7 @@ import java.text.Normalizer;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -155,9 +156,10 @@ final class Form {
     return requireNonNullElse(require(name).whole(name, min, max), min);
   }
 
-  /** Reads a percentage as an exact probability. */
+  /** Reads a percentage as an exact probability. A comma is a point, unless it could mean 1,000. */
   @Nullable BigDecimal probability(String name) {
-    return parse(name, Values::percent);
+    return parse(
+        name, text -> Values.percent(text.replaceFirst("^(0|\\d+(?![,，]\\d{3}\\b))[,，]", "$1.")));
   }
 
   @Nullable Duration duration(String name) {
@@ -169,6 +171,11 @@ final class Form {
   /** Reads a time by the API's rule, which guesses at nothing. */
   @Nullable Instant time(String name, ZoneId zone) {
     return parse(name, text -> Values.time(Normalizer.normalize(text, Normalizer.Form.NFKC), zone));
+  }
+
+  /** Returns the zone in which the form's times are typed and shown. */
+  ZoneId zone() {
+    return requireNonNullElse(Values.zone(text("timeZone")).value(), ZoneOffset.UTC);
   }
 
   ZoneId zone(String name, ZoneId otherwise) {
@@ -223,7 +230,7 @@ final class Form {
   }
 
   void reject(String name, DoorbusterException objection) {
-    errors.putIfAbsent(name, language.explain(objection));
+    errors.putIfAbsent(name, language.explain(objection, zone()));
   }
 
   boolean hasErrors() {
@@ -231,11 +238,10 @@ final class Form {
   }
 
   /** Asks first. A tick holds only for the very warning that it stood beside. */
-  void ask(String name, String message, Object... values) {
-    String answer = Fingerprint.of(message, values);
+  void ask(String name, String warning) {
+    String answer = Fingerprint.of(warning);
     String box = "sure." + name;
-    questions.add(
-        new Question(box, language.text(message, values), answer, text(box).equals(answer)));
+    questions.add(new Question(box, warning, answer, text(box).equals(answer)));
   }
 
   List<Question> questions() {
@@ -265,9 +271,9 @@ final class Form {
   }
 
   /** Records why the library refused what the form asked for. */
-  void refuse(DoorbusterException refusal) {
+  void refuse(DoorbusterException refusal, Problem shown) {
     this.refusal = refusal.code();
-    problem = Problem.of(language, refusal);
+    problem = shown;
     if (refusal.field() != null && has(refusal.field())) {
       reject(refusal.field(), refusal);
     }

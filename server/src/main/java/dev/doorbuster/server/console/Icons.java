@@ -22,6 +22,7 @@ final class Icons {
       case "note" -> "M3 4h14v9.5H9L5.5 17v-3.5H3z";
       case "pause" -> "M7 4.5v11M13 4.5v11";
       case "plus" -> "M10 4v12M4 10h12";
+      case "remove" -> "M5 5l10 10M15 5L5 15";
       case "resume" -> "M6 4l10 6-10 6z";
       case "sale" -> "M11.5 2L4 11.5h5.5L8.5 18 16 8.5h-5.5z";
       case "search" -> circle(9, 9, 5) + "M13 13l4 4";

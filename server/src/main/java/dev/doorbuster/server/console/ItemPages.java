@@ -2,6 +2,7 @@ package dev.doorbuster.server.console;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.doorbuster.Adjustment;
 import dev.doorbuster.AdjustmentRequest;
 import dev.doorbuster.Campaign;
 import dev.doorbuster.CampaignHandle;
@@ -11,6 +12,7 @@ import dev.doorbuster.DoorbusterException;
 import dev.doorbuster.Item;
 import dev.doorbuster.ItemSpec;
 import dev.doorbuster.Note;
+import dev.doorbuster.Saved;
 import java.util.List;
 
 /** Adding, importing and editing items, and adjusting their stock. */
@@ -67,6 +69,13 @@ final class ItemPages {
         form -> {
           ItemSpec item = ItemFields.read(form, "");
           Note note = visit.note();
+          if (item != null) {
+            Outlook before = Outlook.of(handle(visit).get());
+            // One that exists already is a repeat or a refusal, and changes nothing either way.
+            if (!before.items().containsKey(item.id())) {
+              Consequences.ask(visit, before, before.with(List.of(item)));
+            }
+          }
           form.check();
           boolean repeated = handle(visit).addItems(List.of(requireNonNull(item)), note).repeated();
           return done(visit, repeated ? "existed" : "added");
@@ -86,23 +95,28 @@ final class ItemPages {
     return visit.submit(
         form -> {
           Note note = visit.note();
-          ItemSpec before = item(visit, handle(visit).get()).spec();
-          ItemSpec read = ItemFields.read(form.set("id", before.id()).set("stock", 0), "");
-          if (read != null
-              && !SettingsFields.hasPassed(before.startsAt())
-              && SettingsFields.movedIntoThePast(before.startsAt(), read.startsAt())) {
-            form.ask("startsAt", "ask.itemStart", form.text("startsAt"));
+          Campaign campaign = handle(visit).get();
+          ItemSpec before = item(visit, campaign).spec();
+          ItemSpec typed = ItemFields.read(form.set("id", before.id()).set("stock", 0), "");
+          if (form.hasErrors()) {
+            form.check();
           }
-          form.check();
-          ItemSpec typed = requireNonNull(read);
           String seen = form.text("revision");
-          if (edited(before, typed, seen).equals(before)) {
+          ItemSpec after = edited(before, requireNonNull(typed), seen);
+          ask(visit, campaign, after);
+          if (after.equals(before)) {
             return done(visit, "unchanged");
           }
-          handle(visit).editItem(typed.id(), current -> edited(current, typed, seen), note);
+          handle(visit).editItem(after.id(), current -> edited(current, after, seen), note);
           return done(visit, "saved");
         },
         form -> view(visit, "item").with("editing", true));
+  }
+
+  private static void ask(Visit visit, Campaign campaign, ItemSpec changed) {
+    Outlook before = Outlook.of(campaign);
+    Consequences.ask(visit, before, before.with(List.of(changed)));
+    visit.form().check();
   }
 
   private static ItemSpec edited(ItemSpec current, ItemSpec typed, String revisionSeen) {
@@ -121,8 +135,10 @@ final class ItemPages {
     return visit.submit(
         form -> {
           Note note = visit.note();
+          Outlook before = Outlook.of(handle(visit).get());
+          Consequences.ask(visit, before, before.without(visit.param("item")));
           form.check();
-          if (handle(visit).availability().item(visit.param("item")).isEmpty()) {
+          if (!before.items().containsKey(visit.param("item"))) {
             return done(visit, "repeated");
           }
           handle(visit).removeItem(visit.param("item"), note);
@@ -160,10 +176,17 @@ final class ItemPages {
               };
           Note note = visit.note();
           form.require("reason").check();
+          Campaign campaign = handle(visit).get();
+          Item item = item(visit, campaign);
+          ask(visit, campaign, item.spec().withStock(stock));
           AdjustmentRequest request =
               AdjustmentRequest.compareAndSet(visit.param("item"), seen, stock, form.text("key"));
-          boolean repeated = handle(visit).adjust(request.withNote(note)).repeated();
-          return done(visit, repeated ? "repeated" : stock == seen ? "unchanged" : "adjusted");
+          Saved<Adjustment> saved = handle(visit).adjust(request.withNote(note));
+          if (saved.repeated() || stock == seen) {
+            return done(visit, stock == seen ? "unchanged" : "repeated");
+          }
+          boolean waits = saved.value().item().unreleased() > item.unreleased();
+          return done(visit, waits ? "onlyByPace" : "adjusted");
         },
         form -> adjustPage(visit));
   }

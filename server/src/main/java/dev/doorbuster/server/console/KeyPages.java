@@ -1,24 +1,30 @@
 package dev.doorbuster.server.console;
 
 import dev.doorbuster.Code;
+import dev.doorbuster.Doorbuster;
 import dev.doorbuster.DoorbusterException;
 import dev.doorbuster.Note;
+import dev.doorbuster.Query;
 import dev.doorbuster.access.AccessKeys;
 import dev.doorbuster.access.KeyRole;
 import dev.doorbuster.access.KeySpec;
 import dev.doorbuster.server.http.Access;
 import java.time.Instant;
 import java.time.ZoneOffset;
+import java.util.ArrayList;
 import java.util.List;
 
 /** Keys, and the log of what was done outside any campaign. */
 final class KeyPages {
   private static final String LIST = "/console/keys";
+  private static final int CAMPAIGNS_MAX = 100;
 
+  private final Doorbuster doorbuster;
   private final AccessKeys keys;
 
-  KeyPages(AccessKeys keys) {
-    this.keys = keys;
+  KeyPages(Doorbuster doorbuster) {
+    this.doorbuster = doorbuster;
+    this.keys = doorbuster.keys();
   }
 
   void addTo(PageRouter pages) {
@@ -40,6 +46,7 @@ final class KeyPages {
   private Reply create(Visit visit) {
     return visit.submit(
         form -> {
+          checkCampaigns(visit);
           KeySpec spec = read(form);
           Note note = visit.note();
           form.check();
@@ -51,6 +58,35 @@ final class KeyPages {
           }
         },
         form -> visit.view("keyForm"));
+  }
+
+  /** A key's campaigns never change, and its name is never free again, so a slip costs the name. */
+  private void checkCampaigns(Visit visit) {
+    Form form = visit.form();
+    List<String> unknown = new ArrayList<>();
+    for (String id : form.list("campaigns").stream().limit(CAMPAIGNS_MAX).toList()) {
+      try {
+        doorbuster.campaign(id).get();
+      } catch (DoorbusterException e) {
+        switch (e.code()) {
+          case NOT_FOUND, INVALID -> unknown.add(id);
+          case GONE -> form.reject("campaigns", e);
+          default -> throw e;
+        }
+      }
+    }
+    for (String name : form.text("campaigns").split("\\s*[,，、]\\s*", CAMPAIGNS_MAX)) {
+      if (unknown.stream().anyMatch(name::contains)) {
+        doorbuster.campaigns(name, Query.all().withLimit(ListPage.ROWS_MAX)).items().stream()
+            .filter(
+                one -> name.equalsIgnoreCase(Formats.name(one)) || name.equalsIgnoreCase(one.id()))
+            .findFirst()
+            .ifPresent(meant -> form.fail("campaigns", "error.campaign.meant", name, meant.id()));
+      }
+    }
+    if (!unknown.isEmpty() && form.error("campaigns") == null) {
+      form.ask("campaigns", visit.t("ask.campaigns", String.join(", ", unknown)));
+    }
   }
 
   private static KeySpec read(Form form) {

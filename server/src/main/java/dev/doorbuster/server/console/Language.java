@@ -8,13 +8,15 @@ import io.vertx.core.json.JsonObject;
 import java.io.IOException;
 import java.io.StringReader;
 import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Properties;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A language of the console, with its messages. */
@@ -29,16 +31,13 @@ enum Language {
   @SuppressWarnings("ImmutableEnumChecker") // Map.copyOf's map is immutable.
   final Map<String, String> messages;
 
-  /** The library's messages, by their English patterns. English needs none. */
+  /** The library's messages, by their patterns. English has only those that need other words. */
   @SuppressWarnings("ImmutableEnumChecker") // Nothing writes to it.
   final JsonObject errors;
 
   Language(String tag) {
     this.tag = tag;
-    this.errors =
-        tag.equals("en")
-            ? new JsonObject()
-            : new JsonObject(Assets.read("errors-" + tag + ".json"));
+    this.errors = new JsonObject(Assets.read("errors-" + tag + ".json"));
     Properties file = new Properties();
     try {
       file.load(new StringReader(Assets.read("messages-" + tag + ".properties")));
@@ -90,37 +89,17 @@ enum Language {
             });
   }
 
-  /** Returns the library's message in this language, or in English if there is no translation. */
+  String length(Duration length) {
+    DurationUnit unit = DurationUnit.of(length);
+    return text("length." + Formats.word(unit), unit.count(length));
+  }
+
   String explain(DoorbusterException fault) {
-    String pattern = errors.getString(fault.pattern());
-    if (pattern == null) {
-      return fault.getMessage();
-    }
-    String problem =
-        pattern.formatted(
-            fault.arguments().stream().map(argument -> quoted(term(argument), fault)).toArray());
-    String field = fault.field();
-    return field == null ? problem : text("history.pair", term(field), problem);
+    return explain(fault, ZoneOffset.UTC);
   }
 
-  /**
-   * Returns the label of a field or an import's column that a message names, or else the text.
-   * Users' own text comes in quotes, so it is never taken for one.
-   */
-  private String term(String name) {
-    return messages.getOrDefault("field." + name.replaceFirst("Column$", ""), name);
-  }
-
-  /** Translates the messages of the errors behind a fault, where one of its arguments has them. */
-  private String quoted(String argument, DoorbusterException fault) {
-    String text = argument;
-    for (Throwable behind :
-        Stream.concat(Stream.ofNullable(fault.getCause()), Stream.of(fault.getSuppressed()))
-            .toList()) {
-      if (behind instanceof DoorbusterException inner) {
-        text = text.replace(inner.getMessage(), explain(inner));
-      }
-    }
-    return text;
+  /** Returns the library's message in the console's words and units, with times in the zone. */
+  String explain(DoorbusterException fault, ZoneId zone) {
+    return new Explanation(this, zone).of(fault);
   }
 }

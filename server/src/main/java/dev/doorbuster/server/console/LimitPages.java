@@ -8,7 +8,9 @@ import dev.doorbuster.internal.json.PolicyJson;
 import dev.doorbuster.limit.Limiter;
 import dev.doorbuster.limit.Policy;
 import dev.doorbuster.limit.RateLimits;
+import dev.doorbuster.server.http.LoggedChange;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Rate-limit policies, their counts and their keys. */
 final class LimitPages {
@@ -82,7 +84,8 @@ final class LimitPages {
         form -> {
           Policy wanted = PolicyFields.read(form, form.id("id"));
           try {
-            return saved(visit, wanted, limits.replace(null, wanted), "created", "existed");
+            return Reply.done(
+                Links.policy(wanted.id()), save(visit, null, wanted) ? "created" : "existed");
           } catch (DoorbusterException e) {
             form.failIf(e, Code.ALREADY_EXISTS, "id", "error.taken");
             throw e;
@@ -106,18 +109,18 @@ final class LimitPages {
             throw new DoorbusterException(
                 Code.STALE, "the policy was edited after this form was opened");
           }
-          PolicyFields.askAboutCounts(form, current, wanted);
+          Consequences.ask(visit, current, wanted);
           form.check();
-          return saved(visit, wanted, limits.replace(current, wanted), "saved", "unchanged");
+          return Reply.done(
+              Links.policy(wanted.id()), save(visit, current, wanted) ? "saved" : "unchanged");
         },
         form -> editPage(visit));
   }
 
-  private Reply saved(Visit visit, Policy policy, boolean changed, String ifSo, String ifNot) {
-    if (changed) {
-      log.record(LogAction.POLICY_SET, policy.id(), PolicyJson.text(policy), visit.note());
-    }
-    return Reply.done(Links.policy(policy.id()), changed ? ifSo : ifNot);
+  private boolean save(Visit visit, @Nullable Policy current, Policy wanted) {
+    return new LoggedChange(
+            LogAction.POLICY_SET, wanted.id(), PolicyJson.text(wanted), visit.note())
+        .make(log, () -> limits.replace(current, wanted));
   }
 
   private static Template editPage(Visit visit) {
@@ -125,11 +128,11 @@ final class LimitPages {
   }
 
   private Reply delete(Visit visit) {
-    if (!limits.delete(visit.param("id"))) {
-      return Reply.done("/console/limits", "repeated");
-    }
-    log.record(LogAction.POLICY_DELETED, visit.param("id"), null, visit.note());
-    return Reply.done("/console/limits", "deleted");
+    String id = visit.param("id");
+    boolean deleted =
+        new LoggedChange(LogAction.POLICY_DELETED, id, null, visit.note())
+            .make(log, () -> limits.delete(id));
+    return Reply.done("/console/limits", deleted ? "deleted" : "repeated");
   }
 
   private Reply reset(Visit visit) {

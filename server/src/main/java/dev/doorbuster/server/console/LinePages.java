@@ -1,6 +1,7 @@
 package dev.doorbuster.server.console;
 
 import dev.doorbuster.Campaign;
+import dev.doorbuster.CampaignState;
 import dev.doorbuster.Code;
 import dev.doorbuster.Doorbuster;
 import dev.doorbuster.DoorbusterException;
@@ -8,11 +9,17 @@ import dev.doorbuster.Entry;
 import dev.doorbuster.EntryState;
 import dev.doorbuster.Note;
 import dev.doorbuster.Query;
+import dev.doorbuster.Raffle;
 import dev.doorbuster.Sale;
 import dev.doorbuster.server.http.Access;
+import java.time.Instant;
+import java.util.regex.Pattern;
 
 /** A sale's waiting list or raffle: who waits, who was served, and the draw. */
 final class LinePages {
+  /** Spaces that are easily overlooked, and that change the draw. */
+  private static final Pattern ODD_SPACE = Pattern.compile("  |[\\h&&[^ ]]");
+
   private final Doorbuster doorbuster;
 
   LinePages(Doorbuster doorbuster) {
@@ -31,15 +38,27 @@ final class LinePages {
     return campaign.settings().waitlist() || campaign.settings().raffle() != null;
   }
 
+  /** Tells whether a raffle has closed, and waits for someone to give it its public value. */
+  static boolean drawIsDue(Campaign campaign) {
+    Raffle raffle = campaign.settings().raffle();
+    return raffle != null
+        && raffle.source() != null
+        && campaign.seed() == null
+        && campaign.state() != CampaignState.ENDED
+        && !raffle.closesAt().isAfter(Instant.now());
+  }
+
   private Sale sale(Visit visit) {
     return doorbuster.sale(visit.param("id"));
   }
 
   private Reply show(Visit visit) {
     Form query = visit.query();
-    Template view = visit.view("line").with("c", sale(visit).get());
+    Campaign campaign = sale(visit).get();
+    Template view = visit.view("line").with("c", campaign);
     EntryState state = query.choice("state", EntryState.class);
     Query filters = ClaimPages.filters(query).withEntryState(state);
+    ClaimPages.checkItem(query, campaign);
     if (!query.hasErrors()) {
       view.with(
           "entries",
@@ -74,6 +93,7 @@ final class LinePages {
     if (campaign.settings().raffle() == null) {
       throw DoorbusterException.of(Code.NOT_FOUND, "the campaign has no raffle");
     }
+    visit.form().set("timeZone", campaign.settings().timeZone());
     return visit.view("raffleDraw").with("c", campaign);
   }
 
@@ -83,7 +103,10 @@ final class LinePages {
           String randomness = form.require("randomness").text("randomness");
           Note note = visit.note();
           if (!form.hasErrors()) {
-            form.ask("randomness", "ask.randomness", randomness);
+            boolean spaced = ODD_SPACE.matcher(randomness).find();
+            form.ask(
+                "randomness",
+                visit.t(spaced ? "ask.randomness.spaces" : "ask.randomness", randomness));
           }
           form.check();
           boolean repeated = sale(visit).drawRaffle(randomness, note).repeated();

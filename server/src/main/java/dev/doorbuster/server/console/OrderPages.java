@@ -110,7 +110,7 @@ final class OrderPages {
           // Two clerks may be dealing with one return. A repeat of this form is told by its key.
           long since = claim(visit).refunded() - form.requiredWhole("refunded", 0, Form.COUNT_MAX);
           if (since > 0) {
-            form.ask("refunded", "ask.refunded", since);
+            form.ask("refunded", visit.t("ask.refunded", since));
           }
           form.check();
           Refunded result =

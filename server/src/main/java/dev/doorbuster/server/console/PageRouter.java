@@ -10,7 +10,9 @@ import dev.doorbuster.server.http.Caller;
 import dev.doorbuster.server.sheet.ClaimImport;
 import io.vertx.core.Future;
 import io.vertx.core.buffer.Buffer;
+import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpServerRequest;
+import io.vertx.core.http.HttpServerResponse;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
 import java.util.HashSet;
@@ -50,7 +52,13 @@ final class PageRouter {
 
   PageRouter(Router router, Sessions sessions, Doorbuster doorbuster, Executor workers) {
     this(router, sessions, doorbuster, workers, false);
-    router.routeWithRegex("/(console/.*)?").handler(PageRouter::addHeaders);
+    router
+        .routeWithRegex("/(console/.*)?")
+        .handler(
+            context -> {
+              addHeaders(context.response());
+              context.next();
+            });
   }
 
   private PageRouter(
@@ -135,6 +143,27 @@ final class PageRouter {
             });
   }
 
+  /**
+   * Adds the page for a browser at an address that nothing serves. Programs get the API's error.
+   */
+  void otherwise(Function<Visit, Reply> page) {
+    router
+        .route()
+        .last()
+        .handler(
+            context -> {
+              HttpServerRequest request = context.request();
+              if (request.method().equals(HttpMethod.GET)
+                  && requireNonNullElse(request.getHeader("Accept"), "").contains("text/html")
+                  && !context.normalizedPath().startsWith("/v1/")) {
+                addHeaders(context.response());
+                run(context, visit(context), page);
+              } else {
+                context.next();
+              }
+            });
+  }
+
   /** Even a small file takes a third of the room, so that imports never hold every worker. */
   private boolean reserveUpload(RoutingContext context, int bytesMax) {
     Long length =
@@ -154,14 +183,12 @@ final class PageRouter {
         .vouchesFor(header != null ? header : visit.form().text("csrf"));
   }
 
-  private static void addHeaders(RoutingContext context) {
-    context
-        .response()
+  private static void addHeaders(HttpServerResponse response) {
+    response
         .putHeader("Content-Security-Policy", POLICY)
         .putHeader("X-Content-Type-Options", "nosniff")
         .putHeader("Referrer-Policy", "same-origin")
         .putHeader("Cache-Control", "no-store");
-    context.next();
   }
 
   private Visit visit(RoutingContext context) {

@@ -1,14 +1,11 @@
 package dev.doorbuster.server.console;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.doorbuster.limit.Policy;
 import dev.doorbuster.limit.Rule;
 import dev.doorbuster.limit.WhenRedisDown;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 
 /** The fields of a rate-limit policy. */
@@ -60,29 +57,5 @@ final class PolicyFields {
         policy.rules().stream().map(RuleFields::revision).toList(),
         policy.whenRedisDown(),
         policy.shadow());
-  }
-
-  /** Asks before an edit that gives every key its whole limit back. */
-  static void askAboutCounts(Form form, Policy before, Policy after) {
-    for (Rule rule : before.rules()) {
-      if (after.rules().stream().noneMatch(heir -> keepsCounts(rule, heir))) {
-        boolean gone =
-            after.rules().stream().noneMatch(heir -> Objects.equals(heir.name(), rule.name()));
-        form.ask(
-            "rule" + rule.name(),
-            gone ? "ask.ruleGone" : "ask.algorithm",
-            requireNonNull(rule.name()));
-      }
-    }
-  }
-
-  /** A rule that is only numbered takes its counts along when it moves. */
-  private static boolean keepsCounts(Rule old, Rule heir) {
-    return old.algorithm() == heir.algorithm()
-        && (Objects.equals(old.name(), heir.name()) || (numbered(old) && numbered(heir)));
-  }
-
-  private static boolean numbered(Rule rule) {
-    return requireNonNull(rule.name()).matches("\\d{1,2}");
   }
 }

@@ -2,6 +2,7 @@ package dev.doorbuster.server.console;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.doorbuster.Limit;
 import dev.doorbuster.Raffle;
 import dev.doorbuster.Settings;
 import dev.doorbuster.limit.Rule;
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The fields of a campaign's settings. */
 final class SettingsFields {
+  static final String IDENTITY = "identity";
   static final List<String> ZONES =
       ZoneId.getAvailableZoneIds().stream()
           .filter(id -> id.equals("UTC") || (id.contains("/") && !id.matches("(Etc|SystemV)/.*")))
@@ -23,6 +25,10 @@ final class SettingsFields {
 
   static Form fill(Form form, Settings settings) {
     new FormSource(form, "").fill(settings.fields(), settings.timeZone());
+    for (int row = 0; row < settings.limits().size(); row++) {
+      boolean user = settings.limits().get(row).per().equals(Limit.USER);
+      form.set("limits" + row + ".by", user ? "" : IDENTITY);
+    }
     return form;
   }
 
@@ -38,21 +44,15 @@ final class SettingsFields {
     if (endsAt != null && startsAt != null && !endsAt.isAfter(startsAt)) {
       form.fail("endsAt", "error.endBeforeStart");
     }
-    // A slip in a date or a zone must neither open a sale nor end it.
-    Instant startedAt = before == null ? null : before.startsAt();
-    if ((before == null || !hasPassed(startedAt)) && movedIntoThePast(startedAt, startsAt)) {
-      form.ask("startsAt", "ask.pastStart", Formats.time(startsAt, zone), zone);
-    }
-    if (before == null && movedIntoThePast(null, endsAt)) {
-      form.fail("endsAt", "error.endInPast");
-    } else if (before != null && movedIntoThePast(before.endsAt(), endsAt)) {
-      form.ask("endsAt", "ask.pastEnd", Formats.time(endsAt, zone), zone);
+    if (movedIntoThePast(before == null ? null : before.endsAt(), endsAt)) {
+      form.fail("endsAt", before == null ? "error.endInPast" : "error.endInPast.useEnd");
     }
     Raffle raffle = before == null ? null : before.raffle();
     if (movedIntoThePast(
         raffle == null ? null : raffle.closesAt(), form.time("raffle.closesAt", zone))) {
       form.fail("raffle.closesAt", "error.endInPast");
     }
+    readIdentities(form);
     Settings settings = new FormSource(form, "").read(Settings::read);
     if (form.hasErrors()) {
       form.check();
@@ -60,12 +60,19 @@ final class SettingsFields {
     return requireNonNull(settings);
   }
 
-  /** Tells whether a campaign with this start has begun. */
-  static boolean hasPassed(@Nullable Instant start) {
-    return start == null || start.isBefore(Instant.now());
+  /** A limit counts for each user, unless its row chooses an identity and names it. */
+  private static void readIdentities(Form form) {
+    for (int row = 0; row < form.rows("limits", "id"); row++) {
+      String prefix = "limits" + row + ".";
+      if (form.text(prefix + "by").equals(IDENTITY)) {
+        form.require(prefix + "per");
+      } else {
+        form.set(prefix + "per", null);
+      }
+    }
   }
 
-  static boolean movedIntoThePast(@Nullable Instant was, @Nullable Instant is) {
+  private static boolean movedIntoThePast(@Nullable Instant was, @Nullable Instant is) {
     return is != null && !is.equals(was) && is.isBefore(Instant.now());
   }
 

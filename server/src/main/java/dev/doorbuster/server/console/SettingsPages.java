@@ -2,7 +2,6 @@ package dev.doorbuster.server.console;
 
 import dev.doorbuster.Campaign;
 import dev.doorbuster.CampaignHandle;
-import dev.doorbuster.CampaignState;
 import dev.doorbuster.Code;
 import dev.doorbuster.Doorbuster;
 import dev.doorbuster.DoorbusterException;
@@ -11,7 +10,10 @@ import dev.doorbuster.ItemSpec;
 import dev.doorbuster.Kind;
 import dev.doorbuster.Note;
 import dev.doorbuster.Settings;
+import dev.doorbuster.server.console.Outlook.Stage;
+import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 
 /** Creating, copying and editing a campaign. */
 final class SettingsPages {
@@ -44,6 +46,9 @@ final class SettingsPages {
     if (source.items().size() > ItemFields.ROWS_MAX
         || !source.items().stream().map(Item::spec).allMatch(ItemFields::fitsARow)) {
       form.set("itemsFrom", from);
+      if (source.items().stream().anyMatch(Timeline::isOn)) {
+        form.set("itemTimes", Copies.Times.MOVED);
+      }
     } else {
       for (int row = 0; row < source.items().size(); row++) {
         ItemFields.fill(
@@ -55,7 +60,7 @@ final class SettingsPages {
 
   /** The times of a campaign that has begun would open its copy at once. */
   private static void clearPastTimes(Form form, Campaign source) {
-    if (SettingsFields.hasPassed(source.settings().startsAt())) {
+    if (Outlook.of(source).hasStarted(Instant.now())) {
       for (String name : TIMES) {
         form.set(name + "Was", form.text(name)).set(name, null);
       }
@@ -69,17 +74,24 @@ final class SettingsPages {
           if (!visit.caller().sees(id)) {
             form.fail("id", "error.scope");
           }
-          String from = form.optional("itemsFrom");
+          String from = visit.query().optional("from");
           if (from != null && !visit.caller().sees(from)) {
             return visit.error(403, "error.scope");
           }
+          Campaign original = from == null ? null : doorbuster.campaign(from).get();
           List<ItemSpec> rows = ItemFields.readRows(form);
           Note note = visit.note();
-          askForTimes(form);
           Settings settings = SettingsFields.read(form, null);
           List<ItemSpec> items =
-              from == null ? rows : Copies.items(doorbuster.campaign(from).get(), settings);
-          checkPrizes(form, settings, items);
+              original != null && form.has("itemsFrom")
+                  ? Copies.items(original, settings, form.choice("itemTimes", Copies.Times.MOVED))
+                  : rows;
+          checkPrizes(form, items);
+          Outlook before =
+              original == null
+                  ? new Outlook(Stage.BLANK, defaults(form), Map.of())
+                  : new Outlook(Stage.COPY, original.settings(), Map.of());
+          Consequences.ask(visit, before, before.with(Stage.RUNNING).with(settings).with(items));
           form.check();
           try {
             boolean repeated = doorbuster.create(id, settings, items, note).repeated();
@@ -93,23 +105,12 @@ final class SettingsPages {
         form -> newPage(visit));
   }
 
-  private static void askForTimes(Form form) {
-    for (String name : TIMES) {
-      if (form.blank("", name) && !form.blank("", name + "Was")) {
-        form.ask(name, "ask.copy." + name, form.text(name + "Was"));
-      }
-    }
-  }
-
-  private static void checkPrizes(Form form, Settings settings, List<ItemSpec> items) {
+  private static void checkPrizes(Form form, List<ItemSpec> items) {
     for (String name : List.of("fallback", "guarantee.item")) {
       String id = form.optional(name);
       if (id != null && items.stream().noneMatch(item -> item.id().equals(id))) {
         form.fail(name, "error.fallback");
       }
-    }
-    if (SettingsFields.hasPassed(settings.startsAt()) && Odds.nothingToWin(settings, items)) {
-      form.ask("nothing", "ask.nothing");
     }
   }
 
@@ -140,10 +141,11 @@ final class SettingsPages {
           Settings wanted =
               SettingsFields.read(
                   form.set("kind", campaign.settings().kind()), campaign.settings());
-          if (campaign.state() == CampaignState.SCHEDULED
-              && SettingsFields.hasPassed(wanted.startsAt())) {
-            checkPrizes(form, wanted, campaign.items().stream().map(Item::spec).toList());
-          }
+          Outlook before = Outlook.of(campaign);
+          Consequences.ask(
+              visit,
+              before,
+              before.with(edited(campaign.settings(), wanted, form.text("revision"))));
           form.check();
           if (wanted.equals(campaign.settings())) {
             return Reply.done(Links.campaign(campaign.id()), "unchanged");

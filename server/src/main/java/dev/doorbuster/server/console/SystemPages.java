@@ -4,6 +4,7 @@ import dev.doorbuster.Code;
 import dev.doorbuster.Doorbuster;
 import dev.doorbuster.DoorbusterException;
 import dev.doorbuster.access.LogAction;
+import dev.doorbuster.server.http.LoggedChange;
 import java.time.Duration;
 
 /** The state of the ledger, of Redis, and of the delivery of events. */
@@ -43,10 +44,9 @@ final class SystemPages {
     return visit.submit(
         form -> {
           try {
-            doorbuster.removeSubscription(visit.param("name"));
-            doorbuster
-                .keys()
-                .record(LogAction.SUBSCRIPTION_REMOVED, visit.param("name"), null, visit.note());
+            String name = visit.param("name");
+            new LoggedChange(LogAction.SUBSCRIPTION_REMOVED, name, null, visit.note())
+                .run(doorbuster.keys(), () -> doorbuster.removeSubscription(name));
           } catch (DoorbusterException e) {
             // The second half of a double click finds nothing left to remove.
             if (e.code() != Code.NOT_FOUND) {

@@ -8,6 +8,7 @@ import dev.doorbuster.CampaignState;
 import dev.doorbuster.Item;
 import dev.doorbuster.ItemSpec;
 import dev.doorbuster.Release;
+import dev.doorbuster.Settings;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
@@ -62,9 +63,7 @@ record Timeline(Instant from, Instant to, List<Timeline.Session> sessions) {
     }
 
     CampaignState state(Instant now) {
-      return times.end() != null && !now.isBefore(times.end())
-          ? CampaignState.ENDED
-          : now.isBefore(times.start()) ? CampaignState.SCHEDULED : CampaignState.OPEN;
+      return Timeline.state(times.start(), times.end(), now);
     }
   }
 
@@ -110,11 +109,23 @@ record Timeline(Instant from, Instant to, List<Timeline.Session> sessions) {
     Release pace = item.release();
     return new Times(
         item.startsAt() != null && item.startsAt().isAfter(opening) ? item.startsAt() : opening,
-        Stream.of(item.endsAt(), campaign.settings().endsAt())
-            .filter(Objects::nonNull)
-            .min(Comparator.naturalOrder())
-            .orElse(null),
+        end(campaign.settings(), item),
         pace == null ? null : new Release(pace.from(), pace.every(), 1, pace.secret()));
+  }
+
+  /** Returns when the item or its campaign is over, whichever comes first. */
+  static @Nullable Instant end(Settings settings, ItemSpec item) {
+    return Stream.of(item.endsAt(), settings.endsAt())
+        .filter(Objects::nonNull)
+        .min(Comparator.naturalOrder())
+        .orElse(null);
+  }
+
+  static CampaignState state(@Nullable Instant start, @Nullable Instant end, Instant now) {
+    if (end != null && !now.isBefore(end)) {
+      return CampaignState.ENDED;
+    }
+    return start != null && now.isBefore(start) ? CampaignState.SCHEDULED : CampaignState.OPEN;
   }
 
   /** Returns where a time lies on an axis that is 100 long. */

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.doorbuster.Campaign;
 import dev.doorbuster.DoorbusterException;
 import dev.doorbuster.Note;
 import dev.doorbuster.Query;
@@ -17,10 +18,13 @@ import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.ext.web.RoutingContext;
 import java.time.Duration;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -36,6 +40,7 @@ final class Visit {
   /** Marks a request that a page's script makes, whose answer nobody reads as a whole. */
   static final String BACKGROUND_HEADER = "X-Background";
 
+  private static final int NAMES_MAX = 3;
   private static final Logger LOG = LoggerFactory.getLogger(Visit.class);
 
   final Language language;
@@ -133,7 +138,7 @@ final class Visit {
     try {
       return action.apply(form());
     } catch (DoorbusterException refusal) {
-      form().refuse(refusal);
+      form().refuse(refusal, problem(refusal, form().zone()));
     } catch (Form.Mistakes expected) {
       // They are noted in the form.
     }
@@ -144,13 +149,21 @@ final class Visit {
     return new Template(template).with("v", this);
   }
 
+  /** The cause of an outage can name servers, so only an admin is told it. */
+  Problem problem(DoorbusterException fault, ZoneId zone) {
+    Problem problem = Problem.of(language, fault, zone);
+    return problem.status() != 503 || (session != null && admin())
+        ? problem
+        : new Problem(problem.status(), problem.headline(), null);
+  }
+
   Reply error(Problem problem) {
     return view("error").with("problem", problem).render(problem.status());
   }
 
   Reply error(RuntimeException failure) {
     if (failure instanceof DoorbusterException refusal) {
-      return error(Problem.of(language, refusal));
+      return error(problem(refusal, ZoneOffset.UTC));
     }
     LOG.error("A console page failed", failure);
     return error(500, "error.internal");
@@ -230,14 +243,25 @@ final class Visit {
     return language.text(key, values);
   }
 
+  /** Returns a message in its words for this kind of campaign: nobody buys or pays for a prize. */
+  String t(Campaign campaign, String key, Object... values) {
+    String ofKind = key + "." + Formats.word(campaign.settings().kind());
+    return t(language.has(ofKind) ? ofKind : key, values);
+  }
+
   /** Returns the message for one of a set of values, such as {@code state.open}. */
   String label(String prefix, Enum<?> value) {
     return t(prefix + "." + Formats.word(value));
   }
 
+  /** Names the first few, and counts the rest. */
+  String some(List<String> names) {
+    String first = names.stream().limit(NAMES_MAX).collect(Collectors.joining(t("list.comma")));
+    return names.size() <= NAMES_MAX ? first : t("list.more", first, names.size() - NAMES_MAX);
+  }
+
   String length(Duration length) {
-    DurationUnit unit = DurationUnit.of(length);
-    return t("length." + Formats.word(unit), unit.count(length));
+    return language.length(length);
   }
 
   String rule(Rule rule) {
@@ -245,6 +269,13 @@ final class Visit {
     return unit.count(rule.window()) == 1
         ? t("rule.per." + Formats.word(unit), rule.limit())
         : t("rule.summary", rule.limit(), length(rule.window()));
+  }
+
+  String ruleInFull(Rule rule) {
+    String text = rule(rule) + " · " + label("algorithm", rule.algorithm());
+    return rule.burst() == rule.limit()
+        ? text
+        : text + " · " + t("history.pair", t("rule.burst"), rule.burst());
   }
 
   /** Returns the options of a filter, which starts with one that keeps everything. */

@@ -85,7 +85,7 @@ function tick() {
 // Forms
 
 function guardAgainstRepeats() {
-  // The second click may land on the next page, where Resume has taken the place of Pause.
+  // The second click may land on the next page, on whatever has taken the place of the button.
   document.addEventListener("click", (event) => {
     if (event.detail > 1 && event.target.closest("a, button:not([type=button])")) {
       event.preventDefault();
@@ -102,22 +102,60 @@ function guardAgainstRepeats() {
   addEventListener("pageshow", () => $("form[aria-busy]")?.removeAttribute("aria-busy"));
 }
 
+function blank(row) {
+  row.querySelectorAll(".error").forEach((error) => error.remove());
+  for (const control of row.querySelectorAll("input, select")) {
+    control.removeAttribute("aria-invalid");
+    control.removeAttribute("aria-describedby");
+    if (control.matches("input, :has([value=''])")) control.value = "";
+  }
+}
+
+/** Brings back the last row if it was removed, or else makes another. */
 function addRow(button) {
   const rows = button.previousElementSibling;
-  const row = rows.lastElementChild.cloneNode(true);
-  row.querySelectorAll(".error").forEach((error) => error.remove());
-  for (const element of row.querySelectorAll("label, input, select")) {
-    for (const name of ["id", "for", "name"]) {
-      const value = element.getAttribute(name);
-      if (value) element.setAttribute(name, value.replace(/\d+(?=\.)/, rows.children.length));
+  let row = rows.lastElementChild;
+  if (!row.hidden) {
+    row = row.cloneNode(true);
+    blank(row);
+    for (const element of row.querySelectorAll("[id], [for], [name]")) {
+      for (const name of ["id", "for", "name"]) {
+        const value = element.getAttribute(name);
+        if (value) element.setAttribute(name, value.replace(/\d+(?=\.)/, rows.children.length));
+      }
     }
-    element.removeAttribute("aria-invalid");
-    element.removeAttribute("aria-describedby");
-    if (element.matches("input")) element.value = "";
+    rows.append(row);
   }
-  rows.append(row);
+  row.hidden = false;
   $("input", row).focus();
   button.hidden = rows.children.length >= rows.dataset.rowsMax;
+}
+
+/** The row is still sent, blank, since the server reads rows by their numbers. */
+function removeRow(row) {
+  blank(row);
+  row.hidden = true;
+  const adder = row.parentElement.nextElementSibling;
+  adder.hidden = false;
+  adder.focus();
+}
+
+/** Until the secret has been copied, the browser asks before it leaves the page. */
+function guardSecret(secret) {
+  const guard = new AbortController();
+  addEventListener("beforeunload", (event) => event.preventDefault(), { signal: guard.signal });
+  $("#copied").addEventListener("click", () => guard.abort());
+  const button = $("#copy-secret");
+  document.addEventListener("copy", () => {
+    if (!getSelection().toString().includes(secret.textContent)) return;
+    guard.abort();
+    $("span", button).textContent = button.dataset.copied;
+  });
+  button.addEventListener("click", () => {
+    getSelection().selectAllChildren(secret);
+    // The newer clipboard API is missing on a console that is served without TLS.
+    document.execCommand("copy");
+  });
 }
 
 /** The calendar only writes into the text field beside it, which is what is sent. */
@@ -234,6 +272,10 @@ document.addEventListener("keydown", (event) => {
   closeMenus(null);
 });
 for (const button of document.querySelectorAll(".add-row")) button.addEventListener("click", () => addRow(button));
+document.addEventListener("click", ({ target }) => {
+  if (target.closest(".remove-row")) removeRow(target.closest(".row"));
+});
+if ($("#secret")) guardSecret($("#secret"));
 if ($("#file")) offerImport($("#file"));
 if ($("#field-timeZone")?.value === "") {
   $("#field-timeZone").value = Intl.DateTimeFormat().resolvedOptions().timeZone;

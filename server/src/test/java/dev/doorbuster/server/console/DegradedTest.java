@@ -49,10 +49,17 @@ class DegradedTest {
       browser.driver.get(site.url + "/console/campaigns/s");
       browser.reads("#banner", "");
 
+      assertALostReplyIsLogged(site, toLedger);
+
       toRedis.refuse();
       browser.sees("#banner", "Redis is not answering");
       toLedger.refuse();
       browser.sees("#banner", "The ledger is not answering");
+      browser.sees("#banner", "Redis is not answering");
+      Visitor.Answer outage = site.signIn(Site.VIEWER).get("/console/campaigns/s/history");
+      assertThat(outage.status()).isEqualTo(503);
+      assertThat(outage.html().select("#failure p").eachText())
+          .containsExactly("503", Language.ENGLISH.text("error.waits"));
       assertThat(site.signIn(Site.VIEWER).get("/console/system").text("#ledger, #redis"))
           .isEqualTo("Down Down");
 
@@ -69,6 +76,20 @@ class DegradedTest {
       site.close();
       browser.find("#offline:not([hidden])");
     }
+  }
+
+  private static void assertALostReplyIsLogged(Site site, FaultProxy toLedger) {
+    Visitor admin = site.signIn(Site.ADMIN);
+    Visitor.Answer form = admin.get("/console/limits/deny/edit");
+    var unused = toLedger.dropNextCommitReply("UPDATE doorbuster_policy");
+
+    Visitor.Answer unknown = form.submit("rule0.window", "2");
+
+    assertThat(unknown.text(".problem")).contains("not known whether");
+    assertThat(unknown.submit().follow().text("#done")).startsWith("Nothing changed");
+    Await.until(
+        "the entry",
+        () -> admin.get("/console/log").text("#log").matches(".*deny.*1 per 2 d.*not known.*"));
   }
 
   private static void assertLimitsStillShowTheTruth(Site site) {

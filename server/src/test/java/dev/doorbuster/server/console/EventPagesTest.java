@@ -58,7 +58,7 @@ class EventPagesTest {
         .noneMatch(fold -> fold.hasAttr("open"));
     Answer mistaken =
         form.submit("id", "folded", "timeZone", "UTC", "limits0.id", "one", "waitlist", "true");
-    assertThat(mistaken.errorAt("limits0.max")).contains("missing");
+    assertThat(mistaken.errorAt("limits0.max")).isEqualTo("Most units: fill this in");
     assertThat(mistaken.errorAt("hold")).contains("needed for a waiting list");
     assertThat(mistaken.html().select("details[open]").eachAttr("id"))
         .containsExactly("fold-limits", "fold-line");
@@ -297,7 +297,7 @@ class EventPagesTest {
             mug -> assertThat(mug).isIn("2099-01-03 11:59", "2099-01-03 12:00"),
             coupon -> assertThat(coupon).contains("3,257 left at the end"));
     Campaign week = site.engine.lottery("week").get();
-    assertThat(Forecast.due(week, week.items().get(1), start.plus(Duration.ofHours(84))))
+    assertThat(Pace.due(week, week.items().get(1), start.plus(Duration.ofHours(84))))
         .isEqualTo(125);
   }
 
@@ -380,7 +380,7 @@ class EventPagesTest {
     sale.pause(Note.because("lost commits: changes 11 to 30 are missing").as(Role.SYSTEM));
     assertThat(admin.get("/console/campaigns/lost").text("#paused.bad"))
         .contains("paused itself", "changes 11 to 30");
-    Answer asked = admin.post("/console/campaigns/lost/resume", "csrf=" + admin.csrf());
+    Answer asked = admin.get("/console/campaigns/lost/resume").submit();
     assertThat(sale.get().state()).isEqualTo(CampaignState.PAUSED);
     assertThat(asked.agree().follow().text("#campaign .state, #paused")).isEqualTo("Open");
   }

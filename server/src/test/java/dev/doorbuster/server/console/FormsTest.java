@@ -149,7 +149,7 @@ class FormsTest {
                         .withProbability(new BigDecimal("0.000000001")))
             .toList();
     site.engine.create("source" + count, settings, items);
-    admin.get("/console/new?from=source" + count).submit().follow();
+    admin.get("/console/new?from=source" + count).submit().agree().follow();
     Campaign copy = site.engine.campaign("source" + count + "-copy").get();
     assertThat(copy.settings()).isEqualTo(settings);
     assertThat(copy.items()).map(Item::spec).isEqualTo(items);
@@ -167,7 +167,7 @@ class FormsTest {
         "chancesTotal",
         "1",
         "sure.nothing",
-        Fingerprint.of("ask.nothing", new Object[0]));
+        Fingerprint.of(Language.ENGLISH.text("ask.nothing")));
     twice(base + "/add-item", "id", "a", "stock", "5", "probability", "100");
     twice(base + "/items/a/edit", "name", "Mug");
     twice(base + "/settings", "name", "Wheel");
@@ -371,7 +371,7 @@ class FormsTest {
     Answer form = admin.get("/console/campaigns/needed/delete");
     assertThat(form.text(".notice.warn")).contains("claims still hold units: 3");
     assertThat(form.submit("confirm", "needed").text(".problem"))
-        .contains("open holds, for 3 units");
+        .contains("still held, waiting to be confirmed: 3");
   }
 
   @Test

@@ -5,8 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.doorbuster.CampaignState;
 import dev.doorbuster.ClaimRequest;
+import dev.doorbuster.Limit;
 import dev.doorbuster.Note;
 import dev.doorbuster.Proof;
+import dev.doorbuster.Raffle;
 import dev.doorbuster.Sale;
 import dev.doorbuster.Settings;
 import dev.doorbuster.testkit.Scratch;
@@ -105,6 +107,7 @@ class JourneyTest {
     restock("black", "10");
     assertThat(buy(5, "paused")).isZero();
     browser.go("#resume");
+    browser.go("#submit");
     assertThat(site.crowd("phones/claims", 1, i -> JsonObject.of("user", "=2+3", "item", "black")))
         .isOne();
     browser.reads("#item-black .available", "9");
@@ -163,6 +166,7 @@ class JourneyTest {
     browser.go("#pause");
     restock("mug", "50");
     browser.go("#resume");
+    browser.go("#submit");
     browser.reads("#item-mug .available", Long.toString(150 - mugs));
 
     findUser("u7");
@@ -206,12 +210,71 @@ class JourneyTest {
     Sale sale = site.sale("s", Settings.sale());
     open("/console/campaigns/s");
     browser.leave(() -> click("#pause", 1));
-    browser.run(
-        "addEventListener('submit', () => window.sent = true); addEventListener('click', () => window.clicked = true)");
+    browser.run("addEventListener('click', (event) => window.stopped = event.defaultPrevented)");
     click("#resume", 2);
-    assertThat(browser.run("return [!!window.clicked, !!window.sent]"))
-        .isEqualTo(List.of(true, false));
+    assertThat(browser.run("return window.stopped")).isEqualTo(true);
     assertThat(sale.get().state()).isEqualTo(CampaignState.PAUSED);
+  }
+
+  @Test
+  void aRaffleIsFollowedFromItsCloseToItsOffersWithNoReload() {
+    Raffle raffle = new Raffle(Instant.now().plusSeconds(3), "Lottery");
+    Sale sale = site.sale("s", Settings.sale().hold(Duration.ofHours(1)).raffle(raffle));
+    for (int i = 0; i < 3; i++) {
+      sale.enter(ClaimRequest.of("u" + i, "a", "k").withQuantity(10));
+    }
+    open("/console/campaigns/s/line");
+    browser.sees("#raffle .state", "Closed, not yet drawn");
+    browser.go("#tab-overview");
+    browser.go("#due a");
+    browser.type("randomness", "04  11 23");
+    browser.go("#submit");
+    browser.sees(".question", "“04  11 23”");
+    browser.sees(".question", "two spaces");
+
+    browser.go("#tab-line");
+    sale.drawRaffle("04  11 23", Note.none());
+
+    browser.reads("#randomness", "04  11 23");
+    browser.sees("main", "Held");
+  }
+
+  @Test
+  void aLimitIsGivenAnIdentityAndAnotherIsRemoved() {
+    Sale sale = site.sale("s", Settings.sale().limits(List.of(Limit.of("old", 1))));
+    open("/console/campaigns/s/settings");
+    browser.find("#fold-limits .add-row").click();
+    browser.type("limits1.id", "new");
+    browser.type("limits1.max", "2");
+    assertThat(browser.find("[name='limits1.per']").isDisplayed()).isFalse();
+    browser.find("[name='limits1.by'] [value=identity]").click();
+    browser.type("limits1.per", "device");
+    browser.find(".remove-row").click();
+    browser.go("#submit");
+
+    browser.find("[name='sure.limit.old']").click();
+    browser.find("[name='sure.identity.device']").click();
+    browser.go("#submit");
+
+    assertThat(sale.get().settings().limits())
+        .containsExactly(Limit.of("new", 2).withPer("device"));
+  }
+
+  @Test
+  void aKeysSecretIsCopiedAndNoLinkReloadsItsPage() {
+    open("/console/new-key");
+    browser.type("name", "mei");
+    browser.go("#submit");
+    String secret = browser.text("#secret");
+    assertThat(browser.text(".preferences")).isNull();
+
+    browser.find("#copy-secret").click();
+    browser.reads("#copy-secret", "Copied");
+
+    browser.go("#copied");
+    browser.go("#new-key");
+    browser.find("#field-reason").sendKeys(Keys.chord(Keys.CONTROL, "v"));
+    assertThat(browser.find("#field-reason").getDomProperty("value")).isEqualTo(secret);
   }
 
   @Test

@@ -135,7 +135,12 @@ class KeysTest {
     }
     assertThat(visitor.get("/console/new?from=theirs").status()).isEqualTo(403);
     Answer form = visitor.get("/console/new");
-    assertThat(form.submit("id", "next", "timeZone", "UTC", "itemsFrom", "theirs").status())
+    assertThat(
+            visitor
+                .post(
+                    "/console/new?from=theirs",
+                    "id=next&timeZone=UTC&itemsFrom=theirs&csrf=" + visitor.csrf())
+                .status())
         .isEqualTo(403);
     assertThat(form.submit("id", "other", "timeZone", "UTC").errorAt("id"))
         .contains("only its own");
@@ -192,7 +197,7 @@ class KeysTest {
             "Campaign deleted: logged",
             "tom",
             "Downloaded: logged",
-            "csv",
+            "CSV",
             "Policy deleted: p",
             "Rate limit reset: p",
             "Policy saved: p");

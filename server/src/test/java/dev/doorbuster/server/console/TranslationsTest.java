@@ -8,6 +8,7 @@ import dev.doorbuster.testkit.Programs;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -17,6 +18,8 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** Reads the sources, since most errors are on no page that another test reaches. */
 class TranslationsTest {
@@ -45,22 +48,24 @@ class TranslationsTest {
       }
     }
     assertThat(patterns).hasSizeGreaterThan(100);
+    assertThat(Language.ENGLISH.errors.fieldNames()).as("reworded in English").isSubsetOf(patterns);
     patterns.removeAll(Language.CHINESE.errors.fieldNames());
     assertThat(String.join("\n", patterns)).as("patterns missing from errors-zh-CN.json").isEmpty();
   }
 
-  @Test
-  void everyTranslationShowsEveryArgument() {
-    for (String pattern : Language.CHINESE.errors.fieldNames()) {
+  @ParameterizedTest
+  @EnumSource
+  void everyTranslationShowsEveryArgument(Language language) {
+    for (String pattern : language.errors.fieldNames()) {
       String[] arguments =
           IntStream.range(0, pattern.split("%s", -1).length - 1)
               .mapToObj(i -> "<" + i + ">")
               .toArray(String[]::new);
-      String chinese =
-          Language.CHINESE.explain(
-              DoorbusterException.of(Code.INVALID, pattern, (Object[]) arguments));
-      assertThat(chinese).containsPattern("\\p{IsHan}");
-      assertThat(arguments).allSatisfy(argument -> assertThat(chinese).contains(argument));
+      String text =
+          language.explain(
+              DoorbusterException.of(Code.INVALID, pattern, (Object[]) arguments), ZoneOffset.UTC);
+      assertThat(text.matches(".*\\p{IsHan}.*")).as(text).isEqualTo(language == Language.CHINESE);
+      assertThat(arguments).allSatisfy(argument -> assertThat(text).contains(argument));
     }
   }
 

@@ -1,0 +1,11 @@
+@import dev.doorbuster.*
+@param Visit v
+@param Campaign c
+@param Event pause
+!{boolean lost = CampaignPages.lostCommits(pause);}
+!{String since = Formats.time(pause.at(), c.settings().timeZone());}
+!{String who = pause.note().actor() != null ? pause.note().actor() : pause.note().key() != null ? pause.note().key() : v.label("role", pause.note().role());}
+<p id="paused" class="notice ${lost ? "bad" : "warn"}">
+  @if(lost)<strong>${v.t("pause.lost")}</strong> ${v.t("pause.lost.more")}<br>@endif
+  ${pause.note().reason() == null ? v.t("pause.since.noReason", since, who) : v.t("pause.since", since, who, pause.note().reason())}
+</p>
