@@ -2,6 +2,7 @@ package dev.doorbuster.manual;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.doorbuster.testkit.Manual;
 import dev.doorbuster.testkit.ManualPage;
 import dev.doorbuster.testkit.NodeProcess;
 import dev.doorbuster.testkit.RedisServer;
@@ -9,13 +10,15 @@ import java.net.URLClassLoader;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 @Tag("slow")
 class ApiSamplesTest {
-  @Test
-  void theLimiterSamplePrintsWhatItsCommentSays() throws Exception {
-    String code = ManualPage.read("docs/rate-limits.md").blocks("java").get(0);
+  @ParameterizedTest
+  @EnumSource
+  void theLimiterSamplePrintsWhatItsCommentSays(Manual manual) throws Exception {
+    String code = manual.page("rate-limits.md").blocks("java").get(0);
     String program =
         """
         import dev.doorbuster.limit.*;
@@ -36,11 +39,12 @@ class ApiSamplesTest {
     assertThat(code).contains("; // " + String.join("", printed) + "\n");
   }
 
-  @Test
-  void theApiAndRateLimitSessionsAreTrue() throws Exception {
-    List<String> blocks = new ArrayList<>(ManualPage.read("docs/http-api.md").blocks("console"));
-    blocks.addAll(ManualPage.read("docs/rate-limits.md").blocks("console"));
-    blocks.addAll(ManualPage.read("docs/keys.md").blocks("console"));
+  @ParameterizedTest
+  @EnumSource
+  void theApiAndRateLimitSessionsAreTrue(Manual manual) throws Exception {
+    List<String> blocks = new ArrayList<>(manual.page("http-api.md").blocks("console"));
+    blocks.addAll(manual.page("rate-limits.md").blocks("console"));
+    blocks.addAll(manual.page("keys.md").blocks("console"));
     try (NodeProcess node = NodeProcess.start()) {
       Terminal.replay(
           "export no_proxy='*'\nURL=%s\nTOKEN=%s\n".formatted(node.url(), NodeProcess.ADMIN_TOKEN),

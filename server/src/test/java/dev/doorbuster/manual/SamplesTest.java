@@ -7,6 +7,7 @@ import dev.doorbuster.Doorbuster;
 import dev.doorbuster.ItemSpec;
 import dev.doorbuster.Settings;
 import dev.doorbuster.testkit.Database;
+import dev.doorbuster.testkit.Manual;
 import dev.doorbuster.testkit.ManualPage;
 import dev.doorbuster.testkit.NodeProcess;
 import dev.doorbuster.testkit.Programs;
@@ -14,22 +15,28 @@ import dev.doorbuster.testkit.RedisCluster;
 import dev.doorbuster.testkit.RedisServer;
 import dev.doorbuster.testkit.TestDatabase;
 import java.net.URLClassLoader;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /**
- * Runs the manual's samples as they are printed. The starter's tests run the Spring ones, and
- * scripts/test-packages builds the quick start's program.
+ * Runs the samples of this manual and of the last release's, as they are printed. The starter's
+ * tests run the Spring ones.
  */
 @Tag("slow")
 class SamplesTest {
@@ -51,10 +58,15 @@ class SamplesTest {
       }
       """;
 
+  static Stream<Arguments> javaPages() {
+    return Stream.of("java-library.md", "configuration.md", "whole-event.md")
+        .flatMap(page -> Stream.of(Manual.values()).map(manual -> Arguments.of(manual, page)));
+  }
+
   @ParameterizedTest
-  @ValueSource(strings = {"docs/java-library.md", "docs/configuration.md", "docs/whole-event.md"})
-  void theJavaPrintsWhatItsCommentsSay(String page) throws Exception {
-    String code = String.join("\n", ManualPage.read(page).blocks("java"));
+  @MethodSource("javaPages")
+  void theJavaPrintsWhatItsCommentsSay(Manual manual, String page) throws Exception {
+    String code = String.join("\n", manual.page(page).blocks("java"));
     List<String> said =
         Pattern.compile("println.*; // (.*)").matcher(code).results().map(m -> m.group(1)).toList();
     String program = PROGRAM.formatted(code.replace("System.out.println", "out.accept"));
@@ -68,6 +80,46 @@ class SamplesTest {
           .invoke(null, database.dataSource(), RedisServer.shared().uri(), out);
     }
     assertThat(printed).isNotEmpty().isEqualTo(said);
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void theQuickStartsProgramRunsAndItsSubscriberShips(Manual manual, @TempDir Path folder)
+      throws Exception {
+    ManualPage page = manual.page("quick-start.md").section("Library");
+    String url = "jdbc:sqlite:" + folder.resolve("first-sale.db");
+    String program =
+        page.blocks("java")
+            .get(0)
+            .replace("jdbc:sqlite:first-sale.db", url)
+            .replace("main(String[] args)", "run(java.util.function.Consumer<String> out)")
+            .replace("System.out.println", "out.accept");
+    String subscriber =
+        PROGRAM.formatted(
+            "try (Doorbuster doorbuster = Doorbuster.builder().ledger(dataSource).build()) {"
+                + manual
+                    .page("events.md")
+                    .blocks("java")
+                    .get(0)
+                    .replace("System.out.println", "out.accept")
+                + "dev.doorbuster.testkit.Await.until(() -> doorbuster.subscriptions().get(0).events() == 0);}");
+    List<Object> printed = new CopyOnWriteArrayList<>();
+    Consumer<Object> out = printed::add;
+    try (TestDatabase database = TestDatabase.ofUrl(url, Database.SQLITE);
+        URLClassLoader samples = ManualPage.compile(List.of(program, subscriber))) {
+      samples.loadClass("FirstSale").getMethod("run", Consumer.class).invoke(null, out);
+      samples
+          .loadClass("Page")
+          .getMethod("run", DataSource.class, String.class, Consumer.class)
+          .invoke(null, database.dataSource(), null, out);
+    }
+    assertThat(printed)
+        .containsExactly(
+            "ana: CONFIRMED",
+            "bo: CONFIRMED",
+            "cai: SOLD_OUT",
+            "ship mug to ana",
+            "ship mug to bo");
   }
 
   @Test
@@ -88,10 +140,11 @@ class SamplesTest {
     }
   }
 
-  @Test
-  void theQuickStartsCurlSessionIsTrue() throws Exception {
+  @ParameterizedTest
+  @EnumSource
+  void theQuickStartsCurlSessionIsTrue(Manual manual) throws Exception {
     try (NodeProcess node = NodeProcess.start()) {
-      Terminal.replay(shellFor(node), ManualPage.read("docs/quick-start.md").blocks("console"));
+      Terminal.replay(shellFor(node), manual.page("quick-start.md").blocks("console"));
     }
   }
 

@@ -83,6 +83,13 @@ record Client(String url, String token) {
   }
 
   Reply send(String method, String path, String body, String... headers) {
+    Reply reply = unchecked(method, path, body, headers);
+    Contract.check(method, path, body.replace('\'', '"'), reply);
+    return reply;
+  }
+
+  /** For answers that are not the API's, such as a proxy's or the console's. */
+  Reply unchecked(String method, String path, String body, String... headers) {
     String json = body.replace('\'', '"');
     HttpRequest.Builder request =
         HttpRequest.newBuilder(URI.create(url + path))
@@ -95,8 +102,6 @@ record Client(String url, String token) {
       request.headers(headers);
     }
     var response = HTTP.sendAsync(request.build(), HttpResponse.BodyHandlers.ofString()).join();
-    Reply reply = new Reply(response.statusCode(), response.headers(), response.body());
-    Contract.check(method, path, json, reply);
-    return reply;
+    return new Reply(response.statusCode(), response.headers(), response.body());
   }
 }

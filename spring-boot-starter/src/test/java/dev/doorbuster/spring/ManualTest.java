@@ -7,6 +7,7 @@ import dev.doorbuster.Doorbuster;
 import dev.doorbuster.ItemSpec;
 import dev.doorbuster.Settings;
 import dev.doorbuster.testkit.Database;
+import dev.doorbuster.testkit.Manual;
 import dev.doorbuster.testkit.ManualPage;
 import dev.doorbuster.testkit.RedisServer;
 import dev.doorbuster.testkit.TestDatabase;
@@ -15,7 +16,8 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.springframework.beans.BeanUtils;
 import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.boot.env.YamlPropertySourceLoader;
@@ -25,7 +27,7 @@ import org.springframework.core.io.DefaultResourceLoader;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.test.util.ReflectionTestUtils;
 
-/** Runs the manual's Spring samples as they are printed. */
+/** Runs the Spring samples of this manual and of the last release's, as they are printed. */
 @Tag("slow")
 class ManualTest {
   private static final String IMPORTS =
@@ -39,9 +41,10 @@ class ManualTest {
       import org.springframework.web.bind.annotation.*;
       """;
 
-  @Test
-  void theQuickStartSellsTwoMugs() throws Exception {
-    ManualPage page = ManualPage.read("docs/quick-start.md").section("Spring Boot");
+  @ParameterizedTest
+  @EnumSource
+  void theQuickStartSellsTwoMugs(Manual manual) throws Exception {
+    ManualPage page = manual.page("quick-start.md").section("Spring Boot");
     try (TestDatabase database = Database.SQLITE.fresh();
         URLClassLoader samples = ManualPage.compile(page.blocks("java"));
         ConfigurableApplicationContext app =
@@ -57,9 +60,10 @@ class ManualTest {
     }
   }
 
-  @Test
-  void theSpringPageCompilesAndItsLoginIsLimited() throws Exception {
-    ManualPage page = ManualPage.read("docs/spring-boot.md");
+  @ParameterizedTest
+  @EnumSource
+  void theSpringPageCompilesAndItsLoginIsLimited(Manual manual) throws Exception {
+    ManualPage page = manual.page("spring-boot.md");
     List<String> sources = page.blocks("java").stream().map(code -> IMPORTS + code).toList();
     try (URLClassLoader samples = ManualPage.compile(sources);
         ConfigurableApplicationContext app =
@@ -74,9 +78,10 @@ class ManualTest {
     }
   }
 
-  @Test
-  void theSpringPagesCheckoutWritesOneOrderAndConfirmsIt() throws Exception {
-    ManualPage page = ManualPage.read("docs/spring-boot.md");
+  @ParameterizedTest
+  @EnumSource
+  void theSpringPagesCheckoutWritesOneOrderAndConfirmsIt(Manual manual) throws Exception {
+    ManualPage page = manual.page("spring-boot.md");
     try (TestDatabase database = Database.SQLITE.fresh();
         URLClassLoader samples = ManualPage.compile(List.of(IMPORTS + page.blocks("java").get(0)));
         Doorbuster doorbuster = Doorbuster.builder().ledger(database.dataSource()).build()) {

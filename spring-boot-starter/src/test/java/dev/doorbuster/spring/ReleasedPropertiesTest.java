@@ -2,9 +2,7 @@ package dev.doorbuster.spring;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.doorbuster.testkit.Release;
-import java.io.IOException;
-import java.nio.file.Files;
+import dev.doorbuster.testkit.Manual;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -28,8 +26,8 @@ class ReleasedPropertiesTest {
           "doorbuster.limits.login.rules[0].burst", "2");
 
   @Test
-  void theReleasedPropertiesBind() throws IOException {
-    String page = Files.readString(Release.sources().resolve("docs/spring-boot.md"));
+  void theReleasedPropertiesBind() {
+    String page = Manual.RELEASED.page("spring-boot.md").text();
     var rows = ROW.matcher(page).results().filter(row -> !row.group(1).endsWith("[]")).toList();
     assertThat(rows).hasSizeGreaterThan(5);
     for (var row : rows) {
