@@ -148,6 +148,7 @@
       <modules>
         <module>spring-boot-starter</module>
         <module>spring-boot-starter/boot4</module>
+        <module>spring-boot-starter/gateway</module>
         <module>examples/shop</module>
       </modules>
     </profile>

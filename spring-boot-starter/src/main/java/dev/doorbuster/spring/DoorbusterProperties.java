@@ -9,6 +9,7 @@ import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
@@ -20,13 +21,15 @@ import org.springframework.boot.convert.DurationUnit;
  * @param namespace Keeps rate-limit counters apart from those of other applications on the same
  *     Redis. Used only without a ledger, since a ledger has an id of its own.
  * @param limits Rate-limit policies by id, put at every start.
+ * @param paths Rate limits on the paths of a web application, checked in order.
  */
 @ConfigurationProperties(prefix = "doorbuster", ignoreUnknownFields = false)
 record DoorbusterProperties(
     @DefaultValue Ledger ledger,
     @DefaultValue Redis redis,
     @DefaultValue("limit") String namespace,
-    @DefaultValue Map<String, Limit> limits) {
+    @DefaultValue Map<String, Limit> limits,
+    @DefaultValue List<LimitedPath> paths) {
 
   /**
    * The SQL side.
@@ -66,6 +69,37 @@ record DoorbusterProperties(
    * @param uri Redis to use in place of the one under spring.data.redis.
    */
   record Redis(@DefaultValue("true") boolean enabled, @Nullable String uri) {}
+
+  /**
+   * A rate limit on requests.
+   *
+   * @param pattern The paths within the application, such as /api/**.
+   * @param methods The HTTP methods. Defaults to all.
+   * @param policy The policy's id.
+   * @param key Whose count to spend from: address, principal or header:NAME.
+   * @param cost How much one request spends.
+   */
+  record LimitedPath(
+      @Nullable String pattern,
+      @DefaultValue Set<Method> methods,
+      @Nullable String policy,
+      @DefaultValue("address") String key,
+      @DefaultValue("1") int cost) {
+    enum Method {
+      GET,
+      POST,
+      PUT,
+      PATCH,
+      DELETE,
+      OPTIONS
+    }
+
+    /** A HEAD runs the handler of a GET. */
+    boolean covers(String method) {
+      String name = method.equals("HEAD") ? "GET" : method;
+      return methods.isEmpty() || methods.stream().anyMatch(it -> it.name().equalsIgnoreCase(name));
+    }
+  }
 
   /**
    * One policy.

@@ -1,14 +1,10 @@
 package dev.doorbuster.spring;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.doorbuster.DoorbusterException;
+import dev.doorbuster.limit.RateLimits;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.HashMap;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -29,7 +25,6 @@ import org.springframework.util.ClassUtils;
 /** One of a method's {@link RateLimited}, checked and ready to give each call its key. */
 final class LimitedMethod {
   private static final String SHARED_KEY = "*";
-  private static final int KEY_BYTES_MAX = 128;
 
   private final Method method;
   private final RateLimited annotation;
@@ -78,11 +73,11 @@ final class LimitedMethod {
     return annotation.policy();
   }
 
-  int cost() {
-    return annotation.cost();
+  Guard guard(RateLimits policies, @Nullable Object[] arguments) {
+    return new Guard(policy(), policies.limiter(policy()), key(arguments), annotation.cost());
   }
 
-  String key(@Nullable Object[] arguments) {
+  private String key(@Nullable Object[] arguments) {
     if (key == null) {
       return SHARED_KEY;
     }
@@ -90,11 +85,7 @@ final class LimitedMethod {
     template.applyDelegatesTo(context);
     parameters.forEach((name, index) -> context.setVariable(name, arguments[index]));
     String text = Objects.toString(key.getValue(context), "");
-    if (text.isEmpty()) {
-      return SHARED_KEY;
-    }
-    // Keys come from callers. One that the limiter would reject is still counted, by its digest.
-    return isPlain(text) ? text : digest(text);
+    return text.isEmpty() ? SHARED_KEY : text;
   }
 
   /** A misspelt name would be null, and so put every caller on one count. */
@@ -124,28 +115,6 @@ final class LimitedMethod {
     throw invalid(
         "has #%s in its key, which is not a parameter%s"
             .formatted(name, names == null ? ": compile with -parameters, or write #p0" : ""));
-  }
-
-  private static boolean isPlain(String text) {
-    return text.getBytes(UTF_8).length <= KEY_BYTES_MAX
-        && !isSpace(text.charAt(0))
-        && !isSpace(text.charAt(text.length() - 1))
-        && text.codePoints()
-            .noneMatch(
-                c -> Character.isISOControl(c) || Character.getType(c) == Character.SURROGATE);
-  }
-
-  private static boolean isSpace(char c) {
-    return Character.isWhitespace(c) || Character.isSpaceChar(c);
-  }
-
-  private static String digest(String text) {
-    try {
-      return HexFormat.of()
-          .formatHex(MessageDigest.getInstance("SHA-256").digest(text.getBytes(UTF_8)));
-    } catch (NoSuchAlgorithmException e) {
-      throw new AssertionError("every JVM has SHA-256", e);
-    }
   }
 
   private DoorbusterException invalid(String problem) {

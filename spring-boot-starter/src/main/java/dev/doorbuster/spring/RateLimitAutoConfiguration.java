@@ -3,6 +3,7 @@ package dev.doorbuster.spring;
 import dev.doorbuster.Doorbuster;
 import dev.doorbuster.limit.Policy;
 import dev.doorbuster.limit.RateLimits;
+import dev.doorbuster.spring.PathLimits.Stage;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.List;
 import org.springframework.aop.Advisor;
@@ -102,6 +103,42 @@ public final class RateLimitAutoConfiguration {
     @Bean
     RateLimitAnswers doorbusterRateLimitAnswers() {
       return new RateLimitAnswers();
+    }
+  }
+
+  @Configuration(proxyBeanMethods = false)
+  @ConditionalOnWebApplication(type = ConditionalOnWebApplication.Type.SERVLET)
+  static class ServletPaths {
+    @Bean
+    ServletPathFilter doorbusterPathsBeforeSecurity(
+        DoorbusterProperties properties, RateLimits policies) {
+      return new ServletPathFilter(
+          new PathLimits(properties.paths(), Stage.BEFORE_SECURITY, policies));
+    }
+
+    @Bean
+    ServletPathFilter doorbusterPathsAfterSecurity(
+        DoorbusterProperties properties, RateLimits policies) {
+      return new ServletPathFilter(
+          new PathLimits(properties.paths(), Stage.AFTER_SECURITY, policies));
+    }
+  }
+
+  @Configuration(proxyBeanMethods = false)
+  @ConditionalOnWebApplication(type = ConditionalOnWebApplication.Type.REACTIVE)
+  static class ReactivePaths {
+    @Bean
+    ReactivePathFilter doorbusterPathsBeforeSecurity(
+        DoorbusterProperties properties, RateLimits policies) {
+      return new ReactivePathFilter(
+          new PathLimits(properties.paths(), Stage.BEFORE_SECURITY, policies));
+    }
+
+    @Bean
+    ReactivePathFilter doorbusterPathsAfterSecurity(
+        DoorbusterProperties properties, RateLimits policies) {
+      return new ReactivePathFilter(
+          new PathLimits(properties.paths(), Stage.AFTER_SECURITY, policies));
     }
   }
 }

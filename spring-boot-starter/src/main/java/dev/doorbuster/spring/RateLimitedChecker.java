@@ -39,18 +39,19 @@ final class RateLimitedChecker implements BeanPostProcessor, SmartInitializingSi
     return bean;
   }
 
-  /** Only a warning, since code or an operator may put the policy later. */
   @Override
   public void afterSingletonsInstantiated() {
-    byPolicy.forEach(
-        (policy, method) -> {
-          if (beans.getBean(RateLimits.class).get(policy).isEmpty()) {
-            log.warn(
-                "{} names the policy \"{}\", which does not exist. Calls will fail until it does:"
-                    + " add it under doorbuster.limits",
-                method,
-                policy);
-          }
-        });
+    byPolicy.forEach((policy, method) -> expect(beans.getBean(RateLimits.class), policy, method));
+  }
+
+  /** Only a warning, since code or an operator may put the policy later. */
+  static void expect(RateLimits policies, String policy, Object user) {
+    if (policies.get(policy).isEmpty()) {
+      log.warn(
+          "{} names the policy \"{}\", which does not exist. Calls will fail until it does:"
+              + " add it under doorbuster.limits",
+          user,
+          policy);
+    }
   }
 }

@@ -66,9 +66,16 @@ final class Apps {
 
   static HttpResponse<String> call(ConfigurableApplicationContext app, String method, String path)
       throws IOException, InterruptedException {
+    return call(app, method, path, "Accept", "*/*");
+  }
+
+  static HttpResponse<String> call(
+      ConfigurableApplicationContext app, String method, String path, String header, String value)
+      throws IOException, InterruptedException {
     String port = app.getEnvironment().getRequiredProperty("local.server.port");
     return HTTP.send(
         HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + port + path))
+            .header(header, value)
             .method(method, HttpRequest.BodyPublishers.noBody())
             .build(),
         HttpResponse.BodyHandlers.ofString());
