@@ -33,7 +33,16 @@
         <include>*.md</include>
         <include>docs/**</include>
         <include>monitoring/**</include>
+        <!-- What the manual links to. -->
+        <include>examples/**</include>
+        <include>core/src/main/resources/dev/doorbuster/lua/*</include>
       </includes>
+      <excludes>
+        <exclude>**/target/**</exclude>
+        <exclude>**/node_modules/**</exclude>
+        <exclude>**/dist/**</exclude>
+        <exclude>**/doorbuster-data/**</exclude>
+      </excludes>
     </fileSet>
   </fileSets>
   <dependencySets>
