@@ -25,7 +25,7 @@ class LinksTest {
   @Test
   void everyLinkLeadsToAFileAndAHeading() throws IOException {
     List<String> broken = new ArrayList<>();
-    for (String folder : List.of("", "docs", "examples/shop")) {
+    for (String folder : List.of("", "docs", "examples/shop", "examples/storefront")) {
       for (Path page : pagesIn(ROOT.resolve(folder))) {
         brokenLinks(page).forEach(link -> broken.add(ROOT.relativize(page) + " -> " + link));
       }

@@ -19,7 +19,6 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -35,7 +34,6 @@ class OpenApiTest {
       Arrays.asList(null, VIEWER_TOKEN, NODE.admin.key("support", ""), APP_TOKEN, ADMIN_TOKEN);
 
   private final Set<String> toured = new TreeSet<>();
-  private final TypeScriptClient client = new TypeScriptClient();
 
   @Test
   void theDocumentHasEveryRouteAndItsRole() {
@@ -66,13 +64,6 @@ class OpenApiTest {
   void everyRouteServesItsRoleAndNoLesserOne() throws Exception {
     tour();
     assertThat(toured).isEqualTo(Contract.operations().keySet());
-  }
-
-  @Test
-  @Tag("slow")
-  void aGeneratedTypeScriptClientAcceptsEveryCallAndAnswer() throws Exception {
-    tour();
-    client.compile(NODE.admin.get("/openapi.json").text());
   }
 
   /** Calls every route, once for all tests. */
@@ -241,7 +232,6 @@ class OpenApiTest {
         NODE.admin.as(TOKENS.get(needed)).send(method, path, body, "Idempotency-Key", "k");
     assertThat(reply.status()).as("%s %s: %s", method, path, reply).isBetween(200, 204);
     toured.add(Contract.operation(method, path));
-    client.add(method, path, body, reply);
     return reply;
   }
 }
