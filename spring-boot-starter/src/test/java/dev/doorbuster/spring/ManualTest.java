@@ -70,6 +70,7 @@ class ManualTest {
             configured(page, samples, "LoginController")
                 .properties(Apps.withoutDataSource())
                 .properties(Map.of("doorbuster.redis.uri", RedisServer.shared().uri()))
+                .properties("doorbuster.namespace=" + manual)
                 .run()) {
       for (int call = 1; call <= 5; call++) {
         assertThat(Apps.call(app, "POST", "/login?user=ana").statusCode()).isEqualTo(200);
