@@ -1,8 +1,10 @@
 package dev.doorbuster.server;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.UUID;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -28,6 +30,7 @@ class BadInputTest {
           {'user':'u','item':'a','quantity':4294967297}   | quantity | 4294967297
           {'user':'u','item':'a','quantity':1e999999999}  | quantity | too large
           {'user':'u','item':'a','quantity':1e-999999999} | quantity | whole
+          {'user':'u','item':'a','quantity':1e9999999999} | body     | exponent
           {'user':'u','item':'a','quantity':'1'}          | quantity | number
           {'user':'u','item':'a','qty':1}                 | qty      | unknown
           {'user':'u','user':'v','item':'a'}              | user     | duplicate
@@ -139,8 +142,22 @@ class BadInputTest {
     assertThat(api.patch(SALE, " ".repeat((4 << 20) + 1)).is(413).text()).contains("4 MiB");
     assertThat(api.post(SALE + "/items/import", " ".repeat((10 << 20) + 1)).is(413).text())
         .contains("10 MiB");
-    api.patch(SALE, "{'name':" + "[".repeat(32) + "]".repeat(32) + "}").isInvalid("32 deep");
+    api.patch(SALE, "{'name':" + "[".repeat(32) + "]".repeat(32) + "}")
+        .isInvalid("depth (33)", "(32)");
     assertUntouched();
+  }
+
+  @Test
+  void aBodyWithAByteOrderMarkOrTheMostItemsIsRead() {
+    String item =
+        "{'id':'%d','stock':9,'userLimit':1,'tags':['a','b','c','d','e','f','g','h'],"
+            + "'startsAt':'2998-01-01T00:00:00Z','endsAt':'2999-01-01T00:00:00Z',"
+            + "'release':{'from':'2998-01-01T00:00:00Z','every':'1d','units':1}}";
+    String items = IntStream.range(0, 10_000).mapToObj(item::formatted).collect(joining(","));
+    String path = "/v1/campaigns/" + UUID.randomUUID();
+    api.put(path, "{'items':[" + items + "," + item.formatted(-1) + "]}").isInvalid("10000");
+    api.put(path, "{'items':[" + "0,".repeat(800_000) + "0]}").isInvalid("too complex");
+    api.unchecked("PUT", path, "\uFEFF{'items':[" + items + "]}").is(201);
   }
 
   private void assertUntouched() {

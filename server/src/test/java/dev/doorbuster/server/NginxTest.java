@@ -3,6 +3,7 @@ package dev.doorbuster.server;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.doorbuster.server.http.Guesses;
 import dev.doorbuster.testkit.Await;
 import dev.doorbuster.testkit.Database;
 import dev.doorbuster.testkit.Nginx;
@@ -34,8 +35,9 @@ class NginxTest {
   @BeforeAll
   static void start() {
     database = Database.MARIADB.fresh();
-    first = new LocalNode(database.flags());
-    second = NodeProcess.start(database.flags());
+    String[] flags = database.flags("--trusted-proxies", "127.0.0.1");
+    first = new LocalNode(flags);
+    second = NodeProcess.start(flags);
     nginx = Nginx.before(URI.create(first.node.url()).getPort(), second.port());
     api = new Client(nginx.url(), NodeProcess.ADMIN_TOKEN);
   }
@@ -61,6 +63,45 @@ class NginxTest {
     api.send("POST", sale + "/claims/import", file, "Content-Type", "text/csv")
         .is(200)
         .has("/imported", 400);
+  }
+
+  /** The test is on loopback too, so it plays a trusted balancer before nginx. */
+  @Test
+  void wrongSecretsShutOutOnlyTheirAddress() {
+    String key = first.admin.key("viewer", "");
+    Await.until(() -> Client.of(second).as(key).get("/v1/limits").status() == 200);
+    List<Client> nodes = List.of(first.admin, Client.of(second));
+    nodes.forEach(node -> from("192.0.2.1", node.as(NodeProcess.APP_TOKEN)).is(200));
+    for (int i = 0; i < 3 * Guesses.MAX; i++) {
+      from("192.0.2.1", api.as("outdated")).is(401);
+    }
+    for (int i = 0; i < 3 * Guesses.MAX; i++) {
+      from("192.0.2.1", api.as("wrong" + i));
+    }
+    // One node may have had all of them.
+    nodes.forEach(
+        node -> IntStream.range(0, Guesses.MAX).forEach(i -> from("192.0.2.1", node.as("w" + i))));
+
+    assertThat(from("192.0.2.1", api.as("wrong")).is(429, "rate_limited").header("Retry-After"))
+        .isEqualTo("60");
+    from("192.0.2.1", api).is(429);
+    signIn("192.0.2.1", NodeProcess.ADMIN_TOKEN).is(429);
+    from("192.0.2.1", api.as(NodeProcess.APP_TOKEN)).is(200);
+    from("192.0.2.1", api.as(key)).is(200);
+    signIn("192.0.2.1", key).is(303);
+    from("192.0.2.2", api.as("wrong")).is(401);
+    from("192.0.2.2", api).is(200);
+    assertThat(signIn("192.0.2.2", NodeProcess.ADMIN_TOKEN).is(303).header("Set-Cookie"))
+        .contains("Secure");
+  }
+
+  private static Reply from(String address, Client client) {
+    return client.unchecked("GET", "/v1/limits", "", "X-Forwarded-For", address);
+  }
+
+  private static Reply signIn(String address, String secret) {
+    return api.as(null)
+        .unchecked("POST", "/console/sign-in", "token=" + secret, "X-Forwarded-For", address);
   }
 
   /** With no proxy's help, each shop would lose every other call, each after the time-out. */

@@ -1,9 +1,24 @@
 package dev.doorbuster.internal.json;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonLocation;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.StreamReadFeature;
+import com.fasterxml.jackson.core.exc.StreamConstraintsException;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.ObjectReader;
+import com.fasterxml.jackson.databind.exc.MismatchedInputException;
+import com.fasterxml.jackson.databind.json.JsonMapper;
 import dev.doorbuster.DoorbusterException;
 import dev.doorbuster.FieldSource;
 import dev.doorbuster.limit.Rule;
 import java.math.BigDecimal;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -23,6 +38,28 @@ import org.jspecify.annotations.Nullable;
  * field's whole path. A field that is null counts as absent.
  */
 public final class JsonInput implements FieldSource {
+  private static final int DEPTH_MAX = 32;
+
+  /** Bounds a body's memory, with room for 10,000 items that have every field. */
+  private static final int TOKENS_MAX = 800_000;
+
+  /** Refuses whatever two parsers could read differently. */
+  private static final ObjectReader READER =
+      JsonMapper.builder(
+              JsonFactory.builder()
+                  .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
+                  .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
+                  .streamReadConstraints(
+                      StreamReadConstraints.builder()
+                          .maxNestingDepth(DEPTH_MAX)
+                          .maxTokenCount(TOKENS_MAX)
+                          .build())
+                  .build())
+          .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
+          .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+          .build()
+          .readerFor(Object.class);
+
   private final String path;
   private final Map<String, @Nullable Object> values;
   private final List<String> alsoKnown;
@@ -35,7 +72,43 @@ public final class JsonInput implements FieldSource {
 
   /** Reads a body. An empty one is an object with no fields. */
   public static JsonInput parse(byte[] body) {
-    return new JsonInput("", body.length == 0 ? new HashMap<>() : StrictParser.parse(body));
+    JsonInput none = new JsonInput("", Map.of());
+    if (body.length == 0) {
+      return none;
+    }
+    try {
+      // Jackson's own decoder reads overlong forms, so two strings of bytes could become one user.
+      String text = UTF_8.newDecoder().decode(ByteBuffer.wrap(body)).toString();
+      Object value = READER.readValue(text.startsWith("\uFEFF") ? text.substring(1) : text);
+      return new JsonInput("", none.nested("body", value).values);
+    } catch (CharacterCodingException e) {
+      throw none.invalid("body", "is not valid UTF-8");
+    } catch (MismatchedInputException e) {
+      throw none.invalid("body", "must be one object, with no more JSON after it");
+    } catch (JsonProcessingException e) {
+      throw unreadable(e);
+    } catch (NumberFormatException e) {
+      throw none.invalid("body", "has a number whose exponent is too large");
+    }
+  }
+
+  /** Keeps the place and the cause, and drops the advice meant for Jackson's own users. */
+  private static DoorbusterException unreadable(JsonProcessingException e) {
+    String cause = e.getOriginalMessage();
+    if (cause.startsWith("Duplicate field") && e.getProcessor() instanceof JsonParser parser) {
+      String name = parser.getParsingContext().getCurrentName();
+      return DoorbusterException.invalid(Json.printable(name), "is a duplicate field");
+    }
+    if (e instanceof StreamConstraintsException) {
+      return DoorbusterException.invalid(
+          "body", "is too complex: " + cause.replaceFirst(", from `.*`", ""));
+    }
+    JsonLocation at = e.getLocation();
+    return DoorbusterException.invalid(
+        "body",
+        "is not valid JSON"
+            + (at == null ? "" : " at line " + at.getLineNr() + ", column " + at.getColumnNr())
+            + (": " + Json.printable(cause.split(":| \\(for | \\(start marker", 2)[0])));
   }
 
   /** Returns the same object, with fields that {@link #only} lets pass since others read them. */

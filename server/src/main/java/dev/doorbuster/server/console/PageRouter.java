@@ -193,7 +193,8 @@ final class PageRouter {
 
   private Visit visit(RoutingContext context) {
     SignedIn session = sessions.read(Visit.cookie(context.request(), Sessions.COOKIE));
-    return new Visit(context, session, doorbuster.status());
+    return new Visit(
+        context, sessions.callers.address(context.request()), session, doorbuster.status());
   }
 
   private boolean admits(RoutingContext context, Visit visit, String path, Access access) {

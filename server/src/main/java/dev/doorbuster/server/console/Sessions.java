@@ -27,7 +27,7 @@ final class Sessions {
 
   private record Link(String code, Instant expiresAt) {}
 
-  private final Callers callers;
+  final Callers callers;
   private final Supplier<Instant> clock;
   private @Nullable Link link;
 

@@ -2,6 +2,7 @@ package dev.doorbuster.server.console;
 
 import dev.doorbuster.Note;
 import dev.doorbuster.server.http.Access;
+import dev.doorbuster.server.http.Guesses;
 import java.time.Duration;
 
 /** Signing in and out, and choosing a language and a theme. */
@@ -11,7 +12,6 @@ final class SignInPages {
   private static final Duration PREFERENCE_LIFETIME = Duration.ofDays(365);
 
   private final Sessions sessions;
-  private final SignInLimit limit = new SignInLimit(System::nanoTime);
 
   SignInPages(Sessions sessions) {
     this.sessions = sessions;
@@ -49,18 +49,17 @@ final class SignInPages {
     if (form.error("actor") != null) {
       return page(visit).render(400);
     }
-    if (!limit.tryAttempt(visit.remoteAddress)) {
+    String cookie = sessions.signIn(form.text("token"), actor);
+    if (!sessions.callers.allowSignIn(visit.remoteAddress, form.text("token"), cookie != null)) {
       form.fail("token", "signIn.tooMany");
       return page(visit)
           .render(429)
-          .withHeader("Retry-After", Long.toString(SignInLimit.WINDOW.toSeconds()));
+          .withHeader("Retry-After", Long.toString(Guesses.WINDOW.toSeconds()));
     }
-    String cookie = sessions.signIn(form.text("token"), actor);
     if (cookie == null) {
       form.fail("token", "signIn.wrong");
       return page(visit).render(401);
     }
-    limit.succeeded(visit.remoteAddress);
     return Reply.redirect(Links.local(form.text("next")))
         .withCookie(Sessions.COOKIE, cookie, Sessions.LIFETIME);
   }

@@ -60,14 +60,14 @@ final class Visit {
   private @Nullable Form form;
   private Buffer body = Buffer.buffer();
 
-  Visit(RoutingContext context, @Nullable SignedIn session, Status status) {
+  Visit(RoutingContext context, String remoteAddress, @Nullable SignedIn session, Status status) {
     HttpServerRequest request = context.request();
     String chosen = cookie(request, LANGUAGE_COOKIE);
     this.language = Language.of(chosen.isEmpty() ? request.getHeader("Accept-Language") : chosen);
     String wanted = cookie(request, THEME_COOKIE);
     this.theme = wanted.equals("light") || wanted.equals("dark") ? wanted : "auto";
     this.path = requireNonNullElse(request.path(), "/");
-    this.remoteAddress = request.remoteAddress().hostAddress();
+    this.remoteAddress = remoteAddress;
     this.session = session;
     this.status = status;
     this.pathParams = Map.copyOf(context.pathParams());

@@ -14,6 +14,9 @@ import org.jspecify.annotations.Nullable;
 public record Caller(String name, Access access, @Nullable Set<String> campaigns) {
   static final Caller NOBODY = new Caller("", Access.ANYONE, Set.of());
 
+  /** Nobody, at an address that has sent too many wrong secrets. */
+  static final Caller GUESSER = new Caller("guesser", Access.ANYONE, Set.of());
+
   static Caller of(AccessKey key) {
     return new Caller(key.name(), Access.of(key.role()), key.campaigns());
   }

@@ -2,7 +2,12 @@ package dev.doorbuster.server.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.doorbuster.access.AccessKeys;
+import dev.doorbuster.internal.json.Json;
+import io.vertx.core.http.HttpHeaders;
+import io.vertx.core.http.HttpServerRequest;
 import java.security.GeneralSecurityException;
 import java.security.MessageDigest;
 import java.util.Base64;
@@ -11,18 +16,33 @@ import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
 import org.jspecify.annotations.Nullable;
 
-/** Tells who is calling, by the node's tokens and the ledger's keys. It does no I/O. */
+/**
+ * Tells who is calling, by the node's tokens and the ledger's keys. It does no I/O.
+ *
+ * <p>People choose tokens, so an address that has used up its {@link Guesses} is refused even a
+ * right one. A key is too random to guess, and always works.
+ */
 public final class Callers {
   private static final String SCHEME = "Bearer ";
 
-  private record Holder(String token, Caller caller) {}
+  private static final int KNOWN_ADDRESSES_MAX = 10_000;
+
+  /** A token, and the addresses that have used it in the API. */
+  private record Holder(String token, Caller caller, Cache<String, Boolean> addresses) {
+    Holder(String token, Caller caller) {
+      this(token, caller, Caffeine.newBuilder().maximumSize(KNOWN_ADDRESSES_MAX).build());
+    }
+  }
 
   private final @Nullable Tokens tokens;
   private final List<Holder> holders;
   private final AccessKeys keys;
+  private final Proxies proxies;
+  private final Guesses guesses = new Guesses(System::nanoTime);
 
   /** With no tokens, only keys are accepted. */
-  public Callers(@Nullable Tokens tokens, AccessKeys keys) {
+  public Callers(@Nullable Tokens tokens, AccessKeys keys, Proxies proxies) {
+    this.proxies = proxies;
     this.tokens = tokens;
     this.keys = keys;
     this.holders =
@@ -60,12 +80,46 @@ public final class Callers {
     return keys.verify(text, signature).map(Caller::of).orElse(null);
   }
 
-  Caller fromHeader(@Nullable String authorization) {
-    Caller caller =
-        authorization != null && authorization.regionMatches(true, 0, SCHEME, 0, SCHEME.length())
-            ? identify(authorization.substring(SCHEME.length()))
-            : null;
-    return caller == null ? Caller.NOBODY : caller;
+  /** Returns the caller's address, as the trusted proxies report it. */
+  public String address(HttpServerRequest request) {
+    return proxies.address(request);
+  }
+
+  /** Counts a sign-in that failed, and tells whether its outcome may be shown. */
+  public boolean allowSignIn(String address, String secret, boolean succeeded) {
+    return succeeded
+        ? holder(secret) == null || !guesses.usedUp(address)
+        : guesses.count(address, new Object());
+  }
+
+  /**
+   * A sale must not stop for a neighbour's mistake. So an outdated secret counts once however often
+   * it comes, and a token goes on working at an address that has used it before.
+   */
+  Caller of(HttpServerRequest request) {
+    String header = request.getHeader(HttpHeaders.AUTHORIZATION);
+    if (header == null || !header.regionMatches(true, 0, SCHEME, 0, SCHEME.length())) {
+      return Caller.NOBODY;
+    }
+    String secret = header.substring(SCHEME.length());
+    Holder holder = holder(secret);
+    if (holder == null) {
+      return keys.authenticate(secret).map(Caller::of).orElseGet(() -> wrong(request, secret));
+    }
+    String address = address(request);
+    if (holder.addresses.getIfPresent(address) == null) {
+      if (guesses.usedUp(address)) {
+        return Caller.GUESSER;
+      }
+      holder.addresses.put(address, true);
+    }
+    return holder.caller;
+  }
+
+  private Caller wrong(HttpServerRequest request, String secret) {
+    return guesses.count(address(request), Json.digest(secret.getBytes(UTF_8)))
+        ? Caller.NOBODY
+        : Caller.GUESSER;
   }
 
   private @Nullable Holder holder(String secret) {

@@ -104,6 +104,10 @@ final class Route {
       return null;
     }
     if (caller.access() == Access.ANYONE) {
+      if (caller.equals(Caller.GUESSER)) {
+        return Problems.rateLimited(
+            "too many wrong tokens have come from this address", Guesses.WINDOW, json -> {});
+      }
       return Problems.of(
               401,
               "unauthorized",

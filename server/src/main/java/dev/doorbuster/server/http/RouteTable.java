@@ -10,7 +10,6 @@ import dev.doorbuster.DoorbusterException;
 import dev.doorbuster.internal.json.Json;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.vertx.core.Vertx;
-import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpServerRequest;
 import java.util.ArrayList;
@@ -238,7 +237,7 @@ public final class RouteTable {
   }
 
   private void admit(HttpServerRequest request, Route route, String path) {
-    Caller caller = callers.fromHeader(request.getHeader(HttpHeaders.AUTHORIZATION));
+    Caller caller = route.access == Access.ANYONE ? Caller.NOBODY : callers.of(request);
     Exchange exchange = new Exchange(request, route, path, caller, bodyBudget, largeResponses);
     Response refusal = route.refusal(caller, path);
     if (refusal == null) {

@@ -17,6 +17,7 @@ import dev.doorbuster.server.api.SubscriptionRoutes;
 import dev.doorbuster.server.console.Console;
 import dev.doorbuster.server.http.Callers;
 import dev.doorbuster.server.http.Listener;
+import dev.doorbuster.server.http.Proxies;
 import dev.doorbuster.server.http.RouteTable;
 import dev.doorbuster.server.http.Tokens;
 import dev.doorbuster.server.http.Workers;
@@ -55,6 +56,7 @@ public final class Node implements AutoCloseable {
     this.options = options;
     this.closing = closing;
     Listener.Options listening = options.listener();
+    Proxies proxies = options.proxies();
     DataFolder data = new DataFolder(options.engine.data);
     tokens =
         options.noTokens
@@ -69,7 +71,7 @@ public final class Node implements AutoCloseable {
     Vertx vertx = Listener.vertx();
     closing.push(() -> Listener.join(vertx.close()));
     doorbuster = own(PooledEngine.forNode(options, metrics.registry())).doorbuster();
-    Callers callers = new Callers(tokens, doorbuster.keys());
+    Callers callers = new Callers(tokens, doorbuster.keys(), proxies);
     Workers workers = own(new Workers("worker", WORKERS, WORKER_QUEUE_MAX, metrics.registry()));
     api =
         new RouteTable(

@@ -5,10 +5,12 @@ import static java.util.Objects.requireNonNullElse;
 import dev.doorbuster.DoorbusterException;
 import dev.doorbuster.internal.json.Values;
 import dev.doorbuster.server.http.Listener;
+import dev.doorbuster.server.http.Proxies;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.time.Duration;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Mixin;
@@ -63,6 +65,13 @@ public final class NodeOptions {
       paramLabel = "BOOLEAN",
       description = "Turns those three tokens off, so that only keys work.")
   boolean noTokens;
+
+  @Option(
+      names = "--trusted-proxies",
+      paramLabel = "NETWORKS",
+      description =
+          "Whose X-Forwarded-For to believe, as in 10.0.0.5,10.1.0.0/16 (default: nobody's).")
+  String trustedProxies = "";
 
   @Option(names = "--webhook-url", paramLabel = "URL", description = "Where to post events.")
   @Nullable String webhookUrl;
@@ -140,6 +149,11 @@ public final class NodeOptions {
   /** Unless a port was asked for, takes any that is free. */
   public void useFreePort() {
     port = requireNonNullElse(port, 0);
+  }
+
+  Proxies proxies() {
+    return new Proxies(
+        trustedProxies.isBlank() ? List.of() : List.of(trustedProxies.split(",", -1)));
   }
 
   Listener.Options listener() {

@@ -11,18 +11,24 @@ import dev.doorbuster.Event;
 import dev.doorbuster.EventHandler;
 import dev.doorbuster.internal.json.Json;
 import dev.doorbuster.internal.json.RecordJson;
+import io.netty.util.concurrent.DefaultThreadFactory;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.InterruptedIOException;
+import java.io.OutputStream;
+import java.net.HttpURLConnection;
+import java.net.MalformedURLException;
 import java.net.URI;
 import java.net.URISyntaxException;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
+import java.net.URL;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Base64;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
@@ -41,22 +47,17 @@ public final class WebhookSender implements EventHandler {
   private static final int SECRET_BYTES_MIN = 16;
   private static final int PORT_MAX = 65_535;
 
-  private final URI url;
+  private static final ExecutorService POSTERS =
+      Executors.newCachedThreadPool(new DefaultThreadFactory("doorbuster-webhook", true));
+
+  private final URL url;
   private final Webhook signer;
-  private final Duration timeout;
-  private final HttpClient client;
+  private final int timeoutMillis;
 
   WebhookSender(String url, String secret, Duration timeout) {
     this.url = url(url);
     this.signer = signer(secret);
-    this.timeout = timeout;
-    this.client =
-        HttpClient.newBuilder()
-            // The offer to upgrade to HTTP/2 makes some plain servers drop the body.
-            .version(HttpClient.Version.HTTP_1_1)
-            .followRedirects(HttpClient.Redirect.NEVER)
-            .connectTimeout(timeout)
-            .build();
+    this.timeoutMillis = (int) timeout.toMillis();
   }
 
   /** Checks the two flags, and returns null if neither is given. */
@@ -78,35 +79,60 @@ public final class WebhookSender implements EventHandler {
     // From the content, so that a retry has the same id on any node.
     String id = "msg_" + Json.digest(body);
     long now = Instant.now().getEpochSecond();
-    HttpRequest request =
-        HttpRequest.newBuilder(url)
-            .header("Content-Type", "application/json")
-            .header("User-Agent", "Doorbuster")
-            .header("webhook-id", id)
-            .header("webhook-timestamp", Long.toString(now))
-            .header("webhook-signature", signer.sign(id, now, new String(body, UTF_8)))
-            .POST(HttpRequest.BodyPublishers.ofByteArray(body))
-            .build();
-    int status = post(request);
+    // The JDK's newer client refuses hosts with an underscore, which Compose gives to services.
+    HttpURLConnection request = (HttpURLConnection) url.openConnection();
+    request.setRequestProperty("Accept", "*/*");
+    request.setRequestProperty("Content-Type", "application/json");
+    request.setRequestProperty("User-Agent", "Doorbuster");
+    request.setRequestProperty("webhook-id", id);
+    request.setRequestProperty("webhook-timestamp", Long.toString(now));
+    request.setRequestProperty("webhook-signature", signer.sign(id, now, new String(body, UTF_8)));
+    int status = post(request, body);
     if (status / 100 != 2) {
       throw failure(
           "answered " + status + (status / 100 == 3 ? ", and no redirect is followed" : ""));
     }
   }
 
-  /** A request's own time-out would end with the headers, and let a body trickle for ever. */
-  private int post(HttpRequest request) throws IOException, InterruptedException {
-    CompletableFuture<HttpResponse<Void>> answer =
-        client.sendAsync(request, HttpResponse.BodyHandlers.discarding());
+  /** On another thread, since the connection's own time-outs would let a body trickle for ever. */
+  private int post(HttpURLConnection request, byte[] body)
+      throws IOException, InterruptedException {
+    Future<Integer> answer = POSTERS.submit(() -> exchange(request, body));
     try {
-      return answer.get(timeout.toMillis(), MILLISECONDS).statusCode();
+      return answer.get(timeoutMillis, MILLISECONDS);
     } catch (TimeoutException e) {
-      throw failure("did not answer within " + timeout.toMillis() + " ms");
+      throw failure("did not answer within " + timeoutMillis + " ms");
     } catch (ExecutionException e) {
       throw failure("could not be reached (" + e.getCause() + ")");
     } finally {
-      answer.cancel(true);
+      if (answer.cancel(true)) {
+        POSTERS.execute(request::disconnect);
+      }
     }
+  }
+
+  private int exchange(HttpURLConnection request, byte[] body) throws IOException {
+    request.setInstanceFollowRedirects(false);
+    request.setConnectTimeout(timeoutMillis);
+    request.setReadTimeout(2 * timeoutMillis);
+    request.setDoOutput(true);
+    try (OutputStream out = request.getOutputStream()) {
+      out.write(body);
+    }
+    int status = request.getResponseCode();
+    if (status / 100 != 2) {
+      request.disconnect();
+      return status;
+    }
+    try (InputStream in = request.getInputStream()) {
+      byte[] ignored = new byte[1024];
+      while (in.read(ignored) >= 0) {
+        if (Thread.interrupted()) {
+          throw new InterruptedIOException();
+        }
+      }
+    }
+    return status;
   }
 
   private IOException failure(String what) {
@@ -117,20 +143,23 @@ public final class WebhookSender implements EventHandler {
     return failure;
   }
 
-  private static URI url(String text) {
-    URI url;
-    try {
-      url = new URI(text);
-    } catch (URISyntaxException e) {
-      throw DoorbusterException.invalid("--webhook-url", "is not a URL: " + e.getReason());
-    }
-    if (!"http".equalsIgnoreCase(url.getScheme()) && !"https".equalsIgnoreCase(url.getScheme())) {
+  private static URL url(String text) {
+    if (!text.matches("(?is)https?://.*")) {
       throw DoorbusterException.invalid("--webhook-url", "must start with http:// or https://");
     }
-    if (url.getHost() == null || url.getPort() > PORT_MAX) {
+    URL url;
+    try {
+      url = new URI(new URI(text).toASCIIString()).toURL();
+    } catch (URISyntaxException e) {
+      throw DoorbusterException.invalid("--webhook-url", "is not a URL: " + e.getReason());
+    } catch (MalformedURLException e) {
+      url = null;
+    }
+    if (url == null || !url.getHost().matches("[\\w.-]+|\\[.+]") || url.getPort() > PORT_MAX) {
       throw DoorbusterException.invalid(
           "--webhook-url",
-          "needs a host of letters, digits, dots and hyphens, and a port of at most " + PORT_MAX);
+          "needs a host of letters, digits, dots, hyphens and underscores, and a port of at most "
+              + PORT_MAX);
     }
     if (url.getUserInfo() != null) {
       throw DoorbusterException.invalid(

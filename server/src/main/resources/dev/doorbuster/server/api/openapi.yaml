@@ -1652,7 +1652,7 @@ components:
       content:
         application/problem+json: {schema: {$ref: '#/components/schemas/Problem'}}
     Other:
-      description: '`method_not_allowed`, `timeout`, `too_large` for the headers, `unavailable` or `internal`'
+      description: '`method_not_allowed`, `timeout`, `too_large` for the headers, `rate_limited` after many wrong tokens, `unavailable` or `internal`'
       content:
         application/problem+json: {schema: {$ref: '#/components/schemas/Problem'}}
 

@@ -12,6 +12,7 @@ import dev.doorbuster.limit.Algorithm;
 import dev.doorbuster.limit.Policy;
 import dev.doorbuster.limit.Rule;
 import dev.doorbuster.server.console.Visitor.Answer;
+import dev.doorbuster.server.http.Guesses;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.ext.web.Route;
 import java.math.BigDecimal;
@@ -138,7 +139,7 @@ class AccessTest {
           .isEqualTo(303);
 
       Answer page = new Visitor(other.url).get(SignInPages.PATH);
-      for (int i = 0; i < SignInLimit.FAILURES_MAX; i++) {
+      for (int i = 0; i < Guesses.MAX; i++) {
         Answer refused = page.submit("token", Site.APP);
         assertThat(refused.status()).isEqualTo(401);
         assertThat(refused.response().body()).doesNotContain(Site.APP);

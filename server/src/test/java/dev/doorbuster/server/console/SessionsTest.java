@@ -4,10 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.doorbuster.server.http.Access;
 import dev.doorbuster.server.http.Callers;
+import dev.doorbuster.server.http.Proxies;
 import dev.doorbuster.server.http.Tokens;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.concurrent.atomic.AtomicLong;
+import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -30,7 +31,11 @@ class SessionsTest {
 
   private Sessions sessions(String adminToken) {
     return new Sessions(
-        new Callers(new Tokens(adminToken, Site.APP, Site.VIEWER), site.engine.keys()), () -> now);
+        new Callers(
+            new Tokens(adminToken, Site.APP, Site.VIEWER),
+            site.engine.keys(),
+            new Proxies(List.of())),
+        () -> now);
   }
 
   @Test
@@ -71,20 +76,5 @@ class SessionsTest {
     String code = sessions.newLink();
     now = now.plus(Duration.ofMinutes(30));
     assertThat(sessions.redeem(code)).isNull();
-  }
-
-  @Test
-  void failuresAreForgottenAfterAWhileAndNotBySigningIn() {
-    AtomicLong nanos = new AtomicLong();
-    SignInLimit limit = new SignInLimit(nanos::get);
-    for (int i = 0; i < SignInLimit.FAILURES_MAX; i++) {
-      assertThat(limit.tryAttempt("a")).isTrue();
-      limit.succeeded("a");
-      assertThat(limit.tryAttempt("a")).isTrue();
-    }
-    assertThat(limit.tryAttempt("a")).isFalse();
-    assertThat(limit.tryAttempt("b")).isTrue();
-    nanos.addAndGet(SignInLimit.WINDOW.toNanos());
-    assertThat(limit.tryAttempt("a")).isTrue();
   }
 }

@@ -5,6 +5,7 @@ import dev.doorbuster.ItemSpec;
 import dev.doorbuster.Sale;
 import dev.doorbuster.Settings;
 import dev.doorbuster.server.http.Callers;
+import dev.doorbuster.server.http.Proxies;
 import dev.doorbuster.server.node.Node;
 import dev.doorbuster.server.node.NodeOptions;
 import dev.doorbuster.testkit.NodeProcess;
@@ -48,7 +49,8 @@ final class Site implements AutoCloseable {
   /** Reads the console's routes from a router, so that one that is added later is covered too. */
   List<Route> routes() {
     Vertx vertx = Vertx.vertx();
-    try (Console console = new Console(engine, new Callers(null, engine.keys()))) {
+    try (Console console =
+        new Console(engine, new Callers(null, engine.keys(), new Proxies(List.of())))) {
       Router router = Router.router(vertx);
       console.mount(router);
       return router.getRoutes();

@@ -13,10 +13,13 @@ import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 @Tag("slow")
 class WebhookNodesTest {
@@ -27,11 +30,15 @@ class WebhookNodesTest {
   private final HttpClient client = HttpClient.newHttpClient();
 
   @Test
-  void theReceiverMissesNothingThoughItIsDownAndTheDeliveringNodeDies() throws Exception {
+  void theReceiverMissesNothingThoughItIsDownAndTheDeliveringNodeDies(@TempDir Path folder)
+      throws Exception {
+    List<String> jvm = new ArrayList<>(NodeProcess.QUICK_JVM);
+    Path hosts = Files.writeString(folder.resolve("hosts"), "127.0.0.1 shop_web localhost\n");
+    jvm.add("-Djdk.net.hosts.file=" + hosts);
     try (TestDatabase database = Database.POSTGRESQL.fresh();
         Receiver receiver = new Receiver();
-        NodeProcess first = NodeProcess.start(flags(database, receiver));
-        NodeProcess second = NodeProcess.start(flags(database, receiver))) {
+        NodeProcess first = NodeProcess.start(jvm, flags(database, receiver));
+        NodeProcess second = NodeProcess.start(jvm, flags(database, receiver))) {
       call(first, "PUT", SALE, "{\"items\":[{\"id\":\"phone\",\"stock\":100}]}");
       sell(second, 0, 10);
       Await.until(() -> acknowledged(receiver).size() == 11);
@@ -65,7 +72,11 @@ class WebhookNodesTest {
   }
 
   private static String[] flags(TestDatabase database, Receiver receiver) {
-    return database.flags("--webhook-url", receiver.url(), "--webhook-secret", Receiver.SECRET);
+    return database.flags(
+        "--webhook-url",
+        receiver.url().replace("127.0.0.1", "shop_web"),
+        "--webhook-secret",
+        Receiver.SECRET);
   }
 
   private static List<JsonNode> acknowledged(Receiver receiver) throws IOException {
