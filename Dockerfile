@@ -13,5 +13,6 @@ USER 10001
 ENV DOORBUSTER_HOST=0.0.0.0 DOORBUSTER_DATA=/data JAVA_OPTS=-XX:MaxRAMPercentage=60
 VOLUME /data
 EXPOSE 8080
-ENTRYPOINT ["/opt/doorbuster/bin/doorbuster"]
+# The base image's own entry point adds private certificates, under USE_SYSTEM_CA_CERTS.
+ENTRYPOINT ["/__cacert_entrypoint.sh", "/opt/doorbuster/bin/doorbuster"]
 CMD ["serve"]

@@ -3,6 +3,7 @@
 x-node: &node
   build: .
   restart: unless-stopped
+  mem_limit: 1g  # the heap is 60% of this
   stop_grace_period: 20s
   depends_on:
     mysql: {condition: service_healthy}

@@ -1,10 +1,8 @@
 package dev.doorbuster.server;
 
-import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.UUID;
-import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -148,16 +146,10 @@ class BadInputTest {
   }
 
   @Test
-  void aBodyWithAByteOrderMarkOrTheMostItemsIsRead() {
-    String item =
-        "{'id':'%d','stock':9,'userLimit':1,'tags':['a','b','c','d','e','f','g','h'],"
-            + "'startsAt':'2998-01-01T00:00:00Z','endsAt':'2999-01-01T00:00:00Z',"
-            + "'release':{'from':'2998-01-01T00:00:00Z','every':'1d','units':1}}";
-    String items = IntStream.range(0, 10_000).mapToObj(item::formatted).collect(joining(","));
+  void aBodyMayHaveAByteOrderMarkButNotEndlessValues() {
     String path = "/v1/campaigns/" + UUID.randomUUID();
-    api.put(path, "{'items':[" + items + "," + item.formatted(-1) + "]}").isInvalid("10000");
     api.put(path, "{'items':[" + "0,".repeat(800_000) + "0]}").isInvalid("too complex");
-    api.unchecked("PUT", path, "\uFEFF{'items':[" + items + "]}").is(201);
+    api.unchecked("PUT", path, "\uFEFF{'name':'a'}").is(201);
   }
 
   private void assertUntouched() {

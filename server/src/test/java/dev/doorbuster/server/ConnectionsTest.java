@@ -67,7 +67,7 @@ class ConnectionsTest {
   @Test
   void whatIsNotHttpGetsAProblem() throws Exception {
     ask("hello\r\n\r\n").is(400, "invalid");
-    ask("GET /" + "a".repeat(4_200) + " HTTP/1.1\r\n\r\n").is(414, "too_large");
+    ask("GET /" + "a".repeat(16 << 10) + " HTTP/1.1\r\n\r\n").is(414, "too_large");
     ask("GET / HTTP/1.1\r\nA: " + "a".repeat(8_300) + "\r\n\r\n").is(431, "too_large");
     ask(Wire.head(sale + "/claims", "k", "Content-Length: many")).is(400, "invalid");
     ask("GET /v1/campaigns/%zz HTTP/1.1\r\nHost: node\r\nAuthorization: Bearer "

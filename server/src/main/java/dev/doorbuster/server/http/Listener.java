@@ -32,6 +32,10 @@ public final class Listener implements AutoCloseable {
   public static final int EVENT_LOOPS = Math.min(Runtime.getRuntime().availableProcessors(), 16);
 
   private static final int ACCEPT_BACKLOG = 8_192;
+
+  /** Room for a storefront's 200 ids of 64 bytes. */
+  private static final int REQUEST_LINE_BYTES_MAX = 16 << 10;
+
   private static final int DRAIN_SECONDS_MAX = 10;
 
   /** Where to listen, and how much patience to have with callers. */
@@ -70,6 +74,7 @@ public final class Listener implements AutoCloseable {
         .setHttp2ClearTextEnabled(false)
         .setPerFrameWebSocketCompressionSupported(false)
         .setPerMessageWebSocketCompressionSupported(false)
+        .setMaxInitialLineLength(REQUEST_LINE_BYTES_MAX)
         .setAcceptBacklog(ACCEPT_BACKLOG);
   }
 
@@ -158,7 +163,7 @@ public final class Listener implements AutoCloseable {
     Throwable cause = request.decoderResult().cause();
     Response answer;
     if (cause instanceof TooLongHttpLineException) {
-      answer = Problems.of(414, "too_large", "the request line is longer than 4 KiB");
+      answer = Problems.of(414, "too_large", "the request line is longer than 16 KiB");
     } else if (cause instanceof TooLongHttpHeaderException) {
       answer = Problems.of(431, "too_large", "the headers are larger than 8 KiB");
     } else {

@@ -36,6 +36,11 @@ final class LedgerPool {
     }
     String url = options.db;
     if (url == null) {
+      // Each node of a fleet would sell the whole stock, from a ledger of its own.
+      if (options.dbUser != null || options.dbPassword != null) {
+        throw DoorbusterException.invalid(
+            "--db", "is missing, though the database's user or password is given");
+      }
       new DataFolder(options.data).create();
       // As a URI, so that a question mark in the folder's name is not read as options.
       url = "jdbc:sqlite:" + options.sqliteFile().toUri();
