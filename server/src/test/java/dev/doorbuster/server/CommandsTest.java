@@ -135,6 +135,7 @@ class CommandsTest {
           serve --port 0 --db-connections 10                 | needs 11
           serve --port 0 --db mysql://u:secret@127.0.0.1/d   | jdbc:mysql:
           serve --port 0 --db jdbc:sqlite::memory:           | --db
+          serve --port 0 --db-password secret                | --db is missing
           serve --port 0 --redis ftp://:secret@127.0.0.1     | redis://
           serve --port 0 --webhook-url http://127.0.0.1:1/   | --webhook-secret
           demo --kind auction                                | sale, draw, raffle

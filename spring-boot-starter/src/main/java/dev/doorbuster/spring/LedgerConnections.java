@@ -3,6 +3,8 @@ package dev.doorbuster.spring;
 import com.zaxxer.hikari.HikariDataSource;
 import dev.doorbuster.DoorbusterException;
 import javax.sql.DataSource;
+import org.springframework.jdbc.datasource.DelegatingDataSource;
+import org.springframework.jdbc.datasource.LazyConnectionDataSourceProxy;
 import org.springframework.jdbc.datasource.TransactionAwareDataSourceProxy;
 import org.springframework.util.ClassUtils;
 
@@ -41,12 +43,17 @@ record LedgerConnections(DataSource dataSource, Runnable closer) implements Auto
   }
 
   private static final class Transactions {
-    /** Such a proxy would hand the engine the caller's connection, and with it its transaction. */
+    /**
+     * The first proxy would hand the engine the caller's connection, and with it its transaction.
+     * The second hides the pool that is to be copied.
+     */
     static DataSource leave(DataSource source) {
-      return source instanceof TransactionAwareDataSourceProxy proxy
-              && proxy.getTargetDataSource() != null
-          ? leave(proxy.getTargetDataSource())
-          : source;
+      DataSource target =
+          source instanceof TransactionAwareDataSourceProxy
+                  || source instanceof LazyConnectionDataSourceProxy
+              ? ((DelegatingDataSource) source).getTargetDataSource()
+              : null;
+      return target == null ? source : leave(target);
     }
   }
 

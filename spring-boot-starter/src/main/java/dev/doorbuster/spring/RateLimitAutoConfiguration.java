@@ -19,6 +19,7 @@ import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
+import org.springframework.boot.context.properties.ConfigurationPropertiesBindHandlerAdvisor;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
@@ -80,6 +81,11 @@ public final class RateLimitAutoConfiguration {
             new RateLimitInterceptor(beans));
     advisor.setOrder(ADVICE_ORDER);
     return advisor;
+  }
+
+  @Bean
+  static ConfigurationPropertiesBindHandlerAdvisor doorbusterBindAdvisor() {
+    return RedisUri::allowingServersVariable;
   }
 
   @Bean

@@ -13,8 +13,13 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import org.springframework.boot.context.properties.bind.AbstractBindHandler;
+import org.springframework.boot.context.properties.bind.BindContext;
+import org.springframework.boot.context.properties.bind.BindHandler;
 import org.springframework.boot.context.properties.bind.Bindable;
 import org.springframework.boot.context.properties.bind.Binder;
+import org.springframework.boot.context.properties.source.ConfigurationPropertyName;
+import org.springframework.core.convert.ConverterNotFoundException;
 import org.springframework.core.env.Environment;
 
 /**
@@ -23,6 +28,10 @@ import org.springframework.core.env.Environment;
  */
 final class RedisUri {
   private static final String PREFIX = "spring.data.redis.";
+
+  /** The servers' {@code DOORBUSTER_REDIS}. */
+  private static final String SERVERS = "doorbuster.redis";
+
   private static final Pattern URL =
       Pattern.compile(
           "redis(?<tls>s)?://(?<login>[^/?#]*@)?(?<host>[^/?#@]+)(?:/(?<database>\\d*))?(?:\\?.*)?");
@@ -38,7 +47,23 @@ final class RedisUri {
     if (!own.enabled()) {
       return null;
     }
-    return hasText(own.uri()) ? own.uri() : new RedisUri(Binder.get(environment)).fromSpring();
+    Binder binder = Binder.get(environment);
+    String uri = hasText(own.uri()) ? own.uri() : binder.bind(SERVERS, String.class).orElse("");
+    return hasText(uri) ? uri : new RedisUri(binder).fromSpring();
+  }
+
+  /** Boot reads the servers' variable as a text, where it wants a group of properties. */
+  static BindHandler allowingServersVariable(BindHandler parent) {
+    return new AbstractBindHandler(parent) {
+      @Override
+      public Object onFailure(
+          ConfigurationPropertyName name, Bindable<?> target, BindContext context, Exception error)
+          throws Exception {
+        return name.toString().equals(SERVERS) && error instanceof ConverterNotFoundException
+            ? new DoorbusterProperties.Redis(true, null)
+            : super.onFailure(name, target, context, error);
+      }
+    };
   }
 
   private @Nullable String fromSpring() {

@@ -30,6 +30,7 @@ import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.jdbc.datasource.DataSourceTransactionManager;
+import org.springframework.jdbc.datasource.LazyConnectionDataSourceProxy;
 import org.springframework.jdbc.datasource.TransactionAwareDataSourceProxy;
 import org.springframework.transaction.support.TransactionTemplate;
 
@@ -137,7 +138,8 @@ class LedgerTest {
   void thePoolFitsTheEngineUnlessItsSizeIsGiven(String setting, int connections) {
     try (TestDatabase database = Database.SQLITE.fresh()) {
       Apps.bare()
-          .withBean(DataSource.class, () -> database.dataSource(1))
+          .withBean(
+              DataSource.class, () -> new LazyConnectionDataSourceProxy(database.dataSource(1)))
           .withPropertyValues("doorbuster.ledger." + setting)
           .run(
               app -> {

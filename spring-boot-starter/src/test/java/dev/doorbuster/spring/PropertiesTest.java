@@ -11,8 +11,12 @@ import dev.doorbuster.limit.RateLimits;
 import dev.doorbuster.limit.Rule;
 import dev.doorbuster.limit.WhenRedisDown;
 import dev.doorbuster.testkit.ManualPage;
+import dev.doorbuster.testkit.RedisServer;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -21,6 +25,7 @@ import org.springframework.boot.SpringBootVersion;
 import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.boot.test.util.TestPropertyValues;
 import org.springframework.core.env.StandardEnvironment;
+import org.springframework.core.env.SystemEnvironmentPropertySource;
 import org.springframework.core.io.Resource;
 import org.springframework.core.io.support.PathMatchingResourcePatternResolver;
 
@@ -119,6 +124,36 @@ class PropertiesTest {
   void doorbustersOwnRedisSettingsWin() {
     assertThat(uriOf("host=cache", "doorbuster.redis.uri=redis://own")).isEqualTo("redis://own");
     assertThat(uriOf("host=cache", "doorbuster.redis.enabled=false")).isNull();
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "spring.data.redis.host=other.invalid, true",
+    "doorbuster.redis.enabled=true, true",
+    "doorbuster.redis.enabled=false, false"
+  })
+  void theServersEnvironmentGivesTheSameRedis(String property, boolean used) {
+    String redis = RedisServer.shared().uri();
+    Map<String, Object> variables = new HashMap<>(Map.of("DOORBUSTER_REDIS", redis));
+    Pattern.compile("--([a-z][a-z-]+)")
+        .matcher(ManualPage.read("docs/command-line.md").section("Flags").text())
+        .results()
+        .map(flag -> "DOORBUSTER_" + flag.group(1).replace('-', '_').toUpperCase(Locale.ROOT))
+        .forEach(name -> variables.putIfAbsent(name, "1"));
+    String source = StandardEnvironment.SYSTEM_ENVIRONMENT_PROPERTY_SOURCE_NAME;
+    Apps.bare()
+        .withPropertyValues(property)
+        .withInitializer(
+            app ->
+                app.getEnvironment()
+                    .getPropertySources()
+                    .replace(source, new SystemEnvironmentPropertySource(source, variables)))
+        .run(
+            app ->
+                assertThat(
+                        RedisUri.of(
+                            app.getBean(DoorbusterProperties.class).redis(), app.getEnvironment()))
+                    .isEqualTo(used ? redis : null));
   }
 
   @Test

@@ -107,7 +107,8 @@ public final class Cli {
           environment.get(
               "DOORBUSTER_"
                   + option.longestName().substring(2).replace('-', '_').toUpperCase(Locale.ROOT));
-      return value == null || value.isEmpty() ? null : value;
+      // Beside a service named doorbuster, Kubernetes sets DOORBUSTER_PORT to tcp://its-address.
+      return value == null || value.isEmpty() || value.startsWith("tcp://") ? null : value;
     }
     return null;
   }
