@@ -9,8 +9,8 @@ import dev.doorbuster.access.LogAction;
 import dev.doorbuster.access.LogEntry;
 import dev.doorbuster.internal.model.Inputs;
 import dev.doorbuster.internal.sql.Database;
-import dev.doorbuster.internal.sql.Keys;
 import dev.doorbuster.internal.sql.Row;
+import dev.doorbuster.internal.sql.RowFilter;
 import dev.doorbuster.internal.sql.Rows;
 import dev.doorbuster.internal.sql.Session;
 import java.sql.SQLException;
@@ -112,7 +112,7 @@ final class LedgerLog {
     Set<Long> written = new HashSet<>();
     session.queryEach(
         "SELECT entry_id FROM doorbuster_log WHERE",
-        Keys.of("entry_id", drafts.stream().map(Draft::id).toList()),
+        RowFilter.of("entry_id", drafts.stream().map(Draft::id).toList()),
         row -> written.add(row.number(1)));
     long seq = session.number("SELECT MAX(seq) FROM doorbuster_log");
     Rows rows = new Rows("doorbuster_log", COLUMNS.split(", ", -1));

@@ -12,7 +12,7 @@ import dev.doorbuster.internal.call.Call;
 import dev.doorbuster.internal.model.Errors;
 import dev.doorbuster.internal.model.Snapshot;
 import dev.doorbuster.internal.model.TimedSnapshot;
-import dev.doorbuster.internal.recovery.Barred;
+import dev.doorbuster.internal.recovery.RecoveryPending;
 import dev.doorbuster.internal.rules.Command;
 import dev.doorbuster.internal.view.View;
 import java.util.Collection;
@@ -100,9 +100,9 @@ final class ActiveCampaigns {
                   TimedSnapshot seen = services.recovery().read(session, id, base);
                   return reading.of(session, seen.with(seen.snapshot().live()));
                 });
-      } catch (Barred e) {
+      } catch (RecoveryPending e) {
         if (services.nanos() - started > BARRED_READ_NANOS) {
-          throw Barred.answer();
+          throw RecoveryPending.answer();
         }
         LockSupport.parkNanos(BARRED_READ_NANOS / 10);
       }
@@ -200,7 +200,7 @@ final class ActiveCampaigns {
     Snapshot campaign = seen.snapshot();
     services.recovery().created(campaign);
     Snapshot known = dispatcher(campaign.id()).view().snapshot();
-    if (known != null && known.lineage().birth() != campaign.lineage().birth()) {
+    if (known != null && known.position().birth() != campaign.position().birth()) {
       discard(campaign.id());
     }
     View view = dispatcher(campaign.id()).view();

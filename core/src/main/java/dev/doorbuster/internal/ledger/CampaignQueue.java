@@ -10,8 +10,8 @@ import dev.doorbuster.internal.call.Call;
 import dev.doorbuster.internal.call.Stage;
 import dev.doorbuster.internal.model.Refusal;
 import dev.doorbuster.internal.model.Snapshot;
-import dev.doorbuster.internal.recovery.Barred;
 import dev.doorbuster.internal.recovery.Recovery;
+import dev.doorbuster.internal.recovery.RecoveryPending;
 import dev.doorbuster.internal.view.Verdict;
 import dev.doorbuster.internal.view.View;
 import java.util.ArrayDeque;
@@ -54,7 +54,7 @@ public final class CampaignQueue {
   int batchCallsMax = BATCH_CALLS_MAX;
 
   /** Whether to trust nothing that the view has cached. */
-  boolean cold;
+  boolean reloadAll;
 
   /** Whether the last wait for the campaign's lock ran out. */
   boolean stuck;
@@ -208,7 +208,7 @@ public final class CampaignQueue {
     }
     if (!overdue.isEmpty()) {
       DoorbusterException late =
-          trouble != null ? trouble.cause() : barred ? Barred.answer() : Deadline.late();
+          trouble != null ? trouble.cause() : barred ? RecoveryPending.answer() : Deadline.late();
       overdue.forEach(call -> call.fail(late));
     }
     schedule();

@@ -7,7 +7,7 @@ import dev.doorbuster.DoorbusterException;
 import dev.doorbuster.internal.async.Deadline;
 import dev.doorbuster.internal.async.Ticker;
 import dev.doorbuster.internal.call.Call;
-import dev.doorbuster.internal.recovery.Barred;
+import dev.doorbuster.internal.recovery.RecoveryPending;
 import dev.doorbuster.internal.sql.Committer;
 import dev.doorbuster.internal.sql.Database;
 import dev.doorbuster.internal.sql.SqlErrors;
@@ -89,7 +89,7 @@ final class LedgerWorker implements Runnable {
     switch (attempt.ending()) {
       case COMMITTED -> {
         batchSizes.record(size);
-        queue.cold = false;
+        queue.reloadAll = false;
         queue.batchCallsMax = Math.min(CampaignQueue.BATCH_CALLS_MAX, 2 * queue.batchCallsMax);
         requireNonNull(attempt.value()).finish(ticker.nanos());
       }
@@ -108,18 +108,18 @@ final class LedgerWorker implements Runnable {
    * Reads everything afresh; if that does not help, halves the batch until the culprit is alone.
    */
   private static void rejected(CampaignQueue queue, Batch batch, Exception cause) {
-    if (cause instanceof Barred) {
+    if (cause instanceof RecoveryPending) {
       return;
     }
-    if (queue.cold && batch.calls().size() == 1) {
+    if (queue.reloadAll && batch.calls().size() == 1) {
       LOG.error(
           "The ledger rejected a call to campaign {}: {}",
           queue.view().id(),
           SqlErrors.describe(cause));
       batch.failAll(SqlErrors.unavailable(cause));
-    } else if (queue.cold) {
+    } else if (queue.reloadAll) {
       queue.batchCallsMax = batch.calls().size() / 2;
     }
-    queue.cold = true;
+    queue.reloadAll = true;
   }
 }

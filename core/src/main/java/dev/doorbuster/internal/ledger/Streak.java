@@ -1,6 +1,6 @@
 package dev.doorbuster.internal.ledger;
 
-import dev.doorbuster.internal.model.Lineage;
+import dev.doorbuster.internal.model.CommitPosition;
 import dev.doorbuster.internal.rules.WorkingSet;
 import dev.doorbuster.internal.store.RecentHolds;
 import org.jspecify.annotations.Nullable;
@@ -10,14 +10,14 @@ final class Streak {
   /** Nodes that share a campaign's traffic seldom commit this many times running. */
   private static final int LIKELY_TO_LAST = 8;
 
-  private @Nullable Lineage place;
+  private @Nullable CommitPosition place;
   private RecentHolds holds = new RecentHolds();
   private int writes;
 
   /**
    * Tells whether the campaign is likely to be where this node left it, and to be written again.
    */
-  boolean likelyToGoOn(Lineage known) {
+  boolean likelyToGoOn(CommitPosition known) {
     return writes >= LIKELY_TO_LAST && known.equals(place);
   }
 
@@ -27,8 +27,8 @@ final class Streak {
   }
 
   /** Returns the holds that are known at a place. */
-  RecentHolds reach(Lineage found, boolean cold) {
-    if (cold || !found.equals(place)) {
+  RecentHolds reach(CommitPosition found, boolean reloadAll) {
+    if (reloadAll || !found.equals(place)) {
       place = found;
       holds = new RecentHolds();
       writes = 0;
@@ -36,7 +36,7 @@ final class Streak {
     return holds;
   }
 
-  void committed(WorkingSet work, Lineage to) {
+  void committed(WorkingSet work, CommitPosition to) {
     holds.keep(work);
     writes = to.equals(place) ? 0 : Math.min(LIKELY_TO_LAST, writes + 1);
     place = to;

@@ -10,9 +10,9 @@ import dev.doorbuster.internal.model.Refusal;
 import dev.doorbuster.internal.model.Snapshot;
 import dev.doorbuster.internal.model.TimedSnapshot;
 import dev.doorbuster.internal.recovery.Assumption;
-import dev.doorbuster.internal.recovery.Barred;
-import dev.doorbuster.internal.recovery.KeptSet;
+import dev.doorbuster.internal.recovery.BufferedCommit;
 import dev.doorbuster.internal.recovery.Recovery;
+import dev.doorbuster.internal.recovery.RecoveryPending;
 import dev.doorbuster.internal.rules.Command;
 import dev.doorbuster.internal.rules.Needs;
 import dev.doorbuster.internal.rules.WorkingSet;
@@ -77,7 +77,7 @@ final class Transaction {
   private final List<Decision<?>> decisions;
   private final Snapshot after;
   private final WriteSet writeSet;
-  private @Nullable KeptSet kept;
+  private @Nullable BufferedCommit kept;
 
   static Transaction run(Session session, CampaignQueue queue, List<Call<?>> calls)
       throws SQLException {
@@ -86,7 +86,7 @@ final class Transaction {
     if (transaction != null) {
       return transaction;
     }
-    TimedSnapshot locked = queue.recovery().lock(session, base, queue.cold);
+    TimedSnapshot locked = queue.recovery().lock(session, base, queue.reloadAll);
     KnownUsers users = queue.view().users();
     long lag = users.lag(locked.snapshot().version());
     if (lag > 0 && lag <= FILTER_GAP_MAX) {
@@ -105,9 +105,9 @@ final class Transaction {
       Session session, CampaignQueue queue, Snapshot base, List<Call<?>> calls)
       throws SQLException {
     Assumption assumed =
-        !queue.cold
+        !queue.reloadAll
                 && calls.size() <= AHEAD_CALLS_MAX
-                && queue.streak.likelyToGoOn(base.lineage())
+                && queue.streak.likelyToGoOn(base.position())
                 && calls.get(0).command().priority() != Command.Priority.OPERATOR
             ? queue.recovery().assume(session, base)
             : null;
@@ -121,7 +121,7 @@ final class Transaction {
             .writeSet
             .writes()
             .runIf(session, assumed.condition(session.dialect(), transaction.work));
-        queue.recovery().bearOut(assumed);
+        queue.recovery().confirm(assumed);
         return transaction;
       }
     } catch (SQLException e) {
@@ -150,10 +150,10 @@ final class Transaction {
     this.locked = locked;
     this.work = new WorkingSet(before, locked.clock());
     WorkingSetReader reader =
-        new WorkingSetReader(session, work, streak.reach(before.lineage(), queue.cold));
+        new WorkingSetReader(session, work, streak.reach(before.position(), queue.reloadAll));
     if (!before.phase().deleted()) {
       Needs needs =
-          new Needs(queue.cold ? user -> true : view.users().mayHaveRows(before.version()));
+          new Needs(queue.reloadAll ? user -> true : view.users().mayHaveRows(before.version()));
       calls.forEach(call -> call.command().declare(needs, before));
       reader.read(needs);
     }
@@ -176,14 +176,14 @@ final class Transaction {
   /** Keeps the write set, whose commit is about to be sent. Erasing is never put back. */
   void keep() {
     if (!writeSet.writes().isEmpty() && !locked.snapshot().phase().deleted()) {
-      kept = recovery.memory().sending(writeSet, work);
+      kept = recovery.buffer().sending(writeSet, work);
     }
   }
 
   /** Follows every attempt, once the callers have their answers. */
   void settle() {
     if (kept != null) {
-      recovery.memory().settle(kept);
+      recovery.buffer().settle(kept);
     }
   }
 
@@ -199,7 +199,7 @@ final class Transaction {
     // The lock is free only once the lost transaction has ended, one way or the other.
     Snapshot before = locked.snapshot();
     TimedSnapshot seen = CampaignTable.lock(session, before.no(), before, server -> {});
-    if (seen == null || seen.snapshot().lineage().birth() != before.lineage().birth()) {
+    if (seen == null || seen.snapshot().position().birth() != before.position().birth()) {
       return Committer.Ending.UNKNOWN;
     }
     if (seen.snapshot().phase().deleted()) {
@@ -214,12 +214,12 @@ final class Transaction {
     }
     try {
       recovery.lock(session, before, false);
-    } catch (Barred e) {
+    } catch (RecoveryPending e) {
       // Another node may have built on it, and then it is about to be put back.
       throw new SQLTransientException("the nodes have not all reported", Committer.LOOK_LATER, e);
     }
     if (kept != null) {
-      recovery.memory().drop(kept);
+      recovery.buffer().drop(kept);
       kept = null;
     }
     return Committer.Ending.RUN_AGAIN;
@@ -228,7 +228,7 @@ final class Transaction {
   /** Tells the view and then the callers. A call that it leaves unanswered is decided again. */
   void finish(long nanos) {
     if (kept != null) {
-      recovery.memory().committed(kept);
+      recovery.buffer().committed(kept);
     }
     streak.committed(work, writeSet.to());
     view.users().add(writeSet.fromVersion(), writeSet.toVersion(), UsersWithRows.addedBy(work));

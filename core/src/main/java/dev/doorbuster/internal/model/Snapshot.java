@@ -26,7 +26,7 @@ public record Snapshot(
     long nextExpiry,
     Extras extras,
     Items items,
-    Lineage lineage) {
+    CommitPosition position) {
   public static final long NEVER = Long.MAX_VALUE;
 
   /** Makes a campaign that has no place in a ledger yet. */
@@ -58,10 +58,10 @@ public record Snapshot(
         nextExpiry,
         extras,
         items,
-        Lineage.NONE);
+        CommitPosition.NONE);
   }
 
-  public Snapshot with(Lineage place) {
+  public Snapshot with(CommitPosition place) {
     return new Snapshot(
         no,
         id,
@@ -108,7 +108,7 @@ public record Snapshot(
         nextExpiry,
         extras,
         items,
-        lineage);
+        position);
   }
 
   /** Tells whether the campaign's row is the same. Some due work changes it with no event. */

@@ -1,7 +1,7 @@
 package dev.doorbuster.internal.recovery;
 
+import dev.doorbuster.internal.model.CommitPosition;
 import dev.doorbuster.internal.model.ItemState;
-import dev.doorbuster.internal.model.Lineage;
 import dev.doorbuster.internal.model.TimedSnapshot;
 import dev.doorbuster.internal.rules.WorkingSet;
 import dev.doorbuster.internal.sql.Dialect;
@@ -25,8 +25,8 @@ public record Assumption(TimedSnapshot campaign, String server) {
       long end = item.endsAt(work.settings());
       until = end > from ? Math.min(until, end) : until;
     }
-    Lineage place = work.before().lineage();
-    return ("set_id = " + place.setId() + " AND epoch = " + place.epoch())
+    CommitPosition position = work.before().position();
+    return ("set_id = " + position.setId() + " AND epoch = " + position.epoch())
         + (" AND recovery = 0 AND " + ServerName.isStill(dialect, server))
         + (" AND " + dialect.clock() + " BETWEEN " + from + " AND " + (until - 1));
   }

@@ -1,6 +1,6 @@
 package dev.doorbuster.internal.recovery;
 
-import dev.doorbuster.internal.model.Lineage;
+import dev.doorbuster.internal.model.CommitPosition;
 
 /**
  * What a node hands in for a repair, less a set's contents.
@@ -8,7 +8,7 @@ import dev.doorbuster.internal.model.Lineage;
  * @param to the place that the set leads to, or that was seen. Its epoch is the one in which the
  *     deposit counts.
  */
-record Deposit(Kind kind, long parentId, long fromVersion, Lineage to) {
+record Deposit(Kind kind, long parentId, long fromVersion, CommitPosition to) {
   /** The order is stored. */
   enum Kind {
     /** A set that is put back only if something shows that it was committed. */
@@ -21,26 +21,27 @@ record Deposit(Kind kind, long parentId, long fromVersion, Lineage to) {
     GAP
   }
 
-  static Deposit of(KeptSet set) {
-    Lineage to = set.to;
+  static Deposit of(BufferedCommit set) {
+    CommitPosition to = set.to;
     return new Deposit(
         set.acknowledged() ? Kind.CERTAIN : Kind.POSSIBLE,
         set.from.setId(),
         set.from.version(),
-        place(set.from, set.from.epoch(), to.version(), to.setId(), to.markSeq(), to.markId()));
+        position(set.from, set.from.epoch(), to.version(), to.setId(), to.markSeq(), to.markId()));
   }
 
-  static Deposit seen(Lineage place) {
-    return new Deposit(Kind.SEEN, 0, 0, place);
+  static Deposit seen(CommitPosition position) {
+    return new Deposit(Kind.SEEN, 0, 0, position);
   }
 
-  static Deposit gap(Lineage place, long after, long upTo) {
-    return new Deposit(Kind.GAP, 0, after, place(place, place.epoch(), upTo, place.setId(), 0, 0));
+  static Deposit gap(CommitPosition position, long after, long upTo) {
+    return new Deposit(
+        Kind.GAP, 0, after, position(position, position.epoch(), upTo, position.setId(), 0, 0));
   }
 
-  static Lineage place(
-      Lineage of, long epoch, long version, long setId, long markSeq, long markId) {
-    return new Lineage(of.birth(), epoch, version, setId, markSeq, markId, false, false);
+  static CommitPosition position(
+      CommitPosition of, long epoch, long version, long setId, long markSeq, long markId) {
+    return new CommitPosition(of.birth(), epoch, version, setId, markSeq, markId, false, false);
   }
 
   boolean isSet() {

@@ -1,6 +1,6 @@
 package dev.doorbuster.internal.recovery;
 
-import dev.doorbuster.internal.model.Lineage;
+import dev.doorbuster.internal.model.CommitPosition;
 import dev.doorbuster.internal.sql.Session;
 import java.io.ByteArrayOutputStream;
 import java.sql.SQLException;
@@ -16,7 +16,7 @@ record DepositTable(Session session, long no) {
   private static final List<Deposit.Kind> KINDS = List.of(Deposit.Kind.values());
 
   /** Lists those from an epoch on, by the version that they start from. */
-  List<Deposit> list(Lineage of, long epoch) throws SQLException {
+  List<Deposit> list(CommitPosition of, long epoch) throws SQLException {
     return session.list(
         "SELECT kind, parent_id, from_version, epoch, to_version, set_id, mark_seq, mark_id"
             + (" FROM doorbuster_deposit" + rows() + " AND epoch >= " + epoch)
@@ -26,7 +26,7 @@ record DepositTable(Session session, long no) {
                 KINDS.get((int) row.number(1)),
                 row.number(2),
                 row.number(3),
-                Deposit.place(
+                Deposit.position(
                     of,
                     row.number(4),
                     row.number(5),
@@ -35,8 +35,8 @@ record DepositTable(Session session, long no) {
                     row.number(8))));
   }
 
-  void add(Deposit place) throws SQLException {
-    insert(place, 0, "");
+  void add(Deposit position) throws SQLException {
+    insert(position, 0, "");
   }
 
   void add(Deposit set, byte[] packed) throws SQLException {
@@ -47,7 +47,7 @@ record DepositTable(Session session, long no) {
   }
 
   private void insert(Deposit deposit, int part, String data) throws SQLException {
-    Lineage to = deposit.to();
+    CommitPosition to = deposit.to();
     session.update(
         "INSERT INTO doorbuster_deposit (campaign_no, epoch, set_id, part, kind, parent_id,"
             + (" from_version, to_version, mark_seq, mark_id, data) VALUES (" + no)

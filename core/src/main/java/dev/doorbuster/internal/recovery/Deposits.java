@@ -1,6 +1,6 @@
 package dev.doorbuster.internal.recovery;
 
-import dev.doorbuster.internal.model.Lineage;
+import dev.doorbuster.internal.model.CommitPosition;
 import dev.doorbuster.internal.model.Snapshot;
 import dev.doorbuster.internal.sql.Session;
 import java.sql.SQLException;
@@ -55,9 +55,9 @@ final class Deposits {
   }
 
   /** Returns the set that came after a place. Null if nobody has it, or if two did. */
-  @Nullable Deposit after(Lineage place) {
+  @Nullable Deposit after(CommitPosition position) {
     List<Deposit> next =
-        children.getOrDefault(new Parent(place.setId(), place.version()), List.of());
+        children.getOrDefault(new Parent(position.setId(), position.version()), List.of());
     return next.size() == 1 ? next.get(0) : null;
   }
 
@@ -72,7 +72,8 @@ final class Deposits {
   /** Tells whether the ledger holds every place that a node has seen. */
   boolean reachedBy(Session session, Snapshot campaign) throws SQLException {
     for (Deposit deposit : all) {
-      if (deposit.kind() == Deposit.Kind.SEEN && !Witness.holds(session, campaign, deposit.to())) {
+      if (deposit.kind() == Deposit.Kind.SEEN
+          && !HistoryCheck.holds(session, campaign, deposit.to())) {
         return false;
       }
     }

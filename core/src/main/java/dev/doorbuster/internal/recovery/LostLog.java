@@ -26,7 +26,7 @@ final class LostLog {
 
   /** Takes the sets newest first, so that each claim is logged in its last state. */
   void add(byte[] packed, long fromVersion) {
-    for (LostClaim claim : KeptSet.Contents.of(packed, dialect).claims()) {
+    for (LostClaim claim : BufferedCommit.Contents.of(packed, dialect).claims()) {
       List<String> name = List.of(claim.user(), claim.key(), claim.item());
       // No older set has a claim that this one made, so only the others need remembering.
       if (claim.seq() > fromVersion ? !logged.remove(name) : logged.add(name)) {

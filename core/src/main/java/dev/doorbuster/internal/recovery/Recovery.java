@@ -44,7 +44,7 @@ public final class Recovery implements AutoCloseable {
   private static final long CALM_ROUND_NANOS = MILLISECONDS.toNanos(200);
 
   /** The open nodes that keep write sets. They share a tenth of the heap evenly. */
-  private static final Set<Memory> IN_THIS_JVM =
+  private static final Set<CommitBuffer> IN_THIS_JVM =
       Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
 
   /**
@@ -70,11 +70,11 @@ public final class Recovery implements AutoCloseable {
 
   private final Database database;
   private final boolean enabled;
-  private final Memory memory;
-  private final Witness witness;
+  private final CommitBuffer buffer;
+  private final HistoryCheck history;
   private final List<RollCall> rollCalls;
   private final Repair.Tools tools;
-  private final Map<Trail, Repair> repairs = new HashMap<>();
+  private final Map<SeenCommits, Repair> repairs = new HashMap<>();
   private volatile boolean closed;
   private long roundNanos;
   private long sweepNanos;
@@ -85,30 +85,32 @@ public final class Recovery implements AutoCloseable {
     RecoveryMeters meters = new RecoveryMeters(registry);
     this.database = database;
     this.enabled = options.enabled;
-    this.memory = new Memory(database.ticker(), enabled ? options.keptBytesMax : () -> 0);
+    this.buffer = new CommitBuffer(database.ticker(), enabled ? options.keptBytesMax : () -> 0);
     if (enabled) {
-      IN_THIS_JVM.add(memory);
+      IN_THIS_JVM.add(buffer);
     }
-    this.witness = new Witness(memory);
+    this.history = new HistoryCheck(buffer);
     long waitNanos = enabled ? options.failoverWait.toNanos() : 0;
     this.rollCalls =
         IntStream.range(0, database.dialect().shards())
-            .mapToObj(shard -> new RollCall(database, shard, memory, meters, waitNanos))
+            .mapToObj(shard -> new RollCall(database, shard, buffer, meters, waitNanos))
             .toList();
-    this.tools = new Repair.Tools(database, new Attempts(database), memory, meters, discardView);
+    this.tools = new Repair.Tools(database, new Attempts(database), buffer, meters, discardView);
     this.sweepNanos = database.ticker().nanos();
-    meters.watch(this::busy, memory, database.clock());
+    meters.watch(this::busy, buffer, database.clock());
   }
 
-  public Memory memory() {
-    return memory;
+  public CommitBuffer buffer() {
+    return buffer;
   }
 
-  /** Reads a campaign, or what has changed since a snapshot. It may throw {@link Barred}. */
+  /**
+   * Reads a campaign, or what has changed since a snapshot. It may throw {@link RecoveryPending}.
+   */
   public TimedSnapshot read(Session session, String id, @Nullable Snapshot base)
       throws SQLException {
     TimedSnapshot seen =
-        witness.check(session, id, base, () -> CampaignTable.read(session, id, base));
+        history.check(session, id, base, () -> CampaignTable.read(session, id, base));
     if (seen == null) {
       throw Errors.noCampaign(id);
     }
@@ -116,7 +118,7 @@ public final class Recovery implements AutoCloseable {
   }
 
   /**
-   * Takes a campaign's lock, or throws {@link Barred} if it may not be written now.
+   * Takes a campaign's lock, or throws {@link RecoveryPending} if it may not be written now.
    *
    * @param all whether to read all of it, and not only what has changed
    */
@@ -124,7 +126,7 @@ public final class Recovery implements AutoCloseable {
     AtomicReference<String> server = new AtomicReference<>("");
     Consumer<String> reached = rollCall(base.no())::reached;
     TimedSnapshot found =
-        witness.check(
+        history.check(
             session,
             base.id(),
             base,
@@ -132,7 +134,7 @@ public final class Recovery implements AutoCloseable {
                 CampaignTable.lock(
                     session, base.no(), all ? null : base, reached.andThen(server::set)));
     if (bars(base)) {
-      throw new Barred();
+      throw new RecoveryPending();
     }
     TimedSnapshot locked = steady(requireNonNull(found));
     session.contact(
@@ -146,7 +148,7 @@ public final class Recovery implements AutoCloseable {
 
   /**
    * Returns what {@link #lock} would find if nobody else has written, or null if it takes a query
-   * to tell. Once its condition has held, {@link #bearOut} must follow.
+   * to tell. Once its condition has held, {@link #confirm} must follow.
    */
   public @Nullable Assumption assume(Session session, Snapshot base) {
     Session.Contact contact = session.contact();
@@ -154,7 +156,7 @@ public final class Recovery implements AutoCloseable {
         || !ServerName.canGuard(session.dialect())
         || base.extras().reader() < Extras.READER
         || bars(base)
-        || !memory.trail(base).places().equals(List.of(base.lineage()))) {
+        || !buffer.commits(base).positions().equals(List.of(base.position()))) {
       return null;
     }
     long millis = NANOSECONDS.toMillis(database.ticker().nanos() - contact.receivedNanos());
@@ -168,12 +170,14 @@ public final class Recovery implements AutoCloseable {
         : null;
   }
 
-  /** Throws {@link Barred} if the campaign may not be written now, though its lock is held. */
-  public void bearOut(Assumption assumed) {
+  /**
+   * Throws {@link RecoveryPending} if the campaign may not be written now, though its lock is held.
+   */
+  public void confirm(Assumption assumed) {
     Snapshot base = assumed.campaign().snapshot();
     rollCall(base.no()).reached(assumed.server());
     if (bars(base)) {
-      throw new Barred();
+      throw new RecoveryPending();
     }
   }
 
@@ -184,22 +188,22 @@ public final class Recovery implements AutoCloseable {
 
   /** Notes a campaign that this node has made. If it knew another of that id, that one is lost. */
   public void created(Snapshot campaign) {
-    Trail trail = memory.trail(campaign);
-    if (trail.birth != campaign.lineage().birth()) {
-      Repair.vanished(tools, trail);
-      trail = memory.trail(campaign);
+    SeenCommits commits = buffer.commits(campaign);
+    if (commits.birth != campaign.position().birth()) {
+      Repair.vanished(tools, commits);
+      commits = buffer.commits(campaign);
     }
-    trail.advance(List.of(), campaign.lineage());
+    commits.advance(List.of(), campaign.position());
   }
 
   /** Tells whether a campaign's writes must wait. */
   public boolean bars(Snapshot campaign) {
-    return !rollCall(campaign.no()).settled() || memory.suspects(campaign.id());
+    return !rollCall(campaign.no()).settled() || buffer.suspects(campaign.id());
   }
 
   /** Tells whether its reads must too. */
   public boolean suspects(String id) {
-    return memory.suspects(id);
+    return buffer.suspects(id);
   }
 
   /** Tells whether a reading can lack no commit that another node may yet put back. */
@@ -213,7 +217,7 @@ public final class Recovery implements AutoCloseable {
   }
 
   public boolean busy() {
-    return !memory.suspects().isEmpty() || !rollCalls.stream().allMatch(RollCall::settled);
+    return !buffer.suspects().isEmpty() || !rollCalls.stream().allMatch(RollCall::settled);
   }
 
   private RollCall rollCall(long campaignNo) {
@@ -231,34 +235,35 @@ public final class Recovery implements AutoCloseable {
     sweepNanos = sweep ? nanos : sweepNanos;
     rollCalls.forEach(rollCall -> rollCall.round(sweep));
     if (sweep && !busy() && rollCalls.stream().allMatch(rollCall -> rollCall.trouble() == null)) {
-      memory.age();
+      buffer.age();
     }
     Set<RollCall> failed = new HashSet<>();
-    for (Trail trail : List.copyOf(memory.suspects())) {
-      RollCall rollCall = rollCall(trail.no);
+    for (SeenCommits commits : List.copyOf(buffer.suspects())) {
+      RollCall rollCall = rollCall(commits.no);
       long outages = rollCall.outages();
       if (!closed && rollCall.trouble() == null && !failed.contains(rollCall)) {
-        repair(rollCall, trail);
+        repair(rollCall, commits);
       }
       if (rollCall.outages() != outages) {
         failed.add(rollCall);
       }
     }
-    repairs.keySet().retainAll(memory.suspects());
+    repairs.keySet().retainAll(buffer.suspects());
   }
 
-  private void repair(RollCall rollCall, Trail trail) {
+  private void repair(RollCall rollCall, SeenCommits commits) {
     if (!enabled) {
-      LOG.error("The database may have lost commits of campaign {}, and recovery is off", trail.id);
+      LOG.error(
+          "The database may have lost commits of campaign {}, and recovery is off", commits.id);
       tools.meters().lost(0);
-      tools.discardView().accept(trail.id);
-      memory.drop(trail);
+      tools.discardView().accept(commits.id);
+      buffer.drop(commits);
       return;
     }
     try {
-      repairs.computeIfAbsent(trail, suspect -> new Repair(tools, rollCall, suspect)).step();
+      repairs.computeIfAbsent(commits, suspect -> new Repair(tools, rollCall, suspect)).step();
     } catch (SQLException | RuntimeException e) {
-      LOG.warn("A step in the repair of campaign {} failed: {}", trail.id, SqlErrors.describe(e));
+      LOG.warn("A step in the repair of campaign {} failed: {}", commits.id, SqlErrors.describe(e));
     }
   }
 
@@ -266,7 +271,7 @@ public final class Recovery implements AutoCloseable {
   @Override
   public void close() {
     closed = true;
-    IN_THIS_JVM.remove(memory);
+    IN_THIS_JVM.remove(buffer);
     tools.meters().close();
     try {
       rollCalls.forEach(RollCall::leave);

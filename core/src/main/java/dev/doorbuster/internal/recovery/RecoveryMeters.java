@@ -35,14 +35,14 @@ final class RecoveryMeters implements AutoCloseable {
         .register(registry);
   }
 
-  void watch(BooleanSupplier recovering, Memory memory, SteadyClock clock) {
+  void watch(BooleanSupplier recovering, CommitBuffer buffer, SteadyClock clock) {
     watching.add(
         Gauge.builder("doorbuster.recovering", () -> recovering.getAsBoolean() ? 1 : 0)
             .description("1 while writes wait for the other nodes, or for a repair")
             .register(registry));
     watching.add(
-        Gauge.builder("doorbuster.kept.bytes", memory::bytes)
-            .description("Memory that holds this node's recent commits")
+        Gauge.builder("doorbuster.kept.bytes", buffer::bytes)
+            .description("CommitBuffer that holds this node's recent commits")
             .register(registry));
     watching.add(
         FunctionCounter.builder("doorbuster.clock.steps", clock, SteadyClock::steps)

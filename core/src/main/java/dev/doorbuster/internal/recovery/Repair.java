@@ -3,7 +3,7 @@ package dev.doorbuster.internal.recovery;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
-import dev.doorbuster.internal.model.Lineage;
+import dev.doorbuster.internal.model.CommitPosition;
 import dev.doorbuster.internal.model.Snapshot;
 import dev.doorbuster.internal.model.TimedSnapshot;
 import dev.doorbuster.internal.sql.Database;
@@ -39,15 +39,15 @@ final class Repair {
   record Tools(
       Database database,
       Attempts attempts,
-      Memory memory,
+      CommitBuffer buffer,
       RecoveryMeters meters,
       Consumer<String> discardView) {}
 
   private final Tools tools;
   private final RollCall rollCall;
-  private final Trail trail;
+  private final SeenCommits commits;
   private final List<Runnable> afterCommit = new ArrayList<>();
-  private @Nullable KeptSet sent;
+  private @Nullable BufferedCommit sent;
   private @Nullable Object state;
   private long progressNanos;
   private long stepNanos;
@@ -56,18 +56,18 @@ final class Repair {
   /** Whether the ledger has refused a set. */
   private boolean refused;
 
-  Repair(Tools tools, RollCall rollCall, Trail trail) {
+  Repair(Tools tools, RollCall rollCall, SeenCommits commits) {
     this.rollCall = rollCall;
     this.tools = tools;
-    this.trail = trail;
+    this.commits = commits;
   }
 
   void step() throws SQLException {
-    if (tools.memory.inFlight(trail)) {
+    if (tools.buffer.inFlight(commits)) {
       return;
     }
     afterCommit.clear();
-    trail.handedIn = false;
+    commits.handedIn = false;
     boolean committed = false;
     try {
       committed = tools.attempts.commit(this::step) != null;
@@ -78,48 +78,50 @@ final class Repair {
       // Time in which the ledger could not be reached is no standstill.
       state = committed ? state : null;
       if (sent != null) {
-        tools.memory.settle(sent);
+        tools.buffer.settle(sent);
         sent = null;
       }
     }
   }
 
   private boolean step(Session session) throws SQLException {
-    List<Lineage> places = trail.places();
-    TimedSnapshot locked = CampaignTable.lock(session, trail.no, null, rollCall::reached);
+    List<CommitPosition> positions = commits.positions();
+    TimedSnapshot locked = CampaignTable.lock(session, commits.no, null, rollCall::reached);
     stepNanos = nanos();
-    if (locked == null || locked.snapshot().lineage().birth() != trail.birth) {
-      afterCommit.add(() -> vanished(tools, trail));
+    if (locked == null || locked.snapshot().position().birth() != commits.birth) {
+      afterCommit.add(() -> vanished(tools, commits));
       return true;
     }
     Snapshot campaign = locked.snapshot();
-    List<Lineage> missing = new ArrayList<>();
-    for (Lineage place : places) {
-      if (!Witness.holds(session, campaign, place)) {
-        missing.add(place);
+    List<CommitPosition> missing = new ArrayList<>();
+    for (CommitPosition position : positions) {
+      if (!HistoryCheck.holds(session, campaign, position)) {
+        missing.add(position);
       }
     }
-    DepositTable table = new DepositTable(session, trail.no);
-    List<Lineage> outdated =
-        missing.stream().filter(place -> place.epoch() < campaign.lineage().epoch()).toList();
+    DepositTable table = new DepositTable(session, commits.no);
+    List<CommitPosition> outdated =
+        missing.stream()
+            .filter(position -> position.epoch() < campaign.position().epoch())
+            .toList();
     if (!outdated.isEmpty()) {
       forget(table, campaign, outdated);
-    } else if (missing.isEmpty() && !campaign.lineage().recovering()) {
-      afterCommit.add(() -> tools.memory.suspects().remove(trail));
+    } else if (missing.isEmpty() && !campaign.position().recovering()) {
+      afterCommit.add(() -> tools.buffer.suspects().remove(commits));
     } else {
-      if (!campaign.lineage().recovering()) {
+      if (!campaign.position().recovering()) {
         table.bar();
         afterCommit.add(
             () ->
                 LOG.warn(
-                    "The database has lost commits of campaign {}: putting them back", trail.id));
+                    "The database has lost commits of campaign {}: putting them back", commits.id));
       }
       if (!alarmed) {
         alarmed = true;
         rollCall.alarm();
       }
       if (handIn(table, campaign, missing)) {
-        afterCommit.add(() -> trail.handedIn = true);
+        afterCommit.add(() -> commits.handedIn = true);
         advance(table, locked);
       }
     }
@@ -127,16 +129,16 @@ final class Repair {
   }
 
   /** Deposits what the ledger lacks, and tells whether there was nothing more. */
-  private boolean handIn(DepositTable table, Snapshot campaign, List<Lineage> missing)
+  private boolean handIn(DepositTable table, Snapshot campaign, List<CommitPosition> missing)
       throws SQLException {
-    long epoch = campaign.lineage().epoch();
-    Set<Deposit.Key> there = keys(table.list(campaign.lineage(), epoch));
-    for (Lineage place : missing) {
-      if (there.add(Deposit.seen(place).key())) {
-        table.add(Deposit.seen(place));
+    long epoch = campaign.position().epoch();
+    Set<Deposit.Key> there = keys(table.list(campaign.position(), epoch));
+    for (CommitPosition position : missing) {
+      if (there.add(Deposit.seen(position).key())) {
+        table.add(Deposit.seen(position));
       }
     }
-    for (KeptSet set : unheld(table.session(), campaign, tools.memory.sets(trail))) {
+    for (BufferedCommit set : unheld(table.session(), campaign, tools.buffer.sets(commits))) {
       if (set.from.epoch() >= epoch && there.add(Deposit.of(set).key())) {
         table.add(Deposit.of(set), set.packed());
         if (nanos() - stepNanos > STEP_NANOS) {
@@ -151,9 +153,9 @@ final class Repair {
   /** Puts sets back, or ends the repair one way or the other. */
   private void advance(DepositTable table, TimedSnapshot locked) throws SQLException {
     Snapshot campaign = locked.snapshot();
-    Lineage place = campaign.lineage();
-    Deposits deposits = new Deposits(table.list(place, place.epoch()));
-    Object now = List.of(place.setId(), place.version(), deposits.all().size());
+    CommitPosition position = campaign.position();
+    Deposits deposits = new Deposits(table.list(position, position.epoch()));
+    Object now = List.of(position.setId(), position.version(), deposits.all().size());
     if (!now.equals(state)) {
       state = now;
       progressNanos = nanos();
@@ -162,33 +164,36 @@ final class Repair {
     if (!rollCall.settled()) {
       return;
     }
-    if (!refused && deposits.gap() == null && deposits.after(place) != null) {
-      putBack(table, place, deposits);
+    if (!refused && deposits.gap() == null && deposits.after(position) != null) {
+      putBack(table, position, deposits);
     } else if (deposits.gap() == null && deposits.reachedBy(table.session(), campaign)) {
-      table.unbar(place.epoch());
+      table.unbar(position.epoch());
       afterCommit.add(
-          () -> LOG.info("Campaign {} is whole again, at version {}", trail.id, place.version()));
+          () ->
+              LOG.info(
+                  "Campaign {} is whole again, at version {}", commits.id, position.version()));
     } else if (deposits.gap() != null || nanos() - progressNanos >= PATIENCE_NANOS) {
-      Surrender surrender = Surrender.step(table, locked, deposits);
-      KeptSet kept = tools.memory.sending(surrender.set(), surrender.work());
+      GiveUpStep step = GiveUpStep.step(table, locked, deposits);
+      BufferedCommit kept = tools.buffer.sending(step.set(), step.work());
       sent = kept;
-      afterCommit.add(() -> tools.memory.committed(kept));
-      afterCommit.add(() -> tools.meters.lost(surrender.filled()));
+      afterCommit.add(() -> tools.buffer.committed(kept));
+      afterCommit.add(() -> tools.meters.lost(step.filled()));
     }
   }
 
-  private void putBack(DepositTable table, Lineage from, Deposits deposits) throws SQLException {
+  private void putBack(DepositTable table, CommitPosition from, Deposits deposits)
+      throws SQLException {
     Session session = table.session();
-    Lineage place = from;
-    for (Deposit set = deposits.after(place); set != null; set = deposits.after(place)) {
+    CommitPosition position = from;
+    for (Deposit set = deposits.after(position); set != null; set = deposits.after(position)) {
       try {
-        KeptSet.Contents.of(table.packed(set), session.dialect()).writes().run(session);
+        BufferedCommit.Contents.of(table.packed(set), session.dialect()).writes().run(session);
       } catch (SQLException e) {
         if (session.dialect().classify(e) == Failure.REJECTED) {
           refused = true;
           LOG.error(
               "The ledger refuses a lost commit of campaign {}: {}",
-              trail.id,
+              commits.id,
               SqlErrors.describe(e));
         }
         throw e;
@@ -197,58 +202,59 @@ final class Repair {
         throw e;
       }
       table.remove(set);
-      place = set.to();
+      position = set.to();
       if (nanos() - stepNanos > STEP_NANOS) {
         break;
       }
     }
-    long changes = place.version() - from.version();
+    long changes = position.version() - from.version();
     afterCommit.add(() -> tools.meters.putBack(changes));
   }
 
   /** The ledger has gone on without these places. What led to them is only logged. */
-  private void forget(DepositTable table, Snapshot campaign, List<Lineage> outdated)
+  private void forget(DepositTable table, Snapshot campaign, List<CommitPosition> outdated)
       throws SQLException {
-    long epoch = campaign.lineage().epoch();
-    List<KeptSet> old =
-        tools.memory.sets(trail).stream().filter(set -> set.to.epoch() < epoch).toList();
-    List<KeptSet> gone = unheld(table.session(), campaign, old);
+    long epoch = campaign.position().epoch();
+    List<BufferedCommit> old =
+        tools.buffer.sets(commits).stream().filter(set -> set.to.epoch() < epoch).toList();
+    List<BufferedCommit> gone = unheld(table.session(), campaign, old);
     // Whoever gave up has logged the sets that were handed in.
-    Set<Deposit.Key> logged = keys(table.list(campaign.lineage(), 0));
-    List<KeptSet> unlogged =
+    Set<Deposit.Key> logged = keys(table.list(campaign.position(), 0));
+    List<BufferedCommit> unlogged =
         gone.stream().filter(set -> !logged.contains(Deposit.of(set).key())).toList();
     afterCommit.add(
         () -> {
           LOG.warn(
               "Campaign {} has gone on without changes that this node saw, up to {}",
-              trail.id,
+              commits.id,
               highest(outdated));
-          log(tools, trail, unlogged, gone.isEmpty() ? 0 : gone.get(0).from.version());
-          tools.discardView.accept(trail.id);
-          tools.memory.drop(trail, gone);
-          trail.advance(outdated, campaign.lineage());
+          log(tools, commits, unlogged, gone.isEmpty() ? 0 : gone.get(0).from.version());
+          tools.discardView.accept(commits.id);
+          tools.buffer.drop(commits, gone);
+          commits.advance(outdated, campaign.position());
         });
   }
 
   /** Ends the trail of a campaign whose creation was lost. */
-  static void vanished(Tools tools, Trail trail) {
-    long version = highest(trail.places());
+  static void vanished(Tools tools, SeenCommits commits) {
+    long version = highest(commits.positions());
     LOG.error(
         "The database has lost commits: campaign {} is gone, with changes 1 to {}",
-        trail.id,
+        commits.id,
         version);
-    if (!log(tools, trail, tools.memory.sets(trail), 0)) {
+    if (!log(tools, commits, tools.buffer.sets(commits), 0)) {
       tools.meters.lost(version);
     }
-    tools.discardView.accept(trail.id);
-    tools.memory.drop(trail);
+    tools.discardView.accept(commits.id);
+    tools.buffer.drop(commits);
   }
 
-  private static boolean log(Tools tools, Trail trail, List<KeptSet> sets, long intactVersion) {
-    LostLog log = new LostLog(trail.id, intactVersion, tools.database.dialect());
+  private static boolean log(
+      Tools tools, SeenCommits commits, List<BufferedCommit> sets, long intactVersion) {
+    LostLog log = new LostLog(commits.id, intactVersion, tools.database.dialect());
     long changes = 0;
     for (int i = sets.size() - 1; i >= 0; i--) {
-      KeptSet set = sets.get(i);
+      BufferedCommit set = sets.get(i);
       if (set.acknowledged()) {
         log.add(set.packed(), set.from.version());
         changes += set.to.version() - set.from.version();
@@ -261,13 +267,13 @@ final class Repair {
   }
 
   /** Returns the sets after the last that the ledger holds. The acknowledged ones form a chain. */
-  private static List<KeptSet> unheld(Session session, Snapshot campaign, List<KeptSet> sets)
-      throws SQLException {
-    List<KeptSet> chain = sets.stream().filter(KeptSet::acknowledged).toList();
+  private static List<BufferedCommit> unheld(
+      Session session, Snapshot campaign, List<BufferedCommit> sets) throws SQLException {
+    List<BufferedCommit> chain = sets.stream().filter(BufferedCommit::acknowledged).toList();
     int low = 0;
     for (int high = chain.size(); low < high; ) {
       int middle = (low + high) >>> 1;
-      if (Witness.holds(session, campaign, chain.get(middle).to)) {
+      if (HistoryCheck.holds(session, campaign, chain.get(middle).to)) {
         low = middle + 1;
       } else {
         high = middle;
@@ -280,8 +286,8 @@ final class Repair {
     return deposits.stream().map(Deposit::key).collect(Collectors.toCollection(HashSet::new));
   }
 
-  private static long highest(List<Lineage> places) {
-    return places.stream().mapToLong(Lineage::version).max().orElse(0);
+  private static long highest(List<CommitPosition> positions) {
+    return positions.stream().mapToLong(CommitPosition::version).max().orElse(0);
   }
 
   private long nanos() {

@@ -24,14 +24,14 @@ public final class Restoration {
   }
 
   /** Nobody is to wait for the nodes that ran when the backup was made. */
-  private static Roll clearRoll(Session session, int shard) throws SQLException {
-    Roll roll = Roll.lock(session, shard);
-    roll.nodes.clear();
-    roll.servers.remove(roll.home);
-    roll.servers.add(roll.server);
-    roll.home = roll.server;
-    roll.write(session);
-    return roll;
+  private static NodeRoster clearRoll(Session session, int shard) throws SQLException {
+    NodeRoster roster = NodeRoster.lock(session, shard);
+    roster.nodes.clear();
+    roster.servers.remove(roster.home);
+    roster.servers.add(roster.server);
+    roster.home = roster.server;
+    roster.write(session);
+    return roster;
   }
 
   private static long page(Session session, long after) throws SQLException {

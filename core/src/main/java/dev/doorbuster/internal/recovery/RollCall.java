@@ -36,13 +36,13 @@ final class RollCall {
 
   private record Heard(long beat, long nanos) {}
 
-  private record Update(Roll roll, boolean called) {}
+  private record Update(NodeRoster roster, boolean called) {}
 
   private final Database database;
   private final Attempts attempts;
   private final int shard;
-  private final Memory memory;
-  private final Witness witness;
+  private final CommitBuffer buffer;
+  private final HistoryCheck history;
   private final RecoveryMeters meters;
   private final long waitNanos;
   private final String node = Long.toHexString(ThreadLocalRandom.current().nextLong());
@@ -62,19 +62,20 @@ final class RollCall {
   /** The nodes that were on a roll which the database may since have lost. */
   private final Set<String> remembered = new HashSet<>();
 
-  private @Nullable Roll last;
+  private @Nullable NodeRoster last;
   private long ownCall;
   private long awaited;
   private long awaitedSinceNanos;
   private long callSeenNanos;
   private long beatNanos;
 
-  RollCall(Database database, int shard, Memory memory, RecoveryMeters meters, long waitNanos) {
+  RollCall(
+      Database database, int shard, CommitBuffer buffer, RecoveryMeters meters, long waitNanos) {
     this.attempts = new Attempts(database);
     this.shard = shard;
     this.database = database;
-    this.memory = memory;
-    this.witness = new Witness(memory);
+    this.buffer = buffer;
+    this.history = new HistoryCheck(buffer);
     this.meters = meters;
     this.waitNanos = waitNanos;
     this.unsettledNanos = database.ticker().nanos();
@@ -116,7 +117,7 @@ final class RollCall {
         keep();
       }
       if (sweep) {
-        database.readHere(witness.sweep(database.shards(), shard));
+        database.readHere(history.sweep(database.shards(), shard));
       }
       trouble = null;
     } catch (SQLException | RuntimeException e) {
@@ -127,18 +128,20 @@ final class RollCall {
 
   private void keep() throws SQLException {
     long outages = outages();
-    Roll seen =
-        database.readHere(session -> Optional.ofNullable(Roll.read(session, shard))).orElse(null);
+    NodeRoster seen =
+        database
+            .readHere(session -> Optional.ofNullable(NodeRoster.read(session, shard)))
+            .orElse(null);
     if (seen == null) {
-      seen = attempts.commit(session -> Roll.lock(session, shard));
+      seen = attempts.commit(session -> NodeRoster.lock(session, shard));
     }
     if (seen != null) {
       keep(seen, outages);
     }
   }
 
-  private void keep(Roll seen, long outages) throws SQLException {
-    Roll.Line own = seen.nodes.get(node);
+  private void keep(NodeRoster seen, long outages) throws SQLException {
+    NodeRoster.Signature own = seen.nodes.get(node);
     boolean owed = last != null && (own == null || own.answered() < seen.call);
     if (last != null) {
       follow(seen);
@@ -158,92 +161,97 @@ final class RollCall {
     }
   }
 
-  private Update update(Session session, Roll seen, boolean owed, boolean failed, Set<String> met)
+  private Update update(
+      Session session, NodeRoster seen, boolean owed, boolean failed, Set<String> met)
       throws SQLException {
     // On the connection that writes the answer: another may still reach the old server.
     boolean checked =
         owed
             && !overdue()
-            && !memory.inFlightSince(callSeenNanos)
-            && witness.sweep(database.shards(), shard).run(session);
-    Roll roll = Roll.lock(session, shard);
-    boolean sameHistory = !wentBack(seen, roll);
-    boolean called = call(roll, met, failed);
-    boolean calm = last != null && sameHistory && roll.call == seen.call;
+            && !buffer.inFlightSince(callSeenNanos)
+            && history.sweep(database.shards(), shard).run(session);
+    NodeRoster roster = NodeRoster.lock(session, shard);
+    boolean sameHistory = !wentBack(seen, roster);
+    boolean called = call(roster, met, failed);
+    boolean calm = last != null && sameHistory && roster.call == seen.call;
     boolean overdue = calm && overdue();
     if (calm) {
-      roll.nodes
+      roster
+          .nodes
           .entrySet()
           .removeIf(line -> overdue ? line.getValue().answered() < awaited : silent(line.getKey()));
     }
     if (!remembered.isEmpty()) {
-      remembered.forEach(peer -> roll.nodes.putIfAbsent(peer, new Roll.Line(0, 0)));
-      roll.nodes.remove(UNKNOWN_NODES);
+      remembered.forEach(peer -> roster.nodes.putIfAbsent(peer, new NodeRoster.Signature(0, 0)));
+      roster.nodes.remove(UNKNOWN_NODES);
     }
-    Roll.Line own = roll.nodes.getOrDefault(node, new Roll.Line(0, 0));
+    NodeRoster.Signature own = roster.nodes.getOrDefault(node, new NodeRoster.Signature(0, 0));
     // A node that has just started has nothing to report.
-    long answered = last == null ? roll.call : (checked && sameHistory) || overdue ? seen.call : 0;
-    roll.nodes.put(node, new Roll.Line(Math.max(own.answered(), answered), own.beat() + 1));
-    roll.write(session);
-    return new Update(roll, called);
+    long answered =
+        last == null ? roster.call : (checked && sameHistory) || overdue ? seen.call : 0;
+    roster.nodes.put(
+        node, new NodeRoster.Signature(Math.max(own.answered(), answered), own.beat() + 1));
+    roster.write(session);
+    return new Update(roster, called);
   }
 
   /** Makes a call if there is cause, and tells whether there was. */
-  private boolean call(Roll roll, Set<String> met, boolean connectionFailed) {
-    boolean moved = !roll.home.isEmpty() && !roll.home.equals(roll.server);
+  private boolean call(NodeRoster roster, Set<String> met, boolean connectionFailed) {
+    boolean moved = !roster.home.isEmpty() && !roster.home.equals(roster.server);
     if (moved) {
       // It may come back one day, with another history.
-      roll.servers.remove(roll.home);
-      roll.nodes.put(UNKNOWN_NODES, new Roll.Line(0, 0));
+      roster.servers.remove(roster.home);
+      roster.nodes.put(UNKNOWN_NODES, new NodeRoster.Signature(0, 0));
     }
-    roll.home = roll.server;
-    roll.servers.add(roll.server);
-    boolean alarm = roll.servers.addAll(met) || moved || alarmWanted;
-    while (roll.servers.size() > SERVERS_MAX) {
-      roll.servers.remove(roll.servers.iterator().next());
+    roster.home = roster.server;
+    roster.servers.add(roster.server);
+    boolean alarm = roster.servers.addAll(met) || moved || alarmWanted;
+    while (roster.servers.size() > SERVERS_MAX) {
+      roster.servers.remove(roster.servers.iterator().next());
     }
     if (!alarm && !connectionFailed) {
       return false;
     }
-    roll.call++;
-    roll.calledAt = roll.clock;
-    roll.alarm = alarm ? roll.call : roll.alarm;
+    roster.call++;
+    roster.calledAt = roster.clock;
+    roster.alarm = alarm ? roster.call : roster.alarm;
     return true;
   }
 
   private void written(Update update) {
-    Roll roll = update.roll;
+    NodeRoster roster = update.roster;
     boolean joined = last == null;
     remembered.clear();
     if (update.called || joined) {
-      ownCall = roll.call;
-      awaited = Math.max(ownCall, roll.alarm);
+      ownCall = roster.call;
+      awaited = Math.max(ownCall, roster.alarm);
       // A node that starts during a wait waits only for the rest of it.
-      long age = Math.max(0, Math.min(waitNanos, MILLISECONDS.toNanos(roll.clock - roll.calledAt)));
+      long age =
+          Math.max(0, Math.min(waitNanos, MILLISECONDS.toNanos(roster.clock - roster.calledAt)));
       awaitedSinceNanos = nanos() - age;
     }
-    if (joined && update.called && roll.alarm == roll.call) {
-      moved(roll.server);
+    if (joined && update.called && roster.alarm == roster.call) {
+      moved(roster.server);
     }
-    last = joined ? roll : last;
-    note(roll);
+    last = joined ? roster : last;
+    note(roster);
     beatNanos = nanos();
   }
 
-  private void follow(Roll roll) {
-    if (wentBack(requireNonNull(last), roll)) {
+  private void follow(NodeRoster roster) {
+    if (wentBack(requireNonNull(last), roster)) {
       awaitedSinceNanos = nanos();
       callSeenNanos = nanos();
       heard.clear();
       // A new server is called for by whoever writes first; a roll that went back proves a loss.
-      alarmWanted |= roll.server.equals(last.server);
-      ownCall = Math.min(ownCall, roll.call);
+      alarmWanted |= roster.server.equals(last.server);
+      ownCall = Math.min(ownCall, roster.call);
     }
-    note(roll);
+    note(roster);
   }
 
   /** Tells whether a later roll may lack what an earlier one had, and remembers its nodes if so. */
-  private boolean wentBack(Roll earlier, Roll later) {
+  private boolean wentBack(NodeRoster earlier, NodeRoster later) {
     boolean back = !later.server.equals(earlier.server) || later.revision < earlier.revision;
     if (back && last != null) {
       remembered.addAll(earlier.nodes.keySet());
@@ -251,32 +259,32 @@ final class RollCall {
     return back;
   }
 
-  private void note(Roll roll) {
+  private void note(NodeRoster roster) {
     long nanos = nanos();
     if (!settled()) {
       unsettledNanos = nanos;
     }
-    if (roll.call != requireNonNull(last).call) {
+    if (roster.call != requireNonNull(last).call) {
       callSeenNanos = nanos;
       heard.clear();
     }
-    heard.keySet().retainAll(roll.nodes.keySet());
-    roll.nodes.forEach(
+    heard.keySet().retainAll(roster.nodes.keySet());
+    roster.nodes.forEach(
         (peer, line) ->
             heard.merge(
                 peer,
                 new Heard(line.beat(), nanos),
                 (old, now) -> old.beat == now.beat ? old : now));
-    if (awaited != Math.max(ownCall, roll.alarm)) {
-      awaited = Math.max(ownCall, roll.alarm);
+    if (awaited != Math.max(ownCall, roster.alarm)) {
+      awaited = Math.max(ownCall, roster.alarm);
       awaitedSinceNanos = nanos;
     }
-    waiting = !roll.answeredByAll(awaited) || !roll.home.equals(roll.server);
+    waiting = !roster.answeredByAll(awaited) || !roster.home.equals(roster.server);
     if (!servers.isEmpty()) {
-      roll.servers.stream().filter(server -> !servers.contains(server)).forEach(this::moved);
+      roster.servers.stream().filter(server -> !servers.contains(server)).forEach(this::moved);
     }
-    servers = Set.copyOf(roll.servers);
-    last = roll;
+    servers = Set.copyOf(roster.servers);
+    last = roster;
   }
 
   private void moved(String server) {
@@ -303,10 +311,10 @@ final class RollCall {
     if (last != null && trouble == null && database.up()) {
       database.write(
           session -> {
-            Roll roll = Roll.lock(session, shard);
-            roll.nodes.remove(node);
-            roll.write(session);
-            return roll;
+            NodeRoster roster = NodeRoster.lock(session, shard);
+            roster.nodes.remove(node);
+            roster.write(session);
+            return roster;
           });
     }
   }

@@ -2,9 +2,9 @@
  * What a node does when the database moves and loses commits.
  *
  * <ol>
- *   <li>{@code Witness} holds every read of a campaign to what the node has seen of it before.
+ *   <li>{@code HistoryCheck} holds every read of a campaign to what the node has seen of it before.
  *   <li>{@code RollCall} holds writes back until every node has had the time to look.
- *   <li>{@code Memory} keeps the node's recent write sets.
+ *   <li>{@code CommitBuffer} keeps the node's recent write sets.
  *   <li>{@code Repair} puts them back through the ledger, or else pauses the campaign.
  * </ol>
  *

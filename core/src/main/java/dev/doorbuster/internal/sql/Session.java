@@ -304,12 +304,12 @@ public final class Session implements AutoCloseable {
   }
 
   /** Runs a query that ends in {@code AND} or {@code WHERE} for the rows with these keys. */
-  public void queryEach(String sql, Keys keys, Row.Handler handler) throws SQLException {
+  public void queryEach(String sql, RowFilter keys, Row.Handler handler) throws SQLException {
     queryEach(sql, keys, "", handler);
   }
 
   /** Like {@link #queryEach(String, Keys, Row.Handler)}, with a clause after the keys. */
-  public void queryEach(String sql, Keys keys, String clause, Row.Handler handler)
+  public void queryEach(String sql, RowFilter keys, String clause, Row.Handler handler)
       throws SQLException {
     for (int from = 0; from < keys.size(); from += KEYS_MAX) {
       List<Object> args = new ArrayList<>();

@@ -74,7 +74,8 @@ public final class Writes {
    * @param what names those rows in an error; null if a key may have no row
    * @param args the values of the parameters before the keys
    */
-  public void updateEach(String sql, Keys keys, @Nullable String what, @Nullable Object... args) {
+  public void updateEach(
+      String sql, RowFilter keys, @Nullable String what, @Nullable Object... args) {
     for (int from = 0; from < keys.size(); from += Session.KEYS_MAX) {
       List<Object> texts = new ArrayList<>();
       String whole = sql + keys.condition(from, Session.KEYS_MAX, texts);

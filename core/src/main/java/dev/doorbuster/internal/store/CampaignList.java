@@ -10,7 +10,7 @@ import dev.doorbuster.internal.model.Items;
 import dev.doorbuster.internal.model.Phase;
 import dev.doorbuster.internal.model.Records;
 import dev.doorbuster.internal.model.Snapshot;
-import dev.doorbuster.internal.sql.Keys;
+import dev.doorbuster.internal.sql.RowFilter;
 import dev.doorbuster.internal.sql.Session;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -141,7 +141,7 @@ public final class CampaignList {
     Map<Long, Long> counts = new HashMap<>();
     session.queryEach(
         "SELECT campaign_no, MAX(item_no) FROM doorbuster_item WHERE",
-        Keys.of("campaign_no", found.stream().map(Snapshot::no).toList()),
+        RowFilter.of("campaign_no", found.stream().map(Snapshot::no).toList()),
         " GROUP BY campaign_no",
         row -> counts.put(row.number(1), row.number(2)));
     int size = 0;

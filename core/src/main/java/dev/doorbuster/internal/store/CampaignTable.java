@@ -7,16 +7,16 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import dev.doorbuster.Code;
 import dev.doorbuster.DoorbusterException;
 import dev.doorbuster.Settings;
+import dev.doorbuster.internal.model.CommitPosition;
 import dev.doorbuster.internal.model.Errors;
 import dev.doorbuster.internal.model.Extras;
 import dev.doorbuster.internal.model.Items;
-import dev.doorbuster.internal.model.Lineage;
 import dev.doorbuster.internal.model.Phase;
 import dev.doorbuster.internal.model.Seed;
 import dev.doorbuster.internal.model.Snapshot;
 import dev.doorbuster.internal.model.TimedSnapshot;
-import dev.doorbuster.internal.sql.Keys;
 import dev.doorbuster.internal.sql.Row;
+import dev.doorbuster.internal.sql.RowFilter;
 import dev.doorbuster.internal.sql.Session;
 import dev.doorbuster.internal.sql.Write;
 import dev.doorbuster.internal.sql.Writes;
@@ -50,21 +50,21 @@ public final class CampaignTable {
       long changedAt,
       long nextExpiry,
       Extras extras,
-      Lineage lineage) {
+      CommitPosition position) {
     /** Tells whether this is the row that a snapshot was made from. */
     public boolean shows(Snapshot known) {
-      Lineage place = known.lineage();
+      CommitPosition place = known.position();
       return version == known.version()
           && changedAt == known.changedAt()
           && nextExpiry == known.nextExpiry()
           && extras.equals(known.extras())
           && place.equals(
-              byFormat1() ? lineage.marked(version, place.markSeq(), place.markId()) : lineage);
+              byFormat1() ? position.marked(version, place.markSeq(), place.markId()) : position);
     }
 
-    /** Tells whether a node of format 1 wrote last, which leaves the lineage behind. */
+    /** Tells whether a node of format 1 wrote last, which leaves the position behind. */
     public boolean byFormat1() {
-      return lineage.version() != version;
+      return position.version() != version;
     }
   }
 
@@ -167,7 +167,7 @@ public final class CampaignTable {
         row.number(6),
         requireNonNullElse(row.numberOrNull(7), Snapshot.NEVER),
         Codec.extras((int) row.number(8), row.textOrNull(9)),
-        new Lineage(
+        new CommitPosition(
             row.number(10),
             row.number(11),
             row.number(12),
@@ -187,7 +187,7 @@ public final class CampaignTable {
     }
     Snapshot base =
         earlier != null
-                && earlier.lineage().birth() == head.lineage.birth()
+                && earlier.position().birth() == head.position.birth()
                 && earlier.version() <= head.version
             ? earlier
             : null;
@@ -201,11 +201,11 @@ public final class CampaignTable {
     } else {
       items = ItemTable.catchUp(session, base, head.version);
     }
-    Lineage place = head.lineage;
+    CommitPosition place = head.position;
     if (head.byFormat1()) {
       place =
           base != null && head.shows(base)
-              ? base.lineage()
+              ? base.position()
               : Marks.last(session, head.no, place, head.version);
     }
     if (base != null && base.revision() == head.revision) {
@@ -247,14 +247,14 @@ public final class CampaignTable {
         head.nextExpiry,
         head.extras,
         items,
-        head.lineage);
+        head.position);
   }
 
   public static List<Head> heads(Session session, Collection<Long> numbers) throws SQLException {
     List<Head> heads = new ArrayList<>();
     session.queryEach(
         "SELECT " + COLUMNS + " FROM doorbuster_campaign WHERE",
-        Keys.of("campaign_no", numbers),
+        RowFilter.of("campaign_no", numbers),
         row -> heads.add(head(row)));
     return heads;
   }
@@ -292,7 +292,7 @@ public final class CampaignTable {
   static void update(Writes writes, Snapshot before, Snapshot after) {
     StringBuilder sql = new StringBuilder("UPDATE doorbuster_campaign SET version = ");
     sql.append(after.version()).append(", changed_at = ").append(after.changedAt());
-    place(sql, before.lineage(), after.lineage());
+    place(sql, before.position(), after.position());
     if (after.draws() != before.draws()) {
       sql.append(", draws = ").append(after.draws());
     }
@@ -322,7 +322,7 @@ public final class CampaignTable {
     writes.lock(new Write(sql.toString(), 1, "the campaign"), texts.toArray());
   }
 
-  private static void place(StringBuilder sql, Lineage from, Lineage to) {
+  private static void place(StringBuilder sql, CommitPosition from, CommitPosition to) {
     sql.append(", set_version = ").append(to.version()).append(", set_id = ").append(to.setId());
     sql.append(", mark_seq = ").append(to.markSeq()).append(", mark_id = ").append(to.markId());
     if (to.birth() != from.birth()) {

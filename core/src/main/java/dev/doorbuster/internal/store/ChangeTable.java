@@ -12,8 +12,8 @@ import dev.doorbuster.internal.model.Snapshot;
 import dev.doorbuster.internal.rules.Change;
 import dev.doorbuster.internal.rules.WorkingSet;
 import dev.doorbuster.internal.sql.Dialect;
-import dev.doorbuster.internal.sql.Keys;
 import dev.doorbuster.internal.sql.Row;
+import dev.doorbuster.internal.sql.RowFilter;
 import dev.doorbuster.internal.sql.Rows;
 import dev.doorbuster.internal.sql.Session;
 import dev.doorbuster.internal.sql.Writes;
@@ -39,7 +39,7 @@ final class ChangeTable {
       Session session,
       Snapshot campaign,
       @Nullable String index,
-      Keys keys,
+      RowFilter keys,
       BiConsumer<Stored, Event> each)
       throws SQLException {
     Dialect dialect = session.dialect();

@@ -13,8 +13,8 @@ import dev.doorbuster.internal.model.Snapshot;
 import dev.doorbuster.internal.rules.Charge;
 import dev.doorbuster.internal.rules.ClaimRow;
 import dev.doorbuster.internal.sql.Dialect;
-import dev.doorbuster.internal.sql.Keys;
 import dev.doorbuster.internal.sql.Row;
+import dev.doorbuster.internal.sql.RowFilter;
 import dev.doorbuster.internal.sql.Session;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -71,7 +71,7 @@ final class ClaimTable {
       throws SQLException {
     List<ClaimRow> rows = new ArrayList<>();
     session.queryEach(
-        select(session, campaign, null), Keys.seqs(seqs), row -> rows.add(row(campaign, row)));
+        select(session, campaign, null), RowFilter.seqs(seqs), row -> rows.add(row(campaign, row)));
     return rows;
   }
 

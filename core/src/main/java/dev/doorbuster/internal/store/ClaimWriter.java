@@ -9,7 +9,7 @@ import dev.doorbuster.internal.model.EntryRecord;
 import dev.doorbuster.internal.rules.Charge;
 import dev.doorbuster.internal.rules.ClaimRow;
 import dev.doorbuster.internal.rules.WorkingSet;
-import dev.doorbuster.internal.sql.Keys;
+import dev.doorbuster.internal.sql.RowFilter;
 import dev.doorbuster.internal.sql.Rows;
 import dev.doorbuster.internal.sql.Writes;
 import java.util.ArrayList;
@@ -82,7 +82,7 @@ final class ClaimWriter {
         (update, seqs) ->
             writes.updateEach(
                 "UPDATE doorbuster_claim" + writes.dialect().using(null) + update,
-                Keys.seqs(seqs),
+                RowFilter.seqs(seqs),
                 "claims"));
   }
 

@@ -3,7 +3,7 @@ package dev.doorbuster.internal.store;
 import dev.doorbuster.internal.rules.CounterKey;
 import dev.doorbuster.internal.rules.WorkingSet;
 import dev.doorbuster.internal.sql.Dialect;
-import dev.doorbuster.internal.sql.Keys;
+import dev.doorbuster.internal.sql.RowFilter;
 import dev.doorbuster.internal.sql.Rows;
 import dev.doorbuster.internal.sql.Session;
 import dev.doorbuster.internal.sql.Writes;
@@ -35,7 +35,7 @@ final class CounterTable {
           ("SELECT holder, units FROM doorbuster_counter WHERE "
                   + session.dialect().campaign(work.before().no()))
               + (" AND scope_no = " + period.scope + " AND period_no = " + period.period + " AND"),
-          Keys.of("holder", group.getValue()),
+          RowFilter.of("holder", group.getValue()),
           row ->
               work.counters()
                   .load(new CounterKey(period.scope, row.text(1), period.period), row.number(2)));

@@ -67,7 +67,7 @@ public final class Creation implements Database.Work<Optional<TimedSnapshot>> {
         throw Events.alreadyExists(session, id, settings, items);
       }
       return Optional.ofNullable(made)
-          .filter(ours -> ours.snapshot().lineage().birth() == existing.birth);
+          .filter(ours -> ours.snapshot().position().birth() == existing.birth);
     }
     long now = session.clock().now(sent, session.now());
     Seed seed = CampaignRules.seeded(settings) ? Seed.random() : null;

@@ -58,7 +58,7 @@ public enum DueWork {
 
     @Override
     void step(WorkingSetReader reader, WorkingSet work) throws SQLException {
-      List<Long> heads = LineTable.heads(reader.session(), work, Line.servable(work));
+      List<Long> heads = WaitlistTable.heads(reader.session(), work, Line.servable(work));
       reader.readRows(heads);
       Line.offer(work, heads);
       // A line that has lost its rows must not keep a worker spinning.
@@ -77,7 +77,7 @@ public enum DueWork {
 
     @Override
     void step(WorkingSetReader reader, WorkingSet work) throws SQLException {
-      LineTable.rankSome(reader.session(), work);
+      WaitlistTable.rankSome(reader.session(), work);
     }
   },
   ERASING {
@@ -138,6 +138,6 @@ public enum DueWork {
 
   /** What was lost may have confirmed a hold or moved the end, so time waits for the operator. */
   private static boolean heldBack(Snapshot campaign) {
-    return campaign.lineage().stopped() && campaign.phase() == Phase.PAUSED;
+    return campaign.position().stopped() && campaign.phase() == Phase.PAUSED;
   }
 }

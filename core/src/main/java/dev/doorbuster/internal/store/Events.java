@@ -15,7 +15,7 @@ import dev.doorbuster.internal.model.Records;
 import dev.doorbuster.internal.model.SettingsCheck;
 import dev.doorbuster.internal.model.Snapshot;
 import dev.doorbuster.internal.sql.Dialect;
-import dev.doorbuster.internal.sql.Keys;
+import dev.doorbuster.internal.sql.RowFilter;
 import dev.doorbuster.internal.sql.Session;
 import java.sql.SQLException;
 import java.util.Comparator;
@@ -99,7 +99,7 @@ public final class Events {
         session,
         campaign,
         null,
-        Keys.of("seq", wanted.stream().map(Size::seq).toList()),
+        RowFilter.of("seq", wanted.stream().map(Size::seq).toList()),
         (row, event) -> {});
   }
 

@@ -9,7 +9,7 @@ import dev.doorbuster.internal.model.Snapshot;
 import dev.doorbuster.internal.rules.ClaimRow;
 import dev.doorbuster.internal.rules.WorkingSet;
 import dev.doorbuster.internal.sql.Dialect;
-import dev.doorbuster.internal.sql.Keys;
+import dev.doorbuster.internal.sql.RowFilter;
 import dev.doorbuster.internal.sql.Rows;
 import dev.doorbuster.internal.sql.Session;
 import dev.doorbuster.internal.sql.Writes;
@@ -78,7 +78,7 @@ final class HoldTable {
   static void write(Writes writes, WorkingSet work) {
     boolean shared = work.extras().reader() >= Extras.READER;
     long no = work.before().no();
-    Keys gone = Keys.pairs("expires_at", "seq");
+    RowFilter gone = RowFilter.pairs("expires_at", "seq");
     work.passedHolds().forEach(range -> gone.add(range.expiresAt(), range.seq()));
     Rows rows = new Rows("doorbuster_hold", "campaign_no", "expires_at", "seq", "last_seq");
     List<ClaimRow> made = work.made();

@@ -6,8 +6,8 @@ import dev.doorbuster.internal.model.Items;
 import dev.doorbuster.internal.model.Snapshot;
 import dev.doorbuster.internal.model.WaitingCounts;
 import dev.doorbuster.internal.rules.WorkingSet;
-import dev.doorbuster.internal.sql.Keys;
 import dev.doorbuster.internal.sql.Row;
+import dev.doorbuster.internal.sql.RowFilter;
 import dev.doorbuster.internal.sql.Rows;
 import dev.doorbuster.internal.sql.Session;
 import dev.doorbuster.internal.sql.Write;
@@ -43,7 +43,7 @@ final class ItemTable {
     int campaign = COLUMNS.split(",", -1).length + 1;
     session.queryEach(
         "SELECT " + COLUMNS + ", campaign_no FROM doorbuster_item WHERE",
-        Keys.of("campaign_no", campaignNumbers),
+        RowFilter.of("campaign_no", campaignNumbers),
         row -> items.computeIfAbsent(row.number(campaign), no -> new ArrayList<>()).add(item(row)));
     return items;
   }
@@ -71,7 +71,9 @@ final class ItemTable {
         });
     List<ItemState> changed = new ArrayList<>();
     session.queryEach(
-        SELECT + campaign + " AND", Keys.of("item_no", numbers), row -> changed.add(item(row)));
+        SELECT + campaign + " AND",
+        RowFilter.of("item_no", numbers),
+        row -> changed.add(item(row)));
     return items.with(changed);
   }
 
@@ -164,7 +166,7 @@ final class ItemTable {
     }
     writes.insert(added);
     alike.forEach(
-        (update, numbers) -> writes.updateEach(update, Keys.of("item_no", numbers), "counts"));
+        (update, numbers) -> writes.updateEach(update, RowFilter.of("item_no", numbers), "counts"));
     for (ItemState item : edited) {
       ItemSpec spec = item.spec();
       writes.update(

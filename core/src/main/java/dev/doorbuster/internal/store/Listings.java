@@ -170,7 +170,7 @@ public final class Listings {
       byte[] ticket = Raffles.ticket(work, entry);
       Long position =
           withPositions && entry.waiting() && campaign.phase() != Phase.ENDED
-              ? LineTable.position(session, work, entry)
+              ? WaitlistTable.position(session, work, entry)
               : null;
       entries.add(
           entry.shown(

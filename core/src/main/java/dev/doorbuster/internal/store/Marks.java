@@ -1,6 +1,6 @@
 package dev.doorbuster.internal.store;
 
-import dev.doorbuster.internal.model.Lineage;
+import dev.doorbuster.internal.model.CommitPosition;
 import dev.doorbuster.internal.sql.Session;
 import java.sql.SQLException;
 import java.util.List;
@@ -30,13 +30,13 @@ public final class Marks {
   }
 
   /** Finds the place of a campaign that a node of format 1 wrote last, from an earlier place. */
-  static Lineage last(Session session, long campaignNo, Lineage stored, long version)
+  static CommitPosition last(Session session, long campaignNo, CommitPosition stored, long version)
       throws SQLException {
-    Lineage last = stored.marked(version, 0, 0);
+    CommitPosition last = stored.marked(version, 0, 0);
     for (String table : TABLES) {
       long after =
           Math.max(Math.max(last.markSeq(), stored.version()), version - FORMAT1_CHANGES_MAX);
-      Lineage found =
+      CommitPosition found =
           session.one(
               ("SELECT seq, batch_id FROM doorbuster_" + table + session.dialect().using(null))
                   + (" WHERE " + session.dialect().campaign(campaignNo))

@@ -1,7 +1,7 @@
 package dev.doorbuster.internal.store;
 
 import dev.doorbuster.internal.limit.Limits;
-import dev.doorbuster.internal.sql.Keys;
+import dev.doorbuster.internal.sql.RowFilter;
 import dev.doorbuster.internal.sql.Session;
 import dev.doorbuster.limit.Policy;
 import java.sql.SQLException;
@@ -30,7 +30,7 @@ public final class PolicyTable {
     List<Policy> policies = new ArrayList<>();
     session.queryEach(
         "SELECT id, definition FROM doorbuster_policy WHERE",
-        Keys.of("id", ids),
+        RowFilter.of("id", ids),
         row -> policies.add(Codec.policy(row.text(1), Codec.parse(row.text(2)))));
     return policies;
   }

@@ -9,7 +9,7 @@ import dev.doorbuster.internal.model.EventType;
 import dev.doorbuster.internal.model.Records;
 import dev.doorbuster.internal.model.Snapshot;
 import dev.doorbuster.internal.sql.Dialect;
-import dev.doorbuster.internal.sql.Keys;
+import dev.doorbuster.internal.sql.RowFilter;
 import dev.doorbuster.internal.sql.Session;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -72,7 +72,8 @@ public final class UserHistory {
               row -> row.number(1),
               requireNonNullElse(user, ""));
       events.addAll(
-          ChangeTable.events(session, campaign, null, Keys.of("seq", gifts), (row, event) -> {}));
+          ChangeTable.events(
+              session, campaign, null, RowFilter.of("seq", gifts), (row, event) -> {}));
       before = from;
     }
     events.sort(Comparator.comparingLong(Event::seq).reversed());

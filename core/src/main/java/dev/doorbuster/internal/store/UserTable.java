@@ -6,7 +6,7 @@ import dev.doorbuster.internal.rules.Account;
 import dev.doorbuster.internal.rules.Totals;
 import dev.doorbuster.internal.rules.WorkingSet;
 import dev.doorbuster.internal.sql.Dialect;
-import dev.doorbuster.internal.sql.Keys;
+import dev.doorbuster.internal.sql.RowFilter;
 import dev.doorbuster.internal.sql.Rows;
 import dev.doorbuster.internal.sql.Session;
 import dev.doorbuster.internal.sql.Writes;
@@ -32,7 +32,7 @@ final class UserTable {
     session.queryEach(
         ("SELECT user_id, " + String.join(", ", TOTALS) + " FROM doorbuster_user WHERE ")
             + (session.dialect().campaign(work.before().no()) + " AND"),
-        Keys.of("user_id", users),
+        RowFilter.of("user_id", users),
         row ->
             work.load(
                 row.text(1),
@@ -46,7 +46,7 @@ final class UserTable {
                     requireNonNullElse(row.numberOrNull(8), row.number(3)))));
   }
 
-  static void readItemUnits(Session session, WorkingSet work, Keys keys) throws SQLException {
+  static void readItemUnits(Session session, WorkingSet work, RowFilter keys) throws SQLException {
     session.queryEach(
         "SELECT user_id, item_no, units FROM doorbuster_user_item WHERE "
             + (session.dialect().campaign(work.before().no()) + " AND"),

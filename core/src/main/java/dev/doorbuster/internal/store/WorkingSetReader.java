@@ -13,8 +13,8 @@ import dev.doorbuster.internal.rules.Holder;
 import dev.doorbuster.internal.rules.Line;
 import dev.doorbuster.internal.rules.Needs;
 import dev.doorbuster.internal.rules.WorkingSet;
-import dev.doorbuster.internal.sql.Keys;
 import dev.doorbuster.internal.sql.Row;
+import dev.doorbuster.internal.sql.RowFilter;
 import dev.doorbuster.internal.sql.Session;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -61,7 +61,7 @@ public final class WorkingSetReader {
       readCounters(needs, work.read().subList(known, work.read().size()));
     }
     if (!needs.changes().isEmpty()) {
-      Keys keys = Keys.pairs("user_id", "idem_key");
+      RowFilter keys = RowFilter.pairs("user_id", "idem_key");
       needs.changes().forEach(change -> keys.add(change.user(), change.key()));
       ChangeTable.events(
           session,
@@ -71,7 +71,7 @@ public final class WorkingSetReader {
           (row, event) -> work.load(row.user(), row.key(), event.data()));
     }
     if (!needs.refunds().isEmpty()) {
-      Keys keys = Keys.pairs("claim_seq", "idem_key");
+      RowFilter keys = RowFilter.pairs("claim_seq", "idem_key");
       needs.refunds().forEach(refund -> keys.add(refund.claimSeq(), refund.key()));
       session.queryEach(
           "SELECT claim_seq, idem_key, units FROM doorbuster_refund" + where() + " AND",
@@ -114,17 +114,17 @@ public final class WorkingSetReader {
     // A user without totals has one basket at most. Of the others' rows, only those asked for
     // matter.
     List<String> light = needs.users().stream().filter(user -> !stored(user)).toList();
-    Keys keys = Keys.pairs("user_id", "idem_key");
+    RowFilter keys = RowFilter.pairs("user_id", "idem_key");
     needs.keys().stream()
         .filter(key -> stored(key.user()))
         .forEach(key -> keys.add(key.user(), key.key()));
-    Keys waiting = Keys.pairs("user_id", "entry_item");
+    RowFilter waiting = RowFilter.pairs("user_id", "entry_item");
     needs.waitingEntries().stream()
         .filter(entry -> stored(entry.user()))
         .forEach(entry -> waiting.add(entry.user(), entry.item().no()));
     String select = ClaimTable.select(session, campaign, ClaimTable.KEY_INDEX);
     Row.Handler keep = row -> rows.add(ClaimTable.row(campaign, row));
-    session.queryEach(select, Keys.of("user_id", light), keep);
+    session.queryEach(select, RowFilter.of("user_id", light), keep);
     session.queryEach(select, keys, keep);
     session.queryEach(
         select + " entry_state = " + ClaimTable.code(EntryState.WAITING) + " AND", waiting, keep);
@@ -163,7 +163,7 @@ public final class WorkingSetReader {
     }
     Set<CounterKey> keys =
         wanted.stream().map(Counters.Allowance::counter).collect(Collectors.toSet());
-    Keys ofItems = Keys.pairs("user_id", "item_no");
+    RowFilter ofItems = RowFilter.pairs("user_id", "item_no");
     keys.stream()
         .filter(key -> key.scope() < 0 && stored(key.identity()))
         .forEach(key -> ofItems.add(key.identity(), -key.scope()));
@@ -172,7 +172,7 @@ public final class WorkingSetReader {
       UserTable.readItemUnits(
           session,
           work,
-          Keys.of("user_id", needs.allAllowances().stream().filter(this::stored).toList()));
+          RowFilter.of("user_id", needs.allAllowances().stream().filter(this::stored).toList()));
     }
     CounterTable.read(session, work, keys.stream().filter(key -> !key.ofAccount()).toList());
   }

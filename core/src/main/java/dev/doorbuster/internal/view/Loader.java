@@ -2,8 +2,8 @@ package dev.doorbuster.internal.view;
 
 import dev.doorbuster.internal.model.Snapshot;
 import dev.doorbuster.internal.model.TimedSnapshot;
-import dev.doorbuster.internal.recovery.Barred;
 import dev.doorbuster.internal.recovery.Recovery;
+import dev.doorbuster.internal.recovery.RecoveryPending;
 import dev.doorbuster.internal.sql.Database;
 import dev.doorbuster.internal.sql.Session;
 import java.sql.SQLException;
@@ -65,7 +65,7 @@ public final class Loader {
       if (!seen.snapshot().phase().deleted() && view.users().lag(seen.snapshot().version()) > 0) {
         refresh();
       }
-    } catch (Barred e) {
+    } catch (RecoveryPending e) {
       // The calls go on waiting, and ask again.
     } catch (RuntimeException e) {
       listener.failed(sent, e);

@@ -26,7 +26,7 @@ class SeqKeysTest {
   void picksExactlyItsRows(int count, long spread, boolean range, boolean list)
       throws SQLException {
     List<Long> seqs = new Random(1).longs(count, 7, 7 + spread).boxed().toList();
-    Keys keys = Keys.seqs(seqs);
+    RowFilter keys = RowFilter.seqs(seqs);
     List<Long> found = new ArrayList<>();
     try (Connection connection = DriverManager.getConnection("jdbc:sqlite::memory:");
         Statement statement = connection.createStatement()) {

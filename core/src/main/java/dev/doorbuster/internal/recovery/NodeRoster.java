@@ -16,11 +16,11 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** A shard's list of running nodes, and of the roll calls that they have answered. */
-final class Roll {
+final class NodeRoster {
   private static final ObjectMapper JSON = new ObjectMapper();
 
   /** A node's line. Its beat changes for as long as it lives. */
-  record Line(long answered, long beat) {}
+  record Signature(long answered, long beat) {}
 
   private final int shard;
 
@@ -46,9 +46,9 @@ final class Roll {
   /** The servers for which a call has been made. A coordinator may have several. */
   final Set<String> servers = new LinkedHashSet<>();
 
-  final Map<String, Line> nodes = new TreeMap<>();
+  final Map<String, Signature> nodes = new TreeMap<>();
 
-  private Roll(int shard, JsonNode json, String server, long clock) {
+  private NodeRoster(int shard, JsonNode json, String server, long clock) {
     this.shard = shard;
     this.server = server;
     this.clock = clock;
@@ -59,33 +59,33 @@ final class Roll {
     home = json.path("home").asText("");
     json.path("servers").forEach(name -> servers.add(name.asText()));
     for (JsonNode line : json.path("nodes")) {
-      nodes.put(line.path(0).asText(), new Line(line.path(1).asLong(), line.path(2).asLong()));
+      nodes.put(line.path(0).asText(), new Signature(line.path(1).asLong(), line.path(2).asLong()));
     }
   }
 
   /** Returns null if no node has been on this shard yet. */
-  static @Nullable Roll read(Session session, int shard) throws SQLException {
+  static @Nullable NodeRoster read(Session session, int shard) throws SQLException {
     return read(session, shard, "");
   }
 
   /** Of two nodes that make the row at once, one fails, and tries again. */
-  static Roll lock(Session session, int shard) throws SQLException {
-    Roll roll = read(session, shard, session.dialect().forUpdate());
-    if (roll == null) {
+  static NodeRoster lock(Session session, int shard) throws SQLException {
+    NodeRoster roster = read(session, shard, session.dialect().forUpdate());
+    if (roster == null) {
       session.update(
           "INSERT INTO doorbuster_roll (campaign_no, state) VALUES (" + shard + ", '{}')");
-      roll = requireNonNull(read(session, shard, ""));
+      roster = requireNonNull(read(session, shard, ""));
     }
-    return roll;
+    return roster;
   }
 
-  private static @Nullable Roll read(Session session, int shard, String clause)
+  private static @Nullable NodeRoster read(Session session, int shard, String clause)
       throws SQLException {
     session.enter(shard);
     return session.one(
         ("SELECT state, " + ServerName.of(session.dialect()) + ", " + session.dialect().clock())
             + (" FROM doorbuster_roll WHERE campaign_no = " + shard + clause),
-        row -> new Roll(shard, parse(row.text(1)), row.text(2), row.number(3)));
+        row -> new NodeRoster(shard, parse(row.text(1)), row.text(2), row.number(3)));
   }
 
   private static JsonNode parse(String text) throws SQLException {

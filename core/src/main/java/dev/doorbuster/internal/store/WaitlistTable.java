@@ -12,7 +12,7 @@ import dev.doorbuster.internal.rules.Line;
 import dev.doorbuster.internal.rules.Raffles;
 import dev.doorbuster.internal.rules.WorkingSet;
 import dev.doorbuster.internal.sql.Dialect;
-import dev.doorbuster.internal.sql.Keys;
+import dev.doorbuster.internal.sql.RowFilter;
 import dev.doorbuster.internal.sql.Rows;
 import dev.doorbuster.internal.sql.Session;
 import dev.doorbuster.internal.sql.Writes;
@@ -25,7 +25,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The entries that wait, in order. No query here costs by the length of the line. */
-final class LineTable {
+final class WaitlistTable {
   private static final int OFFERS_MAX = 500;
 
   /** Read beyond the free units, for the entries that will be skipped. */
@@ -47,7 +47,7 @@ final class LineTable {
 
   private record Search(@Nullable String index, String condition, long limit) {}
 
-  private LineTable() {}
+  private WaitlistTable() {}
 
   /** Returns, in order, the next entries that fit the free units of these items. */
   static List<Long> heads(Session session, WorkingSet work, List<ItemState> items)
@@ -162,7 +162,7 @@ final class LineTable {
     }
     long no = work.before().no();
     List<Line.Spot> joined = new ArrayList<>(work.ranked());
-    Map<String, Keys> left = new HashMap<>();
+    Map<String, RowFilter> left = new HashMap<>();
     for (ClaimRow row : work.made()) {
       EntryRecord entry = row.entry();
       Line.Spot spot = entry != null && entry.waiting() ? Line.spot(work, entry) : null;
@@ -177,7 +177,7 @@ final class LineTable {
       if (spot != null) {
         left.computeIfAbsent(
                 " AND item_no = " + spot.itemNo() + " AND quantity = " + spot.quantity() + " AND",
-                unused -> Keys.pairs("place", "seq"))
+                unused -> RowFilter.pairs("place", "seq"))
             .add(spot.place(), spot.seq());
       }
     }

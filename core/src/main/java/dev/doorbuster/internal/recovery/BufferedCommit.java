@@ -3,7 +3,7 @@ package dev.doorbuster.internal.recovery;
 import static java.util.Objects.requireNonNull;
 
 import dev.doorbuster.internal.model.ClaimRecord;
-import dev.doorbuster.internal.model.Lineage;
+import dev.doorbuster.internal.model.CommitPosition;
 import dev.doorbuster.internal.rules.ClaimRow;
 import dev.doorbuster.internal.rules.WorkingSet;
 import dev.doorbuster.internal.sql.Dialect;
@@ -16,7 +16,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A write set whose commit was sent, with the claims that it made or changed. */
-public final class KeptSet {
+public final class BufferedCommit {
   private static final int FORMAT = 1;
   private static final int OBJECT_BYTES = 240;
 
@@ -27,9 +27,9 @@ public final class KeptSet {
     IN_DOUBT
   }
 
-  final Trail trail;
-  final Lineage from;
-  final Lineage to;
+  final SeenCommits commits;
+  final CommitPosition from;
+  final CommitPosition to;
   final long sentNanos;
   volatile Fate fate = Fate.SENT;
 
@@ -37,8 +37,8 @@ public final class KeptSet {
   private @Nullable WorkingSet work;
   private byte @Nullable [] packed;
 
-  KeptSet(Trail trail, WriteSet set, WorkingSet work, long sentNanos) {
-    this.trail = trail;
+  BufferedCommit(SeenCommits commits, WriteSet set, WorkingSet work, long sentNanos) {
+    this.commits = commits;
     this.from = set.from();
     this.to = set.to();
     this.sentNanos = sentNanos;

@@ -12,7 +12,7 @@ package dev.doorbuster.internal.model;
  * @param recovering whether lost commits are being put back, which bars all other writes
  * @param stopped whether the campaign was paused for lost commits, and has not been resumed
  */
-public record Lineage(
+public record CommitPosition(
     long birth,
     long epoch,
     long version,
@@ -21,12 +21,12 @@ public record Lineage(
     long markId,
     boolean recovering,
     boolean stopped) {
-  public static final Lineage NONE = new Lineage(0, 0, 0, 0, 0, 0, false, false);
+  public static final CommitPosition NONE = new CommitPosition(0, 0, 0, 0, 0, 0, false, false);
 
   /** Returns the place that a write set leads to. */
-  public Lineage next(long id, long toVersion, Phase phase) {
+  public CommitPosition next(long id, long toVersion, Phase phase) {
     boolean marks = toVersion != version;
-    return new Lineage(
+    return new CommitPosition(
         birth,
         epoch,
         toVersion,
@@ -37,20 +37,20 @@ public record Lineage(
         stopped && phase == Phase.PAUSED);
   }
 
-  public Lineage born(long random) {
-    return new Lineage(random, epoch, version, setId, markSeq, markId, recovering, stopped);
+  public CommitPosition born(long random) {
+    return new CommitPosition(random, epoch, version, setId, markSeq, markId, recovering, stopped);
   }
 
-  public Lineage stoppedIn(long newEpoch) {
-    return new Lineage(birth, newEpoch, version, setId, markSeq, markId, recovering, true);
+  public CommitPosition stoppedIn(long newEpoch) {
+    return new CommitPosition(birth, newEpoch, version, setId, markSeq, markId, recovering, true);
   }
 
   /** Returns the place of commits by nodes of format 1, which leave only their marks. */
-  public Lineage marked(long atVersion, long seq, long id) {
-    return new Lineage(birth, epoch, atVersion, id, seq, id, recovering, stopped);
+  public CommitPosition marked(long atVersion, long seq, long id) {
+    return new CommitPosition(birth, epoch, atVersion, id, seq, id, recovering, stopped);
   }
 
-  public boolean samePlace(Lineage other) {
+  public boolean samePosition(CommitPosition other) {
     return birth == other.birth && version == other.version && setId == other.setId;
   }
 }

@@ -20,11 +20,11 @@ import org.slf4j.LoggerFactory;
  *
  * @param filled how many numbers the step has filled
  */
-record Surrender(WriteSet set, WorkingSet work, long filled) {
+record GiveUpStep(WriteSet set, WorkingSet work, long filled) {
   private static final Logger LOG = LoggerFactory.getLogger(Repair.class);
   private static final int FILL_MAX = 5000;
 
-  static Surrender step(DepositTable table, TimedSnapshot locked, Deposits deposits)
+  static GiveUpStep step(DepositTable table, TimedSnapshot locked, Deposits deposits)
       throws SQLException {
     Session session = table.session();
     Snapshot before = locked.snapshot();
@@ -58,11 +58,11 @@ record Surrender(WriteSet set, WorkingSet work, long filled) {
     if (last) {
       CampaignRules.stop(work, reason);
     }
-    long epoch = Math.max(before.lineage().epoch(), deposits.highestEpoch()) + 1;
+    long epoch = Math.max(before.position().epoch(), deposits.highestEpoch()) + 1;
     WriteSet set =
         WriteSet.of(
             work,
-            work.after().with(before.lineage().stoppedIn(epoch)),
+            work.after().with(before.position().stoppedIn(epoch)),
             session.dialect(),
             ThreadLocalRandom.current().nextLong(1, Long.MAX_VALUE));
     set.writes().run(session);
@@ -71,7 +71,7 @@ record Surrender(WriteSet set, WorkingSet work, long filled) {
     } else {
       table.add(Deposit.gap(set.to(), intact, highest));
     }
-    return new Surrender(set, work, filled);
+    return new GiveUpStep(set, work, filled);
   }
 
   private static void log(DepositTable table, Snapshot campaign, List<Deposit> sets)
@@ -81,7 +81,7 @@ record Surrender(WriteSet set, WorkingSet work, long filled) {
     for (int i = sets.size() - 1; i >= 0; i--) {
       Deposit set = sets.get(i);
       if (set.kind() == Deposit.Kind.CERTAIN
-          || !Witness.holds(table.session(), campaign, set.to())) {
+          || !HistoryCheck.holds(table.session(), campaign, set.to())) {
         log.add(table.packed(set), set.fromVersion());
       }
     }

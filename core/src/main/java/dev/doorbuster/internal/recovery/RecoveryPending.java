@@ -4,10 +4,10 @@ import dev.doorbuster.Code;
 import dev.doorbuster.DoorbusterException;
 
 /** Says that a campaign cannot be used until the node is sure that no commit of it is missing. */
-public final class Barred extends RuntimeException {
+public final class RecoveryPending extends RuntimeException {
   private static final long serialVersionUID = 1;
 
-  Barred() {
+  RecoveryPending() {
     super(null, null, false, false);
   }
 

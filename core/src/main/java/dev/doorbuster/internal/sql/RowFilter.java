@@ -7,7 +7,7 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** The values of one or two columns that pick rows out. */
-public final class Keys {
+public final class RowFilter {
   private static final int RANGE_KEYS_MIN = 16;
 
   private final String first;
@@ -16,13 +16,13 @@ public final class Keys {
 
   private boolean ascending;
 
-  private Keys(String first, @Nullable String second) {
+  private RowFilter(String first, @Nullable String second) {
     this.first = first;
     this.second = second;
   }
 
-  public static Keys of(String column, Collection<?> values) {
-    Keys keys = new Keys(column, null);
+  public static RowFilter of(String column, Collection<?> values) {
+    RowFilter keys = new RowFilter(column, null);
     keys.values.addAll(values);
     return keys;
   }
@@ -31,14 +31,14 @@ public final class Keys {
    * Sequence numbers, for a query or an update. Not for a delete, which would wait for a lock on
    * the row after a range.
    */
-  public static Keys seqs(Collection<Long> seqs) {
-    Keys keys = of("seq", new TreeSet<>(seqs));
+  public static RowFilter seqs(Collection<Long> seqs) {
+    RowFilter keys = of("seq", new TreeSet<>(seqs));
     keys.ascending = true;
     return keys;
   }
 
-  public static Keys pairs(String first, String second) {
-    return new Keys(first, second);
+  public static RowFilter pairs(String first, String second) {
+    return new RowFilter(first, second);
   }
 
   public void add(Object firstValue, Object secondValue) {

@@ -1,0 +1,180 @@
+package dev.doorbuster.internal.recovery;
+
+import static java.util.concurrent.TimeUnit.MINUTES;
+
+import dev.doorbuster.internal.async.Ticker;
+import dev.doorbuster.internal.model.Snapshot;
+import dev.doorbuster.internal.rules.WorkingSet;
+import dev.doorbuster.internal.store.WriteSet;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** This node's trails and recent write sets, bounded in bytes and in age. */
+public final class CommitBuffer {
+  static final long AGE_NANOS_MAX = MINUTES.toNanos(5);
+
+  /** Above this many, a trail with no sets goes as soon as it has been checked. */
+  private static final int CAMPAIGNS_MAX = 10_000;
+
+  private final Ticker ticker;
+  private final LongSupplier bytesMax;
+  private final Map<String, SeenCommits> campaigns = new ConcurrentHashMap<>();
+  private final Set<SeenCommits> suspects = ConcurrentHashMap.newKeySet();
+  private final Set<BufferedCommit> inFlight = new HashSet<>();
+  private final Set<BufferedCommit> byAge = new LinkedHashSet<>();
+  private long bytes;
+
+  CommitBuffer(Ticker ticker, LongSupplier bytesMax) {
+    this.ticker = ticker;
+    this.bytesMax = bytesMax;
+  }
+
+  @Nullable SeenCommits find(String id) {
+    return campaigns.get(id);
+  }
+
+  /** Returns the trail under a campaign's id, which may be that of an earlier one of that id. */
+  SeenCommits commits(Snapshot campaign) {
+    long nanos = ticker.nanos();
+    return campaigns.compute(
+        campaign.id(),
+        (id, known) -> {
+          SeenCommits commits =
+              known != null
+                  ? known
+                  : new SeenCommits(id, campaign.no(), campaign.position().birth());
+          commits.usedNanos = nanos;
+          return commits;
+        });
+  }
+
+  List<SeenCommits> campaigns() {
+    return List.copyOf(campaigns.values());
+  }
+
+  Set<SeenCommits> suspects() {
+    return suspects;
+  }
+
+  boolean suspects(String id) {
+    SeenCommits commits = suspects.isEmpty() ? null : campaigns.get(id);
+    return commits != null && suspects.contains(commits);
+  }
+
+  /** Keeps a set whose commit is about to be sent. {@link #settle} or {@link #drop} must follow. */
+  public BufferedCommit sending(WriteSet set, WorkingSet work) {
+    SeenCommits commits = commits(work.before());
+    if (commits.birth != set.from().birth()) {
+      throw new RecoveryPending();
+    }
+    BufferedCommit kept = new BufferedCommit(commits, set, work, ticker.nanos());
+    synchronized (this) {
+      inFlight.add(kept);
+      commits.sets.addLast(kept);
+    }
+    return kept;
+  }
+
+  /** Notes a commit. This comes before any caller hears of it. */
+  public void committed(BufferedCommit kept) {
+    kept.fate = BufferedCommit.Fate.COMMITTED;
+    kept.commits.advance(List.of(kept.from), kept.to);
+  }
+
+  /** Ends a set's flight: unless it was committed, it is in doubt. It may be called again. */
+  public void settle(BufferedCommit kept) {
+    long max = bytesMax.getAsLong();
+    if (max == 0) {
+      drop(kept);
+      return;
+    }
+    int size = kept.bytes();
+    synchronized (this) {
+      if (inFlight.remove(kept)) {
+        kept.fate =
+            kept.fate == BufferedCommit.Fate.SENT ? BufferedCommit.Fate.IN_DOUBT : kept.fate;
+        byAge.add(kept);
+        bytes += size;
+      }
+      trim(max);
+    }
+  }
+
+  private void trim(long max) {
+    while (bytes > max) {
+      drop(byAge.iterator().next());
+    }
+  }
+
+  /** Forgets a set. */
+  public synchronized void drop(BufferedCommit kept) {
+    inFlight.remove(kept);
+    kept.commits.sets.remove(kept);
+    bytes -= byAge.remove(kept) ? kept.bytes() : 0;
+  }
+
+  synchronized void drop(SeenCommits commits, Collection<BufferedCommit> sets) {
+    commits.sets.removeAll(new HashSet<>(sets));
+    for (BufferedCommit kept : sets) {
+      bytes -= byAge.remove(kept) ? kept.bytes() : 0;
+    }
+  }
+
+  synchronized void drop(SeenCommits commits) {
+    drop(commits, sets(commits));
+    campaigns.remove(commits.id, commits);
+    suspects.remove(commits);
+  }
+
+  synchronized List<BufferedCommit> sets(SeenCommits commits) {
+    return List.copyOf(commits.sets);
+  }
+
+  synchronized boolean inFlight(SeenCommits commits) {
+    return inFlight.stream().anyMatch(kept -> kept.commits == commits);
+  }
+
+  synchronized boolean inFlightSince(long nanos) {
+    return inFlight.stream().anyMatch(kept -> kept.sentNanos - nanos <= 0);
+  }
+
+  /**
+   * Forgets what is old. Call it only when the ledger was just found whole: no outage ages a set.
+   */
+  synchronized void age() {
+    trim(bytesMax.getAsLong());
+    long nanos = ticker.nanos();
+    for (Iterator<BufferedCommit> oldest = byAge.iterator(); oldest.hasNext(); ) {
+      BufferedCommit kept = oldest.next();
+      if (nanos - kept.sentNanos < AGE_NANOS_MAX) {
+        break;
+      }
+      oldest.remove();
+      kept.commits.sets.remove(kept);
+      bytes -= kept.bytes();
+    }
+    long idleMax = campaigns.size() > CAMPAIGNS_MAX ? Recovery.BEAT_NANOS : AGE_NANOS_MAX;
+    for (String id : campaigns.keySet()) {
+      campaigns.computeIfPresent(
+          id,
+          (same, commits) ->
+              commits.sets.isEmpty()
+                      && nanos - commits.usedNanos > idleMax
+                      && !suspects.contains(commits)
+                  ? null
+                  : commits);
+    }
+  }
+
+  synchronized long bytes() {
+    return bytes;
+  }
+}
