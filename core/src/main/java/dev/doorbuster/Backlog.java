@@ -22,12 +22,8 @@ public interface Backlog {
   @Nullable String campaign();
 
   /** Returns why a batch last failed, on any node. It is null again once that batch is through. */
-  default @Nullable String lastError() {
-    return null;
-  }
+  @Nullable String lastError();
 
   /** Returns when {@link #lastError()} happened. */
-  default @Nullable Instant lastErrorAt() {
-    return null;
-  }
+  @Nullable Instant lastErrorAt();
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.doorbuster.access.AccessKeys;
 import dev.doorbuster.internal.async.Ticker;
 import dev.doorbuster.internal.engine.Engine;
+import dev.doorbuster.internal.heap.HeapShare;
 import dev.doorbuster.internal.model.Inputs;
 import dev.doorbuster.internal.recovery.Recovery;
 import dev.doorbuster.internal.sql.Schemas;
@@ -199,7 +200,7 @@ public interface Doorbuster extends AutoCloseable {
               callbackExecutor,
               ledgerThreads,
               queueMax,
-              Runtime.getRuntime().maxMemory(),
+              HeapShare.heapBytes(),
               new Recovery.Options(recovery, failoverWait),
               Ticker.SYSTEM));
     }

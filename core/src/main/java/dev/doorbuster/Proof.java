@@ -57,29 +57,19 @@ public interface Proof {
   long wins();
 
   /** Returns how many entries took part in a raffle; 0 for a wheel. */
-  default long entries() {
-    return 0;
-  }
+  long entries();
 
   /** Returns the hash of a raffle's entries, to compare with the one published at its close. */
-  default @Nullable String entriesHash() {
-    return null;
-  }
+  @Nullable String entriesHash();
 
   /** Returns where a raffle said that its public value would come from, if it did. */
-  default @Nullable String source() {
-    return null;
-  }
+  @Nullable String source();
 
   /**
    * Returns the public value that a raffle was drawn with, which may be empty; null for a wheel.
    */
-  default @Nullable String randomness() {
-    return null;
-  }
+  @Nullable String randomness();
 
   /** Returns how many events the database lost in a failover. The proof has a gap if any. */
-  default long lostEvents() {
-    return 0;
-  }
+  long lostEvents();
 }

@@ -6,8 +6,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Which page of a list to read. A list passes over the filters that are not about its rows. Each
- * {@code with} method returns a changed copy, and null clears a filter.
+ * Which page of a list to read. A list refuses, as {@code invalid}, a filter that it does not have.
+ * Each {@code with} method returns a changed copy, and null clears a filter.
  */
 public final class Query {
   private static final Query ALL =

@@ -11,14 +11,10 @@ public interface Status {
   boolean ledgerUp();
 
   /** Returns the shards that do not answer or take no writes, in a ledger behind ShardingSphere. */
-  default List<Integer> shardsDown() {
-    return List.of();
-  }
+  List<Integer> shardsDown();
 
   /** Returns the ids of the campaigns on those shards that this node has been serving. */
-  default List<String> campaignsDown() {
-    return List.of();
-  }
+  List<String> campaignsDown();
 
   /** Returns the state of Redis. */
   Redis redis();

@@ -25,39 +25,59 @@ class ArchitectureTest {
   @CsvSource({
     "async, ''",
     "model, ''",
+    "heap, ''",
     "rules, model",
     "call, model rules async",
     "sql, model async",
     "redis, model async",
-    "limit, model async redis",
+    "limit, model async redis heap",
     "store, model rules sql limit async",
-    "recovery, model rules sql store async",
+    "recovery, model rules sql store async heap",
     "view, recovery model rules sql store async",
-    "ledger, recovery model rules sql store view call async",
+    "ledger, recovery model rules sql store view call async heap",
     "gate, model rules view call ledger redis limit async",
     "access, model sql async",
-    "delivery, model sql async",
+    "delivery, model sql store async",
     "proof, model"
   })
   void aPackageUsesOnlyThoseBelowIt(String name, String allowed) {
-    Set<String> used =
-        CLASSES.stream()
-            .filter(type -> type.getPackageName().equals(INTERNAL + name))
-            .flatMap(type -> type.getDirectDependenciesFromSelf().stream())
-            .map(dependency -> dependency.getTargetClass().getPackageName())
-            .filter(target -> target.startsWith(INTERNAL))
-            .map(target -> target.substring(INTERNAL.length()))
-            .collect(Collectors.toSet());
+    assertThat(usedBy(INTERNAL, name)).isSubsetOf((name + " " + allowed).split(" ", -1));
+  }
 
-    assertThat(CLASSES.containPackage(INTERNAL + name)).isTrue();
-    assertThat(used).isSubsetOf((name + " " + allowed).split(" ", -1));
+  @ParameterizedTest
+  @CsvSource({"stock, ''", "waitlist, stock", "draw, stock", "campaign, stock waitlist draw"})
+  void aFeatureUsesOnlyThoseBelowIt(String name, String allowed) {
+    assertThat(usedBy(INTERNAL + "rules.", name)).isSubsetOf((name + " " + allowed).split(" ", -1));
+  }
+
+  @Test
+  void whatAllRulesShareUsesNoFeature() {
+    noClasses()
+        .that()
+        .resideInAPackage(INTERNAL + "rules")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage(INTERNAL + "rules.*")
+        .check(CLASSES);
+  }
+
+  /** Returns the packages under a parent that one of them, or any below it, uses. */
+  private static Set<String> usedBy(String parent, String name) {
+    assertThat(CLASSES.containPackage(parent + name)).isTrue();
+    return CLASSES.stream()
+        .filter(type -> type.getName().startsWith(parent + name + "."))
+        .flatMap(type -> type.getDirectDependenciesFromSelf().stream())
+        .map(dependency -> dependency.getTargetClass().getPackageName())
+        .filter(target -> target.startsWith(parent))
+        .map(target -> target.substring(parent.length()).split("\\.", 2)[0])
+        .collect(Collectors.toSet());
   }
 
   @Test
   void theRulesReadNoClockAndDoNoInputOrOutput() {
     noClasses()
         .that()
-        .resideInAPackage(INTERNAL + "rules")
+        .resideInAPackage(INTERNAL + "rules..")
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage("java.sql..", "java.io..", "java.util.concurrent..", "org.slf4j..")
@@ -67,6 +87,16 @@ class ArchitectureTest {
         .callMethod(System.class, "currentTimeMillis")
         .orShould()
         .callMethod(System.class, "nanoTime")
+        .check(CLASSES);
+  }
+
+  @Test
+  void onlyOnePlaceDividesTheHeap() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackage(INTERNAL + "heap")
+        .should()
+        .callMethod(Runtime.class, "maxMemory")
         .check(CLASSES);
   }
 

@@ -36,9 +36,7 @@ public interface Limiter {
   Decision peek(String key);
 
   /** Like {@link #peek}, with what each rule says alone, in the policy's order. */
-  default List<Decision> peekEach(String key) {
-    return List.of(peek(key));
-  }
+  List<Decision> peekEach(String key);
 
   /**
    * Gives the key its whole limit back: at once on this node, and within a second on the others.
@@ -64,8 +62,6 @@ public interface Limiter {
     long degraded();
 
     /** Returns the calls that failed: under overload, or under {@link WhenRedisDown#DENY}. */
-    default long unavailable() {
-      return 0;
-    }
+    long unavailable();
   }
 }

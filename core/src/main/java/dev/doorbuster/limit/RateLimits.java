@@ -3,7 +3,6 @@ package dev.doorbuster.limit;
 import static java.util.Objects.requireNonNull;
 
 import dev.doorbuster.internal.limit.Limits;
-import dev.doorbuster.internal.limit.PolicyEdit;
 import dev.doorbuster.internal.model.Inputs;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.composite.CompositeMeterRegistry;
@@ -41,14 +40,7 @@ public interface RateLimits extends AutoCloseable {
    * Throws {@code stale} if it is not, or {@code already_exists} if none was expected. A repeat
    * succeeds.
    */
-  default boolean replace(@Nullable Policy expected, Policy wanted) {
-    synchronized (this) {
-      Policy current = get(wanted.id()).orElse(null);
-      boolean changes = !PolicyEdit.ifUnchanged(expected, current, wanted).equals(current);
-      put(wanted);
-      return changes;
-    }
-  }
+  boolean replace(@Nullable Policy expected, Policy wanted);
 
   /** Returns the policy with this id, if there is one. */
   Optional<Policy> get(String id);
@@ -59,9 +51,7 @@ public interface RateLimits extends AutoCloseable {
   /**
    * Like {@link #list}, from this node's memory: it may be a second behind, and needs no ledger.
    */
-  default List<Policy> inForce() {
-    return list();
-  }
+  List<Policy> inForce();
 
   /** Removes a policy, and tells whether there was one. Its counters expire by themselves. */
   boolean delete(String id);

@@ -20,10 +20,13 @@ import static org.assertj.core.api.Assertions.tuple;
 import dev.doorbuster.Adjustment;
 import dev.doorbuster.AdjustmentRequest;
 import dev.doorbuster.Campaign;
+import dev.doorbuster.CampaignState;
 import dev.doorbuster.CancelRequest;
 import dev.doorbuster.Claim;
 import dev.doorbuster.ClaimState;
+import dev.doorbuster.Code;
 import dev.doorbuster.ConfirmRequest;
+import dev.doorbuster.EntryState;
 import dev.doorbuster.Event;
 import dev.doorbuster.GrantCount;
 import dev.doorbuster.Item;
@@ -33,6 +36,7 @@ import dev.doorbuster.Query;
 import dev.doorbuster.Role;
 import dev.doorbuster.Settings;
 import dev.doorbuster.Traffic;
+import dev.doorbuster.rig.Answers;
 import dev.doorbuster.rig.Await;
 import dev.doorbuster.rig.Crowd;
 import dev.doorbuster.rig.Repeating;
@@ -52,6 +56,25 @@ import org.junit.jupiter.api.Test;
 abstract class ListCases extends Cases {
   ListCases(Rig rig) {
     super(rig);
+  }
+
+  @Test
+  void aListRefusesAFilterThatItDoesNotHave() {
+    open(1);
+    Query all = Query.all();
+    Map<String, Runnable> lists =
+        Map.of(
+            "entryState", () -> a.claims(all.withEntryState(EntryState.WAITING)),
+            "state", () -> a.entries(all.withState(ClaimState.HELD)),
+            "user", () -> a.history(all.withUser("ann")),
+            "item", () -> a.userHistory(all.withItem("phone")),
+            "key", () -> nodeA.campaigns(all.withKey("k")),
+            "campaignState", () -> nodeA.user("ann", all.withCampaignState(CampaignState.OPEN)),
+            "campaigns", () -> nodeA.keys().list(all.withCampaigns(List.of(id))),
+            "liveFirst", () -> nodeA.keys().log(all.withLiveFirst(true)));
+    lists.forEach(
+        (filter, list) ->
+            assertThat(Answers.fails(Code.INVALID, list::run).field()).isEqualTo(filter));
   }
 
   @Test

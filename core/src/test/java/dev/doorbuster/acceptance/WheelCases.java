@@ -43,7 +43,6 @@ abstract class WheelCases extends Cases {
   private final Lottery wheelA = nodeA.lottery(id);
   private final Lottery wheelB = nodeB.lottery(id);
   private int keys;
-  private int version = 2;
 
   WheelCases(Rig rig) {
     super(rig);
@@ -52,7 +51,7 @@ abstract class WheelCases extends Cases {
   @AfterEach
   void theProofHolds() {
     a.end(NONE);
-    assertThat(Proofs.version(Proofs.holding(wheelB::writeProof))).isEqualTo(version);
+    assertThat(Proofs.version(Proofs.holding(wheelB::writeProof))).isEqualTo(2);
   }
 
   private static ItemSpec prize(String id, long stock, String probability) {
@@ -258,8 +257,7 @@ abstract class WheelCases extends Cases {
   }
 
   @Test
-  void aThirdIsRefusedWithTheValueToSendAndAWideIdIsNothingNew() {
-    version = 1;
+  void aThirdIsRefusedWithTheValueToSendAndAWideIdIsTaken() {
     assertThat(fails(Code.INVALID, () -> prize("mug", 1, "0.3333333333333333")))
         .hasMessageEndingWith("send 0.333333333");
     open(

@@ -15,12 +15,12 @@ import dev.doorbuster.ItemSpec;
 import dev.doorbuster.Note;
 import dev.doorbuster.Settings;
 import dev.doorbuster.internal.model.Phase;
-import dev.doorbuster.internal.rules.ClaimCommand;
 import dev.doorbuster.internal.rules.Command;
-import dev.doorbuster.internal.rules.EditCommand;
-import dev.doorbuster.internal.rules.HoldCommand;
-import dev.doorbuster.internal.rules.PhaseCommand;
-import dev.doorbuster.internal.rules.TickCommand;
+import dev.doorbuster.internal.rules.campaign.EditCommand;
+import dev.doorbuster.internal.rules.campaign.Lifecycle;
+import dev.doorbuster.internal.rules.campaign.TickCommand;
+import dev.doorbuster.internal.rules.stock.Order;
+import dev.doorbuster.internal.rules.stock.StepCommand;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -66,11 +66,11 @@ class ClaimTableTest {
           case SCHEDULED ->
               new EditCommand(1, settings.startsAt(NOON.plusSeconds(1)).build(), Note.none());
           case OPEN -> new TickCommand(null);
-          case PAUSED -> new PhaseCommand(Phase.PAUSED, Note.none());
-          case ENDED -> new PhaseCommand(Phase.ENDED, Note.none());
+          case PAUSED -> Lifecycle.moveTo(Phase.PAUSED, Note.none());
+          case ENDED -> Lifecycle.moveTo(Phase.ENDED, Note.none());
         });
     ClaimRequest request = ClaimRequest.of("ann", item, key).withQuantity(quantity);
-    assertThat(outcome(ledger.decide(new ClaimCommand(request)))).isEqualTo(expected);
+    assertThat(outcome(ledger.decide(Order.of(request)))).isEqualTo(expected);
   }
 
   @ParameterizedTest
@@ -89,7 +89,7 @@ class ClaimTableTest {
     String claim = granted(ledger.decide(buy("ann", "k"))).id();
     ledger.at(NOON.plusMillis(millis));
     assertThat(outcome(ledger.decide(buy("bob", "k")))).isEqualTo(rival);
-    assertThat(outcome(ledger.decide(new HoldCommand(ConfirmRequest.of(claim)))))
+    assertThat(outcome(ledger.decide(StepCommand.confirm(ConfirmRequest.of(claim)))))
         .isEqualTo(confirmation);
   }
 
@@ -109,6 +109,6 @@ class ClaimTableTest {
   }
 
   private static Command<?> buy(String user, String key) {
-    return new ClaimCommand(ClaimRequest.of(user, "phone", key));
+    return Order.of(ClaimRequest.of(user, "phone", key));
   }
 }

@@ -11,8 +11,8 @@ import dev.doorbuster.ItemSpec;
 import dev.doorbuster.Note;
 import dev.doorbuster.Settings;
 import dev.doorbuster.internal.rules.Command;
-import dev.doorbuster.internal.rules.DrawCommand;
-import dev.doorbuster.internal.rules.GiveCommand;
+import dev.doorbuster.internal.rules.draw.DrawCommand;
+import dev.doorbuster.internal.rules.draw.GiveCommand;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -67,6 +67,6 @@ class DailyChancesTest {
   }
 
   private static Command<?> spin(String key) {
-    return new DrawCommand(DrawRequest.of("ann", key));
+    return DrawCommand.of(DrawRequest.of("ann", key));
   }
 }

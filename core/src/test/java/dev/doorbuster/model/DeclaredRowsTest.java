@@ -19,15 +19,13 @@ import dev.doorbuster.Refused;
 import dev.doorbuster.Sale;
 import dev.doorbuster.Settings;
 import dev.doorbuster.internal.model.Records;
-import dev.doorbuster.internal.rules.BasketCommand;
-import dev.doorbuster.internal.rules.CancelCommand;
-import dev.doorbuster.internal.rules.ClaimCommand;
 import dev.doorbuster.internal.rules.Command;
-import dev.doorbuster.internal.rules.EditCommand;
-import dev.doorbuster.internal.rules.EnterCommand;
-import dev.doorbuster.internal.rules.HoldCommand;
-import dev.doorbuster.internal.rules.RefundCommand;
-import dev.doorbuster.internal.rules.TickCommand;
+import dev.doorbuster.internal.rules.campaign.EditCommand;
+import dev.doorbuster.internal.rules.campaign.TickCommand;
+import dev.doorbuster.internal.rules.stock.Order;
+import dev.doorbuster.internal.rules.stock.RefundCommand;
+import dev.doorbuster.internal.rules.stock.StepCommand;
+import dev.doorbuster.internal.rules.waitlist.EnterCommand;
 import dev.doorbuster.rig.Ledger;
 import dev.doorbuster.rig.Rig;
 import java.time.Duration;
@@ -110,7 +108,7 @@ class DeclaredRowsTest {
     String id = live.isEmpty() ? "1-0" : live.get(random.nextInt(live.size())).id();
     switch (random.nextInt(12)) {
       case 0, 1 -> {
-        return new Step(new ClaimCommand(claim), sale -> sale.claim(claim));
+        return new Step(Order.of(claim), sale -> sale.claim(claim));
       }
       case 2, 3 -> {
         BasketRequest basket =
@@ -121,17 +119,17 @@ class DeclaredRowsTest {
                         new BasketRequest.Line("" + random.nextInt(3), 1)),
                     key)
                 .withIdentities(device);
-        return new Step(new BasketCommand(basket), sale -> sale.claimBasket(basket));
+        return new Step(Order.of(basket), sale -> sale.claimBasket(basket));
       }
       case 4, 5 -> {
         return new Step(EnterCommand.of(claim, 1), sale -> sale.enter(claim));
       }
       case 6, 7 -> {
-        return new Step(new HoldCommand(ConfirmRequest.of(id)), sale -> sale.confirm(id));
+        return new Step(StepCommand.confirm(ConfirmRequest.of(id)), sale -> sale.confirm(id));
       }
       case 8 -> {
         CancelRequest cancel = CancelRequest.of(id).withRefund(random.nextBoolean());
-        return new Step(new CancelCommand(cancel), sale -> sale.cancel(cancel));
+        return new Step(StepCommand.cancel(cancel), sale -> sale.cancel(cancel));
       }
       case 9, 10 -> {
         Refund refund = new Refund(1, random.nextInt(4) > 0);

@@ -8,8 +8,9 @@ import dev.doorbuster.Drawn;
 import dev.doorbuster.ItemSpec;
 import dev.doorbuster.Settings;
 import dev.doorbuster.internal.model.Snapshot;
-import dev.doorbuster.internal.rules.DrawCommand;
-import dev.doorbuster.internal.rules.WorkingSet;
+import dev.doorbuster.internal.rules.Draft;
+import dev.doorbuster.internal.rules.Loaded;
+import dev.doorbuster.internal.rules.draw.DrawCommand;
 import dev.doorbuster.rig.Rolls;
 import java.math.BigDecimal;
 import java.time.Instant;
@@ -67,7 +68,7 @@ class OddsTest {
               prize("single", 1, "0.000000001"));
       Object answer =
           new MemoryLedger(Settings.draw().build(), prizes, NOON)
-              .decide(new DrawCommand(DrawRequest.of("ann", "k")));
+              .decide(DrawCommand.of(DrawRequest.of("ann", "k")));
       assertThat(drawn(answer).prize())
           .isEqualTo(before < roll ? null : before == roll ? "single" : "below");
     }
@@ -108,13 +109,13 @@ class OddsTest {
     Snapshot campaign = MemoryLedger.created(Settings.draw().build(), List.of(prizes), NOON);
     Map<String, Integer> wins = new HashMap<>();
     for (int i = 0; i < draws; ) {
-      WorkingSet work = new WorkingSet(campaign, NOON.toEpochMilli());
+      Draft draft = new Draft(campaign, NOON.toEpochMilli(), Loaded.FOR_NEWCOMER);
       for (int last = i + 1_000; i < last; i++) {
         Drawn drawn =
-            (Drawn) work.decide(new DrawCommand(DrawRequest.of("u" + i / 10, "k" + i % 10)));
+            (Drawn) draft.decide(DrawCommand.of(DrawRequest.of("u" + i / 10, "k" + i % 10)));
         wins.merge(String.valueOf(drawn.draw().prize()), 1, Integer::sum);
       }
-      campaign = work.after();
+      campaign = draft.after();
     }
     return wins;
   }

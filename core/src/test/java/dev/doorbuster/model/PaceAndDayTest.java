@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.doorbuster.CancelRequest;
 import dev.doorbuster.Claim;
 import dev.doorbuster.ClaimRequest;
+import dev.doorbuster.ClaimResult;
 import dev.doorbuster.Code;
 import dev.doorbuster.ConfirmRequest;
 import dev.doorbuster.ItemSpec;
@@ -19,11 +20,10 @@ import dev.doorbuster.Release;
 import dev.doorbuster.Settings;
 import dev.doorbuster.internal.model.Refusal;
 import dev.doorbuster.internal.model.Snapshot;
-import dev.doorbuster.internal.rules.CancelCommand;
-import dev.doorbuster.internal.rules.ClaimCommand;
-import dev.doorbuster.internal.rules.EnterCommand;
-import dev.doorbuster.internal.rules.HoldCommand;
-import dev.doorbuster.internal.rules.RefundCommand;
+import dev.doorbuster.internal.rules.stock.Order;
+import dev.doorbuster.internal.rules.stock.RefundCommand;
+import dev.doorbuster.internal.rules.stock.StepCommand;
+import dev.doorbuster.internal.rules.waitlist.EnterCommand;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -94,7 +94,8 @@ class PaceAndDayTest {
         .isEqualTo(midnight);
 
     granted(ledger.at(midnight).decide(buy("ann", "k2")));
-    cancelled(ledger.decide(new CancelCommand(CancelRequest.of(yesterdays.id()).withRefund(true))));
+    cancelled(
+        ledger.decide(StepCommand.cancel(CancelRequest.of(yesterdays.id()).withRefund(true))));
     refused(Code.USER_LIMIT, ledger.decide(buy("ann", "k3")));
     granted(ledger.decide(buy("bob", "k")));
   }
@@ -131,7 +132,7 @@ class PaceAndDayTest {
     ledger.at(NOON.plusSeconds(60));
 
     refused(Code.USER_LIMIT, ledger.decide(buy("ann", "k2")));
-    granted(ledger.decide(new HoldCommand(ConfirmRequest.of(held.id()).withIfAvailable(true))));
+    granted(ledger.decide(StepCommand.confirm(ConfirmRequest.of(held.id()).withIfAvailable(true))));
     assertThat(ledger.counters().values()).containsExactly(1L);
   }
 
@@ -159,7 +160,7 @@ class PaceAndDayTest {
     return new MemoryLedger(settings.build(), List.of(item), now);
   }
 
-  private static ClaimCommand buy(String user, String key) {
-    return new ClaimCommand(ClaimRequest.of(user, "phone", key));
+  private static Order<ClaimResult> buy(String user, String key) {
+    return Order.of(ClaimRequest.of(user, "phone", key));
   }
 }

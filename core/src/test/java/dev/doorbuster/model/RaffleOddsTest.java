@@ -11,12 +11,13 @@ import dev.doorbuster.Note;
 import dev.doorbuster.Raffle;
 import dev.doorbuster.Settings;
 import dev.doorbuster.internal.model.EntryRecord;
-import dev.doorbuster.internal.rules.ClaimRow;
-import dev.doorbuster.internal.rules.DrawRaffleCommand;
-import dev.doorbuster.internal.rules.EnterCommand;
-import dev.doorbuster.internal.rules.Line;
-import dev.doorbuster.internal.rules.Raffles;
-import dev.doorbuster.internal.rules.WorkingSet;
+import dev.doorbuster.internal.rules.Draft;
+import dev.doorbuster.internal.rules.EntryRow;
+import dev.doorbuster.internal.rules.campaign.TickCommand;
+import dev.doorbuster.internal.rules.waitlist.DrawRaffleCommand;
+import dev.doorbuster.internal.rules.waitlist.EnterCommand;
+import dev.doorbuster.internal.rules.waitlist.Raffles;
+import dev.doorbuster.internal.rules.waitlist.Waitlist;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
@@ -43,22 +44,20 @@ class RaffleOddsTest {
         new MemoryLedger(settings, List.of(ItemSpec.of("shoe", 1)), NOW, "%064x".formatted(seed));
     ledger.decide(EnterCommand.of(ClaimRequest.of("ann", "shoe", "k"), weight));
     ledger.decide(EnterCommand.of(ClaimRequest.of("bo", "shoe", "k"), 1));
-    WorkingSet work = ledger.at(NOW.plusSeconds(1)).open();
-    Raffles.close(work);
-    ledger.commit(work);
+    ledger.at(NOW.plusSeconds(1)).decide(new TickCommand(null));
     return ledger;
   }
 
-  private static List<EntryRecord> entries(WorkingSet work) {
-    return work.read().stream().map(ClaimRow::entry).toList();
+  private static List<EntryRecord> entries(Draft draft) {
+    return draft.rows().read().stream().map(row -> ((EntryRow) row).entry()).toList();
   }
 
   private static boolean annComesFirst(int seed, int weight, String randomness) {
     MemoryLedger ledger = closed(seed, weight);
     ledger.decide(new DrawRaffleCommand(randomness, Note.none()));
-    WorkingSet work = ledger.open();
+    Draft draft = ledger.open();
     return Collections.min(
-            entries(work), Comparator.comparingLong(entry -> Line.spot(work, entry).place()))
+            entries(draft), Comparator.comparingLong(entry -> Waitlist.spot(draft, entry).place()))
         .user()
         .equals("ann");
   }
@@ -82,20 +81,21 @@ class RaffleOddsTest {
     assertThat(readable(closed(1, 3)))
         .isEqualTo(readable(closed(2, 3)))
         .contains("user=ann", "seed=null", "ticket=null");
-    WorkingSet work = closed(1, 3).open();
-    assertThat(entries(work))
+    Draft draft = closed(1, 3).open();
+    assertThat(entries(draft))
         .hasSize(2)
-        .allMatch(entry -> Raffles.ticket(work, entry) == null && Line.spot(work, entry) == null);
+        .allMatch(
+            entry -> Raffles.ticket(draft, entry) == null && Waitlist.spot(draft, entry) == null);
   }
 
   private static String readable(MemoryLedger ledger) {
-    WorkingSet work = ledger.open();
+    Draft draft = ledger.open();
     Campaign campaign = ledger.campaign();
     return List.of(
             campaign,
             ledger.events(),
-            entries(work),
-            entries(work).stream().map(Entry::id).toList())
+            entries(draft),
+            entries(draft).stream().map(Entry::id).toList())
         .toString()
         .replace(campaign.commitment(), "commitment")
         .replace(campaign.entriesHash(), "entriesHash");

@@ -13,17 +13,16 @@ import dev.doorbuster.Note;
 import dev.doorbuster.Settings;
 import dev.doorbuster.internal.model.Phase;
 import dev.doorbuster.internal.model.Snapshot;
-import dev.doorbuster.internal.rules.AdjustCommand;
-import dev.doorbuster.internal.rules.CancelCommand;
-import dev.doorbuster.internal.rules.ClaimCommand;
 import dev.doorbuster.internal.rules.Command;
-import dev.doorbuster.internal.rules.DrawCommand;
-import dev.doorbuster.internal.rules.EditCommand;
-import dev.doorbuster.internal.rules.EditItemCommand;
-import dev.doorbuster.internal.rules.GiveCommand;
-import dev.doorbuster.internal.rules.HoldCommand;
-import dev.doorbuster.internal.rules.PhaseCommand;
-import dev.doorbuster.internal.rules.WorkingSet;
+import dev.doorbuster.internal.rules.Draft;
+import dev.doorbuster.internal.rules.campaign.EditCommand;
+import dev.doorbuster.internal.rules.campaign.EditItemCommand;
+import dev.doorbuster.internal.rules.campaign.Lifecycle;
+import dev.doorbuster.internal.rules.draw.DrawCommand;
+import dev.doorbuster.internal.rules.draw.GiveCommand;
+import dev.doorbuster.internal.rules.stock.AdjustCommand;
+import dev.doorbuster.internal.rules.stock.Order;
+import dev.doorbuster.internal.rules.stock.StepCommand;
 import dev.doorbuster.rig.Rolls;
 import java.time.Duration;
 import java.time.Instant;
@@ -106,12 +105,12 @@ class RulesAgainstModelTest {
     for (int i = 0; i < STEPS; ) {
       now = now.plusMillis(story.pick(PAUSES_MILLIS));
       model.advanceTo(now);
-      WorkingSet work = ledger.at(now).open();
+      Draft draft = ledger.at(now).open();
       int room = story.pick(List.of(1, 2, 20));
       Command<?> command;
       do {
         command = command(next, ledger.snapshot(), claimIds);
-        Object answer = MemoryLedger.answer(work, command);
+        Object answer = MemoryLedger.answer(draft, command);
         String expected = model.apply(next);
         assertThat(Words.of(answer))
             .as("%s seed %d, step %d: %s", kind, seed, i++, next)
@@ -123,7 +122,7 @@ class RulesAgainstModelTest {
       } while (--room > 0
           && sharesBatch(command)
           && sharesBatch(command(next, ledger.snapshot(), claimIds)));
-      ledger.commit(work);
+      ledger.commit(draft);
       assertThat(Words.counts(ledger.snapshot().campaign(now.toEpochMilli()).items()))
           .as("%s seed %d, step %d", kind, seed, i)
           .isEqualTo(model.counts());
@@ -137,18 +136,18 @@ class RulesAgainstModelTest {
   private static Command<?> command(Step step, Snapshot campaign, Map<String, String> claimIds) {
     Note note = Note.none();
     if (step instanceof Step.Buy buy) {
-      return new ClaimCommand(
+      return Order.of(
           ClaimRequest.of(buy.user(), buy.item(), buy.key()).withQuantity(buy.quantity()));
     } else if (step instanceof Step.Spin spin) {
-      return new DrawCommand(DrawRequest.of(spin.user(), spin.key()));
+      return DrawCommand.of(DrawRequest.of(spin.user(), spin.key()));
     } else if (step instanceof Step.Give gift) {
       return new GiveCommand(gift.user(), gift.count(), gift.key(), note);
     } else if (step instanceof Step.Confirm confirm) {
       String claim = claimIds.get(confirm.user() + confirm.key());
-      return new HoldCommand(ConfirmRequest.of(claim).withIfAvailable(confirm.ifAvailable()));
+      return StepCommand.confirm(ConfirmRequest.of(claim).withIfAvailable(confirm.ifAvailable()));
     } else if (step instanceof Step.Cancel cancel) {
       String claim = claimIds.get(cancel.user() + cancel.key());
-      return new CancelCommand(CancelRequest.of(claim).withRefund(cancel.refund()));
+      return StepCommand.cancel(CancelRequest.of(claim).withRefund(cancel.refund()));
     } else if (step instanceof Step.Adjust adjust) {
       return new AdjustCommand(adjust.request());
     } else if (step instanceof Step.Edit edit) {
@@ -158,9 +157,9 @@ class RulesAgainstModelTest {
       return new EditItemCommand(spec, spec.withUserLimit(limit.userLimit()), note);
     }
     return switch ((Step.Switch) step) {
-      case PAUSE -> new PhaseCommand(Phase.PAUSED, note);
-      case RESUME -> new PhaseCommand(Phase.RUNNING, note);
-      case END -> new PhaseCommand(Phase.ENDED, note);
+      case PAUSE -> Lifecycle.moveTo(Phase.PAUSED, note);
+      case RESUME -> Lifecycle.moveTo(Phase.RUNNING, note);
+      case END -> Lifecycle.moveTo(Phase.ENDED, note);
     };
   }
 }

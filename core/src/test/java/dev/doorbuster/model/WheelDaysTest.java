@@ -15,12 +15,11 @@ import dev.doorbuster.ItemSpec;
 import dev.doorbuster.Release;
 import dev.doorbuster.Settings;
 import dev.doorbuster.internal.model.Snapshot;
-import dev.doorbuster.internal.rules.DrawBatchCommand;
-import dev.doorbuster.internal.rules.DrawCommand;
-import dev.doorbuster.internal.rules.HoldCommand;
-import dev.doorbuster.internal.rules.TickCommand;
-import dev.doorbuster.internal.rules.WorkingSet;
-import dev.doorbuster.internal.store.DueWork;
+import dev.doorbuster.internal.rules.Draft;
+import dev.doorbuster.internal.rules.campaign.Features;
+import dev.doorbuster.internal.rules.campaign.TickCommand;
+import dev.doorbuster.internal.rules.draw.DrawCommand;
+import dev.doorbuster.internal.rules.stock.StepCommand;
 import dev.doorbuster.rig.Rolls;
 import java.math.BigDecimal;
 import java.time.Duration;
@@ -73,14 +72,14 @@ class WheelDaysTest {
 
   /** Returns the claims that a crowd of new users wins at one instant. */
   private List<Claim> crowd(MemoryLedger ledger, Instant at, int users) {
-    WorkingSet work = ledger.at(at).open();
+    Draft draft = ledger.at(at).open();
     List<Claim> won =
         IntStream.range(0, users)
             .mapToObj(
-                i -> drawn(work.decide(new DrawCommand(DrawRequest.of("u" + ++keys, "k")))).claim())
+                i -> drawn(draft.decide(DrawCommand.of(DrawRequest.of("u" + ++keys, "k")))).claim())
             .filter(Objects::nonNull)
             .toList();
-    ledger.commit(work);
+    ledger.commit(draft);
     return won;
   }
 
@@ -119,7 +118,7 @@ class WheelDaysTest {
     Object before = ledger.at(moment(1).minusMillis(1)).decide(new TickCommand(null));
     assertThat(ledger.at(moment(1)).decide(new TickCommand(null))).isEqualTo(before);
     assertThat(ledger.events()).hasSize(1);
-    assertThat(DueWork.next(stored)).isEqualTo(Snapshot.NEVER);
+    assertThat(Features.dueAt(stored)).isEqualTo(Snapshot.NEVER);
   }
 
   @Test
@@ -128,11 +127,12 @@ class WheelDaysTest {
     Claim expired = crowd(ledger, moment(1), 1).get(0);
     granted(
         ledger.decide(
-            new HoldCommand(
+            StepCommand.confirm(
                 ConfirmRequest.of(crowd(ledger, moment(1).plusMillis(1), 1).get(0).id()))));
     assertThat(crowd(ledger, day(2), 1)).isEmpty();
 
-    granted(ledger.decide(new HoldCommand(ConfirmRequest.of(expired.id()).withIfAvailable(true))));
+    granted(
+        ledger.decide(StepCommand.confirm(ConfirmRequest.of(expired.id()).withIfAvailable(true))));
 
     assertThat(crowd(ledger, moment(2), 1)).isEmpty();
     ledger.endAndProve();
@@ -151,10 +151,10 @@ class WheelDaysTest {
                 day(1));
     MemoryLedger singly = wheel.get();
     DrawnBatch ten =
-        (DrawnBatch) wheel.get().decide(DrawBatchCommand.of(DrawRequest.of("ann", "k"), 10));
+        (DrawnBatch) wheel.get().decide(DrawCommand.batch(DrawRequest.of("ann", "k"), 10));
 
     for (Draw draw : ten.draws()) {
-      assertThat(drawn(singly.decide(new DrawCommand(DrawRequest.of("ann", "k" + ++keys)))))
+      assertThat(drawn(singly.decide(DrawCommand.of(DrawRequest.of("ann", "k" + ++keys)))))
           .extracting(Draw::number, Draw::roll, Draw::prize)
           .containsExactly(draw.number(), draw.roll(), draw.prize());
     }

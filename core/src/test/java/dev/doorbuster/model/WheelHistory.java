@@ -18,22 +18,21 @@ import dev.doorbuster.Refund;
 import dev.doorbuster.Release;
 import dev.doorbuster.Settings;
 import dev.doorbuster.internal.model.Phase;
-import dev.doorbuster.internal.rules.AddItemsCommand;
-import dev.doorbuster.internal.rules.AdjustCommand;
-import dev.doorbuster.internal.rules.CampaignRules;
-import dev.doorbuster.internal.rules.CancelCommand;
+import dev.doorbuster.internal.rules.Change;
 import dev.doorbuster.internal.rules.Command;
-import dev.doorbuster.internal.rules.DrawBatchCommand;
-import dev.doorbuster.internal.rules.DrawCommand;
-import dev.doorbuster.internal.rules.EditCommand;
-import dev.doorbuster.internal.rules.EditItemCommand;
-import dev.doorbuster.internal.rules.GiveCommand;
-import dev.doorbuster.internal.rules.HoldCommand;
-import dev.doorbuster.internal.rules.Holds;
-import dev.doorbuster.internal.rules.PhaseCommand;
-import dev.doorbuster.internal.rules.RefundCommand;
-import dev.doorbuster.internal.rules.RemoveItemCommand;
-import dev.doorbuster.internal.rules.WorkingSet;
+import dev.doorbuster.internal.rules.Draft;
+import dev.doorbuster.internal.rules.Journal;
+import dev.doorbuster.internal.rules.campaign.AddItemsCommand;
+import dev.doorbuster.internal.rules.campaign.EditCommand;
+import dev.doorbuster.internal.rules.campaign.EditItemCommand;
+import dev.doorbuster.internal.rules.campaign.Lifecycle;
+import dev.doorbuster.internal.rules.campaign.RemoveItemCommand;
+import dev.doorbuster.internal.rules.draw.DrawCommand;
+import dev.doorbuster.internal.rules.draw.GiveCommand;
+import dev.doorbuster.internal.rules.stock.AdjustCommand;
+import dev.doorbuster.internal.rules.stock.Holds;
+import dev.doorbuster.internal.rules.stock.RefundCommand;
+import dev.doorbuster.internal.rules.stock.StepCommand;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
@@ -86,9 +85,9 @@ final class WheelHistory {
               random.nextInt(40) == 0 ? -random.nextInt(90_000) : random.nextInt(5_000));
       ledger.at(now);
       if (random.nextInt(200) == 0) {
-        WorkingSet work = ledger.open();
-        CampaignRules.lose(work);
-        ledger.commit(work);
+        Draft draft = ledger.open();
+        draft.journal().record(new Change.Lost(), Journal.BY_SYSTEM);
+        ledger.commit(draft);
       }
       Object answer = ledger.decide(random.nextInt(4) == 0 ? operation() : request());
       List<Draw> draws =
@@ -108,12 +107,12 @@ final class WheelHistory {
         DrawRequest.of(any("ann", "bo", "cy"), "k" + ++keys).withTier(any("vip", null));
     String claim = claims.get(Math.max(0, claims.size() - 1 - random.nextInt(any(2, 12))));
     return switch (random.nextInt(11)) {
-      case 0 -> DrawBatchCommand.of(draw, 1 + random.nextInt(10));
-      case 1, 2 -> new HoldCommand(ConfirmRequest.of(claim).withIfAvailable(true));
-      case 3 -> new CancelCommand(CancelRequest.of(claim).withRefund(random.nextBoolean()));
+      case 0 -> DrawCommand.batch(draw, 1 + random.nextInt(10));
+      case 1, 2 -> StepCommand.confirm(ConfirmRequest.of(claim).withIfAvailable(true));
+      case 3 -> StepCommand.cancel(CancelRequest.of(claim).withRefund(random.nextBoolean()));
       case 4 -> new RefundCommand(claim, new Refund(1, random.nextBoolean()), draw.key(), NONE);
-      case 5 -> new HoldCommand(claim, Holds.extend(Duration.ofHours(any(1, 5)), NONE));
-      default -> new DrawCommand(draw);
+      case 5 -> StepCommand.onClaim(claim, new Holds.Extend(Duration.ofHours(any(1, 5)), NONE));
+      default -> DrawCommand.of(draw);
     };
   }
 
@@ -125,10 +124,10 @@ final class WheelHistory {
             : campaign.items().get(random.nextInt(campaign.items().size())).spec();
     ItemSpec other = item(item.id());
     if (campaign.state() == CampaignState.PAUSED && random.nextBoolean()) {
-      return new PhaseCommand(Phase.RUNNING, NONE);
+      return Lifecycle.moveTo(Phase.RUNNING, NONE);
     }
     return switch (random.nextInt(12)) {
-      case 0 -> new PhaseCommand(Phase.PAUSED, NONE);
+      case 0 -> Lifecycle.moveTo(Phase.PAUSED, NONE);
       case 1 -> new AddItemsCommand(List.of(item(any(ITEMS.toArray(String[]::new)))), NONE);
       case 2 -> new RemoveItemCommand(item.id(), NONE);
       case 3 -> new AdjustCommand(AdjustmentRequest.delta(item.id(), any(-1, 2, 9), "k" + ++keys));

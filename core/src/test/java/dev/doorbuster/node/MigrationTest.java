@@ -45,7 +45,6 @@ class MigrationTest {
       Crowd starts = Crowd.ofThreads(5, i -> rig.start(rig.builder()));
       assertThat(starts.answers()).hasOnlyElementsOfType(Doorbuster.class);
       assertThat(rig.database().queryLong("SELECT COUNT(*) FROM doorbuster_meta")).isEqualTo(1);
-      assertThat(rig.database().queryLong("SELECT format1_nodes FROM doorbuster_meta")).isZero();
       rig.sale("sale", Settings.sale(), 4);
       Sale[] nodes =
           starts.answers().stream()
@@ -116,8 +115,7 @@ class MigrationTest {
       }
       assertThat(crashes).isGreaterThan(5);
       assertThat(Formats.shapeOf(database)).isEqualTo(Formats.newShape(ledger));
-      assertThat(database.queryLong("SELECT SUM(format1_nodes) FROM doorbuster_meta"))
-          .isEqualTo(format);
+
       if (format == 1) {
         assertTheStoredSaleGoesOn(rig.node(0));
       }
@@ -164,7 +162,42 @@ class MigrationTest {
         Formats.runScript(rig.database(), Doorbuster.schema(dialect));
       }
       assertThat(Formats.shapeOf(rig.database())).isEqualTo(Formats.newShape(ledger));
-      assertThat(rig.database().queryLong("SELECT format1_nodes FROM doorbuster_meta")).isOne();
+      assertTheStoredSaleGoesOn(rig.node(0));
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"SQLITE", "MARIADB"})
+  void anOlderNodeThatIsAliveStopsTheUpgrade(Ledger ledger) {
+    try (Rig rig = new Rig(ledger.fresh())) {
+      TestDatabase database = rig.database();
+      Formats.fillFormatOne(database);
+      Formats.upgradeToTwo(database);
+      database.execute("INSERT INTO doorbuster_roll (campaign_no, state) VALUES (0, '{}')");
+      AtomicInteger beat = new AtomicInteger();
+      Tap signing =
+          new Tap() {
+            @Override
+            public void running(String sql) {
+              if (sql.equals("SELECT state FROM doorbuster_roll")) {
+                database.execute(
+                    "UPDATE doorbuster_roll SET state = '{\"nodes\":[[\"dead\",0,7],[\"a11e\",0,%d]]}'"
+                        .formatted(beat.incrementAndGet()));
+              }
+            }
+          };
+
+      assertThat(
+              fails(INVALID, () -> rig.builder().ledger(signing.on(database.dataSource())).build()))
+          .hasMessageContaining("the node a11e of an older release is running");
+      assertThat(database.queryLong("SELECT schema_version FROM doorbuster_meta")).isEqualTo(2);
+
+      database.execute("UPDATE doorbuster_roll SET state = '{}'");
+      database.execute("UPDATE doorbuster_campaign SET recovery = 1 WHERE id = 'wheel'");
+      assertThat(fails(INVALID, () -> rig.builder().build()))
+          .hasMessageContainingAll("wheel", "being put back");
+
+      database.execute("UPDATE doorbuster_campaign SET recovery = 0");
       assertTheStoredSaleGoesOn(rig.node(0));
     }
   }

@@ -17,6 +17,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
@@ -42,6 +43,12 @@ public final class Formats {
           case POSTGRESQL -> "postgresql";
         };
     runScript(database, text("/dev/doorbuster/migrations/" + folder + "/1.sql"));
+  }
+
+  /** Runs the printed schema as far as format 2. */
+  public static void upgradeToTwo(TestDatabase database) {
+    String script = Doorbuster.schema(database.kind().name().toLowerCase(Locale.ROOT));
+    runScript(database, script.substring(0, script.indexOf("-- Each backfill")));
   }
 
   /** Drops Doorbuster's tables, and makes them anew from the printed schema. */

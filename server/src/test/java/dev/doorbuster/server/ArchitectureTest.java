@@ -1,7 +1,7 @@
 package dev.doorbuster.server;
 
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
-import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackages;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
@@ -21,7 +21,8 @@ class ArchitectureTest {
     noClasses()
         .should()
         .dependOnClassesThat(
-            resideInAPackage("dev.doorbuster.internal..").and(resideOutsideOfPackage("..json")))
+            resideInAPackage("dev.doorbuster.internal..")
+                .and(resideOutsideOfPackages("..json", "..heap")))
         .check(SERVER);
   }
 

@@ -52,7 +52,8 @@ final class KeyTable {
     Map<String, StoredKey> byHash = new HashMap<>();
     session.query(
         "SELECT " + COLUMNS + UNREVOKED,
-        row -> byHash.put(row.text(8), new StoredKey(key(row), row.text(9))));
+        row ->
+            byHash.put(row.text("secret_hash"), new StoredKey(key(row), row.text("signing_key"))));
     return new KeyRing(revision(session), byHash);
   }
 
@@ -74,17 +75,17 @@ final class KeyTable {
   }
 
   static void insert(Session session, KeyRecord key, String secretHash) throws SQLException {
-    Rows rows = new Rows("doorbuster_key", COLUMNS.split(", ", -1));
-    rows.add(
-        key.name,
-        key.role.name(),
-        key.campaigns == null ? null : String.join(" ", key.campaigns),
-        key.expiresAt == null ? null : key.expiresAt.toEpochMilli(),
-        key.createdAt.toEpochMilli(),
-        key.createdBy,
-        null,
-        secretHash,
-        KeySecrets.random());
+    Rows rows =
+        new Rows("doorbuster_key")
+            .add()
+            .set("name", key.name)
+            .set("role", key.role.name())
+            .set("campaigns", key.campaigns == null ? null : String.join(" ", key.campaigns))
+            .set("expires_at", key.expiresAt == null ? null : key.expiresAt.toEpochMilli())
+            .set("created_at", key.createdAt.toEpochMilli())
+            .set("created_by", key.createdBy)
+            .set("secret_hash", secretHash)
+            .set("signing_key", KeySecrets.random());
     session.insert(rows);
     changed(session);
   }
@@ -115,17 +116,17 @@ final class KeyTable {
   }
 
   private static KeyRecord key(Row row) throws SQLException {
-    String campaigns = row.textOrNull(3);
+    String campaigns = row.textOrNull("campaigns");
     return new KeyRecord(
-        row.text(1),
-        KeyRole.valueOf(row.text(2)),
+        row.text("name"),
+        KeyRole.valueOf(row.text("role")),
         campaigns == null
             ? null
             : Collections.unmodifiableSet(new TreeSet<>(List.of(campaigns.split(" ", -1)))),
-        time(row.numberOrNull(4)),
-        Instant.ofEpochMilli(row.number(5)),
-        row.textOrNull(6),
-        time(row.numberOrNull(7)));
+        time(row.numberOrNull("expires_at")),
+        Instant.ofEpochMilli(row.number("created_at")),
+        row.textOrNull("created_by"),
+        time(row.numberOrNull("used_at")));
   }
 
   private static @Nullable Instant time(@Nullable Long millis) {

@@ -20,6 +20,7 @@ import dev.doorbuster.internal.access.KeyTable.KeyRing;
 import dev.doorbuster.internal.access.KeyTable.StoredKey;
 import dev.doorbuster.internal.access.LedgerLog.Draft;
 import dev.doorbuster.internal.async.Threads;
+import dev.doorbuster.internal.model.Filter;
 import dev.doorbuster.internal.model.Inputs;
 import dev.doorbuster.internal.model.Records;
 import dev.doorbuster.internal.sql.Database;
@@ -188,6 +189,7 @@ public final class LedgerKeys implements AccessKeys, AutoCloseable {
 
   @Override
   public Page<AccessKey> list(Query query) {
+    Filter.expectOnly(query, "keys");
     String after = query.after() == null ? "" : Inputs.id("after", query.after());
     usage.flush();
     return page(
@@ -246,6 +248,7 @@ public final class LedgerKeys implements AccessKeys, AutoCloseable {
 
   @Override
   public Page<LogEntry> log(Query query) {
+    Filter.expectOnly(query, "log entries");
     return log.read(query);
   }
 

@@ -113,23 +113,23 @@ final class LedgerLog {
     session.queryEach(
         "SELECT entry_id FROM doorbuster_log WHERE",
         RowFilter.of("entry_id", drafts.stream().map(Draft::id).toList()),
-        row -> written.add(row.number(1)));
+        row -> written.add(row.number()));
     long seq = session.number("SELECT MAX(seq) FROM doorbuster_log");
-    Rows rows = new Rows("doorbuster_log", COLUMNS.split(", ", -1));
+    Rows rows = new Rows("doorbuster_log");
     for (Draft draft : drafts) {
       if (written.add(draft.id)) {
         Note note = draft.note;
-        rows.add(
-            ++seq,
-            draft.at,
-            draft.action.name(),
-            draft.subject,
-            draft.detail,
-            note.role().name(),
-            note.key(),
-            note.actor(),
-            note.reason(),
-            draft.id);
+        rows.add()
+            .set("seq", ++seq)
+            .set("logged_at", draft.at)
+            .set("action", draft.action.name())
+            .set("subject", draft.subject)
+            .set("detail", draft.detail)
+            .set("role", note.role().name())
+            .set("key_name", note.key())
+            .set("actor", note.actor())
+            .set("reason", note.reason())
+            .set("entry_id", draft.id);
       }
     }
     session.insert(rows);
@@ -156,14 +156,14 @@ final class LedgerLog {
 
   private static LogEntry entry(Row row) throws SQLException {
     return new LogRecord(
-        row.number(1),
-        Instant.ofEpochMilli(row.number(2)),
-        LogAction.valueOf(row.text(3)),
-        row.text(4),
-        row.textOrNull(5),
-        Note.because(row.textOrNull(9))
-            .by(row.textOrNull(8))
-            .as(Role.valueOf(row.text(6)))
-            .withKey(row.textOrNull(7)));
+        row.number("seq"),
+        Instant.ofEpochMilli(row.number("logged_at")),
+        LogAction.valueOf(row.text("action")),
+        row.text("subject"),
+        row.textOrNull("detail"),
+        Note.because(row.textOrNull("reason"))
+            .by(row.textOrNull("actor"))
+            .as(Role.valueOf(row.text("role")))
+            .withKey(row.textOrNull("key_name")));
   }
 }

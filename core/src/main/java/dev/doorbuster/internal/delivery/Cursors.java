@@ -5,8 +5,9 @@ import dev.doorbuster.Code;
 import dev.doorbuster.DoorbusterException;
 import dev.doorbuster.internal.model.Inputs;
 import dev.doorbuster.internal.sql.Database;
+import dev.doorbuster.internal.sql.Row;
 import dev.doorbuster.internal.sql.Session;
-import dev.doorbuster.internal.store.SharedChanges;
+import dev.doorbuster.internal.store.events.EventIndex;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
@@ -22,22 +23,6 @@ final class Cursors {
       " FROM doorbuster_campaign c LEFT JOIN doorbuster_cursor k"
           + " ON k.campaign_no = c.campaign_no AND k.name = ?"
           + " WHERE c.phase < 3 AND c.version > COALESCE(k.seq, 0)";
-
-  /** The time of the event after the cursor, which may share the row of an earlier one. */
-  private static final String NEXT_EVENT_AT =
-      """
-      COALESCE(
-        (SELECT e.changed_at FROM doorbuster_change e
-          WHERE e.campaign_no = c.campaign_no AND e.seq = COALESCE(k.seq, 0) + 1),
-        (SELECT e.changed_at FROM doorbuster_claim_change e
-          WHERE e.campaign_no = c.campaign_no AND e.seq = k.seq + 1),
-        (SELECT e.created_at FROM doorbuster_claim e
-          WHERE e.campaign_no = c.campaign_no AND e.seq = k.seq + 1),
-        (SELECT e.created_at FROM doorbuster_claim e
-          WHERE e.campaign_no = c.campaign_no AND e.seq = k.seq),
-        (SELECT MAX(e.changed_at) FROM doorbuster_claim_change e
-          WHERE e.campaign_no = c.campaign_no AND e.seq > k.seq - %d AND e.seq <= k.seq))"""
-          .formatted(SharedChanges.REACH);
 
   /** A campaign with undelivered events, and the last one that was delivered. */
   record Behind(long campaignNo, String campaign, long seq) {}
@@ -108,7 +93,7 @@ final class Cursors {
                         + BEHIND
                         + " AND c.campaign_no > ? ORDER BY c.campaign_no LIMIT "
                         + limit,
-                    row -> new Behind(row.number(1), row.text(2), row.number(3)),
+                    row -> new Behind(row.number("campaign_no"), row.text("id"), row.number("seq")),
                     name,
                     afterCampaignNo)
                 .stream()
@@ -219,8 +204,7 @@ final class Cursors {
         session.number("SELECT lease_until FROM doorbuster_subscription WHERE name = ?", name);
     long events =
         session
-            .listReachable(
-                "SELECT SUM(c.version - COALESCE(k.seq, 0))" + BEHIND, row -> row.number(1), name)
+            .listReachable("SELECT SUM(c.version - COALESCE(k.seq, 0))" + BEHIND, Row::number, name)
             .stream()
             .mapToLong(Long::longValue)
             .sum();
@@ -229,8 +213,12 @@ final class Cursors {
             ? null
             : session
                 .listReachable(
-                    "SELECT c.id, " + NEXT_EVENT_AT + BEHIND + " ORDER BY 2 LIMIT 1",
-                    row -> new Oldest(row.text(1), row.number(2)),
+                    "SELECT c.id, "
+                        + EventIndex.NEXT_EVENT_AT
+                        + " AS next_at"
+                        + BEHIND
+                        + " ORDER BY 2 LIMIT 1",
+                    row -> new Oldest(row.text("id"), row.number("next_at")),
                     name)
                 .stream()
                 .min(Comparator.comparingLong(Oldest::atMillis))
@@ -243,7 +231,9 @@ final class Cursors {
             : session.one(
                 "SELECT last_error, last_error_at FROM doorbuster_subscription"
                     + " WHERE name = ? AND last_error IS NOT NULL",
-                row -> new LastError(row.text(1), Instant.ofEpochMilli(row.number(2))),
+                row ->
+                    new LastError(
+                        row.text("last_error"), Instant.ofEpochMilli(row.number("last_error_at"))),
                 name);
     return new Lag(
         name,
@@ -259,9 +249,13 @@ final class Cursors {
     return session.one(
         "SELECT owner, lease_until - ("
             + session.dialect().clock()
-            + "), last_error_campaign_no FROM doorbuster_subscription WHERE name = ?"
+            + ") AS lease_left, last_error_campaign_no FROM doorbuster_subscription WHERE name = ?"
             + session.dialect().forUpdate(),
-        row -> new StoredLease(row.textOrNull(1), row.number(2) > 0, row.number(3)),
+        row ->
+            new StoredLease(
+                row.textOrNull("owner"),
+                row.number("lease_left") > 0,
+                row.number("last_error_campaign_no")),
         name);
   }
 }

@@ -9,6 +9,7 @@ import dev.doorbuster.EventHandler;
 import dev.doorbuster.Subscription;
 import dev.doorbuster.internal.model.Inputs;
 import dev.doorbuster.internal.sql.Database;
+import dev.doorbuster.internal.sql.Row;
 import dev.doorbuster.internal.sql.Session;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.sql.SQLException;
@@ -61,8 +62,7 @@ public final class Subscriptions implements AutoCloseable {
 
   /** Reads the names of the ledger's subscriptions. */
   public static List<String> names(Session session) throws SQLException {
-    return session.list(
-        "SELECT name FROM doorbuster_subscription ORDER BY name", row -> row.text(1));
+    return session.list("SELECT name FROM doorbuster_subscription ORDER BY name", Row::text);
   }
 
   public List<Backlog> backlogs() {

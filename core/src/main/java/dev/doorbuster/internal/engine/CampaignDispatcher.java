@@ -14,11 +14,11 @@ import dev.doorbuster.internal.ledger.CampaignQueue;
 import dev.doorbuster.internal.model.Snapshot;
 import dev.doorbuster.internal.model.TimedSnapshot;
 import dev.doorbuster.internal.rules.Command;
+import dev.doorbuster.internal.rules.Draft;
 import dev.doorbuster.internal.rules.Purchase;
-import dev.doorbuster.internal.rules.TickCommand;
-import dev.doorbuster.internal.rules.WorkingSet;
+import dev.doorbuster.internal.rules.campaign.Features;
+import dev.doorbuster.internal.rules.campaign.TickCommand;
 import dev.doorbuster.internal.sql.SqlErrors;
-import dev.doorbuster.internal.store.DueWork;
 import dev.doorbuster.internal.view.Loader;
 import dev.doorbuster.internal.view.Verdict;
 import dev.doorbuster.internal.view.View;
@@ -131,7 +131,7 @@ final class CampaignDispatcher implements Call.Listener, Loader.Listener {
       return purchase.refused(requireNonNull(verdict.refusal()));
     }
     TimedSnapshot seen = requireNonNull(view.seen());
-    return new WorkingSet(seen.snapshot(), seen.now(nanos)).decide(command);
+    return new Draft(seen.snapshot(), seen.now(nanos)).decide(command);
   }
 
   private void route(Call<?> call) {
@@ -222,7 +222,7 @@ final class CampaignDispatcher implements Call.Listener, Loader.Listener {
     if (!failed
         && call.stage() == Stage.LEDGER
         && seen != null
-        && DueWork.next(seen.snapshot()) <= seen.clock()) {
+        && Features.dueAt(seen.snapshot()) <= seen.clock()) {
       sweep(tick);
     }
   }

@@ -3,6 +3,7 @@ package dev.doorbuster.internal.engine;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.doorbuster.internal.sql.Database;
+import dev.doorbuster.internal.store.CampaignList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -70,11 +71,7 @@ final class CampaignIds {
     for (CompletableFuture<Listing> asked = take(); asked != null; asked = take()) {
       long sent = database.ticker().nanos();
       try {
-        List<String> ids =
-            database.readHere(
-                session ->
-                    session.listEverywhere(
-                        "SELECT id FROM doorbuster_campaign LIMIT " + IDS_MAX, row -> row.text(1)));
+        List<String> ids = database.readHere(session -> CampaignList.ids(session, IDS_MAX));
         boolean whole = ids.size() < IDS_MAX;
         Listing listing = new Listing(whole ? new HashSet<>(ids) : Set.of(), whole, sent);
         latest = listing;

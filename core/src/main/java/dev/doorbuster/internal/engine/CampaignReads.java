@@ -13,20 +13,20 @@ import dev.doorbuster.Page;
 import dev.doorbuster.Query;
 import dev.doorbuster.Sale;
 import dev.doorbuster.Traffic;
+import dev.doorbuster.internal.model.Filter;
 import dev.doorbuster.internal.model.Inputs;
 import dev.doorbuster.internal.model.TimedSnapshot;
-import dev.doorbuster.internal.rules.DrawRules;
 import dev.doorbuster.internal.rules.Needs;
-import dev.doorbuster.internal.rules.WorkingSet;
+import dev.doorbuster.internal.rules.draw.ChanceRules;
 import dev.doorbuster.internal.sql.Database;
 import dev.doorbuster.internal.sql.Session;
 import dev.doorbuster.internal.store.Auditor;
 import dev.doorbuster.internal.store.CampaignTable;
-import dev.doorbuster.internal.store.Events;
+import dev.doorbuster.internal.store.DraftReader;
 import dev.doorbuster.internal.store.GrantRateTable;
 import dev.doorbuster.internal.store.Listings;
-import dev.doorbuster.internal.store.UserHistory;
-import dev.doorbuster.internal.store.WorkingSetReader;
+import dev.doorbuster.internal.store.events.EventFeed;
+import dev.doorbuster.internal.store.events.UserHistory;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
@@ -60,11 +60,13 @@ abstract class CampaignReads implements Sale, Lottery {
 
   @Override
   public Page<Claim> claims(Query query) {
+    Filter.expectOnly(query, "claims", Filter.USER, Filter.KEY, Filter.ITEM, Filter.STATE);
     return read((session, seen) -> Listings.claims(session, seen, query));
   }
 
   @Override
   public Page<Draw> draws(Query query) {
+    Filter.expectOnly(query, "draws", Filter.USER, Filter.KEY, Filter.ITEM);
     return read((session, seen) -> Listings.draws(session, seen, query));
   }
 
@@ -80,11 +82,13 @@ abstract class CampaignReads implements Sale, Lottery {
 
   @Override
   public Page<Entry> entries(Query query) {
+    Filter.expectOnly(query, "entries", Filter.USER, Filter.KEY, Filter.ITEM, Filter.ENTRY_STATE);
     return read((session, seen) -> Listings.entries(session, seen, query));
   }
 
   @Override
   public Page<Event> userHistory(Query query) {
+    Filter.expectOnly(query, "users' events", Filter.USER);
     return read((session, seen) -> UserHistory.read(session, seen.snapshot(), query));
   }
 
@@ -92,12 +96,13 @@ abstract class CampaignReads implements Sale, Lottery {
   public List<Event> events(long after, int limit) {
     Inputs.range("after", after, 0, Long.MAX_VALUE);
     Inputs.range("limit", limit, 1, Inputs.PAGE_ROWS_MAX);
-    return read((session, seen) -> Events.after(session, seen.snapshot(), after, limit));
+    return read((session, seen) -> EventFeed.after(session, seen.snapshot(), after, limit));
   }
 
   @Override
   public Page<Event> history(Query query) {
-    return read((session, seen) -> Events.history(session, seen.snapshot(), query));
+    Filter.expectOnly(query, "operators' changes");
+    return read((session, seen) -> EventFeed.history(session, seen.snapshot(), query));
   }
 
   @Override
@@ -111,11 +116,11 @@ abstract class CampaignReads implements Sale, Lottery {
     Inputs.text("user", user);
     return read(
         (session, seen) -> {
-          WorkingSet work = new WorkingSet(seen.snapshot(), seen.clock());
-          Needs needs = new Needs(any -> true);
+          DraftReader reader = new DraftReader(session, seen);
+          Needs needs = new Needs();
           needs.user(user);
-          new WorkingSetReader(session, work).read(needs);
-          return DrawRules.chances(work, user);
+          reader.read(needs);
+          return ChanceRules.of(reader.draft(), user);
         });
   }
 

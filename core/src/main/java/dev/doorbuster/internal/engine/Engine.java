@@ -32,11 +32,13 @@ import dev.doorbuster.internal.call.OpenCalls;
 import dev.doorbuster.internal.call.Stage;
 import dev.doorbuster.internal.delivery.Subscriptions;
 import dev.doorbuster.internal.gate.GateServices;
+import dev.doorbuster.internal.heap.HeapShare;
 import dev.doorbuster.internal.ledger.LedgerScheduler;
 import dev.doorbuster.internal.limit.Limits;
 import dev.doorbuster.internal.limit.LocalCounters;
 import dev.doorbuster.internal.limit.RefusedKeys;
 import dev.doorbuster.internal.model.Errors;
+import dev.doorbuster.internal.model.Filter;
 import dev.doorbuster.internal.model.Inputs;
 import dev.doorbuster.internal.model.Records;
 import dev.doorbuster.internal.model.Snapshot;
@@ -110,8 +112,7 @@ public final class Engine implements Doorbuster {
     this.capacity = new NodeCapacity(options.queueMax, ownCallbacks);
     this.meters = new NodeMeters(registry);
     this.recovery = new Recovery(database, options.recovery, registry, this::discardView);
-    this.scheduler =
-        LedgerScheduler.start(database, options.ledgerThreads, meters.batchSizes(Stage.LEDGER));
+    this.scheduler = LedgerScheduler.start(database, options.ledgerThreads, meters.commits());
     GateServices gates =
         new GateServices(
             link,
@@ -121,7 +122,7 @@ public final class Engine implements Doorbuster {
             meters.batchSizes(Stage.GATE),
             new LocalCounters(database.ticker()),
             new RefusedKeys(database.ticker()));
-    AtomicLong filterBudgetBytes = new AtomicLong(options.heapBytes / 3);
+    AtomicLong filterBudgetBytes = new AtomicLong(HeapShare.USER_FILTERS.of(options.heapBytes));
     this.campaigns =
         new ActiveCampaigns(
             new NodeServices(
@@ -134,7 +135,7 @@ public final class Engine implements Doorbuster {
                 new OpenCalls(),
                 meters,
                 filterBudgetBytes,
-                options.heapBytes / 5));
+                HeapShare.VIEWS.of(options.heapBytes)));
     this.localLimits =
         Limits.sharing(
             link, database.ledgerId(), registry, database.ticker(), options.callbackExecutor);
@@ -235,6 +236,8 @@ public final class Engine implements Doorbuster {
 
   @Override
   public Page<Campaign> campaigns(String containing, Query query) {
+    Filter.expectOnly(
+        query, "campaigns", Filter.CAMPAIGNS, Filter.CAMPAIGN_STATE, Filter.LIVE_FIRST);
     if (containing.length() > 2 * Inputs.NAME_CHARS_MAX
         || containing.chars().anyMatch(Character::isISOControl)) {
       return new Records.PageRecord<>(List.of(), null);
@@ -245,6 +248,7 @@ public final class Engine implements Doorbuster {
   @Override
   public UserRecords user(String user, Query query) {
     Inputs.text("user", user);
+    Filter.expectOnly(query, "a user's records", Filter.CAMPAIGNS);
     return database.read(session -> UserLookup.read(session, user, query, campaigns::known));
   }
 

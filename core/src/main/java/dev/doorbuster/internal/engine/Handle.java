@@ -40,32 +40,27 @@ import dev.doorbuster.internal.model.ItemState;
 import dev.doorbuster.internal.model.Phase;
 import dev.doorbuster.internal.model.Snapshot;
 import dev.doorbuster.internal.model.TimedSnapshot;
-import dev.doorbuster.internal.rules.AddItemsCommand;
-import dev.doorbuster.internal.rules.AdjustCommand;
-import dev.doorbuster.internal.rules.BasketCommand;
-import dev.doorbuster.internal.rules.BasketStepCommand;
-import dev.doorbuster.internal.rules.CampaignRules;
-import dev.doorbuster.internal.rules.CancelCommand;
-import dev.doorbuster.internal.rules.ClaimCommand;
 import dev.doorbuster.internal.rules.Command;
-import dev.doorbuster.internal.rules.DeleteCommand;
-import dev.doorbuster.internal.rules.DrawBatchCommand;
-import dev.doorbuster.internal.rules.DrawCommand;
-import dev.doorbuster.internal.rules.DrawRaffleCommand;
-import dev.doorbuster.internal.rules.EditCommand;
-import dev.doorbuster.internal.rules.EditItemCommand;
-import dev.doorbuster.internal.rules.EnterCommand;
-import dev.doorbuster.internal.rules.GiveCommand;
-import dev.doorbuster.internal.rules.HoldCommand;
-import dev.doorbuster.internal.rules.Holds;
-import dev.doorbuster.internal.rules.LookCommand;
-import dev.doorbuster.internal.rules.PhaseCommand;
-import dev.doorbuster.internal.rules.RefundCommand;
-import dev.doorbuster.internal.rules.RemoveItemCommand;
-import dev.doorbuster.internal.rules.TickCommand;
-import dev.doorbuster.internal.rules.WithdrawCommand;
-import dev.doorbuster.internal.rules.WorkingSet;
-import dev.doorbuster.internal.store.DueWork;
+import dev.doorbuster.internal.rules.Draft;
+import dev.doorbuster.internal.rules.campaign.AddItemsCommand;
+import dev.doorbuster.internal.rules.campaign.Deletion;
+import dev.doorbuster.internal.rules.campaign.EditCommand;
+import dev.doorbuster.internal.rules.campaign.EditItemCommand;
+import dev.doorbuster.internal.rules.campaign.Features;
+import dev.doorbuster.internal.rules.campaign.Lifecycle;
+import dev.doorbuster.internal.rules.campaign.LookCommand;
+import dev.doorbuster.internal.rules.campaign.RemoveItemCommand;
+import dev.doorbuster.internal.rules.campaign.TickCommand;
+import dev.doorbuster.internal.rules.draw.DrawCommand;
+import dev.doorbuster.internal.rules.draw.GiveCommand;
+import dev.doorbuster.internal.rules.stock.AdjustCommand;
+import dev.doorbuster.internal.rules.stock.Holds;
+import dev.doorbuster.internal.rules.stock.Order;
+import dev.doorbuster.internal.rules.stock.RefundCommand;
+import dev.doorbuster.internal.rules.stock.StepCommand;
+import dev.doorbuster.internal.rules.waitlist.DrawRaffleCommand;
+import dev.doorbuster.internal.rules.waitlist.EnterCommand;
+import dev.doorbuster.internal.rules.waitlist.WithdrawCommand;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -88,92 +83,92 @@ final class Handle extends CampaignReads {
 
   @Override
   public ClaimResult claim(ClaimRequest request) {
-    return call(new ClaimCommand(requireNonNull(request)));
+    return call(Order.of(requireNonNull(request)));
   }
 
   @Override
   public CompletionStage<ClaimResult> claimAsync(ClaimRequest request) {
-    return send(new ClaimCommand(requireNonNull(request)));
+    return send(Order.of(requireNonNull(request)));
   }
 
   @Override
   public DrawResult draw(DrawRequest request) {
-    return call(new DrawCommand(requireNonNull(request)));
+    return call(DrawCommand.of(requireNonNull(request)));
   }
 
   @Override
   public CompletionStage<DrawResult> drawAsync(DrawRequest request) {
-    return send(new DrawCommand(requireNonNull(request)));
+    return send(DrawCommand.of(requireNonNull(request)));
   }
 
   @Override
   public ClaimResult confirm(ConfirmRequest request) {
-    return call(new HoldCommand(requireNonNull(request)));
+    return call(StepCommand.confirm(requireNonNull(request)));
   }
 
   @Override
   public CompletionStage<ClaimResult> confirmAsync(ConfirmRequest request) {
-    return send(new HoldCommand(requireNonNull(request)));
+    return send(StepCommand.confirm(requireNonNull(request)));
   }
 
   @Override
   public CancelResult cancel(CancelRequest request) {
-    return call(new CancelCommand(requireNonNull(request)));
+    return call(StepCommand.cancel(requireNonNull(request)));
   }
 
   @Override
   public CompletionStage<CancelResult> cancelAsync(CancelRequest request) {
-    return send(new CancelCommand(requireNonNull(request)));
+    return send(StepCommand.cancel(requireNonNull(request)));
   }
 
   @Override
   public BasketResult claimBasket(BasketRequest request) {
-    return call(new BasketCommand(request));
+    return call(Order.of(request));
   }
 
   @Override
   public CompletionStage<BasketResult> claimBasketAsync(BasketRequest request) {
-    return send(new BasketCommand(request));
+    return send(Order.of(request));
   }
 
   @Override
   public BasketResult confirmBasket(ConfirmRequest request) {
-    return call(new BasketStepCommand(request.claim(), Holds.confirm(request), false));
+    return call(StepCommand.onBasket(request.claim(), new Holds.Confirm(request)));
   }
 
   @Override
   public CompletionStage<BasketResult> confirmBasketAsync(ConfirmRequest request) {
-    return send(new BasketStepCommand(request.claim(), Holds.confirm(request), false));
+    return send(StepCommand.onBasket(request.claim(), new Holds.Confirm(request)));
   }
 
   @Override
   public BasketResult cancelBasket(CancelRequest request) {
-    return call(new BasketStepCommand(request.claim(), Holds.cancel(request), true));
+    return call(StepCommand.onBasket(request.claim(), new Holds.Cancel(request)));
   }
 
   @Override
   public CompletionStage<BasketResult> cancelBasketAsync(CancelRequest request) {
-    return send(new BasketStepCommand(request.claim(), Holds.cancel(request), true));
+    return send(StepCommand.onBasket(request.claim(), new Holds.Cancel(request)));
   }
 
   @Override
   public BasketResult extendBasket(String basket, Duration hold, Note note) {
-    return call(new BasketStepCommand(requireNonNull(basket), Holds.extend(hold, note), false));
+    return call(StepCommand.onBasket(requireNonNull(basket), new Holds.Extend(hold, note)));
   }
 
   @Override
   public CompletionStage<BasketResult> extendBasketAsync(String basket, Duration hold, Note note) {
-    return send(new BasketStepCommand(requireNonNull(basket), Holds.extend(hold, note), false));
+    return send(StepCommand.onBasket(requireNonNull(basket), new Holds.Extend(hold, note)));
   }
 
   @Override
   public ClaimResult extend(String claim, Duration hold, Note note) {
-    return call(new HoldCommand(requireNonNull(claim), Holds.extend(hold, note)));
+    return call(StepCommand.onClaim(requireNonNull(claim), new Holds.Extend(hold, note)));
   }
 
   @Override
   public CompletionStage<ClaimResult> extendAsync(String claim, Duration hold, Note note) {
-    return send(new HoldCommand(requireNonNull(claim), Holds.extend(hold, note)));
+    return send(StepCommand.onClaim(requireNonNull(claim), new Holds.Extend(hold, note)));
   }
 
   @Override
@@ -199,12 +194,12 @@ final class Handle extends CampaignReads {
 
   @Override
   public DrawBatchResult drawBatch(DrawRequest request, long count) {
-    return call(DrawBatchCommand.of(request, count));
+    return call(DrawCommand.batch(request, count));
   }
 
   @Override
   public CompletionStage<DrawBatchResult> drawBatchAsync(DrawRequest request, long count) {
-    return send(DrawBatchCommand.of(request, count));
+    return send(DrawCommand.batch(request, count));
   }
 
   @Override
@@ -247,7 +242,7 @@ final class Handle extends CampaignReads {
   public Campaign get() {
     TimedSnapshot seen = read((session, found) -> found);
     Campaign stored = seen.snapshot().campaign(seen.clock());
-    if (DueWork.next(seen.snapshot()) > seen.clock()) {
+    if (Features.dueAt(seen.snapshot()) > seen.clock()) {
       return stored;
     }
     // What is due is written first, unless the campaign's lock is slow to come.
@@ -330,9 +325,9 @@ final class Handle extends CampaignReads {
 
   @Override
   public void checkItems(List<ItemSpec> items) {
-    WorkingSet work = read((session, seen) -> new WorkingSet(seen.snapshot(), seen.clock()));
-    CampaignRules.endIfDue(work);
-    work.decide(new AddItemsCommand(List.copyOf(items), Note.none()));
+    Draft draft = read((session, seen) -> new Draft(seen.snapshot(), seen.clock()));
+    Lifecycle.endIfDue(draft);
+    draft.decide(new AddItemsCommand(List.copyOf(items), Note.none()));
   }
 
   @Override
@@ -342,23 +337,23 @@ final class Handle extends CampaignReads {
 
   @Override
   public Campaign pause(Note note) {
-    return call(new PhaseCommand(Phase.PAUSED, requireNonNull(note)));
+    return call(Lifecycle.moveTo(Phase.PAUSED, note));
   }
 
   @Override
   public Campaign resume(Note note) {
-    return call(new PhaseCommand(Phase.RUNNING, requireNonNull(note)));
+    return call(Lifecycle.moveTo(Phase.RUNNING, note));
   }
 
   @Override
   public Campaign end(Note note) {
-    return call(new PhaseCommand(Phase.ENDED, requireNonNull(note)));
+    return call(Lifecycle.moveTo(Phase.ENDED, note));
   }
 
   @Override
   public void delete() {
     long started = nanos();
-    call(new DeleteCommand(database.read(Subscriptions::names)), started);
+    call(new Deletion(database.read(Subscriptions::names)), started);
     campaigns.dispatcher(id).sweep(new TickCommand(null));
   }
 

@@ -10,10 +10,10 @@ import dev.doorbuster.ImportedClaim;
 import dev.doorbuster.Note;
 import dev.doorbuster.internal.model.Records;
 import dev.doorbuster.internal.model.Seed;
-import dev.doorbuster.internal.rules.ImportClaimsCommand;
+import dev.doorbuster.internal.rules.Draft;
 import dev.doorbuster.internal.rules.Needs;
-import dev.doorbuster.internal.rules.WorkingSet;
-import dev.doorbuster.internal.store.WorkingSetReader;
+import dev.doorbuster.internal.rules.stock.ImportClaimsCommand;
+import dev.doorbuster.internal.store.DraftReader;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -96,19 +96,19 @@ final class ImportRun {
   }
 
   private void checkChunk(List<ImportedClaim> chunk) {
-    WorkingSet work =
+    Draft draft =
         handle.read(
             (session, found) -> {
-              WorkingSet loaded = new WorkingSet(found.snapshot(), found.clock());
-              Needs needs = new Needs(user -> true);
-              new ImportClaimsCommand(chunk, Note.none()).declare(needs, found.snapshot());
-              new WorkingSetReader(session, loaded).read(needs);
-              return loaded;
+              DraftReader reader = new DraftReader(session, found);
+              Needs needs = new Needs();
+              new ImportClaimsCommand(chunk, Note.none()).declare(needs, reader.draft());
+              reader.read(needs);
+              return reader.draft();
             });
-    ImportClaimsCommand.expectImportable(work);
+    ImportClaimsCommand.expectImportable(draft);
     for (ImportedClaim row : chunk) {
       try {
-        fresh.set(count, !repeatsEarlierRow(row) && ImportClaimsCommand.isNew(work, row, taken));
+        fresh.set(count, !repeatsEarlierRow(row) && ImportClaimsCommand.isNew(draft, row, taken));
       } catch (DoorbusterException e) {
         if (bad++ < PROBLEMS_MAX) {
           problems.add(

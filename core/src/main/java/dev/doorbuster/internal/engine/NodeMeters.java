@@ -6,6 +6,7 @@ import dev.doorbuster.Code;
 import dev.doorbuster.Item;
 import dev.doorbuster.Status;
 import dev.doorbuster.internal.call.Stage;
+import dev.doorbuster.internal.ledger.CommitListener;
 import dev.doorbuster.internal.model.Refusal;
 import dev.doorbuster.internal.model.TimedSnapshot;
 import io.micrometer.core.instrument.Counter;
@@ -70,6 +71,18 @@ final class NodeMeters implements AutoCloseable {
         .description("Calls in one script call or transaction")
         .tag("stage", label(stage))
         .register(registry);
+  }
+
+  CommitListener commits() {
+    DistributionSummary sizes = batchSizes(Stage.LEDGER);
+    Counter ahead =
+        Counter.builder("doorbuster.commits.ahead")
+            .description("Transactions whose first write took the lock, which spares a round trip")
+            .register(registry);
+    return (calls, ranAhead) -> {
+      sizes.record(calls);
+      ahead.increment(ranAhead ? 1 : 0);
+    };
   }
 
   void watch(Supplier<Status> status, Collection<CampaignDispatcher> campaigns) {

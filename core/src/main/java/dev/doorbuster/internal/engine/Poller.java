@@ -6,7 +6,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import dev.doorbuster.internal.delivery.Subscriptions;
 import dev.doorbuster.internal.model.Snapshot;
 import dev.doorbuster.internal.model.TimedSnapshot;
-import dev.doorbuster.internal.rules.TickCommand;
+import dev.doorbuster.internal.rules.campaign.TickCommand;
 import dev.doorbuster.internal.sql.Database;
 import dev.doorbuster.internal.store.CampaignList;
 import dev.doorbuster.internal.store.CampaignTable;

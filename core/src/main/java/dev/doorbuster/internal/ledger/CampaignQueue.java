@@ -50,7 +50,7 @@ public final class CampaignQueue {
 
   // These belong to the worker that is serving the queue.
   private long lastDecidingNanos;
-  final Streak streak = new Streak();
+  final Streak streak;
   int batchCallsMax = BATCH_CALLS_MAX;
 
   /** Whether to trust nothing that the view has cached. */
@@ -66,6 +66,7 @@ public final class CampaignQueue {
     this.successor = successor;
     this.view = view;
     this.scheduler = scheduler;
+    this.streak = new Streak(scheduler.recentHolds);
   }
 
   View view() {

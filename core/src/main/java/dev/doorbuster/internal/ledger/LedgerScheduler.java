@@ -5,8 +5,9 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.doorbuster.internal.async.Threads;
 import dev.doorbuster.internal.async.Ticker;
+import dev.doorbuster.internal.heap.HeapShare;
 import dev.doorbuster.internal.sql.Database;
-import io.micrometer.core.instrument.DistributionSummary;
+import dev.doorbuster.internal.store.RecentHolds;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -29,6 +30,7 @@ public final class LedgerScheduler implements AutoCloseable {
   /** Queues whose lock is stuck may keep only so many workers waiting. */
   private final int stuckMax;
 
+  final RecentHolds.Slots recentHolds = new RecentHolds.Slots(HeapShare.RECENT_HOLDS.bytes());
   private final Ticker ticker;
   private int stuckServed;
   private volatile boolean closed;
@@ -38,13 +40,12 @@ public final class LedgerScheduler implements AutoCloseable {
     this.stuckMax = Math.max(1, workers / 2);
   }
 
-  public static LedgerScheduler start(
-      Database database, int workers, DistributionSummary batchSizes) {
+  public static LedgerScheduler start(Database database, int workers, CommitListener commits) {
     int count = database.dialect().oneWriter() ? 1 : workers;
     LedgerScheduler scheduler = new LedgerScheduler(count, database.ticker());
     var factory = Threads.named("ledger");
     for (int i = 0; i < count; i++) {
-      scheduler.threads.add(factory.newThread(new LedgerWorker(scheduler, database, batchSizes)));
+      scheduler.threads.add(factory.newThread(new LedgerWorker(scheduler, database, commits)));
     }
     scheduler.threads.forEach(Thread::start);
     return scheduler;

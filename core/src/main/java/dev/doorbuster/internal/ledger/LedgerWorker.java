@@ -11,7 +11,6 @@ import dev.doorbuster.internal.recovery.RecoveryPending;
 import dev.doorbuster.internal.sql.Committer;
 import dev.doorbuster.internal.sql.Database;
 import dev.doorbuster.internal.sql.SqlErrors;
-import io.micrometer.core.instrument.DistributionSummary;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 import org.slf4j.Logger;
@@ -27,13 +26,13 @@ final class LedgerWorker implements Runnable {
   private final LedgerScheduler scheduler;
   private final Committer committer;
   private final Ticker ticker;
-  private final DistributionSummary batchSizes;
+  private final CommitListener commits;
 
-  LedgerWorker(LedgerScheduler scheduler, Database database, DistributionSummary batchSizes) {
+  LedgerWorker(LedgerScheduler scheduler, Database database, CommitListener commits) {
     this.scheduler = scheduler;
     this.committer = new Committer(database);
     this.ticker = database.ticker();
-    this.batchSizes = batchSizes;
+    this.commits = commits;
   }
 
   @Override
@@ -88,7 +87,7 @@ final class LedgerWorker implements Runnable {
     queue.stuck = attempt.ending() == Committer.Ending.LOCKED;
     switch (attempt.ending()) {
       case COMMITTED -> {
-        batchSizes.record(size);
+        commits.committed(size, requireNonNull(attempt.value()).ranAhead());
         queue.reloadAll = false;
         queue.batchCallsMax = Math.min(CampaignQueue.BATCH_CALLS_MAX, 2 * queue.batchCallsMax);
         requireNonNull(attempt.value()).finish(ticker.nanos());

@@ -1,7 +1,7 @@
 package dev.doorbuster.internal.ledger;
 
 import dev.doorbuster.internal.model.CommitPosition;
-import dev.doorbuster.internal.rules.WorkingSet;
+import dev.doorbuster.internal.rules.Diff;
 import dev.doorbuster.internal.store.RecentHolds;
 import org.jspecify.annotations.Nullable;
 
@@ -10,15 +10,21 @@ final class Streak {
   /** Nodes that share a campaign's traffic seldom commit this many times running. */
   private static final int LIKELY_TO_LAST = 8;
 
-  private @Nullable CommitPosition place;
-  private RecentHolds holds = new RecentHolds();
+  private @Nullable CommitPosition position;
+  private final RecentHolds.Slots slots;
+  private RecentHolds holds;
   private int writes;
+
+  Streak(RecentHolds.Slots slots) {
+    this.slots = slots;
+    this.holds = new RecentHolds(slots);
+  }
 
   /**
    * Tells whether the campaign is likely to be where this node left it, and to be written again.
    */
   boolean likelyToGoOn(CommitPosition known) {
-    return writes >= LIKELY_TO_LAST && known.equals(place);
+    return writes >= LIKELY_TO_LAST && known.equals(position);
   }
 
   /** Notes that it was expected to go on, and may not have. */
@@ -26,19 +32,19 @@ final class Streak {
     writes = 0;
   }
 
-  /** Returns the holds that are known at a place. */
+  /** Returns the holds that are known at a position. */
   RecentHolds reach(CommitPosition found, boolean reloadAll) {
-    if (reloadAll || !found.equals(place)) {
-      place = found;
-      holds = new RecentHolds();
+    if (reloadAll || !found.equals(position)) {
+      position = found;
+      holds = new RecentHolds(slots);
       writes = 0;
     }
     return holds;
   }
 
-  void committed(WorkingSet work, CommitPosition to) {
-    holds.keep(work);
-    writes = to.equals(place) ? 0 : Math.min(LIKELY_TO_LAST, writes + 1);
-    place = to;
+  void committed(Diff diff, CommitPosition to) {
+    holds.keep(diff);
+    writes = to.equals(position) ? 0 : Math.min(LIKELY_TO_LAST, writes + 1);
+    position = to;
   }
 }

@@ -14,17 +14,18 @@ import dev.doorbuster.internal.recovery.BufferedCommit;
 import dev.doorbuster.internal.recovery.Recovery;
 import dev.doorbuster.internal.recovery.RecoveryPending;
 import dev.doorbuster.internal.rules.Command;
+import dev.doorbuster.internal.rules.Diff;
+import dev.doorbuster.internal.rules.Draft;
 import dev.doorbuster.internal.rules.Needs;
-import dev.doorbuster.internal.rules.WorkingSet;
+import dev.doorbuster.internal.rules.campaign.Features;
 import dev.doorbuster.internal.sql.Committer;
 import dev.doorbuster.internal.sql.Failure;
 import dev.doorbuster.internal.sql.Session;
 import dev.doorbuster.internal.store.CampaignTable;
-import dev.doorbuster.internal.store.DueWork;
-import dev.doorbuster.internal.store.Marks;
-import dev.doorbuster.internal.store.UsersWithRows;
-import dev.doorbuster.internal.store.WorkingSetReader;
+import dev.doorbuster.internal.store.DraftReader;
+import dev.doorbuster.internal.store.Eraser;
 import dev.doorbuster.internal.store.WriteSet;
+import dev.doorbuster.internal.store.events.EventIndex;
 import dev.doorbuster.internal.view.KnownUsers;
 import dev.doorbuster.internal.view.View;
 import java.sql.SQLException;
@@ -33,12 +34,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** One batch under the campaign's lock: read, decided and written, and not yet committed. */
 final class Transaction {
-  private static final Logger LOG = LoggerFactory.getLogger(Transaction.class);
 
   /** A larger batch gains little from a round trip, and costs much to decide twice. */
   private static final int AHEAD_CALLS_MAX = 128;
@@ -46,15 +44,15 @@ final class Transaction {
   /** Up to this many of other nodes' changes are read into the filter, to spare reads by user. */
   private static final long FILTER_GAP_MAX = 16_384;
 
-  /** How long a refusal is put off while units keep coming back or going to a line. */
+  /** How long a refusal is put off while units keep coming back or going to a waiting list. */
   private static final long PUT_OFF_NANOS = MILLISECONDS.toNanos(1500);
 
   /** A call's answer, which waits for the commit. */
   private record Decision<R>(
       Call<R> call, @Nullable R result, @Nullable DoorbusterException failure) {
-    static <R> Decision<R> of(Call<R> call, WorkingSet work) {
+    static <R> Decision<R> of(Call<R> call, Draft draft) {
       try {
-        return new Decision<>(call, work.decide(call.command()), null);
+        return new Decision<>(call, draft.decide(call.command()), null);
       } catch (DoorbusterException refused) {
         return new Decision<>(call, null, refused);
       }
@@ -73,11 +71,12 @@ final class Transaction {
   private final Recovery recovery;
   private final Streak streak;
   private final TimedSnapshot locked;
-  private final WorkingSet work;
+  private final Diff diff;
   private final List<Decision<?>> decisions;
   private final Snapshot after;
   private final WriteSet writeSet;
   private @Nullable BufferedCommit kept;
+  private boolean ranAhead;
 
   static Transaction run(Session session, CampaignQueue queue, List<Call<?>> calls)
       throws SQLException {
@@ -92,14 +91,18 @@ final class Transaction {
     if (lag > 0 && lag <= FILTER_GAP_MAX) {
       users.catchUp(session, locked.snapshot(), FILTER_GAP_MAX);
     }
-    transaction = new Transaction(session, queue, locked, calls);
+    DraftReader reader = reader(session, queue, locked);
+    transaction =
+        new Transaction(
+            session, queue, locked, reader, declare(queue, reader.draft(), calls), calls);
     transaction.writeSet.writes().run(session);
     return transaction;
   }
 
   /**
-   * Decides first, and lets the first write take the lock, which spares a round trip. Returns null,
-   * with nothing done, if that is unlikely to work or has not.
+   * Decides first, and lets the first write take the lock, which spares a round trip. Only a batch
+   * that reads nothing can, since rows that are read without the lock may not fit the snapshot.
+   * Returns null, with nothing done, if it is unlikely to work or has not.
    */
   private static @Nullable Transaction runAhead(
       Session session, CampaignQueue queue, Snapshot base, List<Call<?>> calls)
@@ -114,59 +117,89 @@ final class Transaction {
     if (assumed == null) {
       return null;
     }
+    DraftReader reader = reader(session, queue, assumed.campaign());
+    Needs needs = declare(queue, reader.draft(), calls);
+    if (!reader.hasInMemory(needs)) {
+      return null;
+    }
+    Transaction transaction =
+        new Transaction(session, queue, assumed.campaign(), reader, needs, calls);
+    if (!transaction.wrote()) {
+      queue.streak.doubt();
+      return null;
+    }
     try {
-      Transaction transaction = new Transaction(session, queue, assumed.campaign(), calls);
-      if (transaction.wrote()) {
-        transaction
-            .writeSet
-            .writes()
-            .runIf(session, assumed.condition(session.dialect(), transaction.work));
-        queue.recovery().confirm(assumed);
-        return transaction;
-      }
+      transaction
+          .writeSet
+          .writes()
+          .runIf(session, assumed.condition(session.dialect(), transaction.diff));
     } catch (SQLException e) {
+      queue.streak.doubt();
       if (session.dialect().classify(e) != Failure.REJECTED) {
-        queue.streak.doubt();
         throw e;
       }
-    } catch (RuntimeException e) {
-      // Rows that others have changed since need not fit the snapshot.
-      LOG.debug("A batch is decided again, under the lock", e);
+      session.rollback();
+      session.begin();
+      return null;
     }
-    queue.streak.doubt();
-    session.rollback();
-    session.begin();
-    return null;
+    queue.recovery().confirm(assumed);
+
+    transaction.ranAhead = true;
+    return transaction;
+  }
+
+  private static DraftReader reader(Session session, CampaignQueue queue, TimedSnapshot seen) {
+    return new DraftReader(
+        session, seen, queue.streak.reach(seen.snapshot().position(), queue.reloadAll));
+  }
+
+  private static Needs declare(CampaignQueue queue, Draft draft, List<Call<?>> calls) {
+    Needs needs =
+        queue.reloadAll
+            ? new Needs()
+            : new Needs(queue.view().users().mayHaveRows(draft.before().version()));
+    if (!draft.phase().deleted()) {
+      calls.forEach(call -> call.command().declare(needs, draft));
+    }
+    return needs;
   }
 
   /** Reads and decides. */
   private Transaction(
-      Session session, CampaignQueue queue, TimedSnapshot locked, List<Call<?>> calls)
+      Session session,
+      CampaignQueue queue,
+      TimedSnapshot locked,
+      DraftReader reader,
+      Needs needs,
+      List<Call<?>> calls)
       throws SQLException {
-    Snapshot before = locked.snapshot();
     this.view = queue.view();
     this.recovery = queue.recovery();
     this.streak = queue.streak;
     this.locked = locked;
-    this.work = new WorkingSet(before, locked.clock());
-    WorkingSetReader reader =
-        new WorkingSetReader(session, work, streak.reach(before.position(), queue.reloadAll));
-    if (!before.phase().deleted()) {
-      Needs needs =
-          new Needs(queue.reloadAll ? user -> true : view.users().mayHaveRows(before.version()));
-      calls.forEach(call -> call.command().declare(needs, before));
+    Draft draft = reader.draft();
+    if (draft.phase() == Phase.ERASING) {
+      if (Eraser.step(session, draft.before().no())) {
+        draft.erased();
+      }
+    } else {
       reader.read(needs);
+      Features.advance(draft, reader::read);
     }
-    DueWork.advance(reader, work);
-
     this.decisions = new ArrayList<>(calls.size());
     for (Call<?> call : calls) {
-      decisions.add(Decision.of(call, work));
+      decisions.add(Decision.of(call, draft));
     }
-    Snapshot decided = work.after();
-    long id = ThreadLocalRandom.current().nextLong(1, Long.MAX_VALUE);
-    this.writeSet = WriteSet.of(work, decided, session.dialect(), id);
-    this.after = decided.with(writeSet.to());
+    this.diff = Features.finish(draft);
+    this.writeSet =
+        WriteSet.of(
+            diff, session.dialect(), ThreadLocalRandom.current().nextLong(1, Long.MAX_VALUE));
+    this.after = diff.after().with(writeSet.to());
+  }
+
+  /** Tells whether it was decided before the lock was taken. */
+  boolean ranAhead() {
+    return ranAhead;
   }
 
   boolean wrote() {
@@ -176,7 +209,7 @@ final class Transaction {
   /** Keeps the write set, whose commit is about to be sent. Erasing is never put back. */
   void keep() {
     if (!writeSet.writes().isEmpty() && !locked.snapshot().phase().deleted()) {
-      kept = recovery.buffer().sending(writeSet, work);
+      kept = recovery.buffer().sending(writeSet, diff);
     }
   }
 
@@ -198,15 +231,15 @@ final class Transaction {
     session.begin();
     // The lock is free only once the lost transaction has ended, one way or the other.
     Snapshot before = locked.snapshot();
-    TimedSnapshot seen = CampaignTable.lock(session, before.no(), before, server -> {});
-    if (seen == null || seen.snapshot().position().birth() != before.position().birth()) {
+    CampaignTable.Found found = CampaignTable.lock(session, before.no());
+    if (found == null || found.head().position().birth() != before.position().birth()) {
       return Committer.Ending.UNKNOWN;
     }
-    if (seen.snapshot().phase().deleted()) {
+    if (found.head().phase().deleted()) {
       // The rows that would tell may have been erased.
       return after.phase().deleted() ? Committer.Ending.COMMITTED : Committer.Ending.UNKNOWN;
     }
-    if (Marks.has(session, before.no(), writeSet.to().markSeq(), writeSet.to().markId())) {
+    if (EventIndex.hasMark(session, before.no(), writeSet.to().markSeq(), writeSet.to().markId())) {
       return Committer.Ending.COMMITTED;
     }
     if (view.discarded()) {
@@ -230,10 +263,10 @@ final class Transaction {
     if (kept != null) {
       recovery.buffer().committed(kept);
     }
-    streak.committed(work, writeSet.to());
-    view.users().add(writeSet.fromVersion(), writeSet.toVersion(), UsersWithRows.addedBy(work));
+    streak.committed(diff, writeSet.to());
+    view.users().add(writeSet.fromVersion(), writeSet.toVersion(), EventIndex.users(diff));
     view.publish(locked.with(after));
-    boolean moreDue = after.unitsMoveAt() <= work.now();
+    boolean moreDue = Features.unitsMoveAt(after) <= diff.now();
     for (Decision<?> decision : decisions) {
       boolean putOff =
           moreDue

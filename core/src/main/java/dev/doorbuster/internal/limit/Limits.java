@@ -124,6 +124,19 @@ public final class Limits implements RateLimits {
     return enforce(PolicyEdit.over(get(policy.id()).orElse(null), policy));
   }
 
+  @Override
+  public synchronized boolean replace(@Nullable Policy expected, Policy wanted) {
+    Policy current = get(wanted.id()).orElse(null);
+    Policy next = PolicyEdit.ifUnchanged(expected, current, wanted);
+    enforce(next);
+    return !next.equals(current);
+  }
+
+  @Override
+  public List<Policy> inForce() {
+    return list();
+  }
+
   /** Puts a policy whose rules have their final names, and tells whether it is new. */
   public synchronized boolean enforce(Policy policy) {
     checkOpen();

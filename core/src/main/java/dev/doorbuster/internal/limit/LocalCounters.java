@@ -4,6 +4,7 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.Expiry;
 import dev.doorbuster.internal.async.Ticker;
+import dev.doorbuster.internal.heap.HeapShare;
 import dev.doorbuster.limit.Rule;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,8 +16,7 @@ import java.util.stream.Stream;
  * are forgotten, so a flood of new keys does not free the busy ones. Thread-safe.
  */
 public final class LocalCounters {
-  private static final long HEAP_BYTES_MAX =
-      Math.min(Runtime.getRuntime().maxMemory() / 8, 256L << 20);
+  private static final long BYTES_MAX = 256L << 20;
   private static final int ENTRY_BYTES = 208;
   private static final int LOCKS = 256;
   private static final List<String> NO_PREFIX = List.of("");
@@ -28,7 +28,7 @@ public final class LocalCounters {
   private final List<Object> locks = Stream.generate(Object::new).limit(LOCKS).toList();
 
   public LocalCounters(Ticker ticker) {
-    this(ticker, HEAP_BYTES_MAX);
+    this(ticker, Math.min(HeapShare.RATE_COUNTERS.bytes(), BYTES_MAX));
   }
 
   LocalCounters(Ticker ticker, long heapBytesMax) {

@@ -45,11 +45,6 @@ public record CommitPosition(
     return new CommitPosition(birth, newEpoch, version, setId, markSeq, markId, recovering, true);
   }
 
-  /** Returns the place of commits by nodes of format 1, which leave only their marks. */
-  public CommitPosition marked(long atVersion, long seq, long id) {
-    return new CommitPosition(birth, epoch, atVersion, id, seq, id, recovering, stopped);
-  }
-
   public boolean samePosition(CommitPosition other) {
     return birth == other.birth && version == other.version && setId == other.setId;
   }

@@ -3,8 +3,10 @@ package dev.doorbuster.internal.model;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.doorbuster.Item;
+import dev.doorbuster.ItemSpec;
 import dev.doorbuster.Settings;
 import java.util.AbstractList;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;
@@ -13,6 +15,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.RandomAccess;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -111,6 +114,11 @@ public final class Items {
   /** Returns the items that were not removed. */
   public Stream<ItemState> present() {
     return Arrays.stream(index.present).mapToObj(this::get);
+  }
+
+  /** Returns the specs of those, in a list of the caller's own. */
+  public List<ItemSpec> specs() {
+    return present().map(ItemState::spec).collect(Collectors.toCollection(ArrayList::new));
   }
 
   /** Returns the number of the item whose range holds a roll, or 0. */

@@ -24,44 +24,32 @@ public record Snapshot(
     long draws,
     long changedAt,
     long nextExpiry,
-    Extras extras,
+    FeatureStates states,
     Items items,
     CommitPosition position) {
   public static final long NEVER = Long.MAX_VALUE;
 
-  /** Makes a campaign that has no place in a ledger yet. */
-  public Snapshot(
-      long no,
-      String id,
-      Settings settings,
-      @Nullable Seed seed,
-      long createdAt,
-      Phase phase,
-      long revision,
-      long version,
-      long draws,
-      long changedAt,
-      long nextExpiry,
-      Extras extras,
-      Items items) {
-    this(
+  /** Returns a campaign as it is before its first change. */
+  public static Snapshot unborn(
+      long no, String id, Settings settings, @Nullable Seed seed, long now) {
+    return new Snapshot(
         no,
         id,
         settings,
         seed,
-        createdAt,
-        phase,
-        revision,
-        version,
-        draws,
-        changedAt,
-        nextExpiry,
-        extras,
-        items,
+        now,
+        Phase.RUNNING,
+        1,
+        0,
+        0,
+        0,
+        NEVER,
+        FeatureStates.NONE,
+        Items.NONE,
         CommitPosition.NONE);
   }
 
-  public Snapshot with(CommitPosition place) {
+  public Snapshot with(CommitPosition changed) {
     return new Snapshot(
         no,
         id,
@@ -74,13 +62,13 @@ public record Snapshot(
         draws,
         changedAt,
         nextExpiry,
-        extras,
+        states,
         items,
-        place);
+        changed);
   }
 
   public Snapshot with(Items changed) {
-    return next(settings, phase, revision, version, draws, changedAt, nextExpiry, extras, changed);
+    return next(settings, phase, revision, version, draws, changedAt, nextExpiry, states, changed);
   }
 
   /** Returns the same campaign, with all that a transaction can change. */
@@ -92,7 +80,7 @@ public record Snapshot(
       long draws,
       long changedAt,
       long nextExpiry,
-      Extras extras,
+      FeatureStates states,
       Items items) {
     return new Snapshot(
         no,
@@ -106,7 +94,7 @@ public record Snapshot(
         draws,
         changedAt,
         nextExpiry,
-        extras,
+        states,
         items,
         position);
   }
@@ -116,7 +104,7 @@ public record Snapshot(
     return version == other.version
         && phase == other.phase
         && nextExpiry == other.nextExpiry
-        && extras.equals(other.extras);
+        && states.equals(other.states);
   }
 
   /** The clock alone never ends a campaign: only the written change does. */
@@ -142,14 +130,13 @@ public record Snapshot(
         : NEVER;
   }
 
-  /** Returns when units next change hands with no request: until then, a refusal stands. */
-  public long unitsMoveAt() {
-    return Math.min(items.held() == 0 ? NEVER : nextExpiry, extras.offersAt());
+  public @Nullable RaffleProgress raffle() {
+    return states.find(RaffleProgress.class);
   }
 
   /** Returns when the raffle is to be closed; {@link #NEVER} if it has been, or there is none. */
   public long raffleClosesAt() {
-    RaffleProgress progress = extras.raffle();
+    RaffleProgress progress = raffle();
     Raffle raffle = settings.raffle();
     return raffle != null
             && progress != null
@@ -173,7 +160,7 @@ public record Snapshot(
   }
 
   public Campaign campaign(long now) {
-    RaffleProgress raffle = extras.raffle();
+    RaffleProgress raffle = raffle();
     boolean revealed = raffle == null ? phase == Phase.ENDED : raffle.drawn();
     return new Records.CampaignRecord(
         id,

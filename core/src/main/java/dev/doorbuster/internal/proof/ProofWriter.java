@@ -28,6 +28,7 @@ import java.util.function.LongFunction;
  */
 public final class ProofWriter {
   static final String FORMAT = "doorbuster-proof";
+  private static final int VERSION = 2;
 
   /** About 10 MiB of heap, and 25 MiB with the longest ids. */
   private static final int SORTED_ON_HEAP_MAX = 50_000;
@@ -38,9 +39,8 @@ public final class ProofWriter {
           .disable(SerializationFeature.FLUSH_AFTER_WRITE_VALUE)
           .build();
 
-  /** Takes an event and its line, and tells whether it wants more. */
   private interface Visitor {
-    boolean visit(Event event, ObjectNode line) throws IOException;
+    void visit(Event event, ObjectNode line) throws IOException;
   }
 
   private final Campaign campaign;
@@ -82,9 +82,7 @@ public final class ProofWriter {
     JsonGenerator json = JSON.createGenerator(out).setRootValueSeparator(null);
     json.writeStartObject();
     json.writeStringField("format", FORMAT);
-    // Finding the version can take a whole pass, and a download should be seen to start.
-    json.flush();
-    json.writeNumberField("version", fitsVersionOne() ? 1 : 2);
+    json.writeNumberField("version", VERSION);
     json.writeStringField("campaign", campaign.id());
     json.writeStringField("commitment", campaign.commitment());
     json.writeStringField("seed", campaign.seed());
@@ -96,11 +94,6 @@ public final class ProofWriter {
       eachEvent((event, line) -> writeLine(json, line));
     }
     json.flush();
-  }
-
-  private boolean fitsVersionOne() throws IOException {
-    VersionOne one = new VersionOne();
-    return eachEvent((event, line) -> one.lacks(line) == null);
   }
 
   /** The tickets are the engine's own, so that verifying the proof checks them. */
@@ -116,7 +109,7 @@ public final class ProofWriter {
               withdrawn.get(((Entry) event.data()).id())[0] = 1;
               withdrawn.trim();
             }
-            return writeLine(json, line);
+            writeLine(json, line);
           });
       sortEntries(withdrawn, order);
       long[] place = {0};
@@ -154,8 +147,7 @@ public final class ProofWriter {
     } while (next != null);
   }
 
-  /** Returns whether the visitor wanted more even after the proof's last event. */
-  private boolean eachEvent(Visitor visitor) throws IOException {
+  private void eachEvent(Visitor visitor) throws IOException {
     String last = (raffle ? EventType.RAFFLE_DRAWN : EventType.CAMPAIGN_ENDED).wireName();
     EventLines lines = new EventLines(campaign);
     for (long after = 0; ; ) {
@@ -168,18 +160,17 @@ public final class ProofWriter {
             after);
       }
       for (Event event : page) {
-        boolean more = visitor.visit(event, lines.next(event));
-        if (!more || event.type().equals(last)) {
-          return more;
+        visitor.visit(event, lines.next(event));
+        if (event.type().equals(last)) {
+          return;
         }
         after = event.seq();
       }
     }
   }
 
-  private static boolean writeLine(JsonGenerator json, ObjectNode line) throws IOException {
+  private static void writeLine(JsonGenerator json, ObjectNode line) throws IOException {
     json.writeTree(line);
     json.writeRaw('\n');
-    return true;
   }
 }

@@ -3,9 +3,9 @@ package dev.doorbuster.internal.recovery;
 import dev.doorbuster.internal.model.CommitPosition;
 import dev.doorbuster.internal.model.ItemState;
 import dev.doorbuster.internal.model.TimedSnapshot;
-import dev.doorbuster.internal.rules.WorkingSet;
+import dev.doorbuster.internal.rules.Diff;
+import dev.doorbuster.internal.rules.campaign.Features;
 import dev.doorbuster.internal.sql.Dialect;
-import dev.doorbuster.internal.store.DueWork;
 import dev.doorbuster.internal.store.ServerName;
 
 /**
@@ -18,14 +18,14 @@ public record Assumption(TimedSnapshot campaign, String server) {
   static final long SLACK_MILLIS = 100;
 
   /** Returns a condition on the campaign's row that holds only if what was decided on it stands. */
-  public String condition(Dialect dialect, WorkingSet work) {
+  public String condition(Dialect dialect, Diff diff) {
     long from = campaign.clock();
-    long until = Math.min(from + SLACK_MILLIS, DueWork.next(work.before()));
-    for (ItemState item : work.changedItems()) {
-      long end = item.endsAt(work.settings());
+    long until = Math.min(from + SLACK_MILLIS, Features.dueAt(diff.before()));
+    for (ItemState item : diff.items()) {
+      long end = item.endsAt(diff.after().settings());
       until = end > from ? Math.min(until, end) : until;
     }
-    CommitPosition position = work.before().position();
+    CommitPosition position = diff.before().position();
     return ("set_id = " + position.setId() + " AND epoch = " + position.epoch())
         + (" AND recovery = 0 AND " + ServerName.isStill(dialect, server))
         + (" AND " + dialect.clock() + " BETWEEN " + from + " AND " + (until - 1));

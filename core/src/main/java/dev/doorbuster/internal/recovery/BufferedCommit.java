@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.doorbuster.internal.model.ClaimRecord;
 import dev.doorbuster.internal.model.CommitPosition;
 import dev.doorbuster.internal.rules.ClaimRow;
-import dev.doorbuster.internal.rules.WorkingSet;
+import dev.doorbuster.internal.rules.Diff;
 import dev.doorbuster.internal.sql.Dialect;
 import dev.doorbuster.internal.sql.Packer;
 import dev.doorbuster.internal.sql.Unpacker;
@@ -13,6 +13,7 @@ import dev.doorbuster.internal.sql.Writes;
 import dev.doorbuster.internal.store.WriteSet;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A write set whose commit was sent, with the claims that it made or changed. */
@@ -34,16 +35,16 @@ public final class BufferedCommit {
   volatile Fate fate = Fate.SENT;
 
   private @Nullable Writes writes;
-  private @Nullable WorkingSet work;
+  private @Nullable Diff diff;
   private byte @Nullable [] packed;
 
-  BufferedCommit(SeenCommits commits, WriteSet set, WorkingSet work, long sentNanos) {
+  BufferedCommit(SeenCommits commits, WriteSet set, Diff diff, long sentNanos) {
     this.commits = commits;
     this.from = set.from();
     this.to = set.to();
     this.sentNanos = sentNanos;
     this.writes = set.writes();
-    this.work = work;
+    this.diff = diff;
   }
 
   /** Tells whether callers may have been told of changes in it. */
@@ -58,7 +59,7 @@ public final class BufferedCommit {
   /** One array costs the collector next to nothing, where rows of objects would cost it much. */
   synchronized byte[] packed() {
     if (packed == null) {
-      List<ClaimRecord> claims = claims(requireNonNull(work));
+      List<ClaimRecord> claims = claims(requireNonNull(diff));
       Packer out = new Packer(1024 + 160 * claims.size());
       out.number(FORMAT);
       out.number(claims.size());
@@ -66,23 +67,16 @@ public final class BufferedCommit {
       out.writes(requireNonNull(writes));
       packed = out.bytes();
       writes = null;
-      work = null;
+      diff = null;
     }
     return packed;
   }
 
-  private static List<ClaimRecord> claims(WorkingSet work) {
-    List<ClaimRecord> claims = new ArrayList<>(work.made().size());
-    for (List<ClaimRow> rows : List.of(work.read(), work.made())) {
-      for (ClaimRow row : rows) {
-        ClaimRecord claim = row.claim();
-        ClaimRow.State stored = row.stored();
-        if (claim != null && (stored == null || !claim.equals(stored.claim()))) {
-          claims.add(claim);
-        }
-      }
-    }
-    return claims;
+  private static List<ClaimRecord> claims(Diff diff) {
+    return Stream.concat(diff.updates().stream().map(Diff.Update::to), diff.made().stream())
+        .filter(ClaimRow.class::isInstance)
+        .map(row -> ((ClaimRow) row).claim())
+        .toList();
   }
 
   /** A packed set, read back. */

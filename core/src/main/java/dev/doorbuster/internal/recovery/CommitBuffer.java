@@ -4,7 +4,7 @@ import static java.util.concurrent.TimeUnit.MINUTES;
 
 import dev.doorbuster.internal.async.Ticker;
 import dev.doorbuster.internal.model.Snapshot;
-import dev.doorbuster.internal.rules.WorkingSet;
+import dev.doorbuster.internal.rules.Diff;
 import dev.doorbuster.internal.store.WriteSet;
 import java.util.Collection;
 import java.util.HashSet;
@@ -14,7 +14,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** This node's trails and recent write sets, bounded in bytes and in age. */
@@ -25,14 +24,14 @@ public final class CommitBuffer {
   private static final int CAMPAIGNS_MAX = 10_000;
 
   private final Ticker ticker;
-  private final LongSupplier bytesMax;
+  private final long bytesMax;
   private final Map<String, SeenCommits> campaigns = new ConcurrentHashMap<>();
   private final Set<SeenCommits> suspects = ConcurrentHashMap.newKeySet();
   private final Set<BufferedCommit> inFlight = new HashSet<>();
   private final Set<BufferedCommit> byAge = new LinkedHashSet<>();
   private long bytes;
 
-  CommitBuffer(Ticker ticker, LongSupplier bytesMax) {
+  CommitBuffer(Ticker ticker, long bytesMax) {
     this.ticker = ticker;
     this.bytesMax = bytesMax;
   }
@@ -43,14 +42,15 @@ public final class CommitBuffer {
 
   /** Returns the trail under a campaign's id, which may be that of an earlier one of that id. */
   SeenCommits commits(Snapshot campaign) {
+    return commits(campaign.id(), campaign.no(), campaign.position().birth());
+  }
+
+  SeenCommits commits(String id, long no, long birth) {
     long nanos = ticker.nanos();
     return campaigns.compute(
-        campaign.id(),
-        (id, known) -> {
-          SeenCommits commits =
-              known != null
-                  ? known
-                  : new SeenCommits(id, campaign.no(), campaign.position().birth());
+        id,
+        (same, known) -> {
+          SeenCommits commits = known != null ? known : new SeenCommits(id, no, birth);
           commits.usedNanos = nanos;
           return commits;
         });
@@ -70,12 +70,12 @@ public final class CommitBuffer {
   }
 
   /** Keeps a set whose commit is about to be sent. {@link #settle} or {@link #drop} must follow. */
-  public BufferedCommit sending(WriteSet set, WorkingSet work) {
-    SeenCommits commits = commits(work.before());
+  public BufferedCommit sending(WriteSet set, Diff diff) {
+    SeenCommits commits = commits(diff.before());
     if (commits.birth != set.from().birth()) {
       throw new RecoveryPending();
     }
-    BufferedCommit kept = new BufferedCommit(commits, set, work, ticker.nanos());
+    BufferedCommit kept = new BufferedCommit(commits, set, diff, ticker.nanos());
     synchronized (this) {
       inFlight.add(kept);
       commits.sets.addLast(kept);
@@ -91,8 +91,7 @@ public final class CommitBuffer {
 
   /** Ends a set's flight: unless it was committed, it is in doubt. It may be called again. */
   public void settle(BufferedCommit kept) {
-    long max = bytesMax.getAsLong();
-    if (max == 0) {
+    if (bytesMax == 0) {
       drop(kept);
       return;
     }
@@ -104,12 +103,12 @@ public final class CommitBuffer {
         byAge.add(kept);
         bytes += size;
       }
-      trim(max);
+      trim();
     }
   }
 
-  private void trim(long max) {
-    while (bytes > max) {
+  private void trim() {
+    while (bytes > bytesMax) {
       drop(byAge.iterator().next());
     }
   }
@@ -150,7 +149,7 @@ public final class CommitBuffer {
    * Forgets what is old. Call it only when the ledger was just found whole: no outage ages a set.
    */
   synchronized void age() {
-    trim(bytesMax.getAsLong());
+
     long nanos = ticker.nanos();
     for (Iterator<BufferedCommit> oldest = byAge.iterator(); oldest.hasNext(); ) {
       BufferedCommit kept = oldest.next();

@@ -23,16 +23,16 @@ record DepositTable(Session session, long no) {
             + " AND part <= 1 ORDER BY from_version, to_version",
         row ->
             new Deposit(
-                KINDS.get((int) row.number(1)),
-                row.number(2),
-                row.number(3),
+                KINDS.get((int) row.number("kind")),
+                row.number("parent_id"),
+                row.number("from_version"),
                 Deposit.position(
                     of,
-                    row.number(4),
-                    row.number(5),
-                    row.number(6),
-                    row.number(7),
-                    row.number(8))));
+                    row.number("epoch"),
+                    row.number("to_version"),
+                    row.number("set_id"),
+                    row.number("mark_seq"),
+                    row.number("mark_id"))));
   }
 
   void add(Deposit position) throws SQLException {
@@ -68,7 +68,7 @@ record DepositTable(Session session, long no) {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     session.query(
         "SELECT data FROM doorbuster_deposit" + parts(set) + " ORDER BY part",
-        row -> bytes.writeBytes(Base64.getDecoder().decode(row.text(1))));
+        row -> bytes.writeBytes(Base64.getDecoder().decode(row.text())));
     return bytes.toByteArray();
   }
 

@@ -3,8 +3,12 @@ package dev.doorbuster.internal.recovery;
 import dev.doorbuster.internal.model.Phase;
 import dev.doorbuster.internal.model.Snapshot;
 import dev.doorbuster.internal.model.TimedSnapshot;
-import dev.doorbuster.internal.rules.CampaignRules;
-import dev.doorbuster.internal.rules.WorkingSet;
+import dev.doorbuster.internal.rules.Change;
+import dev.doorbuster.internal.rules.Diff;
+import dev.doorbuster.internal.rules.Draft;
+import dev.doorbuster.internal.rules.Journal;
+import dev.doorbuster.internal.rules.campaign.Features;
+import dev.doorbuster.internal.rules.campaign.Lifecycle;
 import dev.doorbuster.internal.sql.Session;
 import dev.doorbuster.internal.store.WriteSet;
 import java.sql.SQLException;
@@ -20,7 +24,7 @@ import org.slf4j.LoggerFactory;
  *
  * @param filled how many numbers the step has filled
  */
-record GiveUpStep(WriteSet set, WorkingSet work, long filled) {
+record GiveUpStep(WriteSet set, Diff diff, long filled) {
   private static final Logger LOG = LoggerFactory.getLogger(Repair.class);
   private static final int FILL_MAX = 5000;
 
@@ -44,8 +48,7 @@ record GiveUpStep(WriteSet set, WorkingSet work, long filled) {
     }
     log(table, before, deposits.committed());
 
-    WorkingSet work =
-        new WorkingSet(before, session.clock().now(locked.sentNanos(), locked.clock()));
+    Draft draft = new Draft(before, session.clock().now(locked.sentNanos(), locked.clock()));
     long filled = Math.max(0, Math.min(FILL_MAX, highest - before.version()));
     if (before.phase() == Phase.ENDED) {
       // There is no pause to write, and the new epoch needs a change to carry it.
@@ -53,16 +56,17 @@ record GiveUpStep(WriteSet set, WorkingSet work, long filled) {
     }
     boolean last = before.version() + filled >= highest;
     for (int i = 0; i < filled; i++) {
-      CampaignRules.lose(work);
+      draft.journal().record(new Change.Lost(), Journal.BY_SYSTEM);
     }
     if (last) {
-      CampaignRules.stop(work, reason);
+      Lifecycle.stop(draft, reason);
     }
     long epoch = Math.max(before.position().epoch(), deposits.highestEpoch()) + 1;
+    Diff diff = Features.finish(draft);
     WriteSet set =
         WriteSet.of(
-            work,
-            work.after().with(before.position().stoppedIn(epoch)),
+            diff,
+            before.position().stoppedIn(epoch),
             session.dialect(),
             ThreadLocalRandom.current().nextLong(1, Long.MAX_VALUE));
     set.writes().run(session);
@@ -71,7 +75,7 @@ record GiveUpStep(WriteSet set, WorkingSet work, long filled) {
     } else {
       table.add(Deposit.gap(set.to(), intact, highest));
     }
-    return new GiveUpStep(set, work, filled);
+    return new GiveUpStep(set, diff, filled);
   }
 
   private static void log(DepositTable table, Snapshot campaign, List<Deposit> sets)

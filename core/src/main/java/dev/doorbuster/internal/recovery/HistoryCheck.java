@@ -3,12 +3,11 @@ package dev.doorbuster.internal.recovery;
 import dev.doorbuster.internal.model.CommitPosition;
 import dev.doorbuster.internal.model.Phase;
 import dev.doorbuster.internal.model.Snapshot;
-import dev.doorbuster.internal.model.TimedSnapshot;
 import dev.doorbuster.internal.sql.Database;
 import dev.doorbuster.internal.sql.Session;
 import dev.doorbuster.internal.sql.Shards;
 import dev.doorbuster.internal.store.CampaignTable;
-import dev.doorbuster.internal.store.Marks;
+import dev.doorbuster.internal.store.events.EventIndex;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -37,7 +36,7 @@ final class HistoryCheck {
     return position.version() <= found.version()
         && (position.markSeq() == 0
             || (position.markSeq() == found.markSeq() && position.markId() == found.markId())
-            || Marks.has(session, no, position.markSeq(), position.markId()));
+            || EventIndex.hasMark(session, no, position.markSeq(), position.markId()));
   }
 
   static boolean holds(Session session, Snapshot found, CommitPosition position)
@@ -48,10 +47,10 @@ final class HistoryCheck {
   /**
    * Runs a query for a campaign, and returns what it found only if nothing is missing from it.
    *
-   * @param base the snapshot that the query starts from, which is checked too
+   * @param base a snapshot that the caller will build on, which is checked too
    */
-  @Nullable TimedSnapshot check(Session session, String id, @Nullable Snapshot base, Query query)
-      throws SQLException {
+  CampaignTable.@Nullable Found check(
+      Session session, String id, @Nullable Snapshot base, Query query) throws SQLException {
     // All these were committed before the query is sent, so it must show them.
     SeenCommits known = base == null ? buffer.find(id) : buffer.commits(base);
     List<CommitPosition> positions = new ArrayList<>(known == null ? List.of() : known.positions());
@@ -61,40 +60,34 @@ final class HistoryCheck {
       }
       positions.add(base.position());
     }
-    TimedSnapshot seen;
-    try {
-      seen = query.run();
-    } catch (IndexOutOfBoundsException | NullPointerException e) {
-      // Items from two histories need not fit together.
-      suspect(known, base);
-      throw e;
-    }
-    if (seen == null && known == null) {
+    CampaignTable.Found found = query.run();
+    if (found == null && known == null) {
       return null;
     }
-    Snapshot found = seen == null ? null : seen.snapshot();
-    if (seen == null || found == null || !holdsAll(session, found, positions)) {
+    if (found == null || !holdsAll(session, found.head(), positions)) {
       suspect(known, base);
       throw new RecoveryPending();
     }
-    SeenCommits commits = buffer.commits(found);
-    if (commits.birth != found.position().birth() || found.position().recovering()) {
+    CommitPosition position = found.head().position();
+    SeenCommits commits = buffer.commits(id, found.head().no(), position.birth());
+    if (commits.birth != position.birth() || position.recovering()) {
       buffer.suspects().add(commits);
       throw new RecoveryPending();
     }
-    commits.advance(positions, found.position());
-    return seen;
+    commits.advance(positions, position);
+    return found;
   }
 
-  /** Reads one campaign; null if there is none. */
+  /** Reads one campaign's row; null if there is none. */
   interface Query {
-    @Nullable TimedSnapshot run() throws SQLException;
+    CampaignTable.@Nullable Found run() throws SQLException;
   }
 
-  private static boolean holdsAll(Session session, Snapshot found, List<CommitPosition> positions)
+  private static boolean holdsAll(
+      Session session, CampaignTable.Head head, List<CommitPosition> positions)
       throws SQLException {
     for (CommitPosition position : positions) {
-      if (!holds(session, found, position)) {
+      if (!holds(session, head.no(), head.phase(), head.position(), position)) {
         return false;
       }
     }
@@ -140,19 +133,13 @@ final class HistoryCheck {
   private static boolean whole(
       Session session, SeenCommits commits, CampaignTable.Head head, List<CommitPosition> positions)
       throws SQLException {
-    CommitPosition found =
-        head.byFormat1() ? head.position().marked(head.version(), 0, 0) : head.position();
-    if (found.recovering() || found.birth() != commits.birth) {
+    CommitPosition found = head.position();
+    if (found.recovering()
+        || found.birth() != commits.birth
+        || !holdsAll(session, head, positions)) {
       return false;
     }
-    for (CommitPosition position : positions) {
-      if (!holds(session, head.no(), head.phase(), found, position)) {
-        return false;
-      }
-    }
-    if (!head.byFormat1()) {
-      commits.advance(positions, found);
-    }
+    commits.advance(positions, found);
     return true;
   }
 }

@@ -83,9 +83,14 @@ final class NodeRoster {
       throws SQLException {
     session.enter(shard);
     return session.one(
-        ("SELECT state, " + ServerName.of(session.dialect()) + ", " + session.dialect().clock())
-            + (" FROM doorbuster_roll WHERE campaign_no = " + shard + clause),
-        row -> new NodeRoster(shard, parse(row.text(1)), row.text(2), row.number(3)));
+        ("SELECT state, "
+                + ServerName.of(session.dialect())
+                + " AS server, "
+                + session.dialect().clock())
+            + (" AS clock FROM doorbuster_roll WHERE campaign_no = " + shard + clause),
+        row ->
+            new NodeRoster(
+                shard, parse(row.text("state")), row.text("server"), row.number("clock")));
   }
 
   private static JsonNode parse(String text) throws SQLException {

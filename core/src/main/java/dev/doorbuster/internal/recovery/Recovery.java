@@ -6,35 +6,34 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.doorbuster.DoorbusterException;
+import dev.doorbuster.internal.heap.HeapShare;
 import dev.doorbuster.internal.model.Errors;
-import dev.doorbuster.internal.model.Extras;
 import dev.doorbuster.internal.model.Snapshot;
 import dev.doorbuster.internal.model.TimedSnapshot;
+import dev.doorbuster.internal.rules.campaign.Features;
 import dev.doorbuster.internal.sql.Database;
 import dev.doorbuster.internal.sql.Session;
 import dev.doorbuster.internal.sql.SqlErrors;
 import dev.doorbuster.internal.store.CampaignTable;
-import dev.doorbuster.internal.store.DueWork;
 import dev.doorbuster.internal.store.ServerName;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.WeakHashMap;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
-import java.util.function.LongSupplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The way to a campaign's row for all that a node remembers, and the work behind it. */
+/**
+ * Reads or locks a campaign's row, after checking that none of its commits was lost. Its rounds
+ * repair what was.
+ */
 public final class Recovery implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Recovery.class);
 
@@ -43,25 +42,18 @@ public final class Recovery implements AutoCloseable {
 
   private static final long CALM_ROUND_NANOS = MILLISECONDS.toNanos(200);
 
-  /** The open nodes that keep write sets. They share a tenth of the heap evenly. */
-  private static final Set<CommitBuffer> IN_THIS_JVM =
-      Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
-
   /**
    * How a node recovers.
    *
    * @param enabled if not, a node that sees a loss goes on from what the database has
    * @param failoverWait how long writes wait for the other nodes at most
-   * @param keptBytesMax the memory for write sets, as it stands now
+   * @param keptBytesMax the memory for write sets
    */
-  public record Options(boolean enabled, Duration failoverWait, LongSupplier keptBytesMax) {
+  public record Options(boolean enabled, Duration failoverWait, long keptBytesMax) {
     public static final Duration WAIT = Duration.ofSeconds(10);
 
     public Options(boolean enabled, Duration failoverWait) {
-      this(
-          enabled,
-          failoverWait,
-          () -> Runtime.getRuntime().maxMemory() / 10 / Math.max(1, IN_THIS_JVM.size()));
+      this(enabled, failoverWait, HeapShare.COMMIT_BUFFER.bytes());
     }
   }
 
@@ -85,10 +77,7 @@ public final class Recovery implements AutoCloseable {
     RecoveryMeters meters = new RecoveryMeters(registry);
     this.database = database;
     this.enabled = options.enabled;
-    this.buffer = new CommitBuffer(database.ticker(), enabled ? options.keptBytesMax : () -> 0);
-    if (enabled) {
-      IN_THIS_JVM.add(buffer);
-    }
+    this.buffer = new CommitBuffer(database.ticker(), enabled ? options.keptBytesMax : 0);
     this.history = new HistoryCheck(buffer);
     long waitNanos = enabled ? options.failoverWait.toNanos() : 0;
     this.rollCalls =
@@ -109,12 +98,12 @@ public final class Recovery implements AutoCloseable {
    */
   public TimedSnapshot read(Session session, String id, @Nullable Snapshot base)
       throws SQLException {
-    TimedSnapshot seen =
-        history.check(session, id, base, () -> CampaignTable.read(session, id, base));
-    if (seen == null) {
+    CampaignTable.Found found =
+        history.check(session, id, base, () -> CampaignTable.find(session, id, base));
+    if (found == null) {
       throw Errors.noCampaign(id);
     }
-    return steady(seen);
+    return steady(found.complete(session, base));
   }
 
   /**
@@ -123,27 +112,24 @@ public final class Recovery implements AutoCloseable {
    * @param all whether to read all of it, and not only what has changed
    */
   public TimedSnapshot lock(Session session, Snapshot base, boolean all) throws SQLException {
-    AtomicReference<String> server = new AtomicReference<>("");
-    Consumer<String> reached = rollCall(base.no())::reached;
-    TimedSnapshot found =
-        history.check(
-            session,
-            base.id(),
-            base,
-            () ->
-                CampaignTable.lock(
-                    session, base.no(), all ? null : base, reached.andThen(server::set)));
+    CampaignTable.Found found =
+        requireNonNull(history.check(session, base.id(), base, () -> lockRow(session, base.no())));
     if (bars(base)) {
       throw new RecoveryPending();
     }
-    TimedSnapshot locked = steady(requireNonNull(found));
+    TimedSnapshot locked = steady(found.complete(session, all ? null : base));
     session.contact(
         new Session.Contact(
-            requireNonNull(server.get()),
-            locked.clock(),
-            locked.sentNanos(),
-            database.ticker().nanos()));
+            found.server(), locked.clock(), locked.sentNanos(), database.ticker().nanos()));
     return locked;
+  }
+
+  private CampaignTable.@Nullable Found lockRow(Session session, long no) throws SQLException {
+    CampaignTable.Found found = CampaignTable.lock(session, no);
+    if (found != null) {
+      rollCall(no).reached(found.server());
+    }
+    return found;
   }
 
   /**
@@ -154,7 +140,6 @@ public final class Recovery implements AutoCloseable {
     Session.Contact contact = session.contact();
     if (contact == null
         || !ServerName.canGuard(session.dialect())
-        || base.extras().reader() < Extras.READER
         || bars(base)
         || !buffer.commits(base).positions().equals(List.of(base.position()))) {
       return null;
@@ -164,7 +149,7 @@ public final class Recovery implements AutoCloseable {
         new TimedSnapshot(
             base, contact.sentNanos() + MILLISECONDS.toNanos(millis), contact.clock() + millis);
     // Due work must not run outside the lock.
-    return DueWork.next(base)
+    return Features.dueAt(base)
             > Math.max(campaign.clock(), base.changedAt()) + Assumption.SLACK_MILLIS
         ? new Assumption(campaign, contact.server())
         : null;
@@ -271,7 +256,7 @@ public final class Recovery implements AutoCloseable {
   @Override
   public void close() {
     closed = true;
-    IN_THIS_JVM.remove(buffer);
+
     tools.meters().close();
     try {
       rollCalls.forEach(RollCall::leave);

@@ -75,7 +75,7 @@ final class Repair {
         afterCommit.forEach(Runnable::run);
       }
     } finally {
-      // Time in which the ledger could not be reached is no standstill.
+      // A failed step starts the patience anew, so that an outage does not give the repair up.
       state = committed ? state : null;
       if (sent != null) {
         tools.buffer.settle(sent);
@@ -86,12 +86,16 @@ final class Repair {
 
   private boolean step(Session session) throws SQLException {
     List<CommitPosition> positions = commits.positions();
-    TimedSnapshot locked = CampaignTable.lock(session, commits.no, null, rollCall::reached);
+    CampaignTable.Found found = CampaignTable.lock(session, commits.no);
     stepNanos = nanos();
-    if (locked == null || locked.snapshot().position().birth() != commits.birth) {
+    if (found != null) {
+      rollCall.reached(found.server());
+    }
+    if (found == null || found.head().position().birth() != commits.birth) {
       afterCommit.add(() -> vanished(tools, commits));
       return true;
     }
+    TimedSnapshot locked = found.complete(session, null);
     Snapshot campaign = locked.snapshot();
     List<CommitPosition> missing = new ArrayList<>();
     for (CommitPosition position : positions) {
@@ -174,7 +178,7 @@ final class Repair {
                   "Campaign {} is whole again, at version {}", commits.id, position.version()));
     } else if (deposits.gap() != null || nanos() - progressNanos >= PATIENCE_NANOS) {
       GiveUpStep step = GiveUpStep.step(table, locked, deposits);
-      BufferedCommit kept = tools.buffer.sending(step.set(), step.work());
+      BufferedCommit kept = tools.buffer.sending(step.set(), step.diff());
       sent = kept;
       afterCommit.add(() -> tools.buffer.committed(kept));
       afterCommit.add(() -> tools.meters.lost(step.filled()));

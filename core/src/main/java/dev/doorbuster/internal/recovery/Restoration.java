@@ -1,6 +1,7 @@
 package dev.doorbuster.internal.recovery;
 
 import dev.doorbuster.internal.sql.Database;
+import dev.doorbuster.internal.sql.Row;
 import dev.doorbuster.internal.sql.Session;
 import java.sql.SQLException;
 import java.util.List;
@@ -39,7 +40,7 @@ public final class Restoration {
         session.list(
             "SELECT campaign_no FROM doorbuster_campaign WHERE campaign_no > ? ORDER BY campaign_no LIMIT "
                 + PAGE_CAMPAIGNS,
-            row -> row.number(1),
+            Row::number,
             after);
     if (numbers.isEmpty()) {
       return Long.MAX_VALUE;

@@ -1,9 +1,10 @@
 package dev.doorbuster.internal.rules;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.doorbuster.internal.model.ClaimRecord;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,15 +19,25 @@ public final class Account {
   private final @Nullable Totals stored;
   private Totals totals;
   private int rows;
-  private @Nullable ClaimRow firstRow;
-  private Map<String, ClaimRow> moreRows = Map.of();
-  private Map<Integer, Long> storedItemUnits = Map.of();
+  private Map<String, Long> seqs = Map.of();
   private Map<Integer, Long> moreItemUnits = Map.of();
 
-  Account(String user, @Nullable Totals stored) {
+  Account(Draft draft, String user, Loaded.User found) {
     this.user = user;
-    this.stored = stored;
-    this.totals = stored == null ? Totals.NONE : stored;
+    this.stored = found.totals();
+    this.totals = requireNonNullElse(stored, Totals.NONE);
+    for (LedgerRow row : found.rows()) {
+      index(row);
+      boolean missed = true;
+      if (row instanceof ClaimRow held) {
+        ClaimRecord claim = held.claim();
+        missed = draft.isFallback(claim.item());
+        addUnits(claim.itemNo(), claim.units(), missed);
+      }
+      if (row instanceof DrawRow) {
+        totals = totals.afterRegularDraw(draft.dayOf(row.origin().createdAt())).afterResult(missed);
+      }
+    }
   }
 
   public String user() {
@@ -58,66 +69,36 @@ public final class Account {
     return moreItemUnits;
   }
 
-  /** Loads the stored units of an item. Only items with a limit of their own need it. */
-  public void load(int itemNo, long units) {
-    if (!storedItemUnits.containsKey(itemNo)) {
-      storedItemUnits = plus(storedItemUnits, itemNo, units);
-    }
+  /** Returns the user's new rows by row key, and the old ones too unless totals are stored. */
+  public Map<String, Long> seqs() {
+    return seqs;
   }
 
-  long units(int itemNo) {
-    return storedItemUnits.getOrDefault(itemNo, 0L) + moreItemUnits.getOrDefault(itemNo, 0L);
-  }
-
-  /** Returns the row that was read or made under a row key. */
-  @Nullable ClaimRow row(String rowKey) {
-    return firstRow == null || firstRow.origin().rowKey().equals(rowKey)
-        ? firstRow
-        : moreRows.get(rowKey);
-  }
-
-  boolean waitsFor(int itemNo) {
-    return firstRow != null
-        && Stream.concat(Stream.of(firstRow), moreRows.values().stream())
-            .map(ClaimRow::entry)
-            .anyMatch(entry -> entry != null && entry.waiting() && entry.itemNo() == itemNo);
-  }
-
-  void index(ClaimRow row) {
-    if (firstRow == null) {
-      firstRow = row;
-      return;
-    }
-    if (moreRows.isEmpty()) {
-      moreRows = new HashMap<>();
-    }
-    moreRows.put(row.origin().rowKey(), row);
-  }
-
-  /** A basket counts once, since its lines are always read together. */
-  void countRow(ClaimRow row) {
-    ClaimRecord claim = row.claim();
-    rows += claim == null || claim.basketSeq() == 0 || claim.basketSeq() == row.seq() ? 1 : 0;
-  }
-
-  void set(Totals changed) {
+  public void set(Totals changed) {
     totals = changed;
   }
 
-  void addUnits(int itemNo, long units, boolean fallback) {
-    moreItemUnits = plus(moreItemUnits, itemNo, units);
+  public void addUnits(int itemNo, long units, boolean fallback) {
+    moreItemUnits = with(moreItemUnits, itemNo, moreItemUnits.getOrDefault(itemNo, 0L) + units);
     if (!fallback) {
       totals = totals.plusUnits(units);
     }
   }
 
-  /** One item is by far the usual case, and needs no hash table. */
-  private static Map<Integer, Long> plus(Map<Integer, Long> counts, int itemNo, long units) {
-    if (counts.isEmpty()) {
-      return Map.of(itemNo, units);
+  /** A basket counts once, since its lines are always read together. */
+  void index(LedgerRow row) {
+    seqs = with(seqs, row.origin().rowKey(), row.seq());
+    long basket = row instanceof ClaimRow line ? line.claim().basketSeq() : 0;
+    rows += basket == 0 || basket == row.seq() ? 1 : 0;
+  }
+
+  /** One is by far the usual case, and needs no hash table. */
+  private static <K> Map<K, Long> with(Map<K, Long> map, K key, long value) {
+    if (map.isEmpty()) {
+      return Map.of(key, value);
     }
-    Map<Integer, Long> changed = counts instanceof HashMap ? counts : new HashMap<>(counts);
-    changed.merge(itemNo, units, Long::sum);
+    Map<K, Long> changed = map instanceof HashMap ? map : new HashMap<>(map);
+    changed.put(key, value);
     return changed;
   }
 }

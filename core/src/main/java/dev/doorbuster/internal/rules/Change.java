@@ -1,34 +1,121 @@
 package dev.doorbuster.internal.rules;
 
+import dev.doorbuster.Campaign;
+import dev.doorbuster.ClaimState;
 import dev.doorbuster.Gift;
-import dev.doorbuster.Note;
+import dev.doorbuster.ItemSpec;
 import dev.doorbuster.Refund;
+import dev.doorbuster.Settings;
+import dev.doorbuster.internal.model.ClaimRecord;
+import dev.doorbuster.internal.model.EntryRecord;
 import dev.doorbuster.internal.model.EventType;
+import dev.doorbuster.internal.model.Records;
 import org.jspecify.annotations.Nullable;
 
-/**
- * An event that needs a row of its own: every one but the making of a claim, a draw or an entry.
- *
- * @param itemNo the item whose row it changed, or 0
- * @param before what an edit replaced
- * @param itemsByReference for an event of the campaign that is stored without its items, the
- *     highest of their numbers; else 0
- */
-public record Change(
-    long seq, Cause cause, int itemNo, Object data, @Nullable Object before, int itemsByReference) {
+/** What an event says, for every event but the making of a claim, a draw or an entry. */
+public sealed interface Change {
+  EventType type();
+
+  /** Returns the number of the item whose row it changed, or 0. */
+  int itemNo();
+
   /**
-   * What was done, and by whom.
+   * A change to the campaign as a whole.
    *
-   * @param key the idempotency key of an adjustment, a gift or a refund
+   * @param replaced the settings before an edit
+   * @param itemsByReference if it is stored without its items, the highest of their numbers; else 0
    */
-  public record Cause(EventType type, Note note, @Nullable String key, @Nullable Refund refund) {
-    public Cause(EventType type, Note note) {
-      this(type, note, null, null);
+  record OfCampaign(
+      EventType type, Campaign campaign, @Nullable Settings replaced, int itemsByReference)
+      implements Change {
+    @Override
+    public int itemNo() {
+      return 0;
     }
   }
 
-  /** Returns the user who is given chances; empty for any other change. */
-  public String user() {
-    return data instanceof Gift gift ? gift.user() : "";
+  /** An item was added, removed, or edited from what is {@code replaced}. */
+  record OfItem(EventType type, Records.ItemRecord item, @Nullable ItemSpec replaced)
+      implements Change {
+    @Override
+    public int itemNo() {
+      return item.state().no();
+    }
+  }
+
+  /** Stock was adjusted under an idempotency key, or written off by a refund. */
+  record Adjusted(Records.AdjustmentRecord adjustment, @Nullable String key) implements Change {
+    @Override
+    public EventType type() {
+      return EventType.ITEM_ADJUSTED;
+    }
+
+    @Override
+    public int itemNo() {
+      return adjustment.item().state().no();
+    }
+  }
+
+  record ChancesGiven(Gift gift) implements Change {
+    @Override
+    public EventType type() {
+      return EventType.CHANCES_GIVEN;
+    }
+
+    @Override
+    public int itemNo() {
+      return 0;
+    }
+  }
+
+  /** Stands in for an event that the database lost. */
+  record Lost() implements Change {
+    @Override
+    public EventType type() {
+      return EventType.LOST;
+    }
+
+    @Override
+    public int itemNo() {
+      return 0;
+    }
+  }
+
+  /** An entry was withdrawn or skipped. */
+  record OfEntry(EventType type, EntryRecord entry) implements Change {
+    @Override
+    public int itemNo() {
+      return entry.itemNo();
+    }
+  }
+
+  /** A change of a claim. */
+  sealed interface OfClaim extends Change {
+    /** Returns the claim as the change left it. */
+    ClaimRecord claim();
+
+    @Override
+    default int itemNo() {
+      return claim().itemNo();
+    }
+  }
+
+  /** A claim was confirmed or cancelled, or it expired. */
+  record Moved(EventType type, ClaimRecord claim) implements OfClaim {}
+
+  record Extended(ClaimRecord claim) implements OfClaim {
+    @Override
+    public EventType type() {
+      return EventType.CLAIM_EXTENDED;
+    }
+  }
+
+  record Refunded(ClaimRecord claim, Refund refund) implements OfClaim {
+    @Override
+    public EventType type() {
+      return claim.state() == ClaimState.CANCELLED
+          ? EventType.CLAIM_REFUNDED
+          : EventType.CLAIM_PARTLY_REFUNDED;
+    }
   }
 }

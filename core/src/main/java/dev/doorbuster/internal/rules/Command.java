@@ -1,6 +1,5 @@
 package dev.doorbuster.internal.rules;
 
-import dev.doorbuster.internal.model.Snapshot;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,10 +20,10 @@ public interface Command<R> {
   Priority priority();
 
   /** Names the rows that {@link #decide} will look at. */
-  default void declare(Needs needs, Snapshot campaign) {}
+  default void declare(Needs needs, Draft draft) {}
 
-  /** Returns the answer, having entered any change in the set. It throws only before changing. */
-  R decide(WorkingSet work);
+  /** Returns the answer, having entered any change in the draft. It throws only before changing. */
+  R decide(Draft draft);
 
   /** Tells whether the view decides it, from a snapshot, with no transaction. */
   default boolean onlyLooks() {

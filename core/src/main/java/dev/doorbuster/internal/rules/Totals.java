@@ -16,17 +16,17 @@ public record Totals(
     long dayDraws,
     long givenLeft,
     long misses) {
-  static final Totals NONE = new Totals(0, 0, 0, 0, 0, 0, 0);
+  public static final Totals NONE = new Totals(0, 0, 0, 0, 0, 0, 0);
 
-  Totals plusUnits(long more) {
+  public Totals plusUnits(long more) {
     return new Totals(units + more, draws, regularDraws, epochDay, dayDraws, givenLeft, misses);
   }
 
-  Totals plusGiven(long more) {
+  public Totals plusGiven(long more) {
     return new Totals(units, draws, regularDraws, epochDay, dayDraws, givenLeft + more, misses);
   }
 
-  Totals afterRegularDraw(long today) {
+  public Totals afterRegularDraw(long today) {
     return new Totals(
         units,
         draws + 1,
@@ -37,17 +37,17 @@ public record Totals(
         misses);
   }
 
-  Totals afterGivenDraw() {
+  public Totals afterGivenDraw() {
     return new Totals(units, draws + 1, regularDraws, epochDay, dayDraws, givenLeft - 1, misses);
   }
 
-  Totals afterResult(boolean missed) {
+  public Totals afterResult(boolean missed) {
     return new Totals(
         units, draws, regularDraws, epochDay, dayDraws, givenLeft, missed ? misses + 1 : 0);
   }
 
   /** A user's day never goes back, though the clock may. */
-  long drawsOn(long day) {
+  public long drawsOn(long day) {
     return day <= epochDay ? dayDraws : 0;
   }
 }

@@ -50,7 +50,7 @@ final class Citus extends Postgres {
         session.list(
             ("WITH t AS (" + DISTRIBUTED + ") SELECT name FROM t WHERE key = 'campaign_no'")
                 + " AND colocationid = (SELECT colocationid FROM t WHERE name = 'doorbuster_campaign')",
-            row -> row.text(1));
+            Row::text);
     for (String table : Migrations.tables(true)) {
       if (!together.contains(table)) {
         throw DoorbusterException.invalid(

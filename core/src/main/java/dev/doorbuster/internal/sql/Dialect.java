@@ -202,13 +202,19 @@ public abstract sealed class Dialect permits Mysql, Postgres, Sqlite {
             "(?ms)^CREATE TABLE (.*)", "CREATE TABLE IF NOT EXISTS $1" + words.tableOptions);
   }
 
-  /** Rewrites a step for a client that stops at any error, {@link #existsAlready} included. */
+  /** Makes a step that adds or drops a column, or makes an index, look first. */
+  static String ifNeeded(String step) {
+    return step.replaceFirst("ADD COLUMN|CREATE (UNIQUE )?INDEX", "$0 IF NOT EXISTS")
+        .replaceFirst("DROP COLUMN", "$0 IF EXISTS");
+  }
+
+  /** Rewrites a step for a client that stops at any error, {@link #doneAlready} included. */
   String forScript(String step) {
     return step;
   }
 
-  /** Whether a step failed because its column or index is there, where SQL cannot ask first. */
-  boolean existsAlready(SQLException e) {
+  /** Whether a step failed because it has been done, where SQL cannot ask first. */
+  boolean doneAlready(SQLException e) {
     return false;
   }
 
@@ -266,13 +272,11 @@ public abstract sealed class Dialect permits Mysql, Postgres, Sqlite {
    * Inserts through a JDBC batch, which only some drivers run without a round trip for each row.
    */
   static void insertAsBatch(Session session, Rows rows, String clause) throws SQLException {
-    int[] columns = rows.filledColumns();
-    String sql =
-        rows.insertInto(columns) + "VALUES (?" + ", ?".repeat(columns.length - 1) + ")" + clause;
+    String sql = rows.insertInto() + "VALUES (?" + ", ?".repeat(rows.width() - 1) + ")" + clause;
     try (PreparedStatement statement = session.prepare(sql)) {
-      for (@Nullable Object[] row : rows.values) {
-        for (int c = 0; c < columns.length; c++) {
-          session.bind(statement, c + 1, row[columns[c]]);
+      for (int row = 0; row < rows.size(); row++) {
+        for (int column = 0; column < rows.width(); column++) {
+          session.bind(statement, column + 1, rows.get(row, column));
         }
         statement.addBatch();
       }

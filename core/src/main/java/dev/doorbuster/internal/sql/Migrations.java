@@ -9,9 +9,11 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -19,12 +21,12 @@ import java.util.stream.Stream;
  * break off anywhere. It then runs again from its start: every step is safe to repeat, and the last
  * one sets the format.
  *
- * <p>Format 1 has a file for each dialect. Format 2 is written once, in the words of {@link
+ * <p>Format 1 has a file for each dialect. A later one is written once, in the words of {@link
  * Dialect#spell}. A step ends with a semicolon at the end of a line, and is one of:
  *
  * <ul>
  *   <li>{@code CREATE TABLE}, {@code CREATE [UNIQUE] INDEX} or {@code ALTER TABLE ... ADD COLUMN}
- *       of one column, which is skipped if it has been done;
+ *       or {@code DROP COLUMN} of one column, which is skipped if it has been done;
  *   <li>any statement that changes nothing when it is repeated, such as a backfill with a guard.
  * </ul>
  *
@@ -33,11 +35,15 @@ import java.util.stream.Stream;
  */
 public final class Migrations {
   /** The ledger format that this release reads and writes. */
-  public static final int VERSION = 2;
+  public static final int VERSION = 3;
 
-  /** The files of format 2, in the order in which they run. */
-  private static final List<String> PARTS =
-      List.of("ledger", "campaigns", "keys", "recovery", "version");
+  /** The files of each format after the first, in the order in which they run. */
+  private static final Map<Integer, List<String>> PARTS =
+      Map.of(
+          2,
+          List.of("ledger", "campaigns", "keys", "recovery", "version"),
+          3,
+          List.of("campaigns", "version"));
 
   private static final Pattern ONLY = Pattern.compile("(?m)^-- only (\\w+)\n");
 
@@ -52,7 +58,7 @@ public final class Migrations {
 
   /** Returns the statements that make a new ledger, or bring an older one up to date. */
   static String script(Dialect dialect) {
-    return Stream.concat(firstTables(dialect).stream(), secondFormat(dialect).stream())
+    return Stream.concat(firstTables(dialect).stream(), formatsAfter(1, dialect).stream())
         .map(dialect::forScript)
         .collect(Collectors.joining(";\n\n", "", ";\n"));
   }
@@ -69,15 +75,18 @@ public final class Migrations {
           "is on several servers, where a node does not upgrade the tables: have an administrator"
               + " follow the output of `doorbuster schema`");
     }
+    String obstacle = found == 2 ? OlderNodes.obstacle(session) : null;
+    // The node that was seen may be a new one, which has migrated meanwhile.
+    if (obstacle != null && version(session) < VERSION) {
+      throw DoorbusterException.invalid("ledger", "cannot be upgraded, as %s", obstacle);
+    }
     if (found < VERSION) {
       session.beginMigration();
       if (found == 0) {
         execute(session, firstTables(session.dialect()));
       }
       // Another node may have migrated while this one waited for the lock.
-      if (storedVersion(session) < VERSION) {
-        execute(session, secondFormat(session.dialect()));
-      }
+      execute(session, formatsAfter(storedVersion(session), session.dialect()));
       session.commit();
       found = storedVersion(session);
     }
@@ -90,7 +99,7 @@ public final class Migrations {
               + VERSION
               + ": upgrade Doorbuster");
     }
-    return requireNonNull(session.one("SELECT ledger_id FROM doorbuster_meta", row -> row.text(1)));
+    return requireNonNull(session.one("SELECT ledger_id FROM doorbuster_meta", Row::text));
   }
 
   private static void execute(Session session, List<String> steps) throws SQLException {
@@ -108,7 +117,7 @@ public final class Migrations {
               SqlErrors.describe(e),
               session.dialect().name());
         }
-        if (!session.dialect().existsAlready(e)) {
+        if (!session.dialect().doneAlready(e)) {
           throw e;
         }
       }
@@ -136,9 +145,15 @@ public final class Migrations {
     return steps.subList(0, steps.size() - 1);
   }
 
-  private static List<String> secondFormat(Dialect dialect) {
-    return PARTS.stream()
-        .flatMap(part -> steps("2/" + part + ".sql"))
+  private static List<String> formatsAfter(long stored, Dialect dialect) {
+    return IntStream.rangeClosed(2, VERSION)
+        .filter(format -> format > stored)
+        .boxed()
+        .flatMap(
+            format ->
+                requireNonNull(PARTS.get(format)).stream()
+                    .map(part -> format + "/" + part + ".sql"))
+        .flatMap(Migrations::steps)
         .filter(
             step -> {
               Matcher only = ONLY.matcher(step);

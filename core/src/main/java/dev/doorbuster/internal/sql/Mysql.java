@@ -33,9 +33,9 @@ sealed class Mysql extends Dialect permits ShardingSphere, Tidb {
   /** A text up to this long is written in hex, so that its statement can join a pipeline. */
   private static final int HEX_CHARS_MAX = 128;
 
-  private static final Pattern ADDITION =
+  private static final Pattern ALTERATION =
       Pattern.compile(
-          "(?m)^(ALTER TABLE (?<altered>\\w+)\\s+ADD COLUMN (?<column>\\w+)"
+          "(?m)^(ALTER TABLE (?<altered>\\w+)\\s+(?<verb>ADD|DROP) COLUMN (?<column>\\w+)"
               + "|CREATE (UNIQUE )?INDEX (?<index>\\w+)\\s+ON (?<indexed>\\w+))");
 
   private final boolean bulk;
@@ -135,31 +135,32 @@ sealed class Mysql extends Dialect permits ShardingSphere, Tidb {
   @Override
   String forScript(String step) {
     if (name().equals("mariadb")) {
-      return step.replaceFirst("ADD COLUMN|CREATE (UNIQUE )?INDEX", "$0 IF NOT EXISTS");
+      return ifNeeded(step);
     }
-    Matcher adds = ADDITION.matcher(step);
-    if (!adds.find()) {
+    Matcher alters = ALTERATION.matcher(step);
+    if (!alters.find()) {
       return step;
     }
-    boolean column = adds.group("column") != null;
+    boolean column = alters.group("column") != null;
     return """
-        %sSET @step = IF(EXISTS (SELECT 1 FROM information_schema.%s WHERE table_schema = DATABASE()
+        %sSET @step = IF(%sEXISTS (SELECT 1 FROM information_schema.%s WHERE table_schema = DATABASE()
             AND table_name = '%s' AND %s = '%s'), 'DO 0',
           '%s');
         PREPARE step FROM @step;
         EXECUTE step"""
         .formatted(
-            step.substring(0, adds.start()),
+            step.substring(0, alters.start()),
+            "DROP".equals(alters.group("verb")) ? "NOT " : "",
             column ? "columns" : "statistics",
-            adds.group(column ? "altered" : "indexed"),
+            alters.group(column ? "altered" : "indexed"),
             column ? "column_name" : "index_name",
-            adds.group(column ? "column" : "index"),
-            step.substring(adds.start()).replace("'", "''"));
+            alters.group(column ? "column" : "index"),
+            step.substring(alters.start()).replace("'", "''"));
   }
 
   @Override
-  boolean existsAlready(SQLException e) {
-    return e.getErrorCode() == 1060 || e.getErrorCode() == 1061;
+  boolean doneAlready(SQLException e) {
+    return e.getErrorCode() == 1060 || e.getErrorCode() == 1061 || e.getErrorCode() == 1091;
   }
 
   // Text travels as bytes, so that the connection's character set cannot change it.
@@ -182,8 +183,8 @@ sealed class Mysql extends Dialect permits ShardingSphere, Tidb {
   static boolean readOnly(Session session, String hint) throws SQLException {
     return session
         .list(
-            hint + "SELECT CONCAT(@@read_only), CONCAT(@@innodb_read_only)",
-            row -> isOn(row.text(1)) || isOn(row.text(2)))
+            hint + "SELECT CONCAT(@@read_only) AS server, CONCAT(@@innodb_read_only) AS innodb",
+            row -> isOn(row.text("server")) || isOn(row.text("innodb")))
         .contains(true);
   }
 
@@ -241,20 +242,19 @@ sealed class Mysql extends Dialect permits ShardingSphere, Tidb {
   }
 
   private void insertPart(Session session, Rows rows, String clause) throws SQLException {
-    if (bulk && rows.values.size() >= BULK_ROWS_MIN && clause.isEmpty()) {
+    if (bulk && rows.size() >= BULK_ROWS_MIN && clause.isEmpty()) {
       insertAsBatch(session, rows, clause);
       return;
     }
-    int[] columns = rows.filledColumns();
-    StringBuilder sql = new StringBuilder(128 + rows.values.size() * columns.length * 16);
-    sql.append(rows.insertInto(columns)).append("VALUES ");
+    StringBuilder sql = new StringBuilder(128 + rows.size() * rows.width() * 16);
+    sql.append(rows.insertInto()).append("VALUES ");
     List<Object> texts = new ArrayList<>();
     String before = "(";
-    for (@Nullable Object[] row : rows.values) {
+    for (int row = 0; row < rows.size(); row++) {
       sql.append(before);
       before = ",(";
-      for (int column : columns) {
-        Object value = row[column];
+      for (int column = 0; column < rows.width(); column++) {
+        Object value = rows.get(row, column);
         if (value == null) {
           sql.append("NULL,");
         } else if (value instanceof Number number) {
@@ -296,19 +296,21 @@ sealed class Mysql extends Dialect permits ShardingSphere, Tidb {
   static List<String> checkSettings(Session session, String hint) throws SQLException {
     List<String> risks = new ArrayList<>();
     session.query(
-        hint + "SELECT @@innodb_flush_log_at_trx_commit, @@log_bin, @@sync_binlog, @@binlog_format",
+        hint
+            + "SELECT @@innodb_flush_log_at_trx_commit AS flush_log, @@log_bin AS log_bin,"
+            + " @@sync_binlog AS sync_binlog, @@binlog_format AS binlog_format",
         row -> {
-          if (row.number(2) == 1 && row.text(4).equals("STATEMENT")) {
+          if (row.number("log_bin") == 1 && row.text("binlog_format").equals("STATEMENT")) {
             throw DoorbusterException.invalid(
                 "ledger",
                 "has binlog_format=STATEMENT, under which InnoDB refuses Doorbuster's writes:"
                     + " set it to ROW or MIXED");
           }
-          if (row.number(1) == 0 || row.number(1) == 2) {
-            risks.add("innodb_flush_log_at_trx_commit is " + row.number(1) + ", not 1");
+          if (row.number("flush_log") == 0 || row.number("flush_log") == 2) {
+            risks.add("innodb_flush_log_at_trx_commit is " + row.number("flush_log") + ", not 1");
           }
-          if (row.number(2) == 1 && row.number(3) != 1) {
-            risks.add("sync_binlog is " + row.number(3) + ", not 1");
+          if (row.number("log_bin") == 1 && row.number("sync_binlog") != 1) {
+            risks.add("sync_binlog is " + row.number("sync_binlog") + ", not 1");
           }
         });
     return risks;

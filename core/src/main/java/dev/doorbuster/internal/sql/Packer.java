@@ -52,17 +52,14 @@ public final class Packer {
     for (Writes.Step step : writes.steps) {
       if (step instanceof Writes.Insert insert) {
         Rows rows = insert.rows();
-        int[] columns = rows.filledColumns();
         value(rows.table);
         value(insert.clause());
-        number(columns.length);
-        for (int column : columns) {
-          value(rows.columns[column]);
-        }
-        number(rows.values.size());
-        for (@Nullable Object[] row : rows.values) {
-          for (int column : columns) {
-            value(row[column]);
+        number(rows.width());
+        rows.columns().forEach(this::value);
+        number(rows.size());
+        for (int row = 0; row < rows.size(); row++) {
+          for (int column = 0; column < rows.width(); column++) {
+            value(rows.get(row, column));
           }
         }
       } else {

@@ -5,6 +5,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.StringJoiner;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -55,12 +56,12 @@ sealed class Postgres extends Dialect permits Citus {
 
   @Override
   String spell(String step) {
-    return super.spell(step).replaceFirst("ADD COLUMN|CREATE (UNIQUE )?INDEX", "$0 IF NOT EXISTS");
+    return ifNeeded(super.spell(step));
   }
 
   @Override
   boolean readOnly(Session session) throws SQLException {
-    return "on".equals(session.one("SHOW transaction_read_only", row -> row.text(1)));
+    return "on".equals(session.one("SHOW transaction_read_only", Row::text));
   }
 
   @Override
@@ -101,17 +102,17 @@ sealed class Postgres extends Dialect permits Citus {
 
   @Override
   void insert(Session session, Rows rows, String clause) throws SQLException {
-    int[] columns = rows.filledColumns();
+
     StringJoiner sql =
-        new StringJoiner(", ", rows.insertInto(columns) + "SELECT * FROM unnest(", ")" + clause);
-    Object[] arrays = new Object[columns.length];
-    for (int c = 0; c < columns.length; c++) {
-      int column = columns[c];
-      boolean text = rows.values.stream().anyMatch(row -> row[column] instanceof String);
-      @Nullable Object[] values =
-          text ? new String[rows.values.size()] : new Long[rows.values.size()];
+        new StringJoiner(", ", rows.insertInto() + "SELECT * FROM unnest(", ")" + clause);
+    Object[] arrays = new Object[rows.width()];
+    for (int c = 0; c < rows.width(); c++) {
+      int column = c;
+      boolean text =
+          IntStream.range(0, rows.size()).anyMatch(row -> rows.get(row, column) instanceof String);
+      @Nullable Object[] values = text ? new String[rows.size()] : new Long[rows.size()];
       for (int r = 0; r < values.length; r++) {
-        Object value = rows.values.get(r)[column];
+        Object value = rows.get(r, column);
         values[r] = value instanceof Integer small ? Long.valueOf(small) : value;
       }
       sql.add(text ? "CAST(? AS text[])" : "CAST(? AS int8[])");
@@ -135,13 +136,13 @@ sealed class Postgres extends Dialect permits Citus {
       pooled = driver;
       session.undoAtClose(prepare(session.connection()));
     }
-    String encoding = session.one("SHOW server_encoding", row -> row.text(1));
+    String encoding = session.one("SHOW server_encoding", Row::text);
     if (!"UTF8".equals(encoding) && !"SQL_ASCII".equals(encoding)) {
       throw DoorbusterException.invalid(
           "ledger", "has the encoding " + encoding + ", which cannot hold every user; use UTF8");
     }
     return session.list(
         "SELECT name FROM pg_settings WHERE name IN ('fsync', 'synchronous_commit') AND setting = 'off'",
-        row -> row.text(1) + " is off");
+        row -> row.text() + " is off");
   }
 }

@@ -247,7 +247,7 @@ public final class Session implements AutoCloseable {
 
   /** Runs a query whose answer is one number; 0 if it is NULL or there is no row. */
   public long number(String sql, @Nullable Object... args) throws SQLException {
-    Long value = one(sql, row -> row.number(1), args);
+    Long value = one(sql, Row::number, args);
     return value == null ? 0 : value;
   }
 
@@ -298,7 +298,7 @@ public final class Session implements AutoCloseable {
 
   /** Inserts rows with a clause from {@link Dialect#onDuplicate}. */
   public void insert(Rows rows, String clause) throws SQLException {
-    if (!rows.values.isEmpty()) {
+    if (rows.size() > 0) {
       dialect.insert(this, rows, clause);
     }
   }

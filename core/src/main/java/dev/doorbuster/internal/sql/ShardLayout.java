@@ -57,7 +57,7 @@ final class ShardLayout {
   private static String place(Session session, String hint, String table, String rows)
       throws SQLException {
     try {
-      return session.list(hint + PLACE + table + rows, row -> row.text(1)).get(0);
+      return session.list(hint + PLACE + table + rows, Row::text).get(0);
     } catch (SQLException | RuntimeException e) {
       if (e instanceof SQLException && SqlErrors.brokenConnection(e)) {
         throw e;

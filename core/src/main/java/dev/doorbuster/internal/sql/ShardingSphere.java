@@ -7,6 +7,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * MySQL or MariaDB servers behind ShardingSphere-JDBC. It would send a {@code SET} to every shard,
@@ -112,11 +113,11 @@ final class ShardingSphere extends Mysql {
       throws SQLException {
     Connection direct = session.shardConnection();
     if (direct == null
-        || !rows.columns[0].equals("campaign_no")
-        || !rows.values.stream()
+        || !rows.columns().get(0).equals("campaign_no")
+        || !IntStream.range(0, rows.size())
             .allMatch(
                 row ->
-                    row[0] instanceof Number no
+                    rows.get(row, 0) instanceof Number no
                         && no.longValue() % shards == session.enteredShard())) {
       super.runInsert(session, rows, statement, texts);
       return;

@@ -56,8 +56,9 @@ final class Sqlite extends Dialect {
   }
 
   @Override
-  boolean existsAlready(SQLException e) {
-    return String.valueOf(e.getMessage()).contains("duplicate column name");
+  boolean doneAlready(SQLException e) {
+    return String.valueOf(e.getMessage())
+        .matches("(?s).*(duplicate column name|no such column: \").*");
   }
 
   /** The driver's own commit would begin the next transaction at once. */
@@ -101,7 +102,7 @@ final class Sqlite extends Dialect {
   @Override
   List<String> start(Session session) throws SQLException {
     List<String> risks = new ArrayList<>();
-    String journal = session.one("PRAGMA journal_mode = WAL", row -> row.text(1));
+    String journal = session.one("PRAGMA journal_mode = WAL", Row::text);
     if (!"wal".equals(journal)) {
       risks.add("journal_mode is " + journal + ", not wal");
     }

@@ -37,13 +37,14 @@ final class Tidb extends Mysql {
   @Override
   List<String> start(Session session) throws SQLException {
     session.query(
-        "SELECT @@tidb_txn_mode, CONCAT(@@global.tidb_enable_check_constraint)",
+        "SELECT @@tidb_txn_mode AS txn_mode,"
+            + " CONCAT(@@global.tidb_enable_check_constraint) AS checks",
         row -> {
-          if (!row.text(1).equalsIgnoreCase("pessimistic")) {
+          if (!row.text("txn_mode").equalsIgnoreCase("pessimistic")) {
             throw DoorbusterException.invalid(
                 "ledger", "takes no lock at FOR UPDATE: SET GLOBAL tidb_txn_mode = 'pessimistic'");
           }
-          if (!isOn(row.text(2))) {
+          if (!isOn(row.text("checks"))) {
             throw DoorbusterException.invalid(
                 "ledger", "ignores CHECK: SET GLOBAL tidb_enable_check_constraint = ON");
           }

@@ -44,9 +44,12 @@ public final class Unpacker {
         String clause = text();
         String[] columns = new String[(int) number()];
         Arrays.setAll(columns, i -> text());
-        Rows rows = new Rows(table, columns);
+        Rows rows = new Rows(table);
         for (long left = number(); left > 0; left--) {
-          rows.add(values(columns.length));
+          rows.add();
+          for (String column : columns) {
+            rows.set(column, value());
+          }
         }
         writes.insert(rows, clause);
       } else {

@@ -53,8 +53,16 @@ public final class Writes {
 
   /** Inserts rows with a clause from {@link Dialect#onDuplicate}. */
   public void insert(Rows rows, String clause) {
-    if (!rows.values.isEmpty()) {
+    if (rows.size() > 0) {
       steps.add(new Insert(rows, clause));
+    }
+  }
+
+  /** Inserts rows, or adds to one column of those whose keys are there. */
+  public void insertOrAdd(Rows rows, String keyColumns, String column) {
+    if (rows.size() > 0) {
+      String sum = column + " = " + rows.table + "." + column + " + " + dialect.proposed(column);
+      insert(rows, dialect.onDuplicate(keyColumns) + sum);
     }
   }
 

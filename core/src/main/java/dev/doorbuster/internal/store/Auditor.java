@@ -9,9 +9,11 @@ import dev.doorbuster.internal.model.RaffleProgress;
 import dev.doorbuster.internal.model.Records;
 import dev.doorbuster.internal.model.Snapshot;
 import dev.doorbuster.internal.model.TimedSnapshot;
-import dev.doorbuster.internal.rules.Line;
+import dev.doorbuster.internal.rules.stock.LimitScopes;
+import dev.doorbuster.internal.rules.waitlist.Waitlist;
 import dev.doorbuster.internal.sql.Row;
 import dev.doorbuster.internal.sql.Session;
+import dev.doorbuster.internal.store.events.EventIndex;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -52,23 +54,27 @@ public final class Auditor {
     auditor.checkHolds();
     auditor.checkUsers();
     auditor.checkUsersItems();
-    auditor.checkLine();
+    auditor.checkWaitlist();
     CounterAudit.check(session, campaign, auditor.past, auditor.imported() > 0, auditor.violations);
     return new Records.AuditRecord(items, List.copyOf(auditor.violations), auditor.unchecked());
   }
 
   private void recount() throws SQLException {
     session.query(
-        "SELECT item_no, SUM(CASE WHEN state = 0 THEN quantity END),"
-            + (" SUM(CASE WHEN state = 1 THEN " + UNITS + " END), COUNT(*),")
-            + "  MAX(CASE WHEN imported IS NULL THEN quantity END),"
-            + " COUNT(imported) FROM doorbuster_claim"
+        "SELECT item_no, SUM(CASE WHEN state = 0 THEN quantity END) AS held,"
+            + (" SUM(CASE WHEN state = 1 THEN " + UNITS + " END) AS sold, COUNT(*) AS claims,")
+            + " MAX(CASE WHEN imported IS NULL THEN quantity END) AS largest,"
+            + " COUNT(imported) AS imports FROM doorbuster_claim"
             + (session.dialect().using(null) + rows + " GROUP BY item_no"),
         row ->
             counts.put(
-                (int) row.number(1),
+                (int) row.number("item_no"),
                 new Count(
-                    row.number(2), row.number(3), row.number(4), row.number(5), row.number(6))));
+                    row.number("held"),
+                    row.number("sold"),
+                    row.number("claims"),
+                    row.number("largest"),
+                    row.number("imports"))));
   }
 
   private List<Item> checkItems(long now) {
@@ -115,11 +121,7 @@ public final class Auditor {
       differ(violations, "the number of draws", campaign.draws(), "the rows", made);
       events += made - counts.getOrDefault(0, Count.NONE).claims;
     }
-    events +=
-        session.number(
-            "SELECT SUM(CASE WHEN sharers IS NULL THEN 1 ELSE 1 + amount END) FROM doorbuster_claim_change"
-                + rows);
-    events += session.number("SELECT COUNT(*) FROM doorbuster_change" + rows);
+    events += EventIndex.countChanges(session, campaign.no());
     differ(violations, "the version", campaign.version(), "the events", events);
   }
 
@@ -140,9 +142,19 @@ public final class Auditor {
                 + past.userLimit()
                 + LIMIT),
         row -> {
-          differ(violations, user(row) + ": units", row.number(2), "the claims", row.number(4));
-          differ(violations, user(row) + ": draws", row.number(3), "the rows", row.number(5));
-          checkUserLimit(row, row.number(6));
+          differ(
+              violations,
+              user(row) + ": units",
+              row.number("units"),
+              "the claims",
+              row.number("counted"));
+          differ(
+              violations,
+              user(row) + ": draws",
+              row.number("draws"),
+              "the rows",
+              row.number("drawn"));
+          checkUserLimit(row, row.number("granted"));
         });
   }
 
@@ -160,10 +172,10 @@ public final class Auditor {
             + (" WHERE k.campaign_no = " + campaign.no() + " AND k.user_id = u.user_id)) t")
             + (" WHERE beyond > 0 OR granted > " + past.userLimit() + LIMIT),
         row -> {
-          if (row.number(2) > 0) {
+          if (row.number("beyond") > 0) {
             violations.add(user(row) + " has several claims, and no totals");
           } else {
-            checkUserLimit(row, row.number(3));
+            checkUserLimit(row, row.number("granted"));
           }
         });
   }
@@ -184,7 +196,7 @@ public final class Auditor {
     }
     String live = " FROM doorbuster_claim" + rows + " AND state + 0 < 2";
     session.query(
-        "SELECT user_id, item_no, SUM(kept), SUM(counted) FROM"
+        "SELECT user_id, item_no, SUM(kept) AS all_kept, SUM(counted) AS all_counted FROM"
             + (" (SELECT user_id, item_no, units AS kept, 0 AS counted FROM doorbuster_user_item"
                 + rows)
             + (" UNION ALL SELECT user_id, item_no, NULL, " + UNITS + live + ") g")
@@ -192,34 +204,34 @@ public final class Auditor {
         row ->
             differ(
                 violations,
-                user(row) + ": units of " + item(row.number(2)),
-                row.number(3),
+                user(row) + ": units of " + item(row.number("item_no")),
+                row.number("all_kept"),
                 "the claims",
-                row.number(4)));
+                row.number("all_counted")));
     List<String> found = new ArrayList<>();
     session.query(
-        ("SELECT item_no, MAX(granted) FROM (SELECT item_no, SUM(" + UNITS + ") AS granted")
+        ("SELECT item_no, MAX(granted) AS most FROM (SELECT item_no, SUM(" + UNITS + ") AS granted")
             + (live + " AND imported IS NULL GROUP BY user_id, item_no) g GROUP BY item_no"),
         row -> {
-          int no = (int) row.number(1);
+          int no = (int) row.number("item_no");
           if (no <= campaign.items().size()
-              && row.number(2) > past.userLimit(campaign.items().get(no).id())) {
-            found.add(item(no) + ": a user has " + row.number(2) + ", over its limit");
+              && row.number("most") > past.userLimit(campaign.items().get(no).id())) {
+            found.add(item(no) + ": a user has " + row.number("most") + ", over its limit");
           }
         });
     violations.addAll(found.subList(0, Math.min(found.size(), FINDINGS_MAX)));
   }
 
-  private void checkLine() throws SQLException {
-    if (!Line.exists(campaign.settings())) {
+  private void checkWaitlist() throws SQLException {
+    if (!Waitlist.exists(campaign.settings())) {
       return;
     }
     Map<Integer, Long> waiting = new HashMap<>();
     session.query(
-        "SELECT entry_item, COUNT(*) FROM doorbuster_claim"
+        "SELECT entry_item, COUNT(*) AS entries FROM doorbuster_claim"
             + rows
             + " AND entry_state = 0 GROUP BY entry_item",
-        row -> waiting.put((int) row.number(1), row.number(2)));
+        row -> waiting.put((int) row.number("entry_item"), row.number("entries")));
     List<String> found = new ArrayList<>();
     campaign
         .items()
@@ -232,12 +244,12 @@ public final class Auditor {
                     item.waiting().total(),
                     "its entries",
                     waiting.getOrDefault(item.no(), 0L)));
-    RaffleProgress raffle = campaign.extras().raffle();
+    RaffleProgress raffle = campaign.raffle();
     if (raffle == null || raffle.ranked()) {
       long entries = waiting.values().stream().mapToLong(Long::longValue).sum();
       differ(
           found,
-          "the length of the line",
+          "the length of the waiting list",
           session.number("SELECT COUNT(*) FROM doorbuster_line" + rows),
           "the waiting entries",
           entries);
@@ -253,7 +265,7 @@ public final class Auditor {
     List<String> unchecked = new ArrayList<>();
     for (String id : past.limits()) {
       String limit = "the limit " + Inputs.quote(id);
-      if (!campaign.extras().scopes().numbers().containsKey(id)) {
+      if (!campaign.states().get(LimitScopes.NONE).numbers().containsKey(id)) {
         unchecked.add(limit + " was removed, and its counters are no longer kept");
       } else if (imported() > 0) {
         unchecked.add(
@@ -296,7 +308,7 @@ public final class Auditor {
   }
 
   private static String user(Row row) throws SQLException {
-    return "user " + Inputs.quote(row.text(1));
+    return "user " + Inputs.quote(row.text("user_id"));
   }
 
   private static void differ(

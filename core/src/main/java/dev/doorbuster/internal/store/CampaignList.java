@@ -10,6 +10,7 @@ import dev.doorbuster.internal.model.Items;
 import dev.doorbuster.internal.model.Phase;
 import dev.doorbuster.internal.model.Records;
 import dev.doorbuster.internal.model.Snapshot;
+import dev.doorbuster.internal.sql.Row;
 import dev.doorbuster.internal.sql.RowFilter;
 import dev.doorbuster.internal.sql.Session;
 import java.sql.SQLException;
@@ -52,8 +53,13 @@ public final class CampaignList {
   public static List<String> due(Session session, long now, int limit) throws SQLException {
     return session.listReachable(
         "SELECT id FROM doorbuster_campaign WHERE due_at <= ? ORDER BY due_at LIMIT " + limit,
-        row -> row.text(1),
+        Row::text,
         now);
+  }
+
+  /** Returns the ids of all campaigns, up to so many on each shard. */
+  public static List<String> ids(Session session, int limit) throws SQLException {
+    return session.listEverywhere("SELECT id FROM doorbuster_campaign LIMIT " + limit, Row::text);
   }
 
   public static Page<Campaign> page(Session session, String containing, Query query)
@@ -140,10 +146,10 @@ public final class CampaignList {
   private List<Snapshot> fitting() throws SQLException {
     Map<Long, Long> counts = new HashMap<>();
     session.queryEach(
-        "SELECT campaign_no, MAX(item_no) FROM doorbuster_item WHERE",
+        "SELECT campaign_no, MAX(item_no) AS items FROM doorbuster_item WHERE",
         RowFilter.of("campaign_no", found.stream().map(Snapshot::no).toList()),
         " GROUP BY campaign_no",
-        row -> counts.put(row.number(1), row.number(2)));
+        row -> counts.put(row.number("campaign_no"), row.number("items")));
     int size = 0;
     for (long items = 0;
         size < Math.min(found.size(), query.limit()) && items < PAGE_ITEMS_MAX;

@@ -12,6 +12,9 @@ import dev.doorbuster.internal.model.Records;
 import dev.doorbuster.internal.model.Snapshot;
 import dev.doorbuster.internal.rules.Charge;
 import dev.doorbuster.internal.rules.ClaimRow;
+import dev.doorbuster.internal.rules.DrawRow;
+import dev.doorbuster.internal.rules.EntryRow;
+import dev.doorbuster.internal.rules.LedgerRow;
 import dev.doorbuster.internal.sql.Dialect;
 import dev.doorbuster.internal.sql.Row;
 import dev.doorbuster.internal.sql.RowFilter;
@@ -29,14 +32,15 @@ import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the rows of claims, draws and entries. */
-final class ClaimTable {
-  static final String KEY_INDEX = "doorbuster_claim_key";
+public final class ClaimTable {
+  public static final String KEY_INDEX = "doorbuster_claim_key";
 
   private static final String SELECT =
       "SELECT seq, user_id, idem_key, created_at, role, item_no, quantity, state, reference,"
           + " expires_at, confirmed_at, cancelled_at, draw_no, roll, chances_left, shared_key, group_seq,"
           + " group_size, refunded, first_expires_at, imported, tier, identities, charges, entry_item,"
           + " entry_state, weight, linked_seq FROM doorbuster_claim";
+
   private static final List<Role> ROLES = List.of(Role.ADMIN, Role.APP, Role.SYSTEM);
   private static final List<ClaimState> STATES =
       List.of(ClaimState.HELD, ClaimState.CONFIRMED, ClaimState.EXPIRED, ClaimState.CANCELLED);
@@ -45,11 +49,11 @@ final class ClaimTable {
 
   private ClaimTable() {}
 
-  static int code(Role role) {
+  public static int code(Role role) {
     return ROLES.indexOf(role);
   }
 
-  static Role role(long code) {
+  public static Role role(long code) {
     return ROLES.get((int) code);
   }
 
@@ -62,138 +66,152 @@ final class ClaimTable {
   }
 
   /** Starts a query for a campaign's rows, through an index or the primary key, up to an AND. */
-  static String select(Session session, Snapshot campaign, @Nullable String index) {
+  public static String select(Session session, Snapshot campaign, @Nullable String index) {
     Dialect dialect = session.dialect();
     return SELECT + dialect.using(index) + " WHERE " + dialect.campaign(campaign.no()) + " AND";
   }
 
-  static List<ClaimRow> bySeq(Session session, Snapshot campaign, Collection<Long> seqs)
+  public static List<LedgerRow> bySeq(Session session, Snapshot campaign, Collection<Long> seqs)
       throws SQLException {
-    List<ClaimRow> rows = new ArrayList<>();
-    session.queryEach(
-        select(session, campaign, null), RowFilter.seqs(seqs), row -> rows.add(row(campaign, row)));
+    List<LedgerRow> rows = new ArrayList<>();
+    if (!seqs.isEmpty()) {
+      session.queryEach(
+          select(session, campaign, null),
+          RowFilter.seqs(seqs),
+          row -> rows.add(row(campaign, row)));
+    }
     return rows;
   }
 
   /**
    * Reads the rows that belong with these: the rest of a basket or a batch, and an entry's claim.
    */
-  static List<ClaimRow> related(
-      Session session, Snapshot campaign, List<ClaimRow> rows, RecentHolds holds)
+  static List<LedgerRow> related(
+      Session session, Snapshot campaign, List<LedgerRow> rows, RecentHolds holds)
       throws SQLException {
     Set<Long> groups = new HashSet<>();
     Set<Long> served = new HashSet<>();
     Set<Long> seqs = new HashSet<>();
-    // A win takes two sequence numbers, so a batch of draws may reach twice as far.
-    int reach = campaign.settings().kind() == Kind.DRAW ? 2 : 1;
-    for (ClaimRow row : rows) {
-      ClaimRow.Origin origin = row.origin();
-      if (origin.groupSize() > 1 && groups.add(origin.groupSeq())) {
-        LongStream.range(0, (long) reach * origin.groupSize())
-            .forEach(i -> seqs.add(origin.groupSeq() + i));
+    for (LedgerRow row : rows) {
+      if (row.origin().groupSize() > 1 && groups.add(row.origin().groupSeq())) {
+        groupSeqs(campaign, row).forEach(seqs::add);
       }
-      EntryRecord entry = row.entry();
-      if (entry != null && entry.claimSeq() != 0) {
-        served.add(entry.claimSeq());
+      if (row instanceof EntryRow entered && entered.entry().claimSeq() != 0) {
+        served.add(entered.entry().claimSeq());
       }
     }
     seqs.addAll(served);
     rows.forEach(row -> seqs.remove(row.seq()));
-    List<ClaimRow> found = holds.read(session, campaign, seqs);
+    List<LedgerRow> found = holds.read(session, campaign, seqs);
     found.removeIf(row -> !groups.contains(row.origin().groupSeq()) && !served.contains(row.seq()));
     return found;
   }
 
-  static ClaimRow row(Snapshot campaign, Row row) throws SQLException {
-    String rowKey = row.text(3);
-    ClaimRow.Origin origin =
-        new ClaimRow.Origin(
-            row.number(1),
-            row.text(2),
-            requireNonNullElse(row.textOrNull(16), rowKey),
+  /** Returns where the rows of a row's group may be. A win takes two sequence numbers. */
+  static LongStream groupSeqs(Snapshot campaign, LedgerRow row) {
+    long reach = (campaign.settings().kind() == Kind.DRAW ? 2L : 1L) * row.origin().groupSize();
+    return LongStream.range(row.origin().groupSeq(), row.origin().groupSeq() + reach);
+  }
+
+  public static LedgerRow row(Snapshot campaign, Row row) throws SQLException {
+    String rowKey = row.text("idem_key");
+    LedgerRow.Origin origin =
+        new LedgerRow.Origin(
+            row.number("seq"),
+            row.text("user_id"),
+            requireNonNullElse(row.textOrNull("shared_key"), rowKey),
             rowKey,
-            role(row.number(5)),
-            row.number(4),
-            row.number(17),
-            (int) row.number(18),
-            pairs(row.textOrNull(23)),
-            imported(row.textOrNull(21)));
-    ClaimRecord claim = row.number(6) == 0 ? null : claim(campaign, origin, row);
-    Records.DrawRecord draw =
-        row.number(13) == 0
-            ? null
-            : new Records.DrawRecord(
-                campaign.id(),
-                origin.user(),
-                origin.key(),
-                row.number(13),
-                row.textOrNull(22),
-                (int) row.number(14),
-                claim,
-                row.numberOrNull(15),
-                Instant.ofEpochMilli(origin.createdAt()));
-    EntryRecord entry = row.number(25) == 0 ? null : entry(campaign, origin, row);
+            role(row.number("role")),
+            row.number("created_at"),
+            row.number("group_seq"),
+            (int) row.number("group_size"),
+            pairs(row.textOrNull("identities")));
     List<Charge> charges = new ArrayList<>(0);
-    pairs(row.textOrNull(24))
+    pairs(row.textOrNull("charges"))
         .forEach(
             (scope, period) ->
                 charges.add(new Charge(Long.parseLong(scope), Long.parseLong(period))));
-    return ClaimRow.read(origin, draw, new ClaimRow.State(claim, entry, charges, row.number(20)));
+    if (row.number("entry_item") != 0) {
+      return new EntryRow(origin, entry(campaign, origin, row), charges);
+    }
+    if (row.number("item_no") == 0) {
+      return new DrawRow.Blank(origin, draw(campaign, origin, row));
+    }
+    ClaimRecord claim = claim(campaign, origin, row);
+    ClaimRow.Standing standing =
+        new ClaimRow.Standing(claim, charges, row.number("first_expires_at"));
+    if (campaign.settings().kind() == Kind.DRAW) {
+      return new ClaimRow.Won(origin, standing, draw(campaign, origin, row).with(claim));
+    }
+    String imported = row.textOrNull("imported");
+    if (imported == null) {
+      return new ClaimRow.Ordered(origin, standing);
+    }
+    String[] parts = imported.split(",", -1);
+    return new ClaimRow.Imported(
+        origin,
+        standing,
+        Long.parseLong(parts[0]),
+        STATES.get(Integer.parseInt(parts[1])),
+        Integer.parseInt(parts[2]));
   }
 
-  private static ClaimRecord claim(Snapshot campaign, ClaimRow.Origin origin, Row row)
+  private static ClaimRecord claim(Snapshot campaign, LedgerRow.Origin origin, Row row)
       throws SQLException {
-    int itemNo = (int) row.number(6);
-    long expiresAt = row.number(10);
+    int itemNo = (int) row.number("item_no");
+    long expiresAt = row.number("expires_at");
     return new ClaimRecord(
         campaign.id(),
         origin.seq(),
         origin.user(),
         origin.key(),
-        row.textOrNull(9),
+        row.textOrNull("reference"),
         itemNo,
         campaign.items().get(itemNo).id(),
-        (int) row.number(7),
+        (int) row.number("quantity"),
         campaign.settings().kind() == Kind.SALE ? origin.groupSeq() : 0,
-        row.number(28),
+        row.number("linked_seq"),
         origin.createdAt(),
-        STATES.get((int) row.number(8)),
+        STATES.get((int) row.number("state")),
         expiresAt,
-        expiresAt == 0 ? origin.createdAt() : row.number(11),
-        row.number(12),
-        (int) row.number(19));
+        expiresAt == 0 ? origin.createdAt() : row.number("confirmed_at"),
+        row.number("cancelled_at"),
+        (int) row.number("refunded"));
   }
 
-  private static EntryRecord entry(Snapshot campaign, ClaimRow.Origin origin, Row row)
+  private static Records.DrawRecord draw(Snapshot campaign, LedgerRow.Origin origin, Row row)
       throws SQLException {
-    int itemNo = (int) row.number(25);
+    return new Records.DrawRecord(
+        campaign.id(),
+        origin.user(),
+        origin.key(),
+        row.number("draw_no"),
+        row.textOrNull("tier"),
+        (int) row.number("roll"),
+        null,
+        row.numberOrNull("chances_left"),
+        Instant.ofEpochMilli(origin.createdAt()));
+  }
+
+  private static EntryRecord entry(Snapshot campaign, LedgerRow.Origin origin, Row row)
+      throws SQLException {
+    int itemNo = (int) row.number("entry_item");
     return new EntryRecord(
         campaign.id(),
         origin.seq(),
         origin.user(),
         origin.key(),
-        row.textOrNull(9),
+        row.textOrNull("reference"),
         itemNo,
         campaign.items().get(itemNo).id(),
-        (int) row.number(7),
-        (int) row.number(27),
+        (int) row.number("quantity"),
+        (int) row.number("weight"),
         Instant.ofEpochMilli(origin.createdAt()),
-        ENTRY_STATES.get((int) row.number(26)),
-        row.number(28),
+        ENTRY_STATES.get((int) row.number("entry_state")),
+        row.number("linked_seq"),
         null,
         null,
         null);
-  }
-
-  private static ClaimRow.@Nullable Imported imported(@Nullable String text) {
-    if (text == null) {
-      return null;
-    }
-    String[] parts = text.split(",", -1);
-    return new ClaimRow.Imported(
-        Long.parseLong(parts[0]),
-        STATES.get(Integer.parseInt(parts[1])),
-        Integer.parseInt(parts[2]));
   }
 
   /** Reads {@code a:b,c:d}. */

@@ -1,17 +1,19 @@
 package dev.doorbuster.internal.store;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.doorbuster.Draw;
 import dev.doorbuster.EntryState;
 import dev.doorbuster.internal.model.ClaimRecord;
 import dev.doorbuster.internal.model.EntryRecord;
 import dev.doorbuster.internal.rules.Charge;
 import dev.doorbuster.internal.rules.ClaimRow;
-import dev.doorbuster.internal.rules.WorkingSet;
+import dev.doorbuster.internal.rules.Diff;
+import dev.doorbuster.internal.rules.DrawRow;
+import dev.doorbuster.internal.rules.EntryRow;
+import dev.doorbuster.internal.rules.LedgerRow;
 import dev.doorbuster.internal.sql.RowFilter;
 import dev.doorbuster.internal.sql.Rows;
 import dev.doorbuster.internal.sql.Writes;
+import dev.doorbuster.internal.store.events.EventIndex;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -21,63 +23,29 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes the rows of claims, draws and entries. */
 final class ClaimWriter {
-  private static final String[] COLUMNS = {
-    "campaign_no",
-    "seq",
-    "user_id",
-    "idem_key",
-    "created_at",
-    "role",
-    "batch_id",
-    "item_no",
-    "quantity",
-    "state",
-    "reference",
-    "expires_at",
-    "confirmed_at",
-    "cancelled_at",
-    "draw_no",
-    "roll",
-    "chances_left",
-    "shared_key",
-    "group_seq",
-    "group_size",
-    "refunded",
-    "first_expires_at",
-    "imported",
-    "tier",
-    "identities",
-    "charges",
-    "entry_item",
-    "entry_state",
-    "weight",
-    "linked_seq"
-  };
-
   private ClaimWriter() {}
 
-  static void write(Writes writes, WorkingSet work, long batchId) {
-    if (work.made().isEmpty() && work.read().isEmpty()) {
-      return;
-    }
-    Long no = work.before().no();
-    Rows rows = new Rows("doorbuster_claim", COLUMNS);
-    for (ClaimRow row : work.made()) {
-      rows.add(values(no, row, WriteSet.mark(work, row.seq(), batchId)));
-    }
-    // Each row is moved from the state that it was read in, with one statement for all that are
-    // alike.
-    String campaign = writes.dialect().campaign(no);
-    Map<String, List<Long>> alike = new HashMap<>();
-    for (ClaimRow row : work.read()) {
-      ClaimRow.State from = requireNonNull(row.stored());
-      ClaimRow.State to = row.state();
-      if (from.equals(to)) {
-        continue;
-      }
-      alike.computeIfAbsent(update(from, to, campaign), unused -> new ArrayList<>()).add(row.seq());
+  static void write(Writes writes, Diff diff, long id) {
+    long no = diff.before().no();
+    Rows rows = new Rows("doorbuster_claim");
+    for (LedgerRow row : diff.made()) {
+      insert(rows.add(no).set("batch_id", EventIndex.mark(diff, row.seq(), id)), row);
     }
     writes.insert(rows);
+
+    // Each row is moved from the state that it was read in, with one statement for all alike.
+    String campaign = writes.dialect().campaign(no);
+    Map<String, List<Long>> alike = new HashMap<>();
+    for (Diff.Update update : diff.updates()) {
+      String sql =
+          update.to() instanceof EntryRow entered
+              ? update(entered.entry(), campaign)
+              : update(
+                  ((ClaimRow) update.from()).standing(),
+                  ((ClaimRow) update.to()).standing(),
+                  campaign);
+      alike.computeIfAbsent(sql, unused -> new ArrayList<>()).add(update.to().seq());
+    }
     alike.forEach(
         (update, seqs) ->
             writes.updateEach(
@@ -86,95 +54,81 @@ final class ClaimWriter {
                 "claims"));
   }
 
-  private static @Nullable Object[] values(Long campaignNo, ClaimRow made, @Nullable Long mark) {
-    ClaimRow.Origin origin = made.origin();
-    @Nullable Object[] row = new Object[COLUMNS.length];
-    row[0] = campaignNo;
-    row[1] = origin.seq();
-    row[2] = origin.user();
-    row[3] = origin.rowKey();
-    row[4] = origin.createdAt();
-    row[5] = ClaimTable.code(origin.role());
-    row[6] = mark;
-    ClaimRecord claim = made.claim();
-    if (claim != null) {
-      row[7] = claim.itemNo();
-      row[8] = claim.quantity();
-      row[9] = ClaimTable.code(claim.state());
-      row[10] = claim.reference();
-      row[11] = orNull(claim.expiresMillis());
+  private static void insert(Rows rows, LedgerRow row) {
+    LedgerRow.Origin origin = row.origin();
+    rows.set("seq", origin.seq())
+        .set("user_id", origin.user())
+        .set("idem_key", origin.rowKey())
+        .set("shared_key", origin.rowKey().equals(origin.key()) ? null : origin.key())
+        .set("created_at", origin.createdAt())
+        .set("role", ClaimTable.code(origin.role()))
+        .set("group_seq", orNull(origin.groupSeq()))
+        .set("group_size", orNull(origin.groupSize()))
+        .set("identities", text(origin.identities()))
+        .set("charges", text(row.charges()));
+    if (row instanceof ClaimRow held) {
+      ClaimRecord claim = held.claim();
       // A hold gets zeros for its later times. A row that grew would split its full page.
       boolean hold = claim.expiresMillis() != 0;
-      row[12] = hold ? Long.valueOf(claim.confirmedMillis()) : null;
-      row[13] = hold ? Long.valueOf(claim.cancelledMillis()) : orNull(claim.cancelledMillis());
-      row[20] = orNull(claim.partRefunded());
-      row[21] = orNull(made.state().firstExpiry());
-      row[29] = orNull(claim.entrySeq());
+      rows.set("item_no", claim.itemNo())
+          .set("quantity", claim.quantity())
+          .set("state", ClaimTable.code(claim.state()))
+          .set("reference", claim.reference())
+          .set("expires_at", orNull(claim.expiresMillis()))
+          .set("confirmed_at", hold ? Long.valueOf(claim.confirmedMillis()) : null)
+          .set(
+              "cancelled_at",
+              hold ? Long.valueOf(claim.cancelledMillis()) : orNull(claim.cancelledMillis()))
+          .set("refunded", orNull(claim.partRefunded()))
+          .set("first_expires_at", orNull(held.standing().firstExpiry()))
+          .set("linked_seq", orNull(claim.entrySeq()));
     }
-    Draw draw = made.draw();
-    if (draw != null) {
-      row[14] = draw.number();
-      row[15] = draw.roll();
-      row[16] = draw.chancesLeft();
-      row[23] = draw.tier();
+    if (row instanceof ClaimRow.Imported imported) {
+      rows.set(
+          "imported",
+          imported.at() + "," + ClaimTable.code(imported.state()) + "," + imported.partRefunded());
+    } else if (row instanceof DrawRow drawn) {
+      Draw draw = drawn.draw();
+      rows.set("draw_no", draw.number())
+          .set("roll", draw.roll())
+          .set("chances_left", draw.chancesLeft())
+          .set("tier", draw.tier());
+    } else if (row instanceof EntryRow entered) {
+      EntryRecord entry = entered.entry();
+      rows.set("entry_item", entry.itemNo())
+          .set("quantity", entry.quantity())
+          .set("entry_state", ClaimTable.code(entry.state()))
+          .set("reference", entry.reference())
+          .set("weight", entry.weight())
+          .set("linked_seq", entry.claimSeq());
     }
-    EntryRecord entry = made.entry();
-    if (entry != null) {
-      row[8] = entry.quantity();
-      row[10] = entry.reference();
-      row[26] = entry.itemNo();
-      row[27] = ClaimTable.code(entry.state());
-      row[28] = entry.weight();
-      row[29] = entry.claimSeq();
-    }
-    ClaimRow.Imported imported = origin.imported();
-    row[17] = origin.rowKey().equals(origin.key()) ? null : origin.key();
-    row[18] = orNull(origin.groupSeq());
-    row[19] = orNull(origin.groupSize());
-    row[22] =
-        imported == null
-            ? null
-            : imported.at()
-                + ","
-                + ClaimTable.code(imported.state())
-                + ","
-                + imported.partRefunded();
-    row[24] =
-        origin.identities().isEmpty()
-            ? null
-            : origin.identities().entrySet().stream()
-                .map(pair -> pair.getKey() + ":" + pair.getValue())
-                .collect(Collectors.joining(","));
-    row[25] = text(made.charges());
-    return row;
   }
 
   /** Returns an update from its SET up to an AND. It has only numbers in it. */
-  private static String update(ClaimRow.State stored, ClaimRow.State state, String campaign) {
-    EntryRecord entry = state.entry();
-    if (entry != null) {
-      // The distance to its claim is shared by a run of entries that are served in order.
-      return (" SET entry_state = " + ClaimTable.code(entry.state()))
-          + (entry.claimSeq() == 0
-              ? ""
-              : ", linked_seq = seq + " + (entry.claimSeq() - entry.seq()))
-          + (" WHERE "
-              + campaign
-              + " AND entry_state = "
-              + ClaimTable.code(EntryState.WAITING)
-              + " AND");
-    }
-    ClaimRecord from = requireNonNull(stored.claim());
-    ClaimRecord to = requireNonNull(state.claim());
+  private static String update(EntryRecord entry, String campaign) {
+    // The distance to its claim is shared by a run of entries that are served in order.
+    return (" SET entry_state = " + ClaimTable.code(entry.state()))
+        + (entry.claimSeq() == 0 ? "" : ", linked_seq = seq + " + (entry.claimSeq() - entry.seq()))
+        + (" WHERE "
+            + campaign
+            + " AND entry_state = "
+            + ClaimTable.code(EntryState.WAITING)
+            + " AND");
+  }
+
+  private static String update(
+      ClaimRow.Standing stored, ClaimRow.Standing wanted, String campaign) {
+    ClaimRecord from = stored.claim();
+    ClaimRecord to = wanted.claim();
     StringBuilder sql = new StringBuilder(" SET state = ").append(ClaimTable.code(to.state()));
     set(sql, "confirmed_at", from.confirmedMillis(), to.confirmedMillis());
     set(sql, "cancelled_at", from.cancelledMillis(), to.cancelledMillis());
     set(sql, "expires_at", from.expiresMillis(), to.expiresMillis());
-    set(sql, "first_expires_at", stored.firstExpiry(), state.firstExpiry());
+    set(sql, "first_expires_at", stored.firstExpiry(), wanted.firstExpiry());
     set(sql, "refunded", from.partRefunded(), to.partRefunded());
-    if (!stored.charges().equals(state.charges())) {
+    if (!stored.charges().equals(wanted.charges())) {
       sql.append(", charges = ")
-          .append(state.charges().isEmpty() ? "NULL" : "'" + text(state.charges()) + "'");
+          .append(wanted.charges().isEmpty() ? "NULL" : "'" + text(wanted.charges()) + "'");
     }
     return sql + " WHERE " + campaign + " AND state = " + ClaimTable.code(from.state()) + " AND";
   }
@@ -183,6 +137,14 @@ final class ClaimWriter {
     if (from != to) {
       sql.append(", ").append(column).append(" = ").append(to);
     }
+  }
+
+  private static @Nullable String text(Map<String, String> identities) {
+    return identities.isEmpty()
+        ? null
+        : identities.entrySet().stream()
+            .map(pair -> pair.getKey() + ":" + pair.getValue())
+            .collect(Collectors.joining(","));
   }
 
   private static @Nullable String text(List<Charge> charges) {

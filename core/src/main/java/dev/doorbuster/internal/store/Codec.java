@@ -5,12 +5,10 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.doorbuster.ItemSpec;
 import dev.doorbuster.Settings;
-import dev.doorbuster.internal.model.Extras;
-import dev.doorbuster.internal.model.FieldMap;
+import dev.doorbuster.internal.model.FeatureStates;
 import dev.doorbuster.internal.model.ItemState;
-import dev.doorbuster.internal.model.RaffleProgress;
-import dev.doorbuster.internal.model.Seed;
 import dev.doorbuster.internal.model.WaitingCounts;
+import dev.doorbuster.internal.rules.campaign.Features;
 import dev.doorbuster.limit.Policy;
 import dev.doorbuster.limit.WhenRedisDown;
 import java.math.BigDecimal;
@@ -20,22 +18,22 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** The stored form of settings, items and a campaign's extras. */
-final class Codec {
+/** The stored form of settings, items and its features' states. */
+public final class Codec {
   /** The fields of an item that have columns of their own. */
   private static final List<String> ITEM_COLUMNS =
       List.of("id", "stock", "name", "userLimit", "odds");
 
   private Codec() {}
 
-  static JsonNode parse(String text) {
+  public static JsonNode parse(String text) {
     return StoredJson.parse(text);
   }
 
   /**
-   * Format 1 has the chances at the top. The order counts too, since creations are known by a hash.
+   * The chances are stored at the top. The order counts too, since creations are known by a hash.
    */
-  static ObjectNode json(Settings settings) {
+  public static ObjectNode json(Settings settings) {
     ObjectNode json = StoredJson.JSON.createObjectNode();
     settings
         .fields()
@@ -51,24 +49,17 @@ final class Codec {
     return json;
   }
 
-  /** Nodes of format 1 know no reader's mark, but fail on a kind that they have not heard of. */
-  static String json(Settings settings, int reader) {
-    return json(settings)
-        .put("kind", settings.kind() + (reader > 1 ? "_" + reader : ""))
-        .toString();
-  }
-
-  static Settings settings(JsonNode stored) {
+  public static Settings settings(JsonNode stored) {
     ObjectNode json = stored.deepCopy();
-    json.put("kind", json.path("kind").asText().replace("_" + Extras.READER, ""));
+
     ObjectNode chances = json.putObject("chances");
     StoredJson.put(chances, "total", new StoredJson(json).whole("chancesTotal"));
     StoredJson.put(chances, "perDay", new StoredJson(json).whole("chancesPerDay"));
     return Settings.read(new StoredJson(json));
   }
 
-  /** Format 1 has the probability as odds, in billionths. */
-  static ObjectNode json(ItemSpec spec) {
+  /** The probability is stored as odds, in billionths. */
+  public static ObjectNode json(ItemSpec spec) {
     ObjectNode json = StoredJson.of(spec.fields());
     json.remove("probability");
     StoredJson.put(json, "odds", odds(spec));
@@ -102,7 +93,7 @@ final class Codec {
         .withProbability(odds == null ? null : BigDecimal.valueOf(odds, 9));
   }
 
-  static ItemSpec spec(JsonNode json) {
+  public static ItemSpec spec(JsonNode json) {
     StoredJson fields = new StoredJson(json);
     return spec(
         json.path("id").asText(),
@@ -113,7 +104,7 @@ final class Codec {
         json);
   }
 
-  static ObjectNode json(ItemState item) {
+  public static ObjectNode json(ItemState item) {
     ItemState.Counts counts = item.counts();
     ObjectNode json =
         json(item.spec())
@@ -127,7 +118,7 @@ final class Codec {
     return json;
   }
 
-  static ItemState item(JsonNode json) {
+  public static ItemState item(JsonNode json) {
     ItemState.Counts counts =
         new ItemState.Counts(
             json.path("held").asLong(),
@@ -140,53 +131,16 @@ final class Codec {
   }
 
   /** Returns an empty text for a campaign that keeps track of nothing more. */
-  static String json(Extras extras) {
-    if (extras.equals(new Extras(extras.reader()))) {
-      return "";
-    }
-    Seed salt = extras.scopes().salt();
-    FieldMap fields =
-        new FieldMap()
-            .put("listedAt", extras.listedAt())
-            .put("offersAt", extras.offersAt())
-            .put("deleteAt", extras.deleteAt())
-            .put("blankDraws", extras.blankDraws())
-            .put("scopes", extras.scopes().numbers())
-            .put("salt", salt == null ? null : salt.reveal());
-    RaffleProgress raffle = extras.raffle();
-    if (raffle != null) {
-      fields
-          .put("entriesHash", raffle.entriesHash())
-          .put("closedSeq", raffle.closedSeq())
-          .put("randomness", raffle.randomness())
-          .put("rankedSeq", raffle.rankedSeq());
-    }
-    return StoredJson.of(fields.build()).toString();
+  static String json(FeatureStates states) {
+    Map<String, Object> fields = new TreeMap<>();
+    states.byType().values().forEach(state -> fields.putAll(state.fields()));
+    return fields.isEmpty() ? "" : StoredJson.of(fields).toString();
   }
 
-  static Extras extras(int reader, @Nullable String text) {
-    if (text == null || text.isEmpty()) {
-      return new Extras(reader);
-    }
-    JsonNode json = parse(text);
-    Map<String, Long> scopes = new TreeMap<>();
-    json.path("scopes")
-        .fieldNames()
-        .forEachRemaining(limit -> scopes.put(limit, json.path("scopes").path(limit).asLong()));
-    return new Extras(
-        reader,
-        json.path("listedAt").asLong(),
-        json.path("offersAt").asLong(),
-        json.path("deleteAt").asLong(),
-        json.path("blankDraws").asLong(),
-        new Extras.Scopes(scopes, json.has("salt") ? Seed.ofHex(json.get("salt").asText()) : null),
-        json.has("entriesHash")
-            ? new RaffleProgress(
-                json.get("entriesHash").asText(),
-                json.path("closedSeq").asLong(),
-                json.path("randomness").textValue(),
-                json.path("rankedSeq").asLong())
-            : null);
+  static FeatureStates states(@Nullable String text) {
+    return text == null || text.isEmpty()
+        ? FeatureStates.NONE
+        : Features.states(new StoredJson(parse(text)));
   }
 
   static ObjectNode json(Policy policy) {

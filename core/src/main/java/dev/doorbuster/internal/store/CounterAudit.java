@@ -1,15 +1,16 @@
 package dev.doorbuster.internal.store;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import dev.doorbuster.Limit;
 import dev.doorbuster.internal.model.Inputs;
 import dev.doorbuster.internal.model.Seed;
 import dev.doorbuster.internal.model.Snapshot;
 import dev.doorbuster.internal.rules.CounterKey;
-import dev.doorbuster.internal.rules.Counters;
-import dev.doorbuster.internal.rules.WorkingSet;
+import dev.doorbuster.internal.rules.Draft;
+import dev.doorbuster.internal.rules.stock.Allowances;
+import dev.doorbuster.internal.rules.stock.LimitScopes;
+import dev.doorbuster.internal.sql.Row;
 import dev.doorbuster.internal.sql.Session;
 import java.sql.SQLException;
 import java.util.HashMap;
@@ -45,21 +46,21 @@ final class CounterAudit {
       return;
     }
     CounterAudit audit = new CounterAudit();
-    Counters counters = new WorkingSet(campaign, 0).counters();
+    Draft draft = new Draft(campaign, 0);
     for (long after = 0; after < campaign.version(); after += PAGE_ROWS) {
       session.query(
           ClaimTable.select(session, campaign, null)
               + (" charges IS NOT NULL AND seq > " + after + " AND seq <= " + (after + PAGE_ROWS)),
-          row -> counters.forEachCharge(ClaimTable.row(campaign, row), audit::add));
+          row -> Allowances.forEachCharge(draft, ClaimTable.row(campaign, row), audit::add));
     }
     for (Limit limit : limits) {
-      long scope = requireNonNull(campaign.extras().scopes().numbers().get(limit.id()));
+      long scope = campaign.states().get(LimitScopes.NONE).of(limit);
       String where =
           " FROM doorbuster_counter WHERE "
               + session.dialect().campaign(campaign.no())
               + " AND scope_no = "
               + scope;
-      for (long period : session.list("SELECT DISTINCT period_no" + where, row -> row.number(1))) {
+      for (long period : session.list("SELECT DISTINCT period_no" + where, Row::number)) {
         audit.subtractStored(session, where, scope, period);
       }
       String name = "the limit " + Inputs.quote(limit.id());
@@ -92,8 +93,8 @@ final class CounterAudit {
                   + " AND holder > ? ORDER BY holder LIMIT "
                   + PAGE_ROWS,
               row -> {
-                add(new CounterKey(scope, row.text(1), period), -row.number(2));
-                return row.text(1);
+                add(new CounterKey(scope, row.text("holder"), period), -row.number("units"));
+                return row.text("holder");
               },
               page.get(page.size() - 1));
     } while (page.size() == PAGE_ROWS);

@@ -1,23 +1,29 @@
 package dev.doorbuster.internal.store;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.doorbuster.Campaign;
+import dev.doorbuster.Code;
+import dev.doorbuster.DoorbusterException;
 import dev.doorbuster.ItemSpec;
 import dev.doorbuster.Note;
 import dev.doorbuster.Settings;
 import dev.doorbuster.internal.model.Errors;
-import dev.doorbuster.internal.model.Extras;
+import dev.doorbuster.internal.model.Inputs;
 import dev.doorbuster.internal.model.Phase;
 import dev.doorbuster.internal.model.Seed;
 import dev.doorbuster.internal.model.SettingsCheck;
 import dev.doorbuster.internal.model.Snapshot;
 import dev.doorbuster.internal.model.TimedSnapshot;
-import dev.doorbuster.internal.rules.CampaignRules;
-import dev.doorbuster.internal.rules.WorkingSet;
+import dev.doorbuster.internal.rules.Diff;
+import dev.doorbuster.internal.rules.campaign.Lifecycle;
 import dev.doorbuster.internal.sql.Database;
+import dev.doorbuster.internal.sql.Row;
 import dev.doorbuster.internal.sql.Session;
+import dev.doorbuster.internal.store.events.EventFeed;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
@@ -50,36 +56,52 @@ public final class Creation implements Database.Work<Optional<TimedSnapshot>> {
   @Override
   public Optional<TimedSnapshot> run(Session session) throws SQLException {
     long sent = session.ticker().nanos();
-    boolean oldNodes = session.number("SELECT format1_nodes FROM doorbuster_meta") != 0;
+
     Long reserved = session.dialect().spread() ? reserve(session) : null;
     Existing existing =
         session.one(
-            "SELECT COALESCE(birth, created_at), phase, request_hash FROM doorbuster_campaign WHERE "
+            "SELECT birth, phase, request_hash FROM doorbuster_campaign WHERE "
                 + (reserved == null ? "" : "campaign_no = " + reserved + " AND ")
                 + "id = ?",
-            row -> new Existing(row.number(1), Phase.of(row.number(2)), row.text(3)),
+            row ->
+                new Existing(
+                    row.number("birth"), Phase.of(row.number("phase")), row.text("request_hash")),
             id);
     if (existing != null) {
       if (existing.phase.deleted()) {
         throw Errors.gone(id);
       }
       if (!existing.requestHash.equals(requestHash)) {
-        throw Events.alreadyExists(session, id, settings, items);
+        throw alreadyExists(session);
       }
       return Optional.ofNullable(made)
           .filter(ours -> ours.snapshot().position().birth() == existing.birth);
     }
     long now = session.clock().now(sent, session.now());
-    Seed seed = CampaignRules.seeded(settings) ? Seed.random() : null;
+    Seed seed = Lifecycle.seeded(settings) ? Seed.random() : null;
     long no = CampaignTable.insert(session, reserved, id, settings, seed, requestHash, now);
-    WorkingSet work =
-        CampaignRules.create(
-            no, id, settings, seed, new Extras(oldNodes ? 1 : Extras.READER), items, note, now);
-    Snapshot after = work.after();
-    WriteSet set = WriteSet.of(work, after, session.dialect(), 0);
+    Diff diff = Lifecycle.create(no, id, settings, seed, items, note, now);
+    WriteSet set = WriteSet.of(diff, session.dialect(), 0);
     set.writes().run(session);
-    made = new TimedSnapshot(after.with(set.to()), sent, now);
+    made = new TimedSnapshot(diff.after().with(set.to()), sent, now);
     return Optional.of(made);
+  }
+
+  /** Returns the refusal, with the first thing in which this request differs from the first. */
+  private DoorbusterException alreadyExists(Session session) throws SQLException {
+    Snapshot campaign = CampaignTable.live(session, id, null).snapshot();
+    Campaign first = (Campaign) EventFeed.after(session, campaign, 0, 1).get(0).data();
+    String field = SettingsCheck.difference(first.settings().fields(), settings.fields());
+    for (int i = 0; field == null && i < Math.min(items.size(), first.items().size()); i++) {
+      String ofItem =
+          SettingsCheck.difference(first.items().get(i).spec().fields(), items.get(i).fields());
+      field = ofItem == null ? null : "items[" + i + "]." + ofItem;
+    }
+    return DoorbusterException.of(
+        Code.ALREADY_EXISTS,
+        "campaign %s already exists, made from a different request: %s differs",
+        Inputs.quote(id),
+        requireNonNullElse(field, "items"));
   }
 
   /** No transaction spans servers, so the directory's entry is committed first, by itself. */
@@ -87,8 +109,7 @@ public final class Creation implements Database.Work<Optional<TimedSnapshot>> {
     long no = Directory.reserve(session, id);
     session.enter(no);
     String holder =
-        session.one(
-            "SELECT id FROM doorbuster_campaign WHERE campaign_no = " + no, row -> row.text(1));
+        session.one("SELECT id FROM doorbuster_campaign WHERE campaign_no = " + no, Row::text);
     if (holder != null && !holder.equals(id)) {
       // The directory lost commits, and gave the number out again while this shard was down.
       Directory.release(session, id);

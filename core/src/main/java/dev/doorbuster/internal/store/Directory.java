@@ -1,5 +1,6 @@
 package dev.doorbuster.internal.store;
 
+import dev.doorbuster.internal.sql.Row;
 import dev.doorbuster.internal.sql.Session;
 import dev.doorbuster.internal.sql.Shards;
 import java.sql.SQLException;
@@ -46,15 +47,14 @@ final class Directory {
   private static long unlisted(Session session, String id) throws SQLException {
     List<Long> found =
         session.listReachable(
-            "SELECT campaign_no FROM doorbuster_campaign WHERE id = ?", row -> row.number(1), id);
+            "SELECT campaign_no FROM doorbuster_campaign WHERE id = ?", Row::number, id);
     return found.isEmpty() ? 0 : found.get(0);
   }
 
   private static long next(Session session) throws SQLException {
     long no = session.number("SELECT MAX(number) FROM doorbuster_directory");
     for (long used :
-        session.listReachable(
-            "SELECT MAX(campaign_no) FROM doorbuster_campaign", row -> row.number(1))) {
+        session.listReachable("SELECT MAX(campaign_no) FROM doorbuster_campaign", Row::number)) {
       no = Math.max(no, used);
     }
     // A new campaign goes to a shard that is up.

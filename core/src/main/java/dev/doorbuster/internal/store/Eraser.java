@@ -7,7 +7,7 @@ import java.util.List;
 /**
  * Removes a deleted campaign's rows, a bounded step at a time. Its own row stays, to keep the id.
  */
-final class Eraser {
+public final class Eraser {
   private static final int STEP_ROWS_MAX = 5000;
 
   private record Table(String name, String key) {}
@@ -32,7 +32,7 @@ final class Eraser {
   private Eraser() {}
 
   /** Takes one step under the campaign's lock, and tells whether it was the last. */
-  static boolean step(Session session, long campaignNo) throws SQLException {
+  public static boolean step(Session session, long campaignNo) throws SQLException {
     int left = STEP_ROWS_MAX;
     for (Table table : TABLES) {
       left -=

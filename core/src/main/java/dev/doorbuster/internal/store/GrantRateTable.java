@@ -4,6 +4,7 @@ import dev.doorbuster.GrantCount;
 import dev.doorbuster.internal.model.Records;
 import dev.doorbuster.internal.model.Snapshot;
 import dev.doorbuster.internal.model.TimedSnapshot;
+import dev.doorbuster.internal.rules.Diff;
 import dev.doorbuster.internal.sql.Session;
 import dev.doorbuster.internal.sql.Write;
 import dev.doorbuster.internal.sql.Writes;
@@ -20,10 +21,11 @@ public final class GrantRateTable {
 
   private GrantRateTable() {}
 
-  static void beat(Writes writes, Snapshot before, long now) {
-    long second = now / 1000;
+  static void write(Writes writes, Diff diff, long id) {
+    Snapshot before = diff.before();
+    long second = diff.now() / 1000;
     long previous = before.changedAt() / 1000;
-    if (second == previous) {
+    if (second == previous || diff.after().version() == before.version()) {
       return;
     }
     if (second < previous) {
@@ -55,7 +57,7 @@ public final class GrantRateTable {
             "SELECT epoch_second, claims_before FROM doorbuster_pulse WHERE "
                 + session.dialect().campaign(campaign.no())
                 + (" AND epoch_second >= " + first + " ORDER BY epoch_second DESC"),
-            row -> new Beat(row.number(1), row.number(2)));
+            row -> new Beat(row.number("epoch_second"), row.number("claims_before")));
     long[] counts = new long[seconds];
     long claimsAfter = campaign.items().claims();
     for (Beat beat : beats) {

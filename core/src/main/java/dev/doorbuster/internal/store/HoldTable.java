@@ -1,14 +1,12 @@
 package dev.doorbuster.internal.store;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.doorbuster.ClaimState;
-import dev.doorbuster.internal.model.ClaimRecord;
-import dev.doorbuster.internal.model.Extras;
 import dev.doorbuster.internal.model.Snapshot;
 import dev.doorbuster.internal.rules.ClaimRow;
-import dev.doorbuster.internal.rules.WorkingSet;
-import dev.doorbuster.internal.sql.Dialect;
+import dev.doorbuster.internal.rules.Diff;
+import dev.doorbuster.internal.rules.LedgerRow;
+import dev.doorbuster.internal.rules.stock.Expiry;
+import dev.doorbuster.internal.sql.Row;
 import dev.doorbuster.internal.sql.RowFilter;
 import dev.doorbuster.internal.sql.Rows;
 import dev.doorbuster.internal.sql.Session;
@@ -20,7 +18,7 @@ import java.util.StringJoiner;
 
 /**
  * When holds run out. Those made in one batch share a row, which stays until its time, so that a
- * confirmation need not touch it. Nodes of format 1 need a row for each hold, and no other.
+ * confirmation need not touch it.
  */
 final class HoldTable {
   /** These keep a transaction short when many holds run out together. */
@@ -31,26 +29,33 @@ final class HoldTable {
 
   private HoldTable() {}
 
-  /** Returns the next of the claims whose holds are due, and notes the rows that this finishes. */
-  static List<Long> due(Session session, WorkingSet work) throws SQLException {
-    Snapshot campaign = work.before();
-    Dialect dialect = session.dialect();
-    String where = " WHERE " + dialect.campaign(campaign.no());
+  static void read(Reading reading) throws SQLException {
+    for (Expiry.Search search : reading.take(Expiry.Search.class)) {
+      reading.loaded().put(search, due(reading));
+    }
+  }
+
+  private static Expiry.Found due(Reading reading) throws SQLException {
+    Session session = reading.session();
+    long now = reading.draft().now();
     // The lower bound steps over deleted rows that the database has not cleared away yet.
-    List<WorkingSet.HoldRange> ranges =
+    List<Expiry.Range> ranges =
         session.list(
-            ("SELECT expires_at, seq, COALESCE(last_seq, seq) FROM doorbuster_hold" + where)
-                + (" AND expires_at >= " + campaign.nextExpiry())
+            ("SELECT expires_at, seq, COALESCE(last_seq, seq) AS last_seq FROM doorbuster_hold"
+                    + reading.where())
+                + (" AND expires_at >= " + reading.campaign().nextExpiry())
                 + (" ORDER BY expires_at, seq LIMIT " + (RANGES_MAX + 1)),
-            row -> new WorkingSet.HoldRange(row.number(1), row.number(2), row.number(3)));
+            row ->
+                new Expiry.Range(
+                    row.number("expires_at"), row.number("seq"), row.number("last_seq")));
     StringJoiner within = new StringJoiner(" OR ", " AND (", ")");
     int taken = 0;
     for (long seqs = 0;
         seqs < SEQS_MAX
             && taken < Math.min(ranges.size(), RANGES_MAX)
-            && ranges.get(taken).expiresAt() <= work.now();
+            && ranges.get(taken).expiresAt() <= now;
         taken++) {
-      WorkingSet.HoldRange range = ranges.get(taken);
+      Expiry.Range range = ranges.get(taken);
       within.add("seq BETWEEN " + range.seq() + " AND " + range.lastSeq());
       seqs += 1 + range.lastSeq() - range.seq();
     }
@@ -58,56 +63,67 @@ final class HoldTable {
         taken == 0
             ? List.of()
             : session.list(
-                ("SELECT seq FROM doorbuster_claim" + dialect.using(null) + where + within)
+                ("SELECT seq FROM doorbuster_claim"
+                        + session.dialect().using(null)
+                        + reading.where()
+                        + within)
                     + (" AND state = "
                         + ClaimTable.code(ClaimState.HELD)
                         + " AND expires_at <= "
-                        + work.now())
+                        + now)
                     + (" ORDER BY seq LIMIT " + (EXPIRIES_MAX + 1)),
-                row -> row.number(1));
-    List<WorkingSet.HoldRange> left = new ArrayList<>(ranges.subList(taken, ranges.size()));
+                Row::number);
+    due.stream().limit(EXPIRIES_MAX).forEach(reading.needs()::row);
+
+    List<Expiry.Range> emptied = new ArrayList<>();
+    List<Expiry.Range> left = new ArrayList<>(ranges.subList(taken, ranges.size()));
     long firstLeft = due.size() > EXPIRIES_MAX ? due.get(EXPIRIES_MAX) : Long.MAX_VALUE;
-    for (WorkingSet.HoldRange range : ranges.subList(0, taken)) {
-      (range.lastSeq() < firstLeft ? work.passedHolds() : left).add(range);
+    for (Expiry.Range range : ranges.subList(0, taken)) {
+      (range.lastSeq() < firstLeft ? emptied : left).add(range);
     }
-    work.loadNextExpiry(
-        left.stream().mapToLong(WorkingSet.HoldRange::expiresAt).min().orElse(Snapshot.NEVER));
-    return due.subList(0, Math.min(due.size(), EXPIRIES_MAX));
+    return new Expiry.Found(
+        emptied, left.stream().mapToLong(Expiry.Range::expiresAt).min().orElse(Snapshot.NEVER));
   }
 
-  static void write(Writes writes, WorkingSet work) {
-    boolean shared = work.extras().reader() >= Extras.READER;
-    long no = work.before().no();
-    RowFilter gone = RowFilter.pairs("expires_at", "seq");
-    work.passedHolds().forEach(range -> gone.add(range.expiresAt(), range.seq()));
-    Rows rows = new Rows("doorbuster_hold", "campaign_no", "expires_at", "seq", "last_seq");
-    List<ClaimRow> made = work.made();
+  static void write(Writes writes, Diff diff, long id) {
+    long no = diff.before().no();
+    diff.forEach(
+        Expiry.Search.class,
+        (search, found) -> {
+          RowFilter emptied = RowFilter.pairs("expires_at", "seq");
+          found.emptied().forEach(range -> emptied.add(range.expiresAt(), range.seq()));
+          writes.updateEach(
+              "DELETE FROM doorbuster_hold WHERE " + writes.dialect().campaign(no) + " AND",
+              emptied,
+              null);
+        });
+    Rows rows = new Rows("doorbuster_hold");
+    List<LedgerRow> made = diff.made();
     for (int first = 0, last = 0; first < made.size(); first = ++last) {
-      long until = heldUntil(made.get(first).state());
-      while (shared && last + 1 < made.size() && heldUntil(made.get(last + 1).state()) == until) {
+      long until = heldUntil(made.get(first));
+      while (last + 1 < made.size() && heldUntil(made.get(last + 1)) == until) {
         last++;
       }
       if (until != 0) {
-        rows.add(no, until, made.get(first).seq(), last == first ? null : made.get(last).seq());
+        rows.add(no)
+            .set("expires_at", until)
+            .set("seq", made.get(first).seq())
+            .set("last_seq", last == first ? null : made.get(last).seq());
       }
     }
-    for (ClaimRow row : work.read()) {
-      long from = heldUntil(requireNonNull(row.stored()));
-      long to = heldUntil(row.state());
-      if (from != to && to != 0) {
-        rows.add(no, to, row.seq(), null);
-      } else if (from != to && !shared) {
-        gone.add(from, row.seq());
+    for (Diff.Update update : diff.updates()) {
+      long until = heldUntil(update.to());
+      if (until != 0 && until != heldUntil(update.from())) {
+        rows.add(no).set("expires_at", until).set("seq", update.to().seq());
       }
     }
-    writes.updateEach(
-        "DELETE FROM doorbuster_hold WHERE " + writes.dialect().campaign(no) + " AND", gone, null);
     writes.insert(rows);
   }
 
-  private static long heldUntil(ClaimRow.State state) {
-    ClaimRecord claim = state.claim();
-    return claim != null && claim.state() == ClaimState.HELD ? claim.expiresMillis() : 0;
+  private static long heldUntil(LedgerRow row) {
+    return row instanceof ClaimRow hold && hold.claim().state() == ClaimState.HELD
+        ? hold.claim().expiresMillis()
+        : 0;
   }
 
   /** Returns up to so many held claims that would not be found when their time comes. */
@@ -125,6 +141,6 @@ final class HoldTable {
                 + rows
                 + " AND h.expires_at = c.expires_at AND h.seq <= c.seq")
             + (" ORDER BY h.seq DESC LIMIT 1), 0)) LIMIT " + limit),
-        row -> row.number(1));
+        Row::number);
   }
 }

@@ -5,17 +5,17 @@ import dev.doorbuster.internal.model.ItemState;
 import dev.doorbuster.internal.model.Items;
 import dev.doorbuster.internal.model.Snapshot;
 import dev.doorbuster.internal.model.WaitingCounts;
-import dev.doorbuster.internal.rules.WorkingSet;
+import dev.doorbuster.internal.rules.Diff;
 import dev.doorbuster.internal.sql.Row;
 import dev.doorbuster.internal.sql.RowFilter;
 import dev.doorbuster.internal.sql.Rows;
 import dev.doorbuster.internal.sql.Session;
 import dev.doorbuster.internal.sql.Write;
 import dev.doorbuster.internal.sql.Writes;
+import dev.doorbuster.internal.store.events.EventIndex;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -40,11 +40,14 @@ final class ItemTable {
   static Map<Long, List<ItemState>> all(Session session, List<Long> campaignNumbers)
       throws SQLException {
     Map<Long, List<ItemState>> items = new HashMap<>();
-    int campaign = COLUMNS.split(",", -1).length + 1;
+
     session.queryEach(
         "SELECT " + COLUMNS + ", campaign_no FROM doorbuster_item WHERE",
         RowFilter.of("campaign_no", campaignNumbers),
-        row -> items.computeIfAbsent(row.number(campaign), no -> new ArrayList<>()).add(item(row)));
+        row ->
+            items
+                .computeIfAbsent(row.number("campaign_no"), no -> new ArrayList<>())
+                .add(item(row)));
     return items;
   }
 
@@ -56,19 +59,7 @@ final class ItemTable {
       return items.with(
           session.list(SELECT + campaign + " AND version > " + base.version(), ItemTable::item));
     }
-    Set<Long> numbers = new HashSet<>();
-    String since =
-        session.dialect().using(null) + " WHERE " + campaign + " AND seq > " + base.version();
-    Row.Handler add = row -> numbers.add(row.number(1));
-    session.query("SELECT COALESCE(item_no, entry_item) FROM doorbuster_claim" + since, add);
-    session.query("SELECT item_no FROM doorbuster_change" + since, add);
-    session.query(
-        "SELECT item_no, seq, sharers FROM doorbuster_claim_change" + since,
-        row -> {
-          add.accept(row);
-          SharedChanges.parse(row.number(2), row.textOrNull(3))
-              .forEach(sharer -> numbers.add((long) sharer.itemNo()));
-        });
+    Set<Long> numbers = EventIndex.itemsChangedSince(session, base);
     List<ItemState> changed = new ArrayList<>();
     session.queryEach(
         SELECT + campaign + " AND",
@@ -77,83 +68,51 @@ final class ItemTable {
     return items.with(changed);
   }
 
-  /** Returns the items up to a number, as they stood at an event that was stored without them. */
-  static List<ItemState> asOf(Session session, Snapshot campaign, long seq, int upTo)
-      throws SQLException {
-    Map<Integer, String> past = new HashMap<>();
-    session.query(
-        "SELECT item_no, data FROM doorbuster_item_past WHERE "
-            + session.dialect().campaign(campaign.no())
-            + (" AND seq >= " + seq + " ORDER BY seq"),
-        row -> past.putIfAbsent((int) row.number(1), row.text(2)));
-    List<ItemState> items = new ArrayList<>(upTo);
-    for (int no = 1; no <= upTo; no++) {
-      String json = past.get(no);
-      items.add(json == null ? campaign.items().get(no) : Codec.item(Codec.parse(json)));
-    }
-    items.removeIf(ItemState::removed);
-    return items;
-  }
-
   /** Reads {@link #COLUMNS}. */
   static ItemState item(Row row) throws SQLException {
-    String details = row.textOrNull(10);
+    String details = row.textOrNull("details");
     return new ItemState(
-        (int) row.number(1),
+        (int) row.number("item_no"),
         Codec.spec(
-            row.text(2),
-            row.number(3),
-            row.textOrNull(4),
-            row.numberOrNull(5),
-            row.numberOrNull(6),
+            row.text("id"),
+            row.number("stock"),
+            row.textOrNull("name"),
+            row.numberOrNull("user_limit"),
+            row.numberOrNull("odds"),
             details == null || details.isEmpty() ? null : Codec.parse(details)),
         new ItemState.Counts(
-            row.number(7),
-            row.number(8),
-            row.number(9),
-            row.number(11),
-            WaitingCounts.parse(row.textOrNull(12))),
-        row.number(13) != 0,
-        row.number(14));
+            row.number("held"),
+            row.number("sold"),
+            row.number("claims"),
+            row.number("written_off"),
+            WaitingCounts.parse(row.textOrNull("waiting"))),
+        row.number("removed") != 0,
+        row.number("version"));
   }
 
   /** Writes counts as guarded differences, with one statement for all that changed alike. */
-  static void write(Writes writes, WorkingSet work) {
-    Snapshot before = work.before();
+  static void write(Writes writes, Diff diff, long id) {
+    Snapshot before = diff.before();
     String campaign = writes.dialect().campaign(before.no());
-    Rows added =
-        new Rows(
-            "doorbuster_item",
-            "campaign_no",
-            "item_no",
-            "id",
-            "name",
-            "user_limit",
-            "odds",
-            "details",
-            "stock",
-            "held",
-            "sold",
-            "claims",
-            "version");
+    Rows added = new Rows("doorbuster_item");
     Map<String, List<Integer>> alike = new HashMap<>();
     List<ItemState> edited = new ArrayList<>();
-    for (ItemState item : work.changedItems()) {
+    for (ItemState item : diff.items()) {
       ItemSpec spec = item.spec();
       if (item.no() > before.items().size()) {
-        added.add(
-            before.no(),
-            item.no(),
-            spec.id(),
-            spec.name(),
-            spec.userLimit(),
-            Codec.odds(spec),
-            Codec.details(spec),
-            spec.stock(),
-            0,
-            0,
-            0,
-            item.version());
+        added
+            .add(before.no())
+            .set("item_no", item.no())
+            .set("id", spec.id())
+            .set("name", spec.name())
+            .set("user_limit", spec.userLimit())
+            .set("odds", Codec.odds(spec))
+            .set("details", Codec.details(spec))
+            .set("stock", spec.stock())
+            .set("held", 0)
+            .set("sold", 0)
+            .set("claims", 0)
+            .set("version", item.version());
         continue;
       }
       ItemState old = before.items().get(item.no());
@@ -183,18 +142,6 @@ final class ItemTable {
               "an item"),
           spec.name(),
           Codec.details(spec));
-    }
-    if (!work.pastItems().isEmpty()) {
-      Rows past = new Rows("doorbuster_item_past", "campaign_no", "seq", "item_no", "data");
-      work.pastItems()
-          .forEach(
-              kept ->
-                  past.add(
-                      before.no(),
-                      kept.seq(),
-                      kept.item().no(),
-                      Codec.json(kept.item()).toString()));
-      writes.insert(past);
     }
   }
 

@@ -1,6 +1,5 @@
 package dev.doorbuster.internal.store;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.doorbuster.Basket;
@@ -24,8 +23,11 @@ import dev.doorbuster.internal.model.RowIds;
 import dev.doorbuster.internal.model.Snapshot;
 import dev.doorbuster.internal.model.TimedSnapshot;
 import dev.doorbuster.internal.rules.ClaimRow;
-import dev.doorbuster.internal.rules.Raffles;
-import dev.doorbuster.internal.rules.WorkingSet;
+import dev.doorbuster.internal.rules.Draft;
+import dev.doorbuster.internal.rules.DrawRow;
+import dev.doorbuster.internal.rules.EntryRow;
+import dev.doorbuster.internal.rules.LedgerRow;
+import dev.doorbuster.internal.rules.waitlist.Raffles;
 import dev.doorbuster.internal.sql.Row;
 import dev.doorbuster.internal.sql.Session;
 import java.sql.SQLException;
@@ -36,13 +38,14 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Pages of claims, draws and entries. A cursor is the last sequence number that was looked at. */
 public final class Listings {
   /** A filter that few rows pass is searched a window at a time, for a bounded while. */
-  static final long WINDOW_SEQS = 100_000;
+  public static final long WINDOW_SEQS = 100_000;
 
-  static final long SEARCH_NANOS = MILLISECONDS.toNanos(500);
+  public static final long SEARCH_NANOS = MILLISECONDS.toNanos(500);
 
   private Listings() {}
 
@@ -55,9 +58,9 @@ public final class Listings {
 
   public static Optional<Basket> basket(Session session, TimedSnapshot seen, String id)
       throws SQLException {
-    List<ClaimRow> rows = find(session, seen, RowIds.BASKET, id);
-    rows.addAll(ClaimTable.related(session, seen.snapshot(), rows, new RecentHolds()));
-    rows.sort(Comparator.comparingLong(ClaimRow::seq));
+    List<LedgerRow> rows = find(session, seen, RowIds.BASKET, id);
+    rows.addAll(ClaimTable.related(session, seen.snapshot(), rows, RecentHolds.NONE));
+    rows.sort(Comparator.comparingLong(LedgerRow::seq));
     List<Claim> lines = claims(rows, seen);
     return lines.isEmpty() || !id.equals(lines.get(0).basket())
         ? Optional.empty()
@@ -71,7 +74,7 @@ public final class Listings {
         .findFirst();
   }
 
-  private static List<ClaimRow> find(Session session, TimedSnapshot seen, String kind, String id)
+  private static List<LedgerRow> find(Session session, TimedSnapshot seen, String kind, String id)
       throws SQLException {
     return ClaimTable.bySeq(session, seen.snapshot(), List.of(RowIds.seqOf(kind, id)));
   }
@@ -87,7 +90,7 @@ public final class Listings {
     } else if (state == ClaimState.EXPIRED) {
       filter = "(" + filter + " OR " + held + " AND expires_at <= " + now + ")";
     }
-    Page<ClaimRow> page =
+    Page<LedgerRow> page =
         page(session, seen.snapshot(), query, filter + ofItem(seen, query, "item_no"));
     return new Records.PageRecord<>(claims(page.items(), seen), page.next());
   }
@@ -98,7 +101,7 @@ public final class Listings {
     if (campaign.settings().kind() != Kind.DRAW) {
       throw Errors.wrongKind(campaign.id(), campaign.settings().kind());
     }
-    Page<ClaimRow> page =
+    Page<LedgerRow> page =
         page(session, campaign, query, "draw_no IS NOT NULL" + ofItem(seen, query, "item_no"));
     return new Records.PageRecord<>(draws(page.items(), seen), page.next());
   }
@@ -116,7 +119,7 @@ public final class Listings {
         state == null
             ? "entry_state IS NOT NULL"
             : "entry_state = " + ClaimTable.code(state == waiting ? EntryState.WAITING : state);
-    Page<ClaimRow> page =
+    Page<LedgerRow> page =
         page(session, seen.snapshot(), query, filter + ofItem(seen, query, "entry_item"));
     return new Records.PageRecord<>(entries(session, seen, page.items(), false), page.next());
   }
@@ -133,44 +136,42 @@ public final class Listings {
     return " AND " + column + " = " + item.no();
   }
 
-  static List<Claim> claims(List<ClaimRow> rows, TimedSnapshot seen) {
-    return rows.stream().filter(row -> row.claim() != null).map(row -> claim(row, seen)).toList();
+  static List<Claim> claims(List<LedgerRow> rows, TimedSnapshot seen) {
+    return only(ClaimRow.class, rows).map(row -> claim(row, seen)).toList();
+  }
+
+  private static <T> Stream<T> only(Class<T> type, List<LedgerRow> rows) {
+    return rows.stream().filter(type::isInstance).map(type::cast);
   }
 
   private static Claim claim(ClaimRow row, TimedSnapshot seen) {
-    return requireNonNull(row.claim()).asOf(seen.clock());
+    return row.claim().asOf(seen.clock());
   }
 
-  static List<Draw> draws(List<ClaimRow> rows, TimedSnapshot seen) {
-    return rows.stream()
-        .filter(row -> row.draw() != null)
+  static List<Draw> draws(List<LedgerRow> rows, TimedSnapshot seen) {
+    return only(DrawRow.class, rows)
         .<Draw>map(
-            row -> requireNonNull(row.draw()).with(row.claim() == null ? null : claim(row, seen)))
+            row -> row instanceof ClaimRow won ? row.draw().with(claim(won, seen)) : row.draw())
         .toList();
   }
 
   static List<Entry> entries(
-      Session session, TimedSnapshot seen, List<ClaimRow> rows, boolean withPositions)
+      Session session, TimedSnapshot seen, List<LedgerRow> rows, boolean withPositions)
       throws SQLException {
     Snapshot campaign = seen.snapshot();
-    List<EntryRecord> stored =
-        rows.stream()
-            .filter(row -> row.entry() != null)
-            .map(row -> requireNonNull(row.entry()))
-            .toList();
+    List<EntryRecord> stored = only(EntryRow.class, rows).map(EntryRow::entry).toList();
+    List<Long> claimSeqs =
+        stored.stream().map(EntryRecord::claimSeq).filter(seq -> seq != 0).toList();
     Map<Long, Claim> served = new HashMap<>();
-    ClaimTable.bySeq(
-            session,
-            campaign,
-            stored.stream().map(EntryRecord::claimSeq).filter(seq -> seq != 0).toList())
+    only(ClaimRow.class, ClaimTable.bySeq(session, campaign, claimSeqs))
         .forEach(row -> served.put(row.seq(), claim(row, seen)));
-    WorkingSet work = new WorkingSet(campaign, seen.clock());
+    Draft draft = new Draft(campaign, seen.clock());
     List<Entry> entries = new ArrayList<>();
     for (EntryRecord entry : stored) {
-      byte[] ticket = Raffles.ticket(work, entry);
+      byte[] ticket = Raffles.ticket(draft, entry);
       Long position =
           withPositions && entry.waiting() && campaign.phase() != Phase.ENDED
-              ? WaitlistTable.position(session, work, entry)
+              ? WaitlistTable.position(session, draft, entry)
               : null;
       entries.add(
           entry.shown(
@@ -182,7 +183,7 @@ public final class Listings {
     return List.copyOf(entries);
   }
 
-  static long cursor(Query query) {
+  public static long cursor(Query query) {
     String after = query.after();
     long seq = after == null ? 0 : RowIds.seq(after);
     if (after != null && seq == 0) {
@@ -196,7 +197,7 @@ public final class Listings {
         "after", "%s is not a cursor from this list", Inputs.quote(after));
   }
 
-  static Page<ClaimRow> page(Session session, Snapshot campaign, Query query, String filter)
+  static Page<LedgerRow> page(Session session, Snapshot campaign, Query query, String filter)
       throws SQLException {
     String user = query.user();
     String key = query.key();
@@ -204,8 +205,8 @@ public final class Listings {
       throw DoorbusterException.invalid("key", "needs a user");
     }
     long after = cursor(query);
-    Row.Mapper<ClaimRow> mapper = row -> ClaimTable.row(campaign, row);
-    List<ClaimRow> found = new ArrayList<>();
+    Row.Mapper<LedgerRow> mapper = row -> ClaimTable.row(campaign, row);
+    List<LedgerRow> found = new ArrayList<>();
     if (user != null) {
       // Adding 0 keeps the planner from walking the whole campaign in order.
       found.addAll(

@@ -22,7 +22,7 @@ public final class PolicyTable {
     Map<String, Long> revisions = new HashMap<>();
     session.query(
         "SELECT id, revision FROM doorbuster_policy",
-        row -> revisions.put(row.text(1), row.number(2)));
+        row -> revisions.put(row.text("id"), row.number("revision")));
     return revisions;
   }
 
@@ -31,7 +31,7 @@ public final class PolicyTable {
     session.queryEach(
         "SELECT id, definition FROM doorbuster_policy WHERE",
         RowFilter.of("id", ids),
-        row -> policies.add(Codec.policy(row.text(1), Codec.parse(row.text(2)))));
+        row -> policies.add(Codec.policy(row.text("id"), Codec.parse(row.text("definition")))));
     return policies;
   }
 

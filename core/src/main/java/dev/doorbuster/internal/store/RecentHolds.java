@@ -1,10 +1,10 @@
 package dev.doorbuster.internal.store;
 
 import dev.doorbuster.ClaimState;
-import dev.doorbuster.internal.model.ClaimRecord;
 import dev.doorbuster.internal.model.Snapshot;
 import dev.doorbuster.internal.rules.ClaimRow;
-import dev.doorbuster.internal.rules.WorkingSet;
+import dev.doorbuster.internal.rules.Diff;
+import dev.doorbuster.internal.rules.LedgerRow;
 import dev.doorbuster.internal.sql.Session;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -19,64 +19,79 @@ import org.jspecify.annotations.Nullable;
  * are true only for as long as nobody else writes to it.
  */
 public final class RecentHolds {
-  private static final int SLOTS_MAX = 1 << 18;
-
-  /** A claim takes about 500 bytes, which makes a thirtieth of the heap. */
-  private static final long HEAP_BYTES_PER_SLOT = 16_384;
+  static final RecentHolds NONE = new RecentHolds(new Slots(0));
 
   private record Slot(RecentHolds owner, ClaimRow row) {}
 
-  /** All in this JVM share these, and a newer claim takes the place of an older one. */
-  private static final AtomicReferenceArray<@Nullable Slot> SLOTS =
-      new AtomicReferenceArray<>(
-          (int) Math.min(SLOTS_MAX, Runtime.getRuntime().maxMemory() / HEAP_BYTES_PER_SLOT));
+  /** A node's campaigns share these, and a newer claim takes the place of an older one. */
+  public static final class Slots {
+    private static final int COUNT_MAX = 1 << 18;
+    private static final int CLAIM_BYTES = 512;
 
-  private final int offset = ThreadLocalRandom.current().nextInt(SLOTS.length());
+    private final AtomicReferenceArray<@Nullable Slot> all;
 
-  /** Takes in a transaction that has been committed. */
-  public void keep(WorkingSet work) {
-    for (ClaimRow row : work.read()) {
-      if (!keepIfHeld(row) && find(row.seq()) != null) {
-        SLOTS.set(index(row.seq()), null);
-      }
+    public Slots(long bytes) {
+      all = new AtomicReferenceArray<>((int) Math.max(1, Math.min(COUNT_MAX, bytes / CLAIM_BYTES)));
     }
-    work.made().forEach(this::keepIfHeld);
   }
 
-  private boolean keepIfHeld(ClaimRow row) {
-    ClaimRecord claim = row.claim();
-    boolean held = claim != null && claim.state() == ClaimState.HELD;
-    if (held) {
-      SLOTS.set(index(row.seq()), new Slot(this, row));
+  private final AtomicReferenceArray<@Nullable Slot> slots;
+  private final int offset;
+
+  public RecentHolds(Slots shared) {
+    this.slots = shared.all;
+    this.offset = ThreadLocalRandom.current().nextInt(slots.length());
+  }
+
+  /** Takes in a transaction that has been committed. */
+  public void keep(Diff diff) {
+    diff.updates().forEach(update -> keep(update.to()));
+    diff.made().forEach(this::keep);
+  }
+
+  private void keep(LedgerRow row) {
+    if (row instanceof ClaimRow hold && hold.claim().state() == ClaimState.HELD) {
+      slots.set(index(row.seq()), new Slot(this, hold));
+    } else if (find(row.seq()) != null) {
+      slots.set(index(row.seq()), null);
     }
-    return held;
   }
 
   /**
    * Returns rows by their sequence numbers, and asks the ledger only for those that are not here.
    */
-  List<ClaimRow> read(Session session, Snapshot campaign, Collection<Long> seqs)
+  List<LedgerRow> read(Session session, Snapshot campaign, Collection<Long> seqs)
       throws SQLException {
-    List<ClaimRow> rows = new ArrayList<>(seqs.size());
+    List<LedgerRow> rows = new ArrayList<>(seqs.size());
     List<Long> missing = new ArrayList<>();
     for (Long seq : seqs) {
       ClaimRow row = find(seq);
       if (row == null) {
         missing.add(seq);
       } else {
-        rows.add(ClaimRow.read(row.origin(), row.draw(), row.state()));
+        rows.add(row);
       }
     }
     rows.addAll(ClaimTable.bySeq(session, campaign, missing));
     return rows;
   }
 
+  boolean hasWithBaskets(Snapshot campaign, Collection<Long> seqs) {
+    return seqs.stream()
+        .allMatch(
+            seq -> {
+              ClaimRow row = find(seq);
+              return row != null
+                  && ClaimTable.groupSeqs(campaign, row).allMatch(line -> find(line) != null);
+            });
+  }
+
   private @Nullable ClaimRow find(long seq) {
-    Slot slot = SLOTS.get(index(seq));
+    Slot slot = slots.get(index(seq));
     return slot != null && slot.owner == this && slot.row.seq() == seq ? slot.row : null;
   }
 
   private int index(long seq) {
-    return Math.floorMod(seq + offset, SLOTS.length());
+    return Math.floorMod(seq + offset, slots.length());
   }
 }

@@ -12,6 +12,7 @@ import dev.doorbuster.internal.model.EventType;
 import dev.doorbuster.internal.model.Inputs;
 import dev.doorbuster.internal.model.Snapshot;
 import dev.doorbuster.internal.sql.Session;
+import dev.doorbuster.internal.store.events.EventFeed;
 import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.Map;
@@ -32,7 +33,7 @@ final class RecordedTerms {
     String next = null;
     do {
       Page<Event> page =
-          Events.history(
+          EventFeed.history(
               session, campaign, Query.all().withAfter(next).withLimit(Inputs.PAGE_ROWS_MAX));
       page.items().forEach(past::add);
       next = page.next();

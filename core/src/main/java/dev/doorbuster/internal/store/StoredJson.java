@@ -22,8 +22,8 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Named values in the JSON that the ledger keeps. It is a stored format: never rename a field. */
-record StoredJson(JsonNode json) implements FieldSource {
-  static final ObjectMapper JSON = new ObjectMapper();
+public record StoredJson(JsonNode json) implements FieldSource {
+  public static final ObjectMapper JSON = new ObjectMapper();
 
   static JsonNode parse(String text) {
     try {
@@ -40,7 +40,7 @@ record StoredJson(JsonNode json) implements FieldSource {
     return json;
   }
 
-  static void put(ObjectNode json, String name, @Nullable Object value) {
+  public static void put(ObjectNode json, String name, @Nullable Object value) {
     if (value != null) {
       json.set(name, node(value));
     }
@@ -82,10 +82,7 @@ record StoredJson(JsonNode json) implements FieldSource {
     return json.has("name") ? rule.named(json.get("name").asText()) : rule;
   }
 
-  /**
-   * A later release may store more beside them. Whether this one may serve that is the reader's
-   * mark to say.
-   */
+  /** Stored values have fields of their own beside those that are read. */
   @Override
   public void only(String... names) {}
 

@@ -12,7 +12,8 @@ import dev.doorbuster.internal.model.Phase;
 import dev.doorbuster.internal.model.Records;
 import dev.doorbuster.internal.model.Snapshot;
 import dev.doorbuster.internal.model.TimedSnapshot;
-import dev.doorbuster.internal.rules.ClaimRow;
+import dev.doorbuster.internal.rules.LedgerRow;
+import dev.doorbuster.internal.sql.Row;
 import dev.doorbuster.internal.sql.Session;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -53,7 +54,7 @@ public final class UserLookup {
                 "SELECT DISTINCT campaign_no FROM doorbuster_claim"
                     + session.dialect().using(ClaimTable.KEY_INDEX)
                     + (" WHERE user_id = ?" + numbers),
-                row -> row.number(1),
+                Row::number,
                 user));
     campaigns.removeIf(campaign -> !withRows.contains(campaign.no));
 
@@ -70,7 +71,7 @@ public final class UserLookup {
       }
       TimedSnapshot seen = CampaignTable.live(session, campaign.id, known.apply(campaign.id));
       String after = campaign.no == fromNo && !fromSeq.equals("0") ? fromSeq : null;
-      Page<ClaimRow> page =
+      Page<LedgerRow> page =
           Listings.page(
               session,
               seen.snapshot(),
@@ -98,7 +99,7 @@ public final class UserLookup {
                 ("SELECT campaign_no, id FROM doorbuster_campaign WHERE campaign_no >= " + fromNo)
                     + (" AND phase < " + Phase.ERASING.code() + among)
                     + (" ORDER BY campaign_no LIMIT " + (CAMPAIGNS_MAX + 1)),
-                row -> new Named(row.number(1), row.text(2)),
+                row -> new Named(row.number("campaign_no"), row.text("id")),
                 only == null ? new Object[0] : only.toArray()));
     campaigns.sort(Comparator.comparingLong(Named::no));
     return campaigns;

@@ -6,11 +6,14 @@ import dev.doorbuster.EntryState;
 import dev.doorbuster.internal.model.EntryRecord;
 import dev.doorbuster.internal.model.ItemState;
 import dev.doorbuster.internal.model.RaffleProgress;
+import dev.doorbuster.internal.model.Snapshot;
 import dev.doorbuster.internal.model.WaitingCounts;
-import dev.doorbuster.internal.rules.ClaimRow;
-import dev.doorbuster.internal.rules.Line;
-import dev.doorbuster.internal.rules.Raffles;
-import dev.doorbuster.internal.rules.WorkingSet;
+import dev.doorbuster.internal.rules.Diff;
+import dev.doorbuster.internal.rules.Draft;
+import dev.doorbuster.internal.rules.EntryRow;
+import dev.doorbuster.internal.rules.waitlist.Offers;
+import dev.doorbuster.internal.rules.waitlist.Raffles;
+import dev.doorbuster.internal.rules.waitlist.Waitlist;
 import dev.doorbuster.internal.sql.Dialect;
 import dev.doorbuster.internal.sql.RowFilter;
 import dev.doorbuster.internal.sql.Rows;
@@ -24,7 +27,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The entries that wait, in order. No query here costs by the length of the line. */
+/** The entries that wait, in order. */
 final class WaitlistTable {
   private static final int OFFERS_MAX = 500;
 
@@ -35,7 +38,7 @@ final class WaitlistTable {
   private static final int SEPARATE_ITEMS_MAX = 64;
 
   private static final int ITEMS_PER_QUERY = 200;
-  private static final int RANKING_SEQS = 5000;
+
   private static final int POSITION_MAX = 1000;
 
   private record Place(long place, long seq) implements Comparable<Place> {
@@ -49,24 +52,45 @@ final class WaitlistTable {
 
   private WaitlistTable() {}
 
+  static void read(Reading reading) throws SQLException {
+    Session session = reading.session();
+    Snapshot campaign = reading.campaign();
+    for (Offers.Heads lookup : reading.take(Offers.Heads.class)) {
+      List<Long> heads = heads(session, reading.draft(), Offers.servable(reading.draft()));
+      heads.forEach(reading.needs()::row);
+      reading.loaded().put(lookup, heads);
+    }
+    for (Raffles.Unranked range : reading.take(Raffles.Unranked.class)) {
+      reading
+          .loaded()
+          .put(
+              range,
+              session.list(
+                  ClaimTable.select(session, campaign, null)
+                      + (" entry_state = " + ClaimTable.code(EntryState.WAITING))
+                      + (" AND seq > " + range.after() + " AND seq <= " + range.upTo()),
+                  row -> ((EntryRow) ClaimTable.row(campaign, row)).entry()));
+    }
+  }
+
   /** Returns, in order, the next entries that fit the free units of these items. */
-  static List<Long> heads(Session session, WorkingSet work, List<ItemState> items)
+  private static List<Long> heads(Session session, Draft draft, List<ItemState> items)
       throws SQLException {
     Dialect dialect = session.dialect();
     List<Place> found = new ArrayList<>();
     // Behind the last entry that a search could return, an unread one may come first.
     Place last = new Place(Long.MAX_VALUE, 0);
-    for (Search search : searches(work, items)) {
+    for (Search search : searches(draft, items)) {
       List<Place> some =
           session.list(
               ("SELECT place, seq FROM doorbuster_line" + dialect.using(search.index))
                   + (" WHERE "
-                      + dialect.campaign(work.before().no())
+                      + dialect.campaign(draft.before().no())
                       + " AND ("
                       + search.condition
                       + ")")
                   + (" ORDER BY place, seq LIMIT " + search.limit),
-              row -> new Place(row.number(1), row.number(2)));
+              row -> new Place(row.number("place"), row.number("seq")));
       if (some.size() == search.limit && some.get(some.size() - 1).compareTo(last) < 0) {
         last = some.get(some.size() - 1);
       }
@@ -81,11 +105,11 @@ final class WaitlistTable {
         .toList();
   }
 
-  private static List<Search> searches(WorkingSet work, List<ItemState> items) {
+  private static List<Search> searches(Draft draft, List<ItemState> items) {
     List<Search> searches = new ArrayList<>();
     List<String> together = new ArrayList<>();
     for (ItemState item : items) {
-      long free = item.available(work.settings(), work.now());
+      long free = item.available(draft.settings(), draft.now());
       if (items.size() > SEPARATE_ITEMS_MAX) {
         together.add("item_no = " + item.no() + " AND quantity <= " + free);
       } else {
@@ -107,31 +131,17 @@ final class WaitlistTable {
     return searches;
   }
 
-  /** Gives the next of a raffle's entries their places. */
-  static void rankSome(Session session, WorkingSet work) throws SQLException {
-    RaffleProgress raffle = requireNonNull(work.extras().raffle());
-    long upTo = Math.min(raffle.closedSeq(), raffle.rankedSeq() + RANKING_SEQS);
-    Raffles.rank(
-        work,
-        session.list(
-            ClaimTable.select(session, work.before(), null)
-                + (" entry_state = " + ClaimTable.code(EntryState.WAITING))
-                + (" AND seq > " + raffle.rankedSeq() + " AND seq <= " + upTo),
-            row -> requireNonNull(ClaimTable.row(work.before(), row).entry())),
-        upTo);
-  }
-
   /**
    * Returns a waiting entry's position among those for its item, or null while there is no order.
    */
-  static @Nullable Long position(Session session, WorkingSet work, EntryRecord entry)
+  static @Nullable Long position(Session session, Draft draft, EntryRecord entry)
       throws SQLException {
-    RaffleProgress raffle = work.extras().raffle();
+    RaffleProgress raffle = draft.raffle();
     if (raffle != null && !raffle.ranked()) {
       return null;
     }
-    Line.Spot spot = requireNonNull(Line.spot(work, entry));
-    WaitingCounts waiting = work.item(entry.itemNo()).waiting();
+    Waitlist.Spot spot = requireNonNull(Waitlist.spot(draft, entry));
+    WaitingCounts waiting = draft.item(entry.itemNo()).waiting();
     long ahead = 0;
     for (int quantity : waiting.fitting(Long.MAX_VALUE).toArray()) {
       ahead +=
@@ -139,7 +149,7 @@ final class WaitlistTable {
               ("SELECT COUNT(*) FROM (SELECT seq FROM doorbuster_line"
                       + session.dialect().using(null))
                   + (" WHERE "
-                      + session.dialect().campaign(work.before().no())
+                      + session.dialect().campaign(draft.before().no())
                       + " AND item_no = "
                       + spot.itemNo())
                   + (" AND quantity = "
@@ -156,34 +166,35 @@ final class WaitlistTable {
     return ahead + 1;
   }
 
-  static void write(Writes writes, WorkingSet work) {
-    if (!Line.exists(work.before().settings())) {
-      return;
-    }
-    long no = work.before().no();
-    List<Line.Spot> joined = new ArrayList<>(work.ranked());
+  static void write(Writes writes, Diff diff, long id) {
+    long no = diff.before().no();
+    List<Waitlist.Spot> joined = new ArrayList<>();
     Map<String, RowFilter> left = new HashMap<>();
-    for (ClaimRow row : work.made()) {
-      EntryRecord entry = row.entry();
-      Line.Spot spot = entry != null && entry.waiting() ? Line.spot(work, entry) : null;
-      if (spot != null) {
-        joined.add(spot);
-      }
+    diff.forEach(
+        Waitlist.Spot.class,
+        (spot, waits) -> {
+          if (waits) {
+            joined.add(spot);
+          } else if (spot.seq() <= diff.before().version()) {
+            left.computeIfAbsent(
+                    " AND item_no = "
+                        + spot.itemNo()
+                        + " AND quantity = "
+                        + spot.quantity()
+                        + " AND",
+                    unused -> RowFilter.pairs("place", "seq"))
+                .add(spot.place(), spot.seq());
+          }
+        });
+    Rows rows = new Rows("doorbuster_line");
+    joined.sort(Comparator.comparingLong(Waitlist.Spot::place));
+    for (Waitlist.Spot spot : joined) {
+      rows.add(no)
+          .set("item_no", spot.itemNo())
+          .set("quantity", spot.quantity())
+          .set("place", spot.place())
+          .set("seq", spot.seq());
     }
-    for (ClaimRow row : work.read()) {
-      EntryRecord entry = row.entry();
-      Line.Spot spot =
-          entry != null && !row.state().equals(row.stored()) ? Line.spot(work, entry) : null;
-      if (spot != null) {
-        left.computeIfAbsent(
-                " AND item_no = " + spot.itemNo() + " AND quantity = " + spot.quantity() + " AND",
-                unused -> RowFilter.pairs("place", "seq"))
-            .add(spot.place(), spot.seq());
-      }
-    }
-    Rows rows = new Rows("doorbuster_line", "campaign_no", "item_no", "quantity", "place", "seq");
-    joined.sort(Comparator.comparingLong(Line.Spot::place));
-    joined.forEach(spot -> rows.add(no, spot.itemNo(), spot.quantity(), spot.place(), spot.seq()));
     writes.insert(rows);
     // An entry that is withdrawn while its raffle is being ranked may have no row yet.
     left.forEach(

@@ -1,6 +1,6 @@
 /**
- * What the tables hold, and the statements that read and write it. It decides nothing and has no
- * threads.
+ * The tables of campaigns, and the statements that read and write them. It decides nothing and has
+ * no threads. {@code Tables} lists what a transaction goes through.
  */
 @NullMarked
 package dev.doorbuster.internal.store;

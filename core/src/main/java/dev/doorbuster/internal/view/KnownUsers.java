@@ -2,7 +2,7 @@ package dev.doorbuster.internal.view;
 
 import dev.doorbuster.internal.model.Snapshot;
 import dev.doorbuster.internal.sql.Session;
-import dev.doorbuster.internal.store.UsersWithRows;
+import dev.doorbuster.internal.store.events.EventIndex;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
@@ -53,7 +53,7 @@ public final class KnownUsers {
     long after = filter.covered();
     if (after >= 0 && after < campaign.version() && !campaign.phase().deleted()) {
       long upTo = Math.min(campaign.version(), after + changesMax);
-      add(after, upTo, UsersWithRows.addedBetween(session, campaign.no(), after, upTo));
+      add(after, upTo, EventIndex.users(session, campaign.no(), after, upTo));
     }
   }
 

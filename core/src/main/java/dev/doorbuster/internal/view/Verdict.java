@@ -5,6 +5,7 @@ import dev.doorbuster.internal.model.Snapshot;
 import dev.doorbuster.internal.model.TimedSnapshot;
 import dev.doorbuster.internal.rules.Command;
 import dev.doorbuster.internal.rules.Purchase;
+import dev.doorbuster.internal.rules.campaign.Features;
 import org.jspecify.annotations.Nullable;
 
 /** What the view says of a command: where it goes next, and why if it is refused. */
@@ -67,7 +68,8 @@ public record Verdict(Next next, @Nullable Refusal refusal) {
       return purchase.units().isEmpty() ? ASK_LEDGER : RESERVE;
     }
     if (refusal.forWantOfUnits()
-        && campaign.unitsMoveAt() <= (ledgerBusy ? now - TimedSnapshot.STALE_MILLIS : now)) {
+        && Features.unitsMoveAt(campaign)
+            <= (ledgerBusy ? now - TimedSnapshot.STALE_MILLIS : now)) {
       return ASK_LEDGER;
     }
     return covered ? new Verdict(Next.ANSWER, refusal) : REFRESH;

@@ -14,15 +14,13 @@ import dev.doorbuster.internal.ledger.CampaignQueue;
 import dev.doorbuster.internal.ledger.LedgerScheduler;
 import dev.doorbuster.internal.limit.LocalCounters;
 import dev.doorbuster.internal.limit.RefusedKeys;
-import dev.doorbuster.internal.model.Extras;
 import dev.doorbuster.internal.model.Snapshot;
 import dev.doorbuster.internal.model.TimedSnapshot;
 import dev.doorbuster.internal.recovery.Recovery;
 import dev.doorbuster.internal.redis.RedisLink;
-import dev.doorbuster.internal.rules.BasketCommand;
-import dev.doorbuster.internal.rules.CampaignRules;
-import dev.doorbuster.internal.rules.ClaimCommand;
 import dev.doorbuster.internal.rules.Command;
+import dev.doorbuster.internal.rules.campaign.Lifecycle;
+import dev.doorbuster.internal.rules.stock.Order;
 import dev.doorbuster.internal.sql.Database;
 import dev.doorbuster.internal.view.View;
 import dev.doorbuster.rig.Await;
@@ -59,7 +57,8 @@ class GateTest {
 
   @BeforeEach
   void open() {
-    LedgerScheduler stopped = LedgerScheduler.start(database, 1, asked);
+    LedgerScheduler stopped =
+        LedgerScheduler.start(database, 1, (calls, ranAhead) -> asked.record(calls));
     stopped.close();
     queue =
         new CampaignQueue(
@@ -74,9 +73,7 @@ class GateTest {
     List<ItemSpec> items =
         List.of(ItemSpec.of("phone", 3), ItemSpec.of("case", 1), ItemSpec.of("sticker", 3000));
     Snapshot campaign =
-        CampaignRules.create(
-                1, "c", Settings.sale().build(), null, Extras.NONE, items, Note.none(), 1)
-            .after();
+        Lifecycle.create(1, "c", Settings.sale().build(), null, items, Note.none(), 1).after();
     view.publish(new TimedSnapshot(campaign, 0, 1));
     GateServices shared =
         new GateServices(
@@ -95,7 +92,7 @@ class GateTest {
   void admitsAsManyRequestsAsThereAreUnitsAndParksTheRestUntilOneComesBack() {
     List<Call<?>> calls =
         IntStream.range(0, 5)
-            .<Call<?>>mapToObj(i -> enter(new ClaimCommand(ClaimRequest.of("u" + i, "phone", "k"))))
+            .<Call<?>>mapToObj(i -> enter(Order.of(ClaimRequest.of("u" + i, "phone", "k"))))
             .toList();
     assertAdmitted(3);
 
@@ -106,35 +103,35 @@ class GateTest {
 
   @Test
   void aBasketReservesAllItsLinesOrNone() {
-    Call<?> holder = enter(new ClaimCommand(ClaimRequest.of("ann", "case", "k")));
+    Call<?> holder = enter(Order.of(ClaimRequest.of("ann", "case", "k")));
     enter(
-        new BasketCommand(
+        Order.of(
             BasketRequest.of(
                 "bob",
                 List.of(new BasketRequest.Line("phone", 3), new BasketRequest.Line("case", 1)),
                 "k")));
     assertAdmitted(1);
-    Call<?> rival = enter(new ClaimCommand(ClaimRequest.of("cy", "phone", "k").withQuantity(3)));
+    Call<?> rival = enter(Order.of(ClaimRequest.of("cy", "phone", "k").withQuantity(3)));
     assertAdmitted(2);
 
     holder.fail(Deadline.late());
     rival.fail(Deadline.late());
 
     Await.until("the basket is admitted", () -> queue.size() == 3);
-    enter(new ClaimCommand(ClaimRequest.of("dan", "phone", "k")));
+    enter(Order.of(ClaimRequest.of("dan", "phone", "k")));
     assertAdmitted(3);
   }
 
   @Test
   void aThousandthOfTheStockNeedsNoRedisAndCountsOnceMoreIsWanted() {
     for (int i = 0; i < 3; i++) {
-      enter(new ClaimCommand(ClaimRequest.of("u" + i, "sticker", "k")));
+      enter(Order.of(ClaimRequest.of("u" + i, "sticker", "k")));
     }
     assertThat(queue.size()).isEqualTo(3);
     assertThat(asked.count()).isZero();
 
     for (int i = 3; i < 3001; i++) {
-      enter(new ClaimCommand(ClaimRequest.of("u" + i, "sticker", "k")));
+      enter(Order.of(ClaimRequest.of("u" + i, "sticker", "k")));
     }
     assertAdmitted(3000);
   }

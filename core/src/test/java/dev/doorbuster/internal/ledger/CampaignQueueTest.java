@@ -4,7 +4,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.doorbuster.internal.call.Call;
-import dev.doorbuster.internal.rules.TickCommand;
+import dev.doorbuster.internal.rules.campaign.TickCommand;
 import dev.doorbuster.internal.view.View;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;

@@ -14,13 +14,13 @@ import dev.doorbuster.internal.ledger.Simulation.Told;
 import dev.doorbuster.internal.model.Phase;
 import dev.doorbuster.internal.recovery.Recovery;
 import dev.doorbuster.internal.recovery.Restoration;
-import dev.doorbuster.internal.rules.AddItemsCommand;
 import dev.doorbuster.internal.rules.Command;
-import dev.doorbuster.internal.rules.DeleteCommand;
-import dev.doorbuster.internal.rules.DrawRaffleCommand;
-import dev.doorbuster.internal.rules.EnterCommand;
-import dev.doorbuster.internal.rules.PhaseCommand;
-import dev.doorbuster.internal.rules.TickCommand;
+import dev.doorbuster.internal.rules.campaign.AddItemsCommand;
+import dev.doorbuster.internal.rules.campaign.Deletion;
+import dev.doorbuster.internal.rules.campaign.Lifecycle;
+import dev.doorbuster.internal.rules.campaign.TickCommand;
+import dev.doorbuster.internal.rules.waitlist.DrawRaffleCommand;
+import dev.doorbuster.internal.rules.waitlist.EnterCommand;
 import dev.doorbuster.rig.Feeds;
 import dev.doorbuster.rig.Logs;
 import java.io.IOException;
@@ -210,7 +210,7 @@ class RecoverySimulationTest {
     assertStopped();
     world.told.forEach(this::assertKeptOrLogged);
 
-    world.send(late, new PhaseCommand(Phase.RUNNING, Note.none()));
+    world.send(late, Lifecycle.moveTo(Phase.RUNNING, Note.none()));
     world.run(400);
     world.nodes.forEach(world::grant);
     world.settle();
@@ -245,10 +245,10 @@ class RecoverySimulationTest {
     Path replica = sellAndReplicate(seed, ON);
     world.sell(1000);
     SimulatedNode operator = world.any();
-    world.send(operator, new PhaseCommand(Phase.ENDED, Note.none()));
+    world.send(operator, Lifecycle.moveTo(Phase.ENDED, Note.none()));
     world.run(200);
     world.database.pass(600_000);
-    world.send(operator, new DeleteCommand(List.of()));
+    world.send(operator, new Deletion(List.of()));
     operator.serve();
     if (world.random.nextBoolean()) {
       replica = world.database.replica();
@@ -318,49 +318,11 @@ class RecoverySimulationTest {
     assertThat(world.campaign().items().held()).isPositive().isEqualTo(held);
 
     for (Command<?> command :
-        List.of(new PhaseCommand(Phase.RUNNING, Note.none()), new TickCommand(null))) {
+        List.of(Lifecycle.moveTo(Phase.RUNNING, Note.none()), new TickCommand(null))) {
       world.send(world.any(), command);
       world.run(400);
     }
     assertThat(world.campaign().items().held()).isZero();
-  }
-
-  @Test
-  void aLossIsSeenWhenNodesOfFormat1HaveReachedTheSameVersionAgain() throws IOException {
-    Path replica = sellAndReplicate(6, ON);
-    world.settle();
-    SimulatedNode witness = world.any();
-    grantAsFormat1();
-    witness.look();
-    long version = world.campaign().version();
-    world.settle();
-    assertThat(world.campaign().phase()).as("such a node is no loss").isEqualTo(Phase.RUNNING);
-
-    world.database.failOver(replica, false);
-    do {
-      grantAsFormat1();
-    } while (world.campaign().version() < version);
-    world.settle();
-
-    assertStopped();
-  }
-
-  /** A node of format 1 keeps nothing, waits for nobody, and leaves the newer columns alone. */
-  private void grantAsFormat1() {
-    String columns =
-        world
-            .inspector()
-            .readHere(
-                session ->
-                    session.one(
-                        "SELECT printf('set_id = %d, set_version = %d, mark_seq = %d, mark_id = %d',"
-                            + " set_id, set_version, mark_seq, mark_id) FROM doorbuster_campaign",
-                        row -> row.text(1)));
-    try (SimulatedNode old =
-        new SimulatedNode(world.database, new Recovery.Options(false, Simulation.WAIT))) {
-      world.grant(old);
-    }
-    world.inspector().write(session -> session.update("UPDATE doorbuster_campaign SET " + columns));
   }
 
   @Test
@@ -390,7 +352,7 @@ class RecoverySimulationTest {
 
   @Test
   void whatANodeHasForgottenEndsInAPause() throws IOException {
-    Path replica = sellAndReplicate(1, new Recovery.Options(true, Simulation.WAIT, () -> 4000));
+    Path replica = sellAndReplicate(1, new Recovery.Options(true, Simulation.WAIT, 4000));
     SimulatedNode node = world.any();
     for (int i = 0; i < 20; i++) {
       world.grant(node);

@@ -17,15 +17,14 @@ import dev.doorbuster.Note;
 import dev.doorbuster.Settings;
 import dev.doorbuster.internal.model.Snapshot;
 import dev.doorbuster.internal.recovery.Recovery;
-import dev.doorbuster.internal.rules.CancelCommand;
-import dev.doorbuster.internal.rules.ClaimCommand;
 import dev.doorbuster.internal.rules.Command;
-import dev.doorbuster.internal.rules.HoldCommand;
+import dev.doorbuster.internal.rules.stock.Order;
+import dev.doorbuster.internal.rules.stock.StepCommand;
 import dev.doorbuster.internal.sql.Database;
 import dev.doorbuster.internal.store.Auditor;
 import dev.doorbuster.internal.store.CampaignTable;
 import dev.doorbuster.internal.store.Creation;
-import dev.doorbuster.internal.store.Events;
+import dev.doorbuster.internal.store.events.EventFeed;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
@@ -136,7 +135,7 @@ final class Simulation implements AutoCloseable {
     String key = prefix + "-" + keys++;
     String item = random.nextBoolean() ? "phone" : "case";
     var unused =
-        submit(node, new ClaimCommand(ClaimRequest.of("user " + random.nextInt(150), item, key)))
+        submit(node, Order.of(ClaimRequest.of("user " + random.nextInt(150), item, key)))
             .whenComplete(
                 (answer, failure) -> {
                   if (failure instanceof DoorbusterException e && e.code() == Code.UNAVAILABLE) {
@@ -163,8 +162,8 @@ final class Simulation implements AutoCloseable {
       send(
           node,
           random.nextBoolean()
-              ? new HoldCommand(ConfirmRequest.of(id))
-              : new CancelCommand(CancelRequest.of(id)));
+              ? StepCommand.confirm(ConfirmRequest.of(id))
+              : StepCommand.cancel(CancelRequest.of(id)));
     }
   }
 
@@ -231,12 +230,12 @@ final class Simulation implements AutoCloseable {
   }
 
   Snapshot campaign() {
-    return inspector.readHere(session -> CampaignTable.read(session, CAMPAIGN, null)).snapshot();
+    return inspector.readHere(session -> CampaignTable.live(session, CAMPAIGN, null)).snapshot();
   }
 
   List<Event> events() {
     Snapshot campaign = campaign();
-    return inspector.readHere(session -> Events.after(session, campaign, 0, 100_000));
+    return inspector.readHere(session -> EventFeed.after(session, campaign, 0, 100_000));
   }
 
   List<String> violations() {

@@ -111,8 +111,8 @@ class DrawProofTest {
   }
 
   @Test
-  void aWheelThatUsesNothingNewHasVersionOne() {
-    assertThat(lines.get(0)).startsWith("{\"format\":\"doorbuster-proof\",\"version\":1,");
+  void aPlainWheelHasTheCurrentVersionToo() {
+    assertThat(lines.get(0)).startsWith("{\"format\":\"doorbuster-proof\",\"version\":2,");
   }
 
   @Test

@@ -8,9 +8,10 @@ import dev.doorbuster.Settings;
 import dev.doorbuster.internal.async.Ticker;
 import dev.doorbuster.internal.model.Snapshot;
 import dev.doorbuster.internal.model.TimedSnapshot;
-import dev.doorbuster.internal.rules.ClaimCommand;
-import dev.doorbuster.internal.rules.WorkingSet;
+import dev.doorbuster.internal.rules.Draft;
+import dev.doorbuster.internal.rules.stock.Order;
 import dev.doorbuster.internal.sql.Database;
+import dev.doorbuster.internal.sql.Row;
 import dev.doorbuster.internal.store.CampaignTable;
 import dev.doorbuster.internal.store.ServerName;
 import dev.doorbuster.rig.Ledger;
@@ -45,8 +46,7 @@ class AssumptionTest {
       campaign = database.readHere(session -> CampaignTable.live(session, "sale", null)).snapshot();
       server =
           database.readHere(
-              session ->
-                  session.one("SELECT " + ServerName.of(session.dialect()), row -> row.text(1)));
+              session -> session.one("SELECT " + ServerName.of(session.dialect()), Row::text));
       long now = END - 10_000;
 
       assertThat(
@@ -74,11 +74,11 @@ class AssumptionTest {
   }
 
   private boolean holds(long decidedAt, long lockedAt) {
-    WorkingSet work = new WorkingSet(campaign, decidedAt);
-    work.decide(new ClaimCommand(ClaimRequest.of("ann", "phone", "k")));
+    Draft draft = new Draft(campaign, decidedAt);
+    draft.decide(Order.of(ClaimRequest.of("ann", "phone", "k")));
     String condition =
         new Assumption(new TimedSnapshot(campaign, 0, decidedAt), server)
-            .condition(database.dialect(), work)
+            .condition(database.dialect(), draft.diff())
             .replace(database.dialect().clock(), Long.toString(lockedAt));
     return database.readHere(
             session ->

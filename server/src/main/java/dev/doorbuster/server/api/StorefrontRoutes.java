@@ -11,6 +11,7 @@ import dev.doorbuster.Campaign;
 import dev.doorbuster.Doorbuster;
 import dev.doorbuster.DoorbusterException;
 import dev.doorbuster.Item;
+import dev.doorbuster.internal.heap.HeapShare;
 import dev.doorbuster.internal.json.Json;
 import dev.doorbuster.internal.json.RecordJson;
 import dev.doorbuster.server.http.Access;
@@ -34,7 +35,7 @@ import java.util.function.Function;
  */
 public final class StorefrontRoutes {
   private static final int ON_EVENT_LOOP_ITEMS_MAX = 200;
-  private static final long CACHE_BYTES = Runtime.getRuntime().maxMemory() / 16;
+  private static final long CACHE_BYTES = HeapShare.STOREFRONT_CACHE.bytes();
 
   /** The records behind the JSON take about twice as much as it does. */
   private static final int WEIGHT_PER_BYTE = 3;

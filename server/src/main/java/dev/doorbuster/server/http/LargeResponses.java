@@ -2,6 +2,7 @@ package dev.doorbuster.server.http;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import dev.doorbuster.internal.heap.HeapShare;
 import io.vertx.core.Context;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpHeaders;
@@ -24,7 +25,7 @@ final class LargeResponses {
   private static final long PROTECTED_NANOS = SECONDS.toNanos(2);
   private static final long STALL_MILLIS_MAX = 30_000;
 
-  private final long budgetBytes = Runtime.getRuntime().maxMemory() / 8;
+  private final long budgetBytes = HeapShare.LARGE_RESPONSES.bytes();
   private final Set<Transfer> oldestFirst = new LinkedHashSet<>();
   private final IdentityHashMap<byte[], Integer> readers = new IdentityHashMap<>();
   private long heldBytes;

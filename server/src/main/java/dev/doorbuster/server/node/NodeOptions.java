@@ -3,6 +3,7 @@ package dev.doorbuster.server.node;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.doorbuster.DoorbusterException;
+import dev.doorbuster.internal.heap.HeapShare;
 import dev.doorbuster.internal.json.Values;
 import dev.doorbuster.server.http.Listener;
 import dev.doorbuster.server.http.Proxies;
@@ -87,10 +88,7 @@ public final class NodeOptions {
       paramLabel = "N",
       description = "The most HTTP connections (default: 32 for each MiB of heap, up to 50000).")
   int connectionsMax =
-      (int)
-          Math.min(
-              DEFAULT_CONNECTIONS_MAX,
-              Runtime.getRuntime().maxMemory() / HEAP_BYTES_PER_CONNECTION);
+      (int) Math.min(DEFAULT_CONNECTIONS_MAX, HeapShare.heapBytes() / HEAP_BYTES_PER_CONNECTION);
 
   // Longer than the minute after which load balancers drop a connection, so that they close first.
   @Option(

@@ -1,0 +1,99 @@
+package dev.doorbuster.internal.rules.campaign;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.doorbuster.Code;
+import dev.doorbuster.DoorbusterException;
+import dev.doorbuster.FieldSource;
+import dev.doorbuster.internal.model.FeatureState;
+import dev.doorbuster.internal.model.Inputs;
+import dev.doorbuster.internal.model.Phase;
+import dev.doorbuster.internal.model.Snapshot;
+import dev.doorbuster.internal.rules.Draft;
+import dev.doorbuster.internal.rules.Lookup;
+import dev.doorbuster.internal.rules.Needs;
+import dev.doorbuster.internal.rules.Operation;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Deletes an ended campaign, unless a hold or one of these subscriptions still needs it. The ledger
+ * then erases its rows, a step in each transaction.
+ */
+public record Deletion(List<String> subscriptions) implements Operation<Phase> {
+  private static final long RETRY_MILLIS_MIN = 1000;
+  private static final long RETRY_MILLIS_MAX = 60_000;
+
+  /** The last event that each subscription has had, if it has had any. */
+  public record Cursors() implements Lookup<Map<String, Long>> {}
+
+  /** When the deletion of a campaign with a keepFor is next tried. */
+  record Next(long at) implements FeatureState {
+    static final Next NEVER = new Next(Snapshot.NEVER);
+
+    static Next read(FieldSource stored) {
+      return new Next(requireNonNullElse(stored.whole("deleteAt"), NEVER.at));
+    }
+
+    @Override
+    public Map<String, Object> fields() {
+      return equals(NEVER) ? Map.of() : Map.of("deleteAt", at);
+    }
+  }
+
+  static void schedule(Draft draft) {
+    Duration keepFor = draft.settings().keepFor();
+    if (keepFor != null) {
+      draft.set(new Next(draft.now() + keepFor.toMillis()));
+    }
+  }
+
+  static long dueAt(Snapshot campaign) {
+    return switch (campaign.phase()) {
+      case ENDED -> campaign.states().get(Next.NEVER).at;
+      case ERASING -> 0;
+      case RUNNING, PAUSED, ERASED -> Snapshot.NEVER;
+    };
+  }
+
+  @Override
+  public void declare(Needs needs, Draft draft) {
+    needs.add(new Cursors());
+  }
+
+  @Override
+  public Phase decide(Draft draft) {
+    if (draft.phase() != Phase.ENDED) {
+      throw DoorbusterException.of(Code.NOT_ENDED, "only an ended campaign can be deleted");
+    }
+    long held = draft.items().held();
+    if (held > 0) {
+      throw DoorbusterException.of(Code.IN_USE, "the campaign has open holds, for %s units", held);
+    }
+    Map<String, Long> cursors = requireNonNull(draft.get(new Cursors()));
+    for (String name : subscriptions) {
+      if (cursors.getOrDefault(name, 0L) + 1 < draft.journal().nextSeq()) {
+        throw DoorbusterException.of(
+            Code.IN_USE,
+            "the campaign has events not yet delivered to the subscription %s",
+            Inputs.quote(name));
+      }
+    }
+    draft.set(Phase.ERASING);
+    draft.journal().skip();
+    return Phase.ERASING;
+  }
+
+  /** Deletes a campaign that has been kept for long enough, or tries again later. */
+  void attempt(Draft draft) {
+    try {
+      decide(draft);
+    } catch (DoorbusterException stillNeeded) {
+      long keepFor = requireNonNull(draft.settings().keepFor()).toMillis();
+      draft.set(
+          new Next(draft.now() + Math.max(RETRY_MILLIS_MIN, Math.min(RETRY_MILLIS_MAX, keepFor))));
+    }
+  }
+}

@@ -1,0 +1,49 @@
+package dev.doorbuster.internal.rules.campaign;
+
+import dev.doorbuster.Code;
+import dev.doorbuster.DoorbusterException;
+import dev.doorbuster.Item;
+import dev.doorbuster.ItemSpec;
+import dev.doorbuster.Note;
+import dev.doorbuster.internal.model.EventType;
+import dev.doorbuster.internal.model.Inputs;
+import dev.doorbuster.internal.model.ItemState;
+import dev.doorbuster.internal.model.SettingsCheck;
+import dev.doorbuster.internal.rules.Change;
+import dev.doorbuster.internal.rules.Draft;
+import dev.doorbuster.internal.rules.Operation;
+import dev.doorbuster.internal.rules.draw.OddsRules;
+import java.util.List;
+
+/** Takes the details of {@code to}, if the item still has those of {@code from}. */
+public record EditItemCommand(ItemSpec from, ItemSpec to, Note note) implements Operation<Item> {
+  @Override
+  public Item decide(Draft draft) {
+    ItemState item = draft.item(from.id());
+    ItemSpec old = item.spec();
+    draft.expectNotEnded();
+    if (!from.withStock(old.stock()).equals(old)) {
+      throw DoorbusterException.of(Code.STALE, "the item was edited in the meantime");
+    }
+    ItemSpec wanted = to.withStock(old.stock());
+    if (wanted.equals(old)) {
+      return draft.shown(item);
+    }
+    if (item.used() && !wanted.tags().equals(old.tags())) {
+      throw DoorbusterException.of(
+          Code.IN_USE,
+          "the tags of item %s are fixed, as it has had claims or entries",
+          Inputs.quote(item.id()));
+    }
+    OddsRules.BlankDraws blankDraws = OddsRules.checkEdit(draft, old, wanted);
+    ItemState edited = item.with(wanted);
+    SettingsCheck.check(draft.settings(), draft.items().with(List.of(edited)).specs());
+    draft.revise(draft.settings());
+    draft.set(blankDraws);
+    draft.set(edited);
+    draft
+        .journal()
+        .record(new Change.OfItem(EventType.ITEM_EDITED, draft.shown(edited), old), note);
+    return draft.shown(edited);
+  }
+}

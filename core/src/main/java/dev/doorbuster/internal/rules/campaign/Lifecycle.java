@@ -1,0 +1,116 @@
+package dev.doorbuster.internal.rules.campaign;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.doorbuster.Campaign;
+import dev.doorbuster.CampaignState;
+import dev.doorbuster.ItemSpec;
+import dev.doorbuster.Kind;
+import dev.doorbuster.Note;
+import dev.doorbuster.Role;
+import dev.doorbuster.Settings;
+import dev.doorbuster.internal.model.EventType;
+import dev.doorbuster.internal.model.ItemState;
+import dev.doorbuster.internal.model.Phase;
+import dev.doorbuster.internal.model.Seed;
+import dev.doorbuster.internal.model.SettingsCheck;
+import dev.doorbuster.internal.model.Snapshot;
+import dev.doorbuster.internal.rules.Diff;
+import dev.doorbuster.internal.rules.Draft;
+import dev.doorbuster.internal.rules.DueWork;
+import dev.doorbuster.internal.rules.Journal;
+import dev.doorbuster.internal.rules.Operation;
+import dev.doorbuster.internal.rules.stock.LimitScopes;
+import dev.doorbuster.internal.rules.waitlist.Raffles;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A campaign's life, from its creation to its end. */
+public final class Lifecycle {
+  private Lifecycle() {}
+
+  /** Ends a campaign at its time. */
+  static final class End implements DueWork {
+    @Override
+    public long dueAt(Snapshot campaign) {
+      return campaign.endDueAt();
+    }
+
+    @Override
+    public void step(Draft draft) {
+      endIfDue(draft);
+    }
+  }
+
+  /** Tells whether a campaign with these settings needs a seed. */
+  public static boolean seeded(Settings settings) {
+    return settings.kind() == Kind.DRAW || settings.raffle() != null;
+  }
+
+  /** Checks a new campaign, and returns its first change. */
+  public static Diff create(
+      long no,
+      String id,
+      Settings settings,
+      @Nullable Seed seed,
+      List<ItemSpec> items,
+      Note note,
+      long now) {
+    SettingsCheck.check(settings, items);
+    Draft draft = new Draft(Snapshot.unborn(no, id, settings, seed, now), now);
+    Raffles.open(draft);
+    LimitScopes.renew(draft);
+    for (int i = 0; i < items.size(); i++) {
+      draft.set(ItemState.added(i + 1, items.get(i)));
+    }
+    draft.journal().record(EventType.CAMPAIGN_CREATED, note, null);
+    endIfDue(draft);
+    return Features.finish(draft);
+  }
+
+  /** Returns the command that pauses, resumes or ends a campaign. */
+  public static Operation<Campaign> moveTo(Phase to, Note note) {
+    requireNonNull(note);
+    return draft -> {
+      move(draft, to, note);
+      return draft.campaign();
+    };
+  }
+
+  private static void move(Draft draft, Phase to, Note note) {
+    if (draft.phase() == to) {
+      return;
+    }
+    draft.expectNotEnded();
+    draft.set(to);
+    if (to == Phase.ENDED) {
+      Deletion.schedule(draft);
+    }
+    EventType type =
+        switch (to) {
+          case RUNNING -> EventType.CAMPAIGN_RESUMED;
+          case PAUSED -> EventType.CAMPAIGN_PAUSED;
+          case ENDED -> EventType.CAMPAIGN_ENDED;
+          case ERASING, ERASED -> throw new IllegalArgumentException("a deletion has no event");
+        };
+    draft.journal().record(type, note, null);
+  }
+
+  /** Pauses a campaign that has not ended, and records why even if it was paused already. */
+  public static void stop(Draft draft, String reason) {
+    if (draft.state() != CampaignState.ENDED) {
+      draft.set(Phase.PAUSED);
+      draft.journal().record(EventType.CAMPAIGN_PAUSED, Note.because(reason).as(Role.SYSTEM), null);
+    }
+  }
+
+  public static void endIfDue(Draft draft) {
+    Instant endsAt = draft.settings().endsAt();
+    if (endsAt != null
+        && endsAt.toEpochMilli() <= draft.now()
+        && draft.state() != CampaignState.ENDED) {
+      move(draft, Phase.ENDED, Journal.BY_SYSTEM);
+    }
+  }
+}

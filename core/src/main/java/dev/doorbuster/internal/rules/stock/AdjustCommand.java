@@ -1,0 +1,75 @@
+package dev.doorbuster.internal.rules.stock;
+
+import dev.doorbuster.Adjustment;
+import dev.doorbuster.AdjustmentRequest;
+import dev.doorbuster.CampaignState;
+import dev.doorbuster.Code;
+import dev.doorbuster.DoorbusterException;
+import dev.doorbuster.Saved;
+import dev.doorbuster.StockEdits;
+import dev.doorbuster.internal.model.Errors;
+import dev.doorbuster.internal.model.ItemState;
+import dev.doorbuster.internal.model.Records;
+import dev.doorbuster.internal.rules.Change;
+import dev.doorbuster.internal.rules.Draft;
+import dev.doorbuster.internal.rules.Lookup;
+import dev.doorbuster.internal.rules.Needs;
+import dev.doorbuster.internal.rules.Operation;
+import java.util.Objects;
+
+/** Changes an item's stock, once for its key. */
+public record AdjustCommand(AdjustmentRequest request) implements Operation<Saved<Adjustment>> {
+  /** The adjustment that was made under a key. */
+  public record Key(String key) implements Lookup<Records.AdjustmentRecord> {}
+
+  public static void expectStockEditable(Draft draft) {
+    if (draft.settings().stockEdits() == StockEdits.PAUSED_ONLY
+        && draft.state() == CampaignState.OPEN) {
+      throw DoorbusterException.of(
+          Code.NOT_PAUSED, "this campaign's stock is edited only while it is paused");
+    }
+  }
+
+  @Override
+  public void declare(Needs needs, Draft draft) {
+    needs.add(new Key(request.key()));
+  }
+
+  @Override
+  public Saved<Adjustment> decide(Draft draft) {
+    ItemState item = draft.item(request.item());
+    Long expected = request.expectedStock();
+    Records.AdjustmentRecord earlier = draft.get(new Key(request.key()));
+    if (earlier != null) {
+      if (earlier.item().state().no() != item.no()
+          || earlier.delta() != request.delta()
+          || !Objects.equals(earlier.expectedStock(), expected)) {
+        throw Errors.keyReused();
+      }
+      return new Records.SavedRecord<>(
+          new Records.AdjustmentRecord(earlier.delta(), expected, draft.shown(item)), true);
+    }
+    draft.expectNotEnded();
+    expectStockEditable(draft);
+    long stock = item.spec().stock();
+    if (expected != null && expected != stock) {
+      throw DoorbusterException.of(
+          Code.STOCK_CHANGED, "the stock is %s, not the expected %s", stock, expected);
+    }
+    if (item.untaken() + request.delta() < 0) {
+      throw DoorbusterException.of(
+          Code.BELOW_COMMITTED,
+          "a stock of %s is below the %s held and %s sold",
+          stock + request.delta(),
+          item.counts().held(),
+          item.counts().sold());
+    }
+    ItemState changed = item.with(item.spec().withStock(stock + request.delta()));
+    Records.AdjustmentRecord adjustment =
+        new Records.AdjustmentRecord(request.delta(), expected, draft.shown(changed));
+    draft.set(changed);
+    draft.journal().record(new Change.Adjusted(adjustment, request.key()), request.note());
+    draft.put(new Key(request.key()), adjustment);
+    return new Records.SavedRecord<>(adjustment, false);
+  }
+}

@@ -1,0 +1,184 @@
+package dev.doorbuster.internal.rules.stock;
+
+import dev.doorbuster.ClaimState;
+import dev.doorbuster.Code;
+import dev.doorbuster.DoorbusterException;
+import dev.doorbuster.ImportedClaim;
+import dev.doorbuster.Kind;
+import dev.doorbuster.Note;
+import dev.doorbuster.internal.model.ClaimRecord;
+import dev.doorbuster.internal.model.Inputs;
+import dev.doorbuster.internal.model.ItemState;
+import dev.doorbuster.internal.rules.ClaimRow;
+import dev.doorbuster.internal.rules.Draft;
+import dev.doorbuster.internal.rules.EntryRow;
+import dev.doorbuster.internal.rules.LedgerRow;
+import dev.doorbuster.internal.rules.Needs;
+import dev.doorbuster.internal.rules.Operation;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Adds some claims from before Doorbuster, all or none, and answers with how many were new. */
+public record ImportClaimsCommand(List<ImportedClaim> rows, Note note)
+    implements Operation<Integer> {
+  @Override
+  public void declare(Needs needs, Draft draft) {
+    for (ImportedClaim row : rows) {
+      needs.key(row.user(), row.key());
+      needs.key(row.user(), LedgerRow.furtherKey(row.key(), row.item()));
+    }
+  }
+
+  @Override
+  public Integer decide(Draft draft) {
+    expectImportable(draft);
+    Map<Integer, Long> taken = new HashMap<>();
+    List<ImportedClaim> fresh = new ArrayList<>();
+    for (ImportedClaim row : rows) {
+      try {
+        if (isNew(draft, row, taken)) {
+          fresh.add(row);
+        }
+      } catch (DoorbusterException e) {
+        throw DoorbusterException.invalid(
+            "rows",
+            "could not all be imported, as the sale has moved on. Row %s: %s",
+            row.row(),
+            e.getMessage());
+      }
+    }
+    fresh.forEach(row -> add(draft, row));
+    return fresh.size();
+  }
+
+  public static void expectImportable(Draft draft) {
+    draft.expectKind(Kind.SALE);
+    draft.expectNotEnded();
+  }
+
+  /**
+   * Tells whether the ledger lacks a row, and throws if it cannot take it.
+   *
+   * @param taken the units of the new rows before it, by item; it adds its own
+   */
+  public static boolean isNew(Draft draft, ImportedClaim row, Map<Integer, Long> taken) {
+    ItemState item = draft.item(row.item());
+    LedgerRow known = earlier(draft, row);
+    if (known != null) {
+      if (!(known instanceof ClaimRow claim && same(claim, row, draft.now()))) {
+        throw DoorbusterException.of(
+            Code.KEY_REUSED,
+            "the ledger has this user, key and item with another quantity, state or reference");
+      }
+      return false;
+    }
+    ClaimState state = state(draft, row);
+    long units =
+        state == ClaimState.HELD || state == ClaimState.CONFIRMED
+            ? row.quantity() - row.refunded()
+            : 0;
+    long all = taken.merge(item.no(), units, Long::sum);
+    if (units > 0 && all > item.untaken()) {
+      throw DoorbusterException.of(
+          Code.SOLD_OUT,
+          "item %s has %s units left, and the rows up to here take %s",
+          Inputs.quote(item.id()),
+          item.untaken(),
+          all);
+    }
+    return true;
+  }
+
+  /** Returns the claim with a row's user, key and item, or else an entry with them. */
+  private static @Nullable LedgerRow earlier(Draft draft, ImportedClaim row) {
+    LedgerRow first = draft.rows().find(row.user(), row.key());
+    if (first == null
+        || (first instanceof ClaimRow line && line.claim().item().equals(row.item()))) {
+      return first;
+    }
+    LedgerRow further = draft.rows().find(row.user(), LedgerRow.furtherKey(row.key(), row.item()));
+    boolean entered =
+        first instanceof EntryRow waiting && waiting.entry().item().equals(row.item());
+    return further == null && entered ? first : further;
+  }
+
+  /**
+   * The claim may have moved on since it was imported or exported, so its first state counts too.
+   */
+  private static boolean same(ClaimRow known, ImportedClaim row, long now) {
+    ClaimRecord claim = known.claim();
+    if (claim.quantity() != row.quantity() || !Objects.equals(claim.reference(), row.reference())) {
+      return false;
+    }
+    ClaimState made = known.claimAsMade().state();
+    return row.state() == claim.asOf(now).state()
+        || row.state() == made
+        || (row.state() == ClaimState.HELD && made == ClaimState.EXPIRED);
+  }
+
+  private static ClaimState state(Draft draft, ImportedClaim row) {
+    return row.state() == ClaimState.HELD && expiry(draft, row) <= draft.now()
+        ? ClaimState.EXPIRED
+        : row.state();
+  }
+
+  /** A claim with no expiry counts as confirmed when it was made, so every other needs one. */
+  private static long expiry(Draft draft, ImportedClaim row) {
+    Duration hold = draft.settings().hold();
+    if (row.state() == ClaimState.CONFIRMED || row.refunded() > 0) {
+      return 0;
+    }
+    if (row.expiresAt() != null) {
+      return Math.max(1, row.expiresAt().toEpochMilli());
+    }
+    if (row.state() == ClaimState.HELD && hold == null) {
+      throw DoorbusterException.invalid(
+          "expiresAt", "is needed for a held claim, as the campaign has no hold");
+    }
+    return draft.now() + (row.state() == ClaimState.HELD && hold != null ? hold.toMillis() : 0);
+  }
+
+  private void add(Draft draft, ImportedClaim row) {
+
+    ItemState item = draft.item(row.item());
+    ClaimState state = state(draft, row);
+    int refunded = state == ClaimState.CONFIRMED ? (int) row.refunded() : 0;
+    String rowKey =
+        draft.rows().find(row.user(), row.key()) == null
+            ? row.key()
+            : LedgerRow.furtherKey(row.key(), row.item());
+    long createdAt =
+        row.createdAt() == null
+            ? draft.now()
+            : Math.max(1, Math.min(draft.now(), row.createdAt().toEpochMilli()));
+    LedgerRow.Origin origin =
+        new LedgerRow.Origin(
+            draft.journal().nextSeq(),
+            row.user(),
+            row.key(),
+            rowKey,
+            note.role(),
+            createdAt,
+            0,
+            0,
+            Map.of());
+    long expires = expiry(draft, row);
+    ClaimRecord claim =
+        Grants.claim(draft, origin, row.reference(), item, (int) row.quantity(), 0)
+            .with(
+                state,
+                expires,
+                expires == 0 ? createdAt : 0,
+                state == ClaimState.CANCELLED ? draft.now() : 0,
+                refunded);
+    Grants.add(
+        draft,
+        new ClaimRow.Imported(
+            origin, Grants.charged(draft, origin, claim), draft.now(), state, refunded));
+  }
+}
