@@ -19,7 +19,9 @@
 
   <modules>
     <module>testkit</module>
+    <module>api</module>
     <module>core</module>
+    <module>clients/java</module>
     <module>server</module>
     <module>bench</module>
   </modules>

@@ -27,6 +27,11 @@
 
   <dependencies>
     <dependency>
+      <groupId>dev.doorbuster</groupId>
+      <artifactId>doorbuster-api</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
       <groupId>io.lettuce</groupId>
       <artifactId>lettuce-core</artifactId>
       <version>${lettuce.version}</version>

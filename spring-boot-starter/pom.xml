@@ -34,6 +34,11 @@
   <dependencies>
     <dependency>
       <groupId>dev.doorbuster</groupId>
+      <artifactId>doorbuster-client</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.doorbuster</groupId>
       <artifactId>doorbuster-core</artifactId>
       <version>${project.version}</version>
     </dependency>

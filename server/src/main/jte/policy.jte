@@ -3,7 +3,7 @@
 @param LimitPages.Row row
 @param KeyStanding standing = null
 !{Policy policy = row.policy();}
-!{Limiter.Counts counts = row.counts();}
+!{LocalLimiter.Counts counts = row.counts();}
 !{String base = Links.policy(policy.id());}
 @template.layout(v = v, title = policy.id(), section = "limits", refreshMillis = 1_000, content = @`
   <header id="policy" class="head" data-live>

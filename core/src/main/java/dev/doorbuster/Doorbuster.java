@@ -6,13 +6,11 @@ import dev.doorbuster.access.AccessKeys;
 import dev.doorbuster.internal.async.Ticker;
 import dev.doorbuster.internal.engine.Engine;
 import dev.doorbuster.internal.heap.HeapShare;
-import dev.doorbuster.internal.model.Inputs;
 import dev.doorbuster.internal.recovery.Recovery;
 import dev.doorbuster.internal.sql.Schemas;
 import dev.doorbuster.limit.RateLimits;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
-import java.util.List;
 import java.util.concurrent.Executor;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Every call commits by itself, on the engine's own connections, outside any transaction of the
  * caller's. Every call but an audit returns within five seconds.
  */
-public interface Doorbuster extends AutoCloseable {
+public interface Doorbuster extends DoorbusterApi {
   /** Starts describing a node. */
   static Builder builder() {
     return new Builder();
@@ -42,53 +40,19 @@ public interface Doorbuster extends AutoCloseable {
     return Schemas.of(dialect, shards);
   }
 
-  /** Creates a campaign. The original request again is a repeat; another is already_exists. */
-  default Saved<Campaign> create(String id, Settings settings, List<ItemSpec> items) {
-    return create(id, settings, items, Note.none());
-  }
-
-  /** Creates a campaign, noting who did and why. */
-  Saved<Campaign> create(String id, Settings settings, List<ItemSpec> items, Note note);
-
-  /** Returns a handle on a campaign of either kind. It costs no I/O, and can be kept. */
-  CampaignHandle campaign(String id);
-
-  /** Returns a handle on a flash sale. */
-  Sale sale(String id);
-
-  /** Returns a handle on a prize draw. */
-  Lottery lottery(String id);
-
-  /** Lists campaigns by id, fresh from the ledger. */
-  Page<Campaign> campaigns(Query query);
+  @Override
+  LocalCampaign campaign(String id);
 
   /** Lists the campaigns whose id or name contains the text, in either case. */
   Page<Campaign> campaigns(String containing, Query query);
 
-  /** Lists what a user has in all campaigns, or in those that the query names. */
-  UserRecords user(String user, Query query);
-
   /** Returns the rate limits whose policies this ledger keeps for all its nodes. */
+  @Override
   RateLimits limits();
 
   /** Returns the keys of people and programs, and the log. The first call reads the keys. */
+  @Override
   AccessKeys keys();
-
-  /**
-   * Delivers every campaign's events to the handler: in order for each campaign, and at least once.
-   * The ledger keeps the place under the name; a new name starts from each campaign's first event.
-   * Of the nodes that subscribe under one name, one delivers at a time.
-   */
-  Subscription subscribe(String name, EventHandler handler);
-
-  /** Lists the ledger's subscriptions by name, with how far each is behind. */
-  List<Backlog> subscriptions();
-
-  /**
-   * Forgets a subscription and its place, so that it keeps no campaign from being deleted. Throws
-   * {@code not_found} if there is none, and {@code in_use} while a node is delivering it.
-   */
-  void removeSubscription(String name);
 
   /**
    * Declares that the ledger was restored on purpose, so that no node puts later commits back into

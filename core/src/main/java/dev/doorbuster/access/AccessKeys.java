@@ -1,8 +1,6 @@
 package dev.doorbuster.access;
 
 import dev.doorbuster.Note;
-import dev.doorbuster.Page;
-import dev.doorbuster.Query;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -13,19 +11,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Checking a key does no I/O, and goes on working while the database is down. Other nodes learn
  * of a new or a revoked key within two seconds.
  */
-public interface AccessKeys {
-  /**
-   * Makes a key. Throws {@code already_exists} if any key ever had the name, and {@code invalid} if
-   * it would outlive the key in the note.
-   */
-  IssuedKey create(KeySpec spec, Note note);
-
-  /** Lists the keys that are not revoked, by name. */
-  Page<AccessKey> list(Query query);
-
-  /** Revokes a key, if that has not been done. Throws {@code not_found} if there never was one. */
-  void revoke(String name, Note note);
-
+public interface AccessKeys extends Keys {
   /** Returns the key with this secret, unless it is revoked or has expired. */
   Optional<AccessKey> authenticate(String secret);
 
@@ -37,9 +23,6 @@ public interface AccessKeys {
 
   /** Returns the key that signed the text, unless it is revoked or has expired. */
   Optional<AccessKey> verify(String text, String signature);
-
-  /** Reads the log, newest first. */
-  Page<LogEntry> log(Query query);
 
   /**
    * Adds to the log. While the database is down, the entry waits in this node's memory. Making and

@@ -2,12 +2,11 @@ package dev.doorbuster.limit;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.doorbuster.Inputs;
 import dev.doorbuster.internal.limit.Limits;
-import dev.doorbuster.internal.model.Inputs;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.composite.CompositeMeterRegistry;
 import java.util.List;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,17 +22,11 @@ import org.jspecify.annotations.Nullable;
  * <p>Made by {@link #builder()}, it keeps policies in memory, so every node puts its own. From
  * {@code Doorbuster.limits()}, it keeps them in the ledger, and all nodes follow within a second.
  */
-public interface RateLimits extends AutoCloseable {
+public interface RateLimits extends Policies, AutoCloseable {
   /** Starts rate limits that need no SQL. */
   static Builder builder() {
     return new Builder();
   }
-
-  /**
-   * Adds or replaces a policy, and tells whether it is new. Rules keep their counts by name. An
-   * unnamed rule that survives keeps its number, and so its counts, wherever it now stands.
-   */
-  boolean put(Policy policy);
 
   /**
    * Puts a policy only if the present one is as expected, and tells whether that changed anything.
@@ -42,22 +35,13 @@ public interface RateLimits extends AutoCloseable {
    */
   boolean replace(@Nullable Policy expected, Policy wanted);
 
-  /** Returns the policy with this id, if there is one. */
-  Optional<Policy> get(String id);
-
-  /** Returns every policy, in order of id. There are at most 1,000. */
-  List<Policy> list();
-
   /**
    * Like {@link #list}, from this node's memory: it may be a second behind, and needs no ledger.
    */
   List<Policy> inForce();
 
-  /** Removes a policy, and tells whether there was one. Its counters expire by themselves. */
-  boolean delete(String id);
-
-  /** Returns the limiter for a policy, which need not exist until the limiter is used. */
-  Limiter limiter(String id);
+  @Override
+  LocalLimiter limiter(String id);
 
   /** Lets go of Redis. Does nothing on {@code Doorbuster.limits()}, which closes with its owner. */
   @Override

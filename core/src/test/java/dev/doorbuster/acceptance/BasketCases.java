@@ -141,9 +141,9 @@ abstract class BasketCases extends Cases {
     assertThat(b.findBasket(won.claims().get(0).id())).isEmpty();
     refused(Code.KEY_REUSED, b.claimBasket(basket("ann", "phone")));
     refused(Code.KEY_REUSED, b.claim(phone("ann")));
-    long byLedger = b.traffic().byLedger();
+    long byLedger = nodeB.campaign(id).traffic().byLedger();
     refused(Code.SOLD_OUT, b.claimBasket(basket("bob", "case/黑", "phone")));
-    assertThat(b.traffic().byLedger()).isEqualTo(byLedger);
+    assertThat(nodeB.campaign(id).traffic().byLedger()).isEqualTo(byLedger);
   }
 
   @Test
@@ -325,11 +325,11 @@ abstract class BasketCases extends Cases {
             tuple(new Refund(1, true), 1),
             tuple(new Refund(1, false), 2),
             tuple(new Refund(1, true), 3));
-    assertThat(b.userHistory(Query.all().withUser("ann").withLimit(2)).items())
+    assertThat(nodeB.campaign(id).userHistory(Query.all().withUser("ann").withLimit(2)).items())
         .extracting(Event::type)
         .containsExactly("claim.refunded", "claim.partly_refunded");
-    assertThat(everyPage(b::userHistory, Query.all().withLimit(1))).hasSize(3);
-    assertThat(b.userHistory(Query.all().withUser("bob")).items()).isEmpty();
+    assertThat(everyPage(nodeB.campaign(id)::userHistory, Query.all().withLimit(1))).hasSize(3);
+    assertThat(nodeB.campaign(id).userHistory(Query.all().withUser("bob")).items()).isEmpty();
   }
 
   @Test

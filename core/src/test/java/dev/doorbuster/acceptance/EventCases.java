@@ -113,7 +113,8 @@ abstract class EventCases extends Cases {
                 NONE));
     a.edit(settings -> settings.toBuilder().limits(List.of(Limit.of("one", 2))).build(), NONE);
     granted(b.claim(phone("ann", "k3")));
-    assertThat(((Settings) b.history(Query.all()).items().get(0).before()).limits())
+    assertThat(
+            ((Settings) nodeB.campaign(id).history(Query.all()).items().get(0).before()).limits())
         .containsExactly(Limit.of("one", 1));
   }
 

@@ -31,6 +31,7 @@ import dev.doorbuster.Event;
 import dev.doorbuster.GrantCount;
 import dev.doorbuster.Item;
 import dev.doorbuster.ItemSpec;
+import dev.doorbuster.LocalCampaign;
 import dev.doorbuster.Note;
 import dev.doorbuster.Query;
 import dev.doorbuster.Role;
@@ -66,8 +67,8 @@ abstract class ListCases extends Cases {
         Map.of(
             "entryState", () -> a.claims(all.withEntryState(EntryState.WAITING)),
             "state", () -> a.entries(all.withState(ClaimState.HELD)),
-            "user", () -> a.history(all.withUser("ann")),
-            "item", () -> a.userHistory(all.withItem("phone")),
+            "user", () -> ((LocalCampaign) a).history(all.withUser("ann")),
+            "item", () -> ((LocalCampaign) a).userHistory(all.withItem("phone")),
             "key", () -> nodeA.campaigns(all.withKey("k")),
             "campaignState", () -> nodeA.user("ann", all.withCampaignState(CampaignState.OPEN)),
             "campaigns", () -> nodeA.keys().list(all.withCampaigns(List.of(id))),
@@ -101,11 +102,11 @@ abstract class ListCases extends Cases {
     open(1);
     fails(INVALID, () -> a.claims(Query.all().withKey("k")));
     fails(INVALID, () -> a.claims(Query.all().withAfter("not a cursor")));
-    fails(INVALID, () -> a.history(Query.all().withAfter("not a cursor")));
+    fails(INVALID, () -> nodeA.campaign(id).history(Query.all().withAfter("not a cursor")));
     fails(INVALID, () -> a.events(-1, 10));
     fails(INVALID, () -> a.events(0, 0));
     fails(INVALID, () -> a.events(0, 1_001));
-    fails(INVALID, () -> a.grantsPerSecond(301));
+    fails(INVALID, () -> nodeA.campaign(id).grantsPerSecond(301));
   }
 
   @Test
@@ -231,7 +232,7 @@ abstract class ListCases extends Cases {
     a.adjust(AdjustmentRequest.delta("phone", 5, "k"));
     a.resume(NONE);
     Crowd.buyers("v", 30, "phone", a);
-    assertThat(everyPage(b::history, Query.all().withLimit(2)))
+    assertThat(everyPage(nodeB.campaign(id)::history, Query.all().withLimit(2)))
         .extracting(Event::type)
         .containsExactly(
             "campaign.resumed", "item.adjusted", "campaign.paused", "campaign.created");
@@ -250,7 +251,7 @@ abstract class ListCases extends Cases {
                     c -> c.createdAt().truncatedTo(ChronoUnit.SECONDS), Collectors.counting()));
     eventually(
         () -> {
-          List<GrantCount> counts = b.grantsPerSecond(120);
+          List<GrantCount> counts = nodeB.campaign(id).grantsPerSecond(120);
           assertThat(counts.stream().map(GrantCount::second).toList()).hasSize(120).isSorted();
           assertThat(
                   counts.stream()
@@ -265,12 +266,12 @@ abstract class ListCases extends Cases {
   void trafficCountsWhatThisNodeAnswered() {
     open(2);
     granted(buy("ann"));
-    Traffic before = a.traffic();
+    Traffic before = nodeA.campaign(id).traffic();
     granted(buy("bob"));
     repeated(buy("bob"));
     refused(SOLD_OUT, buy("cy"));
     refused(SOLD_OUT, b.claim(phone("di")));
-    Traffic since = a.traffic().since(before);
+    Traffic since = nodeA.campaign(id).traffic().since(before);
     assertThat(since.outcomes())
         .contains(entry("granted", 1L), entry("repeated", 1L), entry("sold_out", 1L));
     assertThat(since.byView() + since.byGate() + since.byLedger()).isEqualTo(3);

@@ -8,6 +8,7 @@ import dev.doorbuster.CampaignState;
 import dev.doorbuster.Claim;
 import dev.doorbuster.ClaimRequest;
 import dev.doorbuster.GrantCount;
+import dev.doorbuster.LocalCampaign;
 import dev.doorbuster.Sale;
 import dev.doorbuster.Settings;
 import dev.doorbuster.rig.Rig;
@@ -48,7 +49,9 @@ class ClockStepTest {
       assertOnTime(other, "later");
       eventually(
           () ->
-              assertThat(other.grantsPerSecond(300).stream().mapToLong(GrantCount::claims))
+              assertThat(
+                      ((LocalCampaign) other)
+                          .grantsPerSecond(300).stream().mapToLong(GrantCount::claims))
                   .allMatch(claims -> claims >= 0)
                   .anyMatch(claims -> claims > 0));
       assertThat(other.audit().violations()).isEmpty();

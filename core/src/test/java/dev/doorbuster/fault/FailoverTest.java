@@ -20,6 +20,7 @@ import dev.doorbuster.Event;
 import dev.doorbuster.Granted;
 import dev.doorbuster.ImportedClaim;
 import dev.doorbuster.ItemSpec;
+import dev.doorbuster.LocalCampaign;
 import dev.doorbuster.Note;
 import dev.doorbuster.Query;
 import dev.doorbuster.Sale;
@@ -114,7 +115,7 @@ class FailoverTest {
           .extracting(Event::type)
           .containsExactly(
               "campaign.created", "claim.confirmed", "lost", "lost", "campaign.paused");
-      assertThat(stopped.history(Query.all()).items().get(0).note().reason())
+      assertThat(((LocalCampaign) stopped).history(Query.all()).items().get(0).note().reason())
           .isEqualTo("lost commits: changes 3 to 4 are missing");
       assertThat(lost(logs, gap)).extracting(ImportedClaim::user).containsExactly("after");
       stopped.importClaims(lost(logs, gap), Note.none());

@@ -12,6 +12,7 @@ import dev.doorbuster.ConfirmRequest;
 import dev.doorbuster.DoorbusterException;
 import dev.doorbuster.ItemSpec;
 import dev.doorbuster.Limit;
+import dev.doorbuster.LocalCampaign;
 import dev.doorbuster.Note;
 import dev.doorbuster.Query;
 import dev.doorbuster.Refund;
@@ -75,7 +76,7 @@ class DeclaredRowsTest {
         assertThat(sale.get().items()).as("before step %d", i).isEqualTo(campaign.items());
         Step step = step(random, campaign, sale.claims(Query.all().withLimit(1000)).items());
 
-        long byView = sale.traffic().byView();
+        long byView = ((LocalCampaign) sale).traffic().byView();
         String expected = words(memory.decide(step.command));
 
         String actual = words(answer(step, sale));
@@ -83,7 +84,7 @@ class DeclaredRowsTest {
         boolean early =
             expected.contains("\"device\"")
                 && actual.matches("(SOLD_OUT|USER_LIMIT).*")
-                && sale.traffic().byView() > byView;
+                && ((LocalCampaign) sale).traffic().byView() > byView;
         assertThat(early ? expected : actual)
             .as("step %d: %s", i, step.command)
             .isEqualTo(expected);

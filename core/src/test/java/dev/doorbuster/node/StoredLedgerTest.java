@@ -20,6 +20,7 @@ import dev.doorbuster.Draw;
 import dev.doorbuster.DrawRequest;
 import dev.doorbuster.Event;
 import dev.doorbuster.ItemSpec;
+import dev.doorbuster.LocalCampaign;
 import dev.doorbuster.Lottery;
 import dev.doorbuster.Note;
 import dev.doorbuster.Proof;
@@ -99,7 +100,8 @@ class StoredLedgerTest {
             "item.adjusted",
             "item.edited",
             "campaign.edited");
-    assertThat(sale.history(Query.all()).items().get(0).note().reason()).isEqualTo("盘点");
+    assertThat(((LocalCampaign) sale).history(Query.all()).items().get(0).note().reason())
+        .isEqualTo("盘点");
     assertThat(sale.adjust(AdjustmentRequest.compareAndSet("phone", 10, 12, "restock")).repeated())
         .isTrue();
     assertThat(repeated(sale.claim(ClaimRequest.of("cy", "phone", "k1"))).id())

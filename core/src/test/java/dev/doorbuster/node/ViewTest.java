@@ -13,6 +13,7 @@ import dev.doorbuster.ClaimRequest;
 import dev.doorbuster.Code;
 import dev.doorbuster.Doorbuster;
 import dev.doorbuster.ItemSpec;
+import dev.doorbuster.LocalCampaign;
 import dev.doorbuster.Note;
 import dev.doorbuster.Sale;
 import dev.doorbuster.Settings;
@@ -43,9 +44,9 @@ class ViewTest {
     assertThat(meters.get("doorbuster.view.loads").counter().count()).isEqualTo(1);
     eventually(
         () -> {
-          Traffic before = cold.traffic();
+          Traffic before = ((LocalCampaign) cold).traffic();
           Crowd.buyers("later", 100, "phone", cold);
-          assertThat(cold.traffic().since(before).byView()).isEqualTo(100);
+          assertThat(((LocalCampaign) cold).traffic().since(before).byView()).isEqualTo(100);
         });
   }
 

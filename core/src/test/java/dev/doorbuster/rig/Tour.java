@@ -21,6 +21,7 @@ import dev.doorbuster.Entry;
 import dev.doorbuster.ImportedClaim;
 import dev.doorbuster.ItemSpec;
 import dev.doorbuster.Limit;
+import dev.doorbuster.LocalCampaign;
 import dev.doorbuster.Lottery;
 import dev.doorbuster.Note;
 import dev.doorbuster.Query;
@@ -70,8 +71,8 @@ public final class Tour {
       for (CampaignHandle campaign : List.of(sale, wheel)) {
         assertThat(campaign.audit().violations()).isEmpty();
         assertThat(feed(campaign)).isNotEmpty();
-        assertThat(campaign.history(Query.all()).items()).isNotEmpty();
-        assertThat(campaign.grantsPerSecond(60)).isNotEmpty();
+        assertThat(((LocalCampaign) campaign).history(Query.all()).items()).isNotEmpty();
+        assertThat(((LocalCampaign) campaign).grantsPerSecond(60)).isNotEmpty();
         campaign.delete();
       }
       Await.until(() -> database.queryLong("SELECT COUNT(*) FROM doorbuster_item") == 0);
@@ -134,7 +135,7 @@ public final class Tour {
     sale.refund(basket.claims().get(0).id(), new Refund(1, true), "r", Note.none());
     Await.until(() -> sale.entries(Query.all()).items().get(0).claim() != null);
     granted(sale.confirm(sale.entries(Query.all()).items().get(0).claim().id()));
-    assertThat(sale.userHistory(Query.all().withUser("cy")).items()).hasSize(1);
+    assertThat(((LocalCampaign) sale).userHistory(Query.all().withUser("cy")).items()).hasSize(1);
   }
 
   private static Lottery draw(Doorbuster node) {

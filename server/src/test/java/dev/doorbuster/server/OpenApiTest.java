@@ -11,13 +11,13 @@ import dev.doorbuster.Code;
 import dev.doorbuster.testkit.Await;
 import dev.doorbuster.testkit.ManualPage;
 import java.util.Arrays;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
@@ -57,7 +57,8 @@ class OpenApiTest {
     assertThat(document.findValuesAsText("operationId")).doesNotHaveDuplicates();
     assertThat(document.at("/components/schemas/Code/examples"))
         .map(JsonNode::asText)
-        .containsAll(Stream.of(Code.values()).map(Code::wireName).toList());
+        .containsAll(
+            EnumSet.complementOf(EnumSet.of(Code.OTHER)).stream().map(Code::wireName).toList());
   }
 
   @Test

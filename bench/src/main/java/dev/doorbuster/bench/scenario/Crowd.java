@@ -1,5 +1,6 @@
 package dev.doorbuster.bench.scenario;
 
+import dev.doorbuster.LocalCampaign;
 import dev.doorbuster.Sale;
 import dev.doorbuster.bench.measure.Checks;
 import dev.doorbuster.bench.measure.Load;
@@ -27,7 +28,10 @@ record Crowd(int buyers, int units, int inFlight) {
             () -> Shop.audited(doors.get(0)))
         .counting(
             "reachedLedger",
-            () -> doors.stream().mapToLong(door -> door.traffic().byLedger()).sum());
+            () ->
+                doors.stream()
+                    .mapToLong(door -> ((LocalCampaign) door).traffic().byLedger())
+                    .sum());
   }
 
   Trial at(Recipe.Sale sale) {

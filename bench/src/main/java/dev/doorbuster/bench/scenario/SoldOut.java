@@ -2,6 +2,7 @@ package dev.doorbuster.bench.scenario;
 
 import static dev.doorbuster.bench.scenario.Shop.DOORBUSTER;
 
+import dev.doorbuster.LocalCampaign;
 import dev.doorbuster.Sale;
 import dev.doorbuster.bench.measure.Checks;
 import dev.doorbuster.bench.measure.Contender;
@@ -56,7 +57,7 @@ final class SoldOut {
                         DOORBUSTER,
                         Load.blocking(threads, () -> Shop.isSoldOut(sale.claim(Shop.newBuyer()))),
                         pace)
-                    .counting("reachedLedger", () -> sale.traffic().byLedger())
+                    .counting("reachedLedger", () -> ((LocalCampaign) sale).traffic().byLedger())
                     .checked(sample -> Checks.equal("units sold", Shop.audited(sale), winners)));
   }
 

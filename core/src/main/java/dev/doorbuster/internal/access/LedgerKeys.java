@@ -6,6 +6,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.doorbuster.Code;
 import dev.doorbuster.DoorbusterException;
+import dev.doorbuster.Inputs;
 import dev.doorbuster.Note;
 import dev.doorbuster.Page;
 import dev.doorbuster.Query;
@@ -21,7 +22,6 @@ import dev.doorbuster.internal.access.KeyTable.StoredKey;
 import dev.doorbuster.internal.access.LedgerLog.Draft;
 import dev.doorbuster.internal.async.Threads;
 import dev.doorbuster.internal.model.Filter;
-import dev.doorbuster.internal.model.Inputs;
 import dev.doorbuster.internal.model.Records;
 import dev.doorbuster.internal.sql.Database;
 import dev.doorbuster.internal.sql.Session;

@@ -1,13 +1,13 @@
 package dev.doorbuster.internal.access;
 
 import dev.doorbuster.DoorbusterException;
+import dev.doorbuster.Inputs;
 import dev.doorbuster.Note;
 import dev.doorbuster.Page;
 import dev.doorbuster.Query;
 import dev.doorbuster.Role;
 import dev.doorbuster.access.LogAction;
 import dev.doorbuster.access.LogEntry;
-import dev.doorbuster.internal.model.Inputs;
 import dev.doorbuster.internal.sql.Database;
 import dev.doorbuster.internal.sql.Row;
 import dev.doorbuster.internal.sql.RowFilter;

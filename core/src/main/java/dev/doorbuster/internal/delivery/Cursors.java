@@ -3,7 +3,7 @@ package dev.doorbuster.internal.delivery;
 import dev.doorbuster.Backlog;
 import dev.doorbuster.Code;
 import dev.doorbuster.DoorbusterException;
-import dev.doorbuster.internal.model.Inputs;
+import dev.doorbuster.Inputs;
 import dev.doorbuster.internal.sql.Database;
 import dev.doorbuster.internal.sql.Row;
 import dev.doorbuster.internal.sql.Session;

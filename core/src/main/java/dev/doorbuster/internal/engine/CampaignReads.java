@@ -8,14 +8,16 @@ import dev.doorbuster.Draw;
 import dev.doorbuster.Entry;
 import dev.doorbuster.Event;
 import dev.doorbuster.GrantCount;
+import dev.doorbuster.Inputs;
+import dev.doorbuster.LocalCampaign;
 import dev.doorbuster.Lottery;
 import dev.doorbuster.Page;
 import dev.doorbuster.Query;
 import dev.doorbuster.Sale;
 import dev.doorbuster.Traffic;
 import dev.doorbuster.internal.model.Filter;
-import dev.doorbuster.internal.model.Inputs;
 import dev.doorbuster.internal.model.TimedSnapshot;
+import dev.doorbuster.internal.proof.ProofWriter;
 import dev.doorbuster.internal.rules.Needs;
 import dev.doorbuster.internal.rules.draw.ChanceRules;
 import dev.doorbuster.internal.sql.Database;
@@ -27,12 +29,14 @@ import dev.doorbuster.internal.store.GrantRateTable;
 import dev.doorbuster.internal.store.Listings;
 import dev.doorbuster.internal.store.events.EventFeed;
 import dev.doorbuster.internal.store.events.UserHistory;
+import java.io.IOException;
+import java.io.OutputStream;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
 
 /** The part of a handle that only reads. Each call sees one moment of the ledger. */
-abstract class CampaignReads implements Sale, Lottery {
+abstract class CampaignReads implements Sale, Lottery, LocalCampaign {
   /** A read of one campaign. */
   interface Reading<T> {
     T of(Session session, TimedSnapshot seen) throws SQLException;
@@ -138,5 +142,15 @@ abstract class CampaignReads implements Sale, Lottery {
 
   <T> T read(Reading<T> reading) {
     return campaigns.read(id, reading);
+  }
+
+  @Override
+  public void writeProof(OutputStream out) throws IOException {
+    ProofWriter.write(this, out);
+  }
+
+  @Override
+  public void writeRaffleProof(OutputStream out) throws IOException {
+    ProofWriter.write(this, out);
   }
 }

@@ -7,11 +7,12 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.doorbuster.Backlog;
 import dev.doorbuster.Campaign;
-import dev.doorbuster.CampaignHandle;
 import dev.doorbuster.Doorbuster;
 import dev.doorbuster.DoorbusterException;
 import dev.doorbuster.EventHandler;
+import dev.doorbuster.Inputs;
 import dev.doorbuster.ItemSpec;
+import dev.doorbuster.LocalCampaign;
 import dev.doorbuster.Lottery;
 import dev.doorbuster.Note;
 import dev.doorbuster.Page;
@@ -39,7 +40,6 @@ import dev.doorbuster.internal.limit.LocalCounters;
 import dev.doorbuster.internal.limit.RefusedKeys;
 import dev.doorbuster.internal.model.Errors;
 import dev.doorbuster.internal.model.Filter;
-import dev.doorbuster.internal.model.Inputs;
 import dev.doorbuster.internal.model.Records;
 import dev.doorbuster.internal.model.Snapshot;
 import dev.doorbuster.internal.model.TimedSnapshot;
@@ -215,8 +215,8 @@ public final class Engine implements Doorbuster {
   }
 
   @Override
-  public CampaignHandle campaign(String id) {
-    return sale(id);
+  public LocalCampaign campaign(String id) {
+    return new Handle(id, campaigns, callbacks);
   }
 
   @Override

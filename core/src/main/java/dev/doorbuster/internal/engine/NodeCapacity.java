@@ -5,11 +5,11 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.doorbuster.Code;
 import dev.doorbuster.DoorbusterException;
+import dev.doorbuster.Inputs;
 import dev.doorbuster.internal.async.Callbacks;
 import dev.doorbuster.internal.async.Ticker;
 import dev.doorbuster.internal.ledger.CampaignQueue;
 import dev.doorbuster.internal.model.Errors;
-import dev.doorbuster.internal.model.Inputs;
 import dev.doorbuster.internal.rules.Command;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;

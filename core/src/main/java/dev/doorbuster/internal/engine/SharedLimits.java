@@ -2,13 +2,13 @@ package dev.doorbuster.internal.engine;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.doorbuster.Inputs;
 import dev.doorbuster.internal.limit.Limits;
 import dev.doorbuster.internal.limit.PolicyEdit;
-import dev.doorbuster.internal.model.Inputs;
 import dev.doorbuster.internal.sql.Database;
 import dev.doorbuster.internal.sql.Session;
 import dev.doorbuster.internal.store.PolicyTable;
-import dev.doorbuster.limit.Limiter;
+import dev.doorbuster.limit.LocalLimiter;
 import dev.doorbuster.limit.Policy;
 import dev.doorbuster.limit.RateLimits;
 import java.sql.SQLException;
@@ -83,7 +83,7 @@ final class SharedLimits implements RateLimits {
   }
 
   @Override
-  public Limiter limiter(String id) {
+  public LocalLimiter limiter(String id) {
     return local.limiter(id);
   }
 

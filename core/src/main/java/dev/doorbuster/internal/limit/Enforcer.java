@@ -2,7 +2,7 @@ package dev.doorbuster.internal.limit;
 
 import dev.doorbuster.Code;
 import dev.doorbuster.DoorbusterException;
-import dev.doorbuster.internal.model.Inputs;
+import dev.doorbuster.Inputs;
 import dev.doorbuster.limit.Algorithm;
 import dev.doorbuster.limit.Decision;
 import dev.doorbuster.limit.Policy;

@@ -2,12 +2,12 @@ package dev.doorbuster.internal.limit;
 
 import dev.doorbuster.Code;
 import dev.doorbuster.DoorbusterException;
+import dev.doorbuster.Inputs;
 import dev.doorbuster.internal.async.Callbacks;
 import dev.doorbuster.internal.async.Ticker;
-import dev.doorbuster.internal.model.Inputs;
 import dev.doorbuster.internal.redis.RedisLink;
 import dev.doorbuster.internal.redis.Script;
-import dev.doorbuster.limit.Limiter;
+import dev.doorbuster.limit.LocalLimiter;
 import dev.doorbuster.limit.Policy;
 import dev.doorbuster.limit.RateLimits;
 import io.micrometer.core.instrument.DistributionSummary;
@@ -174,7 +174,7 @@ public final class Limits implements RateLimits {
   }
 
   @Override
-  public Limiter limiter(String id) {
+  public LocalLimiter limiter(String id) {
     Inputs.id("policy", id);
     return new PolicyLimiter(() -> enforcer(id), callbacks);
   }

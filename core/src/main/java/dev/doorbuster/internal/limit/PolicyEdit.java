@@ -2,7 +2,7 @@ package dev.doorbuster.internal.limit;
 
 import dev.doorbuster.Code;
 import dev.doorbuster.DoorbusterException;
-import dev.doorbuster.internal.model.Inputs;
+import dev.doorbuster.Inputs;
 import dev.doorbuster.limit.Policy;
 import dev.doorbuster.limit.Rule;
 import java.util.ArrayList;

@@ -3,7 +3,7 @@ package dev.doorbuster.internal.limit;
 import dev.doorbuster.DoorbusterException;
 import dev.doorbuster.internal.async.Threads;
 import dev.doorbuster.limit.Decision;
-import dev.doorbuster.limit.Limiter;
+import dev.doorbuster.limit.LocalLimiter;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -11,7 +11,7 @@ import java.util.concurrent.Executor;
 import java.util.function.Supplier;
 
 /** A caller's handle on a policy, which finds its current version at each call. */
-final class PolicyLimiter implements Limiter {
+final class PolicyLimiter implements LocalLimiter {
   /** A blocked caller has no callbacks, so the I/O thread can wake it directly. */
   private static final Executor DIRECT = Runnable::run;
 

@@ -1,6 +1,6 @@
 package dev.doorbuster.internal.limit;
 
-import dev.doorbuster.limit.Limiter;
+import dev.doorbuster.limit.LocalLimiter;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.Meter;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -11,7 +11,7 @@ import java.util.concurrent.atomic.LongAdder;
 final class PolicyMeters {
   private record Snapshot(
       long allowed, long refused, long shadowRefused, long degraded, long unavailable)
-      implements Limiter.Counts {}
+      implements LocalLimiter.Counts {}
 
   final LongAdder allowed = new LongAdder();
   final LongAdder refused = new LongAdder();
@@ -43,7 +43,7 @@ final class PolicyMeters {
         .register(registry);
   }
 
-  Limiter.Counts snapshot() {
+  LocalLimiter.Counts snapshot() {
     return new Snapshot(
         allowed.sum(), refused.sum(), shadowRefused.sum(), degraded.sum(), unavailable.sum());
   }

@@ -2,6 +2,7 @@ package dev.doorbuster.internal.model;
 
 import dev.doorbuster.Code;
 import dev.doorbuster.DoorbusterException;
+import dev.doorbuster.Inputs;
 import dev.doorbuster.Kind;
 
 /** The faults that more than one part reports. */

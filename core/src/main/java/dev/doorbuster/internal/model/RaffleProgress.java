@@ -2,6 +2,7 @@ package dev.doorbuster.internal.model;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.doorbuster.FieldMap;
 import dev.doorbuster.FieldSource;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

@@ -3,6 +3,7 @@ package dev.doorbuster.internal.model;
 import dev.doorbuster.CampaignState;
 import dev.doorbuster.Claim;
 import dev.doorbuster.Code;
+import dev.doorbuster.Inputs;
 import dev.doorbuster.Refused;
 import java.time.Duration;
 import java.time.Instant;

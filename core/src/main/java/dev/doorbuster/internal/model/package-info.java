@@ -1,4 +1,4 @@
-/** The records that every part shares, and the checks on input. Uses only the public API. */
+/** The records that every part shares. Uses only the public API. */
 @NullMarked
 package dev.doorbuster.internal.model;
 

@@ -1,7 +1,7 @@
 package dev.doorbuster.internal.proof;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.doorbuster.internal.model.Inputs;
+import dev.doorbuster.Inputs;
 import java.math.BigDecimal;
 import java.time.DateTimeException;
 import java.time.Duration;

@@ -1,6 +1,6 @@
 package dev.doorbuster.internal.proof;
 
-import dev.doorbuster.internal.model.Inputs;
+import dev.doorbuster.Inputs;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -2,7 +2,7 @@ package dev.doorbuster.internal.sql;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 
-import dev.doorbuster.internal.model.Inputs;
+import dev.doorbuster.Inputs;
 import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.Map;

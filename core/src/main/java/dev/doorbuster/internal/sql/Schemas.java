@@ -3,7 +3,7 @@ package dev.doorbuster.internal.sql;
 import static java.util.stream.Collectors.joining;
 
 import dev.doorbuster.DoorbusterException;
-import dev.doorbuster.internal.model.Inputs;
+import dev.doorbuster.Inputs;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;

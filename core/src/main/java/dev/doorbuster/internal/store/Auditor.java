@@ -1,9 +1,9 @@
 package dev.doorbuster.internal.store;
 
 import dev.doorbuster.Audit;
+import dev.doorbuster.Inputs;
 import dev.doorbuster.Item;
 import dev.doorbuster.Kind;
-import dev.doorbuster.internal.model.Inputs;
 import dev.doorbuster.internal.model.ItemState;
 import dev.doorbuster.internal.model.RaffleProgress;
 import dev.doorbuster.internal.model.Records;

@@ -2,9 +2,9 @@ package dev.doorbuster.internal.store;
 
 import dev.doorbuster.Campaign;
 import dev.doorbuster.CampaignState;
+import dev.doorbuster.Inputs;
 import dev.doorbuster.Page;
 import dev.doorbuster.Query;
-import dev.doorbuster.internal.model.Inputs;
 import dev.doorbuster.internal.model.ItemState;
 import dev.doorbuster.internal.model.Items;
 import dev.doorbuster.internal.model.Phase;

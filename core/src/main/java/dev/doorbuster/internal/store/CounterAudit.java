@@ -2,8 +2,8 @@ package dev.doorbuster.internal.store;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.doorbuster.Inputs;
 import dev.doorbuster.Limit;
-import dev.doorbuster.internal.model.Inputs;
 import dev.doorbuster.internal.model.Seed;
 import dev.doorbuster.internal.model.Snapshot;
 import dev.doorbuster.internal.rules.CounterKey;

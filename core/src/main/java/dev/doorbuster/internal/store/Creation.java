@@ -8,14 +8,14 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.doorbuster.Campaign;
 import dev.doorbuster.Code;
 import dev.doorbuster.DoorbusterException;
+import dev.doorbuster.Inputs;
 import dev.doorbuster.ItemSpec;
 import dev.doorbuster.Note;
 import dev.doorbuster.Settings;
 import dev.doorbuster.internal.model.Errors;
-import dev.doorbuster.internal.model.Inputs;
+import dev.doorbuster.internal.model.ItemsCheck;
 import dev.doorbuster.internal.model.Phase;
 import dev.doorbuster.internal.model.Seed;
-import dev.doorbuster.internal.model.SettingsCheck;
 import dev.doorbuster.internal.model.Snapshot;
 import dev.doorbuster.internal.model.TimedSnapshot;
 import dev.doorbuster.internal.rules.Diff;
@@ -41,7 +41,7 @@ public final class Creation implements Database.Work<Optional<TimedSnapshot>> {
   private @Nullable TimedSnapshot made;
 
   public Creation(String id, Settings settings, List<ItemSpec> items, Note note) {
-    SettingsCheck.check(settings, items);
+    ItemsCheck.check(settings, items);
     this.id = id;
     this.settings = settings;
     this.items = items;
@@ -91,10 +91,10 @@ public final class Creation implements Database.Work<Optional<TimedSnapshot>> {
   private DoorbusterException alreadyExists(Session session) throws SQLException {
     Snapshot campaign = CampaignTable.live(session, id, null).snapshot();
     Campaign first = (Campaign) EventFeed.after(session, campaign, 0, 1).get(0).data();
-    String field = SettingsCheck.difference(first.settings().fields(), settings.fields());
+    String field = ItemsCheck.difference(first.settings().fields(), settings.fields());
     for (int i = 0; field == null && i < Math.min(items.size(), first.items().size()); i++) {
       String ofItem =
-          SettingsCheck.difference(first.items().get(i).spec().fields(), items.get(i).fields());
+          ItemsCheck.difference(first.items().get(i).spec().fields(), items.get(i).fields());
       field = ofItem == null ? null : "items[" + i + "]." + ofItem;
     }
     return DoorbusterException.of(

@@ -18,7 +18,7 @@ import dev.doorbuster.DoorbusterException;
 import dev.doorbuster.internal.redis.RedisLink;
 import dev.doorbuster.limit.Algorithm;
 import dev.doorbuster.limit.Decision;
-import dev.doorbuster.limit.Limiter;
+import dev.doorbuster.limit.LocalLimiter;
 import dev.doorbuster.limit.Policy;
 import dev.doorbuster.limit.Rule;
 import dev.doorbuster.testkit.RedisConnection;
@@ -49,7 +49,7 @@ abstract class LimiterCases {
   private TestClock clock;
   private SimpleMeterRegistry meters;
   private Limits limits;
-  private Limiter limiter;
+  private LocalLimiter limiter;
 
   /** Returns the server that counts, or null for this JVM. */
   abstract RedisServer server();

@@ -10,7 +10,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.doorbuster.Code;
 import dev.doorbuster.internal.async.Threads;
 import dev.doorbuster.limit.Decision;
-import dev.doorbuster.limit.Limiter;
+import dev.doorbuster.limit.LocalLimiter;
 import dev.doorbuster.limit.Policy;
 import dev.doorbuster.limit.RateLimits;
 import dev.doorbuster.limit.Rule;
@@ -45,10 +45,11 @@ class RedisDownTest {
   @Test
   void eachPolicyChoosesWhatHappens() {
     limits = RateLimits.builder().redis(redis.uri() + "?timeout=60s").build();
-    Limiter local = put(Policy.builder("local"));
-    Limiter allow = put(Policy.builder("allow").whenRedisDown(WhenRedisDown.ALLOW));
-    Limiter deny = put(Policy.builder("deny").whenRedisDown(WhenRedisDown.DENY));
-    Limiter shadow = put(Policy.builder("shadow").whenRedisDown(WhenRedisDown.DENY).shadow(true));
+    LocalLimiter local = put(Policy.builder("local"));
+    LocalLimiter allow = put(Policy.builder("allow").whenRedisDown(WhenRedisDown.ALLOW));
+    LocalLimiter deny = put(Policy.builder("deny").whenRedisDown(WhenRedisDown.DENY));
+    LocalLimiter shadow =
+        put(Policy.builder("shadow").whenRedisDown(WhenRedisDown.DENY).shadow(true));
     assertThat(local.acquire("k").degraded()).isFalse();
 
     redis.kill();
@@ -74,7 +75,7 @@ class RedisDownTest {
   void aLostReplySpendsOnce() {
     try (FaultProxy proxy = FaultProxy.start()) {
       limits = RateLimits.builder().redis(redis.uriThrough(proxy) + "?timeout=60s").build();
-      Limiter limiter = put(Policy.builder("p"));
+      LocalLimiter limiter = put(Policy.builder("p"));
       limiter.acquire("warm");
 
       proxy.dropReplies();
@@ -92,7 +93,7 @@ class RedisDownTest {
   @Test
   void callsWaitingOnAFrozenRedisAreAllAnswered() {
     limits = RateLimits.builder().redis(redis.uri()).build();
-    Limiter limiter = put(Policy.builder("p"));
+    LocalLimiter limiter = put(Policy.builder("p"));
     redis.freeze();
 
     List<CompletableFuture<Decision>> calls = many(limiter, 10_000, 1000);
@@ -107,7 +108,7 @@ class RedisDownTest {
   @Test
   void theQueueIsBoundedInLengthAndInTime() {
     limits = RateLimits.builder().redis(redis.uri() + "?timeout=60s").build();
-    Limiter limiter = put(Policy.builder("p"));
+    LocalLimiter limiter = put(Policy.builder("p"));
     redis.freeze();
 
     List<CompletableFuture<Decision>> calls = many(limiter, 65_536, 65_536);
@@ -137,17 +138,17 @@ class RedisDownTest {
     }
   }
 
-  private Limiter put(Policy.Builder builder) {
+  private LocalLimiter put(Policy.Builder builder) {
     Policy policy = builder.rule(THREE).build();
     limits.put(policy);
     return limits.limiter(policy.id());
   }
 
-  private static List<Decision> five(Limiter limiter) {
+  private static List<Decision> five(LocalLimiter limiter) {
     return Stream.generate(() -> limiter.acquire("k")).limit(5).toList();
   }
 
-  private static List<CompletableFuture<Decision>> many(Limiter limiter, int calls, int keys) {
+  private static List<CompletableFuture<Decision>> many(LocalLimiter limiter, int calls, int keys) {
     return IntStream.range(0, calls)
         .mapToObj(i -> limiter.acquireAsync("k" + i % keys).toCompletableFuture())
         .toList();

@@ -9,7 +9,7 @@ import dev.doorbuster.internal.async.Ticker;
 import dev.doorbuster.internal.redis.RedisLink;
 import dev.doorbuster.limit.Algorithm;
 import dev.doorbuster.limit.Decision;
-import dev.doorbuster.limit.Limiter;
+import dev.doorbuster.limit.LocalLimiter;
 import dev.doorbuster.limit.Policy;
 import dev.doorbuster.limit.Rule;
 import dev.doorbuster.testkit.Await;
@@ -66,7 +66,7 @@ class RedisKeysTest {
   @ParameterizedTest
   @EnumSource
   void aKeyExpiresWhenItsCountIsNoLongerNeeded(Algorithm algorithm) {
-    Limiter limiter = node("test", Rule.of(algorithm, 2, ofHours(1)));
+    LocalLimiter limiter = node("test", Rule.of(algorithm, 2, ofHours(1)));
     limiter.peek("k");
     assertThat(counters()).isEmpty();
 
@@ -78,7 +78,7 @@ class RedisKeysTest {
 
   @Test
   void aFixedWindowsExpiryIsNeverMoved() {
-    Limiter limiter = node("test", Rule.of(FIXED_WINDOW, 3, ofHours(1)));
+    LocalLimiter limiter = node("test", Rule.of(FIXED_WINDOW, 3, ofHours(1)));
     limiter.acquire("k");
     long expiry = number("PTTL", KEY);
     for (int i = 0; i < 3; i++) {
@@ -91,7 +91,7 @@ class RedisKeysTest {
   @ParameterizedTest
   @EnumSource
   void aLostExpiryIsRepairedEvenByARefusedCall(Algorithm algorithm) {
-    Limiter limiter = node("test", Rule.of(algorithm, 1, ofHours(1)));
+    LocalLimiter limiter = node("test", Rule.of(algorithm, 1, ofHours(1)));
     limiter.acquire("k");
     assertThat(number("PERSIST", KEY)).isEqualTo(1);
 
@@ -103,7 +103,7 @@ class RedisKeysTest {
   @ParameterizedTest
   @EnumSource
   void largeBatchesKeepEveryKeyForAsLongAsItCounts(Algorithm algorithm) {
-    Limiter limiter = node("test", Rule.of(algorithm, 3, ofHours(1)));
+    LocalLimiter limiter = node("test", Rule.of(algorithm, 3, ofHours(1)));
     // The second round is refused; the others take the short cuts of a large batch.
     for (int cost : new int[] {1, 3, 1, 1}) {
       Await.pause(ofMillis(20));
@@ -125,7 +125,7 @@ class RedisKeysTest {
   @ParameterizedTest
   @EnumSource
   void aStrangersValueUnderAKeyIsReplaced(Algorithm algorithm) {
-    Limiter limiter = node("test", Rule.of(algorithm, 5, ofHours(1)));
+    LocalLimiter limiter = node("test", Rule.of(algorithm, 5, ofHours(1)));
     for (String command : List.of("SET 7", "SET 1234567890123", "RPUSH x", "SADD x", "HSET a b")) {
       List<String> words = new ArrayList<>(List.of(command.split(" ")));
       words.add(1, KEY);
@@ -146,7 +146,7 @@ class RedisKeysTest {
   void whoReallyWaitsAsToldIsAllowed(Algorithm algorithm) {
     try (Limits limits = Limits.sharing(link, "test", meters, Ticker.SYSTEM, null)) {
       limits.put(Policy.of("p", Rule.of(algorithm, 2, ofMillis(40))));
-      Limiter limiter = limits.limiter("p");
+      LocalLimiter limiter = limits.limiter("p");
       for (int waits = 0; waits < 3; ) {
         Duration wait = limiter.acquire("k").retryAfter();
         if (!wait.isZero()) {
@@ -160,7 +160,7 @@ class RedisKeysTest {
 
   @Test
   void aFloodFromOneKeyCostsOneScriptASecond() {
-    Limiter limiter = node("test", Rule.of(FIXED_WINDOW, 1, ofHours(1)));
+    LocalLimiter limiter = node("test", Rule.of(FIXED_WINDOW, 1, ofHours(1)));
     limiter.acquire("k");
     for (int i = 0; i < 30_000; i++) {
       assertThat(limiter.acquire("k").allowed()).isFalse();
@@ -172,8 +172,8 @@ class RedisKeysTest {
   @Test
   void aResetOnOneNodeReachesAnotherWithinASecond() {
     Rule rule = Rule.of(FIXED_WINDOW, 1, ofHours(1));
-    Limiter here = node("test", rule);
-    Limiter there = node("test", rule);
+    LocalLimiter here = node("test", rule);
+    LocalLimiter there = node("test", rule);
     here.acquire("k");
     assertThat(there.acquire("k").allowed()).isFalse();
     assertThat(node("elsewhere", rule).acquire("k").allowed()).isTrue();
@@ -186,7 +186,7 @@ class RedisKeysTest {
 
   @Test
   void callsThatArriveWhileRedisWorksShareAScript() {
-    Limiter limiter = node("test", Rule.of(FIXED_WINDOW, 100, ofHours(1)));
+    LocalLimiter limiter = node("test", Rule.of(FIXED_WINDOW, 100, ofHours(1)));
     redis.freeze();
     List<CompletableFuture<Decision>> calls =
         IntStream.range(0, 2000)
@@ -200,7 +200,7 @@ class RedisKeysTest {
 
   @Test
   void aCallbackMayCallTheLimiterAndBlock() {
-    Limiter limiter = node("test", Rule.of(FIXED_WINDOW, 5, ofHours(1)));
+    LocalLimiter limiter = node("test", Rule.of(FIXED_WINDOW, 5, ofHours(1)));
     redis.freeze();
     var second = limiter.acquireAsync("k").thenApply(first -> limiter.acquire("k"));
     redis.thaw();
@@ -210,7 +210,7 @@ class RedisKeysTest {
 
   @Test
   void anEmptiedScriptCacheIsNoOutage() {
-    Limiter limiter = node("test", Rule.of(FIXED_WINDOW, 5, ofHours(1)));
+    LocalLimiter limiter = node("test", Rule.of(FIXED_WINDOW, 5, ofHours(1)));
     limiter.acquire("k");
     redis.command("SCRIPT", "FLUSH");
     Decision next = limiter.acquire("k");
@@ -218,7 +218,7 @@ class RedisKeysTest {
     assertThat(next.remaining()).isEqualTo(3);
   }
 
-  private Limiter node(String namespace, Rule rule) {
+  private LocalLimiter node(String namespace, Rule rule) {
     Limits limits =
         new Limits(
             link, namespace, meters, RedisCounters.BATCH, nodeClock::nanoTime, null, () -> {});

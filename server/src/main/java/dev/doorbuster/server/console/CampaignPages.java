@@ -12,6 +12,7 @@ import dev.doorbuster.Event;
 import dev.doorbuster.GrantCount;
 import dev.doorbuster.Item;
 import dev.doorbuster.Kind;
+import dev.doorbuster.LocalCampaign;
 import dev.doorbuster.Note;
 import dev.doorbuster.Page;
 import dev.doorbuster.Query;
@@ -83,7 +84,7 @@ final class CampaignPages {
     return tabs;
   }
 
-  private CampaignHandle handle(Visit visit) {
+  private LocalCampaign handle(Visit visit) {
     return doorbuster.campaign(visit.param("id"));
   }
 
@@ -125,7 +126,7 @@ final class CampaignPages {
   }
 
   /** Looks no further back than a page of the history. */
-  private static @Nullable Event pauseInForce(CampaignHandle handle, Campaign campaign) {
+  private static @Nullable Event pauseInForce(LocalCampaign handle, Campaign campaign) {
     if (campaign.state() != CampaignState.PAUSED) {
       return null;
     }
@@ -143,7 +144,7 @@ final class CampaignPages {
   }
 
   private Reply series(Visit visit) {
-    CampaignHandle handle = handle(visit);
+    LocalCampaign handle = handle(visit);
     long seconds = requireNonNullElse(visit.query().whole("seconds", 1, GRANT_SECONDS_MAX), 5L);
     JsonArray grants = new JsonArray();
     for (GrantCount count : handle.grantsPerSecond((int) seconds)) {
@@ -159,7 +160,7 @@ final class CampaignPages {
   }
 
   private Reply history(Visit visit) {
-    CampaignHandle handle = handle(visit);
+    LocalCampaign handle = handle(visit);
     return visit
         .view("history")
         .with("c", handle.get())
@@ -171,7 +172,7 @@ final class CampaignPages {
   }
 
   private Reply audit(Visit visit) {
-    CampaignHandle handle = handle(visit);
+    LocalCampaign handle = handle(visit);
     Template view = visit.view("audit").with("c", handle.get());
     if (!visit.query().has("run")) {
       return view.render();

@@ -1,7 +1,6 @@
 package dev.doorbuster.server.console;
 
 import dev.doorbuster.Campaign;
-import dev.doorbuster.CampaignHandle;
 import dev.doorbuster.Claim;
 import dev.doorbuster.ClaimState;
 import dev.doorbuster.Doorbuster;
@@ -9,6 +8,7 @@ import dev.doorbuster.Draw;
 import dev.doorbuster.Entry;
 import dev.doorbuster.Gift;
 import dev.doorbuster.Kind;
+import dev.doorbuster.LocalCampaign;
 import dev.doorbuster.Lottery;
 import dev.doorbuster.Note;
 import dev.doorbuster.Query;
@@ -111,7 +111,7 @@ final class ClaimPages {
 
   private Template claimsPage(Visit visit) {
     Form query = visit.query();
-    CampaignHandle handle = doorbuster.campaign(visit.param("id"));
+    LocalCampaign handle = doorbuster.campaign(visit.param("id"));
     Campaign campaign = handle.get();
     Template view = visit.view("claims").with("c", campaign);
     Query filters = filters(query).withLimit(ListPage.ROWS_MAX);

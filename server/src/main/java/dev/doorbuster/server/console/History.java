@@ -1,7 +1,7 @@
 package dev.doorbuster.server.console;
 
-import dev.doorbuster.CampaignHandle;
 import dev.doorbuster.Event;
+import dev.doorbuster.LocalCampaign;
 import dev.doorbuster.Page;
 import dev.doorbuster.Query;
 import java.util.ArrayList;
@@ -19,7 +19,7 @@ record History(List<List<Event>> rows, @Nullable String next) {
     return new History(page.items().stream().map(List::of).toList(), page.next());
   }
 
-  static History read(CampaignHandle campaign, Query query, boolean folded) {
+  static History read(LocalCampaign campaign, Query query, boolean folded) {
     Page<Event> page = campaign.history(query);
     if (!folded) {
       return of(page);

@@ -5,7 +5,7 @@ import dev.doorbuster.DoorbusterException;
 import dev.doorbuster.access.AccessKeys;
 import dev.doorbuster.access.LogAction;
 import dev.doorbuster.internal.json.PolicyJson;
-import dev.doorbuster.limit.Limiter;
+import dev.doorbuster.limit.LocalLimiter;
 import dev.doorbuster.limit.Policy;
 import dev.doorbuster.limit.RateLimits;
 import dev.doorbuster.server.http.LoggedChange;
@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Rate-limit policies, their counts and their keys. */
 final class LimitPages {
-  record Row(Policy policy, Limiter.Counts counts) {
+  record Row(Policy policy, LocalLimiter.Counts counts) {
     /** A call that fails for want of Redis is refused too, as its caller sees it. */
     long refused() {
       return counts.refused() + counts.unavailable();
@@ -68,7 +68,7 @@ final class LimitPages {
 
   private Reply show(Visit visit) {
     Policy policy = policy(visit);
-    Limiter limiter = limits.limiter(policy.id());
+    LocalLimiter limiter = limits.limiter(policy.id());
     Template view = visit.view("policy").with("row", new Row(policy, limiter.counts()));
     String key = visit.query().optional("key");
     return (key == null

@@ -2,7 +2,7 @@ package dev.doorbuster.server.console;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import dev.doorbuster.CampaignHandle;
+import dev.doorbuster.LocalCampaign;
 import dev.doorbuster.Traffic;
 import io.vertx.core.json.JsonArray;
 import io.vertx.core.json.JsonObject;
@@ -25,7 +25,7 @@ final class TrafficLog {
           .build();
 
   /** Returns the samples so far, and keeps sampling for some minutes. */
-  JsonArray watch(CampaignHandle campaign) {
+  JsonArray watch(LocalCampaign campaign) {
     return watched.get(campaign.id(), id -> new Series(campaign)).samples();
   }
 
@@ -35,12 +35,12 @@ final class TrafficLog {
   }
 
   private static final class Series {
-    private final CampaignHandle campaign;
+    private final LocalCampaign campaign;
     private final Deque<JsonObject> samples = new ArrayDeque<>();
     private Traffic last;
     private long lastNanos = System.nanoTime();
 
-    Series(CampaignHandle campaign) {
+    Series(LocalCampaign campaign) {
       this.campaign = campaign;
       this.last = campaign.traffic();
     }

@@ -37,7 +37,7 @@ class TranslationsTest {
   @Test
   void everyErrorHasItsChinese() throws IOException {
     Set<String> patterns = new TreeSet<>();
-    for (String module : List.of("core", "server")) {
+    for (String module : List.of("api", "core", "server")) {
       try (Stream<Path> files =
           Files.walk(Programs.projectRoot().resolve(module + "/src/main/java"))) {
         for (Path file : files.filter(Files::isRegularFile).toList()) {

@@ -2,16 +2,16 @@ package dev.doorbuster.internal.rules.campaign;
 
 import dev.doorbuster.Code;
 import dev.doorbuster.DoorbusterException;
+import dev.doorbuster.Inputs;
 import dev.doorbuster.Item;
 import dev.doorbuster.ItemSpec;
 import dev.doorbuster.Note;
 import dev.doorbuster.Saved;
 import dev.doorbuster.internal.model.EventType;
-import dev.doorbuster.internal.model.Inputs;
 import dev.doorbuster.internal.model.ItemState;
 import dev.doorbuster.internal.model.Items;
+import dev.doorbuster.internal.model.ItemsCheck;
 import dev.doorbuster.internal.model.Records;
-import dev.doorbuster.internal.model.SettingsCheck;
 import dev.doorbuster.internal.rules.Change;
 import dev.doorbuster.internal.rules.Draft;
 import dev.doorbuster.internal.rules.Operation;
@@ -28,7 +28,7 @@ public record AddItemsCommand(List<ItemSpec> items, Note note)
 
   @Override
   public Saved<List<Item>> decide(Draft draft) {
-    SettingsCheck.distinctIds(items);
+    ItemsCheck.distinctIds(items);
     Items existing = draft.items();
     List<ItemSpec> all = existing.specs();
     List<Item> result = new ArrayList<>();
@@ -48,7 +48,7 @@ public record AddItemsCommand(List<ItemSpec> items, Note note)
       draft.expectNotEnded();
       OddsRules.BlankDraws blankDraws = OddsRules.checkPrizes(draft);
       AdjustCommand.expectStockEditable(draft);
-      SettingsCheck.check(draft.settings(), all);
+      ItemsCheck.check(draft.settings(), all);
       if (existing.size() + added.size() > NUMBERS_MAX) {
         throw DoorbusterException.invalid(
             "items", "would number over %s with those that were removed", NUMBERS_MAX);
@@ -78,6 +78,6 @@ public record AddItemsCommand(List<ItemSpec> items, Note note)
             Code.ALREADY_EXISTS,
             "item %s already exists, and its %s differs: change that by editing the item",
             id,
-            SettingsCheck.difference(existing.fields(), spec.fields()));
+            ItemsCheck.difference(existing.fields(), spec.fields()));
   }
 }

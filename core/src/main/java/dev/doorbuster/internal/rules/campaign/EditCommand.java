@@ -3,12 +3,12 @@ package dev.doorbuster.internal.rules.campaign;
 import dev.doorbuster.Campaign;
 import dev.doorbuster.Code;
 import dev.doorbuster.DoorbusterException;
+import dev.doorbuster.Inputs;
 import dev.doorbuster.Limit;
 import dev.doorbuster.Note;
 import dev.doorbuster.Settings;
 import dev.doorbuster.internal.model.EventType;
-import dev.doorbuster.internal.model.Inputs;
-import dev.doorbuster.internal.model.SettingsCheck;
+import dev.doorbuster.internal.model.ItemsCheck;
 import dev.doorbuster.internal.rules.Draft;
 import dev.doorbuster.internal.rules.Operation;
 import dev.doorbuster.internal.rules.draw.OddsRules;
@@ -35,7 +35,7 @@ public record EditCommand(long revision, Settings settings, Note note)
     checkLimits(from);
     Waitlist.checkEdit(draft, settings);
     OddsRules.BlankDraws blankDraws = OddsRules.checkEdit(draft, from, settings);
-    SettingsCheck.check(settings, draft.items().specs());
+    ItemsCheck.check(settings, draft.items().specs());
     if (!settings.equals(from)) {
       draft.revise(settings);
       draft.set(blankDraws);

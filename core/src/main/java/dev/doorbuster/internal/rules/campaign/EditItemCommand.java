@@ -2,13 +2,13 @@ package dev.doorbuster.internal.rules.campaign;
 
 import dev.doorbuster.Code;
 import dev.doorbuster.DoorbusterException;
+import dev.doorbuster.Inputs;
 import dev.doorbuster.Item;
 import dev.doorbuster.ItemSpec;
 import dev.doorbuster.Note;
 import dev.doorbuster.internal.model.EventType;
-import dev.doorbuster.internal.model.Inputs;
 import dev.doorbuster.internal.model.ItemState;
-import dev.doorbuster.internal.model.SettingsCheck;
+import dev.doorbuster.internal.model.ItemsCheck;
 import dev.doorbuster.internal.rules.Change;
 import dev.doorbuster.internal.rules.Draft;
 import dev.doorbuster.internal.rules.Operation;
@@ -37,7 +37,7 @@ public record EditItemCommand(ItemSpec from, ItemSpec to, Note note) implements 
     }
     OddsRules.BlankDraws blankDraws = OddsRules.checkEdit(draft, old, wanted);
     ItemState edited = item.with(wanted);
-    SettingsCheck.check(draft.settings(), draft.items().with(List.of(edited)).specs());
+    ItemsCheck.check(draft.settings(), draft.items().with(List.of(edited)).specs());
     draft.revise(draft.settings());
     draft.set(blankDraws);
     draft.set(edited);

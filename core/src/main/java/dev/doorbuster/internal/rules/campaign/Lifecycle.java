@@ -11,9 +11,9 @@ import dev.doorbuster.Role;
 import dev.doorbuster.Settings;
 import dev.doorbuster.internal.model.EventType;
 import dev.doorbuster.internal.model.ItemState;
+import dev.doorbuster.internal.model.ItemsCheck;
 import dev.doorbuster.internal.model.Phase;
 import dev.doorbuster.internal.model.Seed;
-import dev.doorbuster.internal.model.SettingsCheck;
 import dev.doorbuster.internal.model.Snapshot;
 import dev.doorbuster.internal.rules.Diff;
 import dev.doorbuster.internal.rules.Draft;
@@ -57,7 +57,7 @@ public final class Lifecycle {
       List<ItemSpec> items,
       Note note,
       long now) {
-    SettingsCheck.check(settings, items);
+    ItemsCheck.check(settings, items);
     Draft draft = new Draft(Snapshot.unborn(no, id, settings, seed, now), now);
     Raffles.open(draft);
     LimitScopes.renew(draft);

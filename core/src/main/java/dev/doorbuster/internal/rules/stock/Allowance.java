@@ -1,8 +1,8 @@
 package dev.doorbuster.internal.rules.stock;
 
+import dev.doorbuster.Inputs;
 import dev.doorbuster.Kind;
 import dev.doorbuster.Limit;
-import dev.doorbuster.internal.model.Inputs;
 import dev.doorbuster.internal.model.ItemState;
 import dev.doorbuster.internal.model.Refusal;
 import dev.doorbuster.internal.rules.Account;

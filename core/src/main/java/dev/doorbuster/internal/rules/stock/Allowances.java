@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.doorbuster.ClaimState;
 import dev.doorbuster.DoorbusterException;
+import dev.doorbuster.Inputs;
 import dev.doorbuster.Limit;
-import dev.doorbuster.internal.model.Inputs;
 import dev.doorbuster.internal.model.ItemState;
 import dev.doorbuster.internal.model.Seed;
 import dev.doorbuster.internal.rules.Charge;

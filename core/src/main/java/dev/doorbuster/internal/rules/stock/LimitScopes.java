@@ -3,10 +3,10 @@ package dev.doorbuster.internal.rules.stock;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.doorbuster.FieldMap;
 import dev.doorbuster.FieldSource;
 import dev.doorbuster.Limit;
 import dev.doorbuster.internal.model.FeatureState;
-import dev.doorbuster.internal.model.FieldMap;
 import dev.doorbuster.internal.model.Seed;
 import dev.doorbuster.internal.rules.Draft;
 import java.util.Map;

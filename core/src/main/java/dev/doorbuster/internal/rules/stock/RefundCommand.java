@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import dev.doorbuster.ClaimState;
 import dev.doorbuster.Code;
+import dev.doorbuster.Inputs;
 import dev.doorbuster.Note;
 import dev.doorbuster.Refund;
 import dev.doorbuster.RefundResult;
 import dev.doorbuster.internal.model.ClaimRecord;
-import dev.doorbuster.internal.model.Inputs;
 import dev.doorbuster.internal.model.ItemState;
 import dev.doorbuster.internal.model.Records;
 import dev.doorbuster.internal.model.Refusal;

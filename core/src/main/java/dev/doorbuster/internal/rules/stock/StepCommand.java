@@ -7,7 +7,7 @@ import dev.doorbuster.ClaimResult;
 import dev.doorbuster.Code;
 import dev.doorbuster.ConfirmRequest;
 import dev.doorbuster.DoorbusterException;
-import dev.doorbuster.internal.model.Inputs;
+import dev.doorbuster.Inputs;
 import dev.doorbuster.internal.model.Records;
 import dev.doorbuster.internal.model.RowIds;
 import dev.doorbuster.internal.rules.ClaimRow;

@@ -1,0 +1,111 @@
+package dev.doorbuster;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletionStage;
+import java.util.function.UnaryOperator;
+
+/**
+ * What sales and draws have in common: a prize is an item, and a win is a claim.
+ *
+ * <p>A change that cannot be made throws a {@link DoorbusterException} with the code.
+ */
+public interface CampaignHandle {
+  /** Returns the campaign's id. */
+  String id();
+
+  /** Reads the campaign, fresh from the ledger. */
+  Campaign get();
+
+  /** Returns state and counts for a storefront, from this node's view: at most a second old. */
+  Availability availability();
+
+  /** Like {@link #availability()}, without blocking. */
+  CompletionStage<Availability> availabilityAsync();
+
+  /** Changes the current settings. The function runs again if another edit gets in first. */
+  Campaign edit(UnaryOperator<Settings> change, Note note);
+
+  /** Changes the settings, or throws {@code stale} if that revision is not the current one. */
+  Campaign edit(long revision, UnaryOperator<Settings> change, Note note);
+
+  /**
+   * Adds items, all or none, and returns them as they stand. One that equals an existing item
+   * changes nothing (a repeat, if all do); one that differs from it is {@code already_exists}.
+   */
+  Saved<List<Item>> addItems(List<ItemSpec> items, Note note);
+
+  /** Throws what {@link #addItems} would throw now, and changes nothing. */
+  void checkItems(List<ItemSpec> items);
+
+  /** Changes an item. Its id and stock must be left as they are. */
+  Item editItem(String item, UnaryOperator<ItemSpec> change, Note note);
+
+  /** Removes an item that never had a claim or an entry, and is no fallback or guarantee. */
+  void removeItem(String item, Note note);
+
+  /** Changes an item's stock, never to below what is held and sold. */
+  Saved<Adjustment> adjust(AdjustmentRequest request);
+
+  /** Pauses. No grant is sequenced after it. Pausing twice changes nothing. */
+  Campaign pause(Note note);
+
+  /** Undoes a pause. */
+  Campaign resume(Note note);
+
+  /** Ends the campaign for good. Open holds can still be confirmed. */
+  Campaign end(Note note);
+
+  /** Erases an ended campaign with no open holds or undelivered events. Its id stays taken. */
+  void delete();
+
+  /** Confirms a held claim. */
+  default ClaimResult confirm(String claim) {
+    return confirm(ConfirmRequest.of(claim));
+  }
+
+  /** Confirms a claim, with options. */
+  ClaimResult confirm(ConfirmRequest request);
+
+  /** Like {@link #confirm(ConfirmRequest)}, without blocking. */
+  CompletionStage<ClaimResult> confirmAsync(ConfirmRequest request);
+
+  /** Cancels a held or expired claim. */
+  default CancelResult cancel(String claim) {
+    return cancel(CancelRequest.of(claim));
+  }
+
+  /** Cancels a claim, with options. */
+  CancelResult cancel(CancelRequest request);
+
+  /** Like {@link #cancel(CancelRequest)}, without blocking. */
+  CompletionStage<CancelResult> cancelAsync(CancelRequest request);
+
+  /**
+   * Makes a hold last at least so long from now, up to {@link Settings#holdMax}. On a basket's
+   * line, it extends them all.
+   */
+  ClaimResult extend(String claim, Duration hold, Note note);
+
+  /** Like {@link #extend}, without blocking. */
+  CompletionStage<ClaimResult> extendAsync(String claim, Duration hold, Note note);
+
+  /** Refunds units of a confirmed claim, once for the claim and key. The last unit cancels it. */
+  RefundResult refund(String claim, Refund refund, String key, Note note);
+
+  /** Like {@link #refund}, without blocking. */
+  CompletionStage<RefundResult> refundAsync(String claim, Refund refund, String key, Note note);
+
+  /** Looks up one claim. */
+  Optional<Claim> findClaim(String claim);
+
+  /** Lists claims, oldest first. Each appears once, also while the campaign runs. */
+  Page<Claim> claims(Query query);
+
+  /** Returns up to {@code limit} (at most 1,000) events after a sequence number, without gaps. */
+  List<Event> events(long after, int limit);
+
+  /** Recounts the ledger from its claims. Takes as long as the campaign is large. */
+  Audit audit();
+}
