@@ -124,16 +124,9 @@
       <version>1.14.1</version>
     </dependency>
     <dependency>
-      <groupId>org.apache.tika</groupId>
-      <artifactId>tika-encoding-detector-mojibuster</artifactId>
-      <version>4.2.0</version>
-      <exclusions>
-        <!-- Only for Tika's Markdown output. -->
-        <exclusion>
-          <groupId>org.commonmark</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
+      <groupId>com.github.albfernandez</groupId>
+      <artifactId>juniversalchardet</artifactId>
+      <version>2.5.0</version>
     </dependency>
     <dependency>
       <groupId>org.dhatim</groupId>

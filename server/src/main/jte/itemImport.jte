@@ -1,12 +1,14 @@
-@import dev.doorbuster.Campaign
-@import dev.doorbuster.Kind
+@import dev.doorbuster.*
 @import dev.doorbuster.server.sheet.*
+@import java.util.Set
 @param Visit v
 @param Campaign c
 @param ItemImport file = null
-@param ImportPages.Preview preview = null
+@param Set<ItemSpec> added = null
 @param Problem problem = null
 !{boolean draw = c.settings().kind() == Kind.DRAW;}
+!{int columns = draw ? 6 : 5;}
+!{var zone = c.settings().timeZone();}
 @template.campaignLayout(v = v, c = c, tab = "", content = @`
   <section class="card form">
     <h2>${v.t("import.title")}</h2>
@@ -16,23 +18,16 @@
   <div id="preview" aria-live="polite">
     @template.problem(problem = problem)
     @if(file != null)
-      @template.reading(v = v, file = file, columns = ItemImport.COLUMNS, options = @`
-        <label class="check"><input id="skip" type="checkbox" name="skipBlankStock" checked="${v.query().has("skipBlankStock")}">${v.t("import.skip")}</label>
-      `)
-    @endif
-    @if(preview != null)
-      <section class="card">
+      @template.reading(v = v, controls = new ImportControls(v, c, file, ItemImport.COLUMNS), commit = added == null || added.isEmpty() ? null : v.t("import.commit"), preview = added == null ? null : @`
+        !{int skipped = file.count(FileReading.PassedOver.NO_STOCK);}
         <header>
           <div>
             <h2>${v.t("import.preview")}</h2>
             <p class="muted">
-              ${v.t("import.summary", preview.added().size(), preview.units(), file.lines().size() - preview.added().size(), file.lines().size())}
-              @if(file.skipped() > 0)${v.t("import.skipped", file.skipped())}@endif
+              ${v.t("import.summary", added.size(), added.stream().mapToLong(ItemSpec::stock).sum(), file.items().size() - added.size(), file.items().size())}
+              @if(skipped > 0)${v.t("import.skipped", skipped)}@endif
             </p>
           </div>
-          @if(!preview.added().isEmpty())
-            <button id="commit" type="button" class="button primary">${v.t("import.commit")}</button>
-          @endif
         </header>
         <table class="cards">
           <thead><tr>
@@ -41,24 +36,28 @@
             <td></td>
           </tr></thead>
           <tbody>
-            @for(var line : preview.lines().shown())
-              @if(preview.lines().followsTheGap(line))
-                <tr id="omitted"><th scope="row" colspan="6" class="muted">${v.t("import.omitted", preview.lines().omitted())}</th></tr>
+            @for(var row : file.shown())
+              @template.omitted(v = v, count = row.omittedBefore(), columns = columns)
+              !{ItemSpec item = row.value();}
+              @if(item == null)
+                @template.passedOver(v = v, row = row, columns = columns)
+              @else
+                <tr>
+                  <th scope="row">${item.name()}<small><code>${item.id()}</code>@for(String tag : item.tags()) · #${tag}@endfor</small>
+                    @if(item.startsAt() != null || item.endsAt() != null)<small>${Formats.time(item.startsAt(), zone)} – ${Formats.time(item.endsAt(), zone)}</small>@endif
+                    @if(item.release() != null)<small>${v.t("import.release", item.release().units(), v.length(item.release().every()), Formats.time(item.release().from(), zone))}</small>@endif
+                  </th>
+                  <td class="n" data-label="${v.t("import.row")}">${row.row()}</td>
+                  <td class="n" data-label="${v.t("field.stock")}">${Formats.number(item.stock())}</td>
+                  <td class="n" data-label="${v.t("field.userLimit")}">${Formats.number(item.userLimit())}</td>
+                  @if(draw)<td class="n" data-label="${v.t("odds.set")}">${Formats.percent(item.probability())}</td>@endif
+                  <td class="links">@if(added.contains(item))<span class="state open">${v.t("import.new")}</span>@else<span class="state">${v.t("import.same")}</span>@endif</td>
+                </tr>
               @endif
-              <tr>
-                <th scope="row">${line.item().name()}<small><code>${line.item().id()}</code>@for(String tag : line.item().tags()) · #${tag}@endfor</small>
-                  @if(line.item().startsAt() != null || line.item().endsAt() != null)<small>${Formats.time(line.item().startsAt(), c.settings().timeZone())} – ${Formats.time(line.item().endsAt(), c.settings().timeZone())}</small>@endif
-                </th>
-                <td class="n" data-label="${v.t("import.row")}">${line.row()}</td>
-                <td class="n" data-label="${v.t("field.stock")}">${Formats.number(line.item().stock())}</td>
-                <td class="n" data-label="${v.t("field.userLimit")}">${Formats.number(line.item().userLimit())}</td>
-                @if(draw)<td class="n" data-label="${v.t("odds.set")}">${Formats.percent(line.item().probability())}</td>@endif
-                <td class="links">@if(preview.added().contains(line.item()))<span class="state open">${v.t("import.new")}</span>@else<span class="state">${v.t("import.same")}</span>@endif</td>
-              </tr>
             @endfor
           </tbody>
         </table>
-        </section>
+      `)
     @endif
   </div>
 `)

@@ -108,8 +108,14 @@ class CampaignsTest {
   void anImportIsAllOrNothing() {
     String sale = api.campaign(FIVE);
     api.post(sale + "/items/import?dryRun=true", "id,stock\nb,2\n").has("/items/0/id", "b");
+    api.post(sale + "/items/import", "ID,SKU,Stock (north)\n1,b-c,2\n2,d,\n")
+        .has("/questions/0/parameter", "idColumn")
+        .has("/questions/0/choices/1", "SKU")
+        .has("/questions/2/guess", "true")
+        .isInvalid("idColumn", "stockUnit", "skipBlankStock");
     api.post(
-            sale + "/items/import?dryRun=true&idColumn=SKU&skipBlankStock=true&encoding=UTF-8",
+            sale
+                + "/items/import?dryRun=true&idColumn=SKU&stockUnit=1&skipBlankStock=true&encoding=UTF-8",
             "ID,SKU,Stock (north)\n1,b-c,2\n2,d,\n")
         .has("/items/0/id", "b-c")
         .has("/columns/id", "SKU")

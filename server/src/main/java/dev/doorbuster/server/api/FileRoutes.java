@@ -2,6 +2,7 @@ package dev.doorbuster.server.api;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.doorbuster.CampaignHandle;
+import dev.doorbuster.Code;
 import dev.doorbuster.Doorbuster;
 import dev.doorbuster.ImportCounts;
 import dev.doorbuster.Item;
@@ -15,15 +16,17 @@ import dev.doorbuster.server.http.Access;
 import dev.doorbuster.server.http.ApiCall;
 import dev.doorbuster.server.http.Download;
 import dev.doorbuster.server.http.Params;
+import dev.doorbuster.server.http.Problems;
 import dev.doorbuster.server.http.Response;
 import dev.doorbuster.server.http.RouteTable;
 import dev.doorbuster.server.sheet.ClaimImport;
 import dev.doorbuster.server.sheet.Column;
 import dev.doorbuster.server.sheet.ExportRequest;
 import dev.doorbuster.server.sheet.FileReading;
-import dev.doorbuster.server.sheet.Finding;
+import dev.doorbuster.server.sheet.Findings;
 import dev.doorbuster.server.sheet.ImportOptions;
 import dev.doorbuster.server.sheet.ItemImport;
+import dev.doorbuster.server.sheet.Question;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -31,7 +34,7 @@ import java.util.stream.Stream;
 
 /** Imports and exports. */
 public final class FileRoutes {
-  private static final String[] ITEM_PARAMETERS = parameters(ItemImport.COLUMNS, "skipBlankStock");
+  private static final String[] ITEM_PARAMETERS = parameters(ItemImport.COLUMNS);
   private static final String[] CLAIM_PARAMETERS = parameters(ClaimImport.COLUMNS);
 
   private final Doorbuster doorbuster;
@@ -54,12 +57,9 @@ public final class FileRoutes {
     api.download(CampaignRoutes.CAMPAIGN + "/export", Access.ADMIN, this::export);
   }
 
-  private static String[] parameters(List<Column> columns, String... more) {
-    return Stream.of(
-            Stream.of("dryRun", "reason", "actor", "encoding"),
-            Stream.of(more),
-            columns.stream().map(Column::option))
-        .flatMap(names -> names)
+  private static String[] parameters(List<Column> columns) {
+    return Stream.concat(
+            Stream.of("dryRun", "reason", "actor"), ImportOptions.parameters(columns).stream())
         .toArray(String[]::new);
   }
 
@@ -71,11 +71,15 @@ public final class FileRoutes {
     Params query = call.query(ITEM_PARAMETERS);
     boolean dryRun = query.flag("dryRun");
     Note note = note(call, query);
-    ImportOptions options = ImportOptions.of(query::text, query.flag("skipBlankStock"));
+    ImportOptions options = new ImportOptions(ItemImport.COLUMNS, query::text);
     CampaignHandle campaign = campaign(call);
     ItemImport file = ItemImport.inspect(call.body(), options, campaign.get());
+    if (!file.findings.open().isEmpty()) {
+      return questions(file.findings);
+    }
+    file.findings.refuse();
     if (dryRun) {
-      file.preview(campaign);
+      campaign.checkItems(file.items());
     }
     List<Item> added = dryRun ? List.of() : file.addTo(campaign, note);
     return Response.json(
@@ -87,7 +91,7 @@ public final class FileRoutes {
             Json.array(json, "items", added, RecordJson::item);
           }
           json.writeBooleanField("dryRun", dryRun);
-          json.writeNumberField("skipped", file.skipped());
+          json.writeNumberField("skipped", file.count(FileReading.PassedOver.NO_STOCK));
           reading(json, file);
         });
   }
@@ -97,27 +101,46 @@ public final class FileRoutes {
     boolean dryRun = query.flag("dryRun");
     Note note = note(call, query);
     Sale sale = doorbuster.sale(call.param("id"));
-    ClaimImport file =
-        ClaimImport.inspect(call.body(), ImportOptions.ofClaims(query::text), sale.get());
-    ImportCounts counts = dryRun ? file.preview(sale) : file.addTo(sale, note);
-    return Response.json(
-        200,
-        json -> {
-          json.writeNumberField("imported", counts.imported());
-          json.writeNumberField("skipped", counts.skipped());
-          json.writeBooleanField("dryRun", dryRun);
-          reading(json, file);
-        });
+    ImportOptions options = new ImportOptions(ClaimImport.COLUMNS, query::text);
+    try (ClaimImport file = ClaimImport.inspect(call.body(), options, sale.get())) {
+      if (!file.findings.open().isEmpty()) {
+        return questions(file.findings);
+      }
+      file.findings.refuse();
+      ImportCounts counts = dryRun ? sale.checkClaims(file.claims()) : file.addTo(sale, note);
+      return Response.json(
+          200,
+          json -> {
+            json.writeNumberField("imported", counts.imported());
+            json.writeNumberField("skipped", counts.skipped());
+            json.writeBooleanField("dryRun", dryRun);
+            reading(json, file);
+          });
+    }
   }
 
-  private static void reading(JsonGenerator json, FileReading reading) throws IOException {
+  private static Response questions(Findings findings) {
+    return Problems.of(
+        Code.INVALID,
+        String.join("\n", findings.lines(name -> name)),
+        json -> Json.array(json, "questions", findings.open(), FileRoutes::question));
+  }
+
+  private static void question(JsonGenerator json, Question question) throws IOException {
+    json.writeStringField("parameter", question.parameter());
+    json.writeStringField("detail", question.why().message());
+    Json.strings(json, "choices", question.choices());
+    Json.ifSet(json, "guess", question.answer().isEmpty() ? null : question.answer());
+  }
+
+  private static void reading(JsonGenerator json, FileReading<?> reading) throws IOException {
     json.writeObjectFieldStart("columns");
     for (Map.Entry<Column, String> used : reading.columns().entrySet()) {
-      json.writeStringField(used.getKey().field(), used.getValue());
+      json.writeStringField(used.getKey().field, used.getValue());
     }
     json.writeEndObject();
     Json.strings(json, "ignoredColumns", reading.ignoredColumns());
-    Json.strings(json, "warnings", reading.warnings().stream().map(Finding::message).toList());
+    Json.strings(json, "warnings", List.of());
     if (reading.encoding() != null) {
       json.writeStringField("encoding", reading.encoding());
     }

@@ -5,15 +5,16 @@ import dev.doorbuster.DoorbusterException;
 import dev.doorbuster.ImportCounts;
 import dev.doorbuster.ItemSpec;
 import dev.doorbuster.Note;
+import dev.doorbuster.Release;
 import dev.doorbuster.Role;
 import dev.doorbuster.Sale;
 import dev.doorbuster.internal.json.Json;
+import dev.doorbuster.internal.json.Values;
 import dev.doorbuster.server.node.EngineOptions;
 import dev.doorbuster.server.node.PooledEngine;
 import dev.doorbuster.server.sheet.ClaimImport;
 import dev.doorbuster.server.sheet.Column;
 import dev.doorbuster.server.sheet.FileReading;
-import dev.doorbuster.server.sheet.Finding;
 import dev.doorbuster.server.sheet.ImportOptions;
 import dev.doorbuster.server.sheet.ItemImport;
 import java.io.IOException;
@@ -21,13 +22,12 @@ import java.io.InputStream;
 import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.EnumMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.Callable;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -43,8 +43,14 @@ import picocli.CommandLine.Spec;
     name = "import",
     description = "Adds the items, or claims, in a CSV, xlsx or JSON Lines file to a campaign.")
 final class ImportCommand implements Callable<Integer> {
-  private static final Pattern OPTION =
-      Pattern.compile("(?<![\\w\"])([a-z][A-Za-z]*Column|skipBlankStock)\\b");
+  private static final Map<String, String> HELP =
+      Map.of(
+          "encoding", "The character set, such as GB18030 (default: detected).",
+          "dateOrder", "dmy or mdy, for dates that could be either.",
+          "timeZone", "The zone of times with no offset (default: the campaign's).",
+          "lastRow", "total or data, for a last row that is the sum of the others.",
+          "states", "What the file's words mean, such as open=held,done=confirmed.",
+          "skipBlankStock", "Leaves out rows with no stock figure.");
 
   @Parameters(index = "0", paramLabel = "CAMPAIGN", description = "The campaign, which must exist.")
   String campaign = "";
@@ -68,37 +74,37 @@ final class ImportCommand implements Callable<Integer> {
       description = "The file has claims from before Doorbuster, not items.")
   boolean claims;
 
-  @Option(
-      names = "--encoding",
-      paramLabel = "NAME",
-      description = "The character set, such as GB18030 (default: detected).")
-  @Nullable String encoding;
-
-  @Option(names = "--skip-blank-stock", description = "Leaves out rows with no stock figure.")
-  boolean skipBlankStock;
-
   @Mixin EngineOptions options = new EngineOptions();
 
   private final Terminal terminal;
-  private final Map<Column, OptionSpec> columnFlags = new EnumMap<>(Column.class);
+  private final Map<String, OptionSpec> flags = new LinkedHashMap<>();
 
   ImportCommand(Terminal terminal) {
     this.terminal = terminal;
   }
 
   @Spec
-  void addColumnFlags(CommandSpec command) {
-    for (Column column : Column.values()) {
-      String of = ItemImport.COLUMNS.contains(column) ? "an item's " : "a claim's ";
-      OptionSpec flag =
-          OptionSpec.builder(flag(column.option()))
-              .type(String.class)
-              .paramLabel("TITLE")
-              .description("The column with " + of + column.field() + ".")
-              .build();
-      command.addOption(flag);
-      columnFlags.put(column, flag);
+  void addFlags(CommandSpec command) {
+    for (List<Column> columns : List.of(ItemImport.COLUMNS, ClaimImport.COLUMNS)) {
+      String whose = columns.contains(Column.ID) ? "an item's " : "a claim's ";
+      for (String name : ImportOptions.parameters(columns)) {
+        flags.computeIfAbsent(name, absent -> option(name, whose));
+      }
     }
+    flags.values().forEach(command::addOption);
+  }
+
+  private static OptionSpec option(String name, String whose) {
+    String what = whose + name.replaceFirst("(Column|Unit)$", "");
+    boolean column = name.endsWith("Column");
+    return OptionSpec.builder(flag(name))
+        .type(name.equals("skipBlankStock") ? Boolean.class : String.class)
+        .paramLabel(column ? "TITLE" : "VALUE")
+        .description(
+            HELP.getOrDefault(
+                name,
+                column ? "The column with " + what + "." : "What " + what + " is multiplied by."))
+        .build();
   }
 
   @Override
@@ -120,26 +126,25 @@ final class ImportCommand implements Callable<Integer> {
     if (!report(items)) {
       return false;
     }
-    List<ItemSpec> added = items.preview(handle);
+    handle.checkItems(items.items());
+    List<ItemSpec> added = items.added();
     if (!dryRun) {
       items.addTo(handle, note);
     }
     added.forEach(item -> terminal.out.println(describe(item)));
     summarise(added.size(), items.items().size(), "items");
-    if (items.skipped() > 0) {
-      terminal.out.println("Left out " + items.skipped() + " rows with no stock figure.");
-    }
     return true;
   }
 
   private boolean addClaims(Sale sale, byte[] bytes, ImportOptions choices, Note note) {
-    ClaimImport rows = ClaimImport.inspect(bytes, choices, sale.get());
-    if (!report(rows)) {
-      return false;
+    try (ClaimImport rows = ClaimImport.inspect(bytes, choices, sale.get())) {
+      if (!report(rows)) {
+        return false;
+      }
+      ImportCounts counts = dryRun ? sale.checkClaims(rows.claims()) : rows.addTo(sale, note);
+      summarise(counts.imported(), counts.imported() + counts.skipped(), "claims");
+      return true;
     }
-    ImportCounts counts = dryRun ? rows.preview(sale) : rows.addTo(sale, note);
-    summarise(counts.imported(), counts.imported() + counts.skipped(), "claims");
-    return true;
   }
 
   private void summarise(long added, long all, String what) {
@@ -149,19 +154,18 @@ final class ImportCommand implements Callable<Integer> {
   }
 
   private ImportOptions choices() {
-    Map<Column, String> titles = new EnumMap<>(Column.class);
-    for (Column column : Column.values()) {
-      String title = Objects.requireNonNull(columnFlags.get(column)).getValue();
-      if (title == null) {
-        continue;
-      }
-      if (!(claims ? ClaimImport.COLUMNS : ItemImport.COLUMNS).contains(column)) {
-        throw DoorbusterException.invalid(
-            flag(column.option()), claims ? "is for items, not for --claims" : "needs --claims");
-      }
-      titles.put(column, title);
-    }
-    return new ImportOptions(titles, encoding, skipBlankStock);
+    List<Column> columns = claims ? ClaimImport.COLUMNS : ItemImport.COLUMNS;
+    Map<String, String> given = new LinkedHashMap<>();
+    flags.forEach(
+        (name, flag) -> {
+          Object value = flag.getValue();
+          if (value != null && !ImportOptions.parameters(columns).contains(name)) {
+            throw DoorbusterException.invalid(
+                flag(name), claims ? "is for items, not for --claims" : "needs --claims");
+          }
+          given.put(name, Objects.toString(value, ""));
+        });
+    return new ImportOptions(columns, given::get);
   }
 
   private static String flag(String option) {
@@ -169,22 +173,23 @@ final class ImportCommand implements Callable<Integer> {
   }
 
   /** Says how the file was read, and tells whether it can be imported. */
-  private boolean report(FileReading reading) {
-    if (reading.problemCount() > 0) {
-      reading.problems().forEach(one -> terminal.err.println("doorbuster: " + withFlags(one)));
-      int more = reading.problemCount() - reading.problems().size();
-      if (more > 0) {
-        terminal.err.println("doorbuster: and " + more + " more");
-      }
+  private boolean report(FileReading<?> reading) {
+    List<String> refusal = reading.findings.lines(ImportCommand::flag);
+    refusal.forEach(line -> terminal.err.println("doorbuster: " + line));
+    if (!refusal.isEmpty()) {
       return false;
     }
     list(
         "Used columns",
         reading.columns().entrySet().stream()
-            .map(used -> used.getKey().field() + " = " + Json.quote(used.getValue())));
+            .map(used -> used.getKey().field + " = " + Json.quote(used.getValue())));
     list("Ignored columns", reading.ignoredColumns().stream().map(Json::quote));
     list("Encoding", Stream.ofNullable(reading.encoding()));
-    reading.warnings().forEach(warning -> terminal.err.println("Warning: " + withFlags(warning)));
+    list(
+        "Rows passed over",
+        Stream.of(FileReading.PassedOver.values())
+            .filter(why -> reading.count(why) > 0)
+            .map(why -> reading.count(why) + " " + describe(why)));
     return true;
   }
 
@@ -195,20 +200,25 @@ final class ImportCommand implements Callable<Integer> {
     }
   }
 
-  /** Returns the message, with each option spelt as its flag. */
-  private static String withFlags(Finding finding) {
-    return OPTION.matcher(finding.message()).replaceAll(name -> flag(name.group()));
-  }
-
   private byte[] read() {
     try (InputStream in = Files.newInputStream(file)) {
-      return in.readNBytes((claims ? ClaimImport.BYTES_MAX : ItemImport.BYTES_MAX) + 1);
+      int max = claims ? ClaimImport.BYTES_MAX : ItemImport.BYTES_MAX;
+      return in.readNBytes(max + 1);
     } catch (IOException e) {
       throw Cli.unreadable(file, e);
     }
   }
 
+  private static String describe(FileReading.PassedOver why) {
+    return switch (why) {
+      case TOTAL -> "as a total";
+      case NO_STOCK -> "with no stock figure";
+      case ADDED -> "added to another line of the order";
+    };
+  }
+
   private static String describe(ItemSpec item) {
+    Release release = item.release();
     BigDecimal odds = item.probability();
     return item.id()
         + ": stock "
@@ -218,6 +228,10 @@ final class ImportCommand implements Callable<Integer> {
         + (item.tags().isEmpty() ? "" : ", tags " + String.join(" ", item.tags()))
         + (item.startsAt() == null ? "" : ", from " + item.startsAt())
         + (item.endsAt() == null ? "" : ", until " + item.endsAt())
+        + (release == null
+            ? ""
+            : ", %d every %s from %s"
+                .formatted(release.units(), Values.format(release.every()), release.from()))
         + (item.name() == null ? "" : ", \"" + item.name() + "\"");
   }
 }

@@ -1,6 +1,5 @@
 package dev.doorbuster.server.console;
 
-import dev.doorbuster.CampaignHandle;
 import dev.doorbuster.ClaimState;
 import dev.doorbuster.Doorbuster;
 import dev.doorbuster.EntryState;
@@ -8,11 +7,12 @@ import dev.doorbuster.Kind;
 import dev.doorbuster.Note;
 import dev.doorbuster.Proof;
 import dev.doorbuster.Query;
-import dev.doorbuster.Sale;
 import dev.doorbuster.access.LogAction;
 import dev.doorbuster.server.http.Access;
 import dev.doorbuster.server.http.Download;
 import dev.doorbuster.server.sheet.ClaimExport;
+import dev.doorbuster.server.sheet.ExportRequest;
+import dev.doorbuster.server.sheet.ExportRequest.Listing;
 import io.vertx.ext.web.RoutingContext;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Semaphore;
@@ -38,33 +38,26 @@ final class Downloads {
   }
 
   private Reply export(Visit visit) {
-    ClaimExport format = ClaimExport.named(visit.query().optional("format"));
-    CampaignHandle campaign = doorbuster.campaign(visit.param("id"));
-    Query filter =
-        ClaimPages.filters(visit.query())
-            .withState(visit.query().choice("state", ClaimState.class));
-    visit.query().check();
-    return stream(
-        visit,
-        format.contentType(),
-        format.fileName(campaign.id()),
-        Formats.word(format),
-        out -> format.write(campaign, filter, out));
+    ClaimState state = visit.query().choice("state", ClaimState.class);
+    return export(visit, Listing.CLAIMS, ClaimPages.filters(visit.query()).withState(state));
   }
 
   private Reply exportEntries(Visit visit) {
-    ClaimExport format = ClaimExport.named(visit.query().optional("format"));
-    Sale sale = doorbuster.sale(visit.param("id"));
-    Query filter =
-        ClaimPages.filters(visit.query())
-            .withEntryState(visit.query().choice("state", EntryState.class));
+    EntryState state = visit.query().choice("state", EntryState.class);
+    return export(visit, Listing.ENTRIES, ClaimPages.filters(visit.query()).withEntryState(state));
+  }
+
+  private Reply export(Visit visit, Listing listing, Query filter) {
     visit.query().check();
+    String id = doorbuster.campaign(visit.param("id")).id();
+    ClaimExport format = ClaimExport.named(visit.query().optional("format"));
+    ExportRequest export = new ExportRequest(format, listing, filter);
     return stream(
         visit,
         format.contentType(),
-        format.entriesFileName(sale.id()),
-        "entries " + Formats.word(format),
-        out -> format.writeEntries(sale, filter, out));
+        export.fileName(id),
+        export.detail(),
+        out -> export.write(doorbuster, id, out));
   }
 
   private Reply proof(Visit visit) {

@@ -4,7 +4,7 @@ import dev.doorbuster.Campaign;
 import dev.doorbuster.CampaignHandle;
 import dev.doorbuster.Doorbuster;
 import dev.doorbuster.DoorbusterException;
-import dev.doorbuster.ItemSpec;
+import dev.doorbuster.ImportedClaim;
 import dev.doorbuster.Note;
 import dev.doorbuster.Sale;
 import dev.doorbuster.server.http.Access;
@@ -13,35 +13,13 @@ import dev.doorbuster.server.sheet.Column;
 import dev.doorbuster.server.sheet.FileReading;
 import dev.doorbuster.server.sheet.ImportOptions;
 import dev.doorbuster.server.sheet.ItemImport;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
-import java.util.stream.Stream;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 
 /** Imports. The browser sends the file for each preview and to import, so any node can take it. */
 final class ImportPages {
-  /** The encodings on offer, for a file whose own was guessed wrongly. */
-  static final List<String> ENCODINGS =
-      List.of(
-          "UTF-8",
-          "UTF-16LE",
-          "UTF-16BE",
-          "GB18030",
-          "Big5",
-          "Shift_JIS",
-          "EUC-KR",
-          "windows-1250",
-          "windows-1251",
-          "windows-1252",
-          "windows-1254",
-          "windows-1256",
-          "windows-1258",
-          "x-windows-874");
-
-  private static final Set<Column> REQUIRED =
-      Set.of(Column.ID, Column.STOCK, Column.USER, Column.ITEM, Column.KEY);
-
   private final Doorbuster doorbuster;
 
   ImportPages(Doorbuster doorbuster) {
@@ -70,101 +48,72 @@ final class ImportPages {
   private Reply importItems(Visit visit) {
     CampaignHandle handle = handle(visit);
     Campaign campaign = handle.get();
-    Form query = visit.query();
-    ItemImport file =
-        ItemImport.inspect(
-            visit.upload(),
-            ImportOptions.of(query::optional, query.has("skipBlankStock")),
-            campaign);
-    Template view = visit.view("itemImport").with("c", campaign).with("file", file);
-    if (!file.problems().isEmpty()) {
-      return view.render(400);
-    }
+    Template view = visit.view("itemImport").with("c", campaign);
     try {
-      List<ItemSpec> added = file.preview(handle);
-      if (!query.has("commit")) {
-        return view.with("preview", new Preview(new Ends<>(file.lines()), Set.copyOf(added)))
-            .render();
+      ItemImport file =
+          ItemImport.inspect(visit.upload(), answers(visit, ItemImport.COLUMNS), campaign);
+      if (commits(visit, view, file)) {
+        file.addTo(handle, note(visit));
+        return done(Links.campaign(campaign.id()), file.added().size());
       }
-      file.addTo(handle, visit.signed(Note.none()));
-      return Reply.done(Links.campaign(campaign.id()), added.isEmpty() ? "existed" : "imported");
+      if (!file.findings.guessesSuffice()) {
+        return view.render(400);
+      }
+      handle.checkItems(file.items());
+      return view.with("added", Set.copyOf(file.added())).render();
     } catch (DoorbusterException refusal) {
-      return refused(visit, view, refusal);
+      return refused(visit, view, campaign, refusal);
     }
   }
 
   private Reply importClaims(Visit visit) {
     Sale sale = doorbuster.sale(visit.param("id"));
     Campaign campaign = sale.get();
-    ClaimImport file =
-        ClaimImport.inspect(
-            visit.upload(), ImportOptions.ofClaims(visit.query()::optional), campaign);
-    Template view = visit.view("claimImport").with("c", campaign).with("file", file);
-    if (!file.problems().isEmpty()) {
-      return view.render(400);
-    }
-    try {
-      if (!visit.query().has("commit")) {
-        return view.with("counts", file.preview(sale)).render();
+    Template view = visit.view("claimImport").with("c", campaign);
+    try (ClaimImport file =
+        ClaimImport.inspect(visit.upload(), answers(visit, ClaimImport.COLUMNS), campaign)) {
+      if (commits(visit, view, file)) {
+        long imported = file.addTo(sale, note(visit)).imported();
+        return done(Links.campaign(campaign.id()) + "/claims", imported);
       }
-      long imported = file.addTo(sale, visit.signed(Note.none())).imported();
-      return Reply.done(
-          Links.campaign(campaign.id()) + "/claims", imported == 0 ? "existed" : "imported");
+      if (!file.findings.guessesSuffice()) {
+        return view.render(400);
+      }
+      Predicate<ImportedClaim> isNew = claim -> sale.checkClaims(List.of(claim)).imported() > 0;
+      return view.with("counts", sale.checkClaims(file.claims())).with("isNew", isNew).render();
     } catch (DoorbusterException refusal) {
-      return refused(visit, view, refusal);
+      return refused(visit, view, campaign, refusal);
     }
   }
 
-  private static Reply refused(Visit visit, Template view, DoorbusterException refusal) {
-    Problem problem = Problem.of(visit.language, refusal);
+  /** Each word for a state has a control of its own, and they make one answer. */
+  private static ImportOptions answers(Visit visit, List<Column> columns) {
+    Form query = visit.query();
+    String states =
+        query.names().stream()
+            .filter(name -> name.startsWith("states.") && !query.text(name).isEmpty())
+            .map(query::text)
+            .collect(Collectors.joining(","));
+    return new ImportOptions(columns, name -> name.equals("states") ? states : query.text(name));
+  }
+
+  /** The page sends each guess that it showed as an answer, so none may be left open. */
+  private static boolean commits(Visit visit, Template view, FileReading<?> file) {
+    view.with("file", file);
+    return visit.query().has("commit") && file.findings.lines(name -> name).isEmpty();
+  }
+
+  private static Note note(Visit visit) {
+    return visit.signed(Note.because(visit.query().text("reason")));
+  }
+
+  private static Reply done(String page, long added) {
+    return Reply.done(page, added == 0 ? "existed" : "imported");
+  }
+
+  private static Reply refused(
+      Visit visit, Template view, Campaign campaign, DoorbusterException refusal) {
+    Problem problem = visit.problem(refusal, campaign.settings().timeZone());
     return view.with("problem", problem).render(problem.status());
-  }
-
-  /** Returns the choices for a column: what was found by itself, each title, or none. */
-  static Map<String, String> choices(Visit visit, FileReading file, Column column) {
-    String used = visit.query().blank("", column.option()) ? file.columns().get(column) : null;
-    Map<String, String> choices = new LinkedHashMap<>();
-    choices.put("", used == null ? visit.t("import.automatic") : visit.t("import.found", used));
-    file.titles().stream()
-        .filter(title -> !title.isBlank())
-        .forEach(title -> choices.put(title, title));
-    if (!REQUIRED.contains(column)) {
-      choices.put(ImportOptions.NO_COLUMN, visit.t("none"));
-    }
-    return choices;
-  }
-
-  static Map<String, String> encodings(Visit visit, FileReading file) {
-    String used = visit.query().blank("", "encoding") ? file.encoding() : null;
-    Map<String, String> choices = new LinkedHashMap<>();
-    choices.put("", used == null ? visit.t("import.automatic") : visit.t("import.found", used));
-    ENCODINGS.forEach(name -> choices.put(name, name));
-    return choices;
-  }
-
-  /** What importing a file would do. */
-  record Preview(Ends<ItemImport.Line> lines, Set<ItemSpec> added) {
-    long units() {
-      return added.stream().mapToLong(ItemSpec::stock).sum();
-    }
-  }
-
-  /** The first rows of a file and the last, where totals and notes hide. */
-  record Ends<T>(List<T> all) {
-    private static final int FIRST = 20;
-    private static final int LAST = 10;
-
-    List<T> shown() {
-      return Stream.concat(all.stream().limit(FIRST), all.stream().skip(FIRST + omitted()))
-          .toList();
-    }
-
-    int omitted() {
-      return Math.max(0, all.size() - FIRST - LAST);
-    }
-
-    boolean followsTheGap(T row) {
-      return omitted() > 0 && row.equals(all.get(FIRST + omitted()));
-    }
   }
 }

@@ -1,22 +1,25 @@
 package dev.doorbuster.server.sheet;
 
+import static dev.doorbuster.DoorbusterException.invalid;
+
 import dev.doorbuster.DoorbusterException;
 import java.text.Normalizer;
-import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
-/** One cell of a sheet, with the spaces around it removed, and the formula behind it if any. */
-record Cell(String text, Type type, @Nullable String formula) {
+/**
+ * One cell of a sheet, with the spaces around it removed.
+ *
+ * @param remark what a workbook shows beside the number, if that is not understood
+ */
+record Cell(String text, Type type, String remark) {
   static final Cell EMPTY = new Cell("", Type.TEXT);
 
-  private static final int QUOTED_CHARS_MAX = 70;
+  private static final int SHOWN_CHARS_MAX = 70;
   private static final Pattern BREAKS = Pattern.compile("[\\t\\v]++");
-
-  private static final Pattern REMARK = Pattern.compile("[(\\[【]([^()\\[\\]【】]*)[)\\]】]");
   private static final Pattern NOISE = Pattern.compile("[^\\p{L}\\p{N}]");
+  private static final Pattern ERROR = Pattern.compile("#(?:N/A|NAME\\?|(?:DIV/0|REF|VALUE|NUM)!)");
   // The two ways in which people keep a spreadsheet's hands off leading zeros.
   private static final Pattern FORCED_TEXT = Pattern.compile("=\"(.*)\"|'(.*)");
 
@@ -27,23 +30,20 @@ record Cell(String text, Type type, @Nullable String formula) {
     LINES,
     /** A value in JSON, which no spreadsheet has touched. */
     EXACT,
-    /** The text is a plain decimal, whatever the locale. */
+    /** The text is a plain decimal, whatever the locale, and the unit that it is shown with. */
     NUMBER,
-    /** A number that the workbook shows as a percentage: the text 0.05 shows as 5%. */
-    PERCENTAGE,
+    /** A formula that adds up its own column. */
+    SUM,
     /** The text is a local date, or date and time, in ISO 8601. */
     DATE,
     ERROR
   }
 
   Cell(String text, Type type) {
-    this(text, type, null);
+    this(text, type, "");
   }
 
   static Cell of(String typed) {
-    if (typed.isEmpty()) {
-      return EMPTY;
-    }
     int start = 0;
     int end = typed.length();
     while (start < end && invisible(typed.charAt(start))) {
@@ -67,8 +67,9 @@ record Cell(String text, Type type, @Nullable String formula) {
     return text.isEmpty();
   }
 
-  boolean isNumber() {
-    return type == Type.NUMBER || type == Type.PERCENTAGE;
+  /** UTF-16 that is taken for anything else has a NUL beside each letter. */
+  static boolean isAscii(String text) {
+    return text.chars().allMatch(c -> c > 0 && c < 128);
   }
 
   /** Returns the text with full-width forms and no-break spaces turned into their ASCII twins. */
@@ -76,21 +77,21 @@ record Cell(String text, Type type, @Nullable String formula) {
     return Normalizer.normalize(text, Normalizer.Form.NFKC);
   }
 
+  /** Returns the text without case, spaces or punctuation. */
+  String word() {
+    return NOISE.matcher(plain()).replaceAll("").toLowerCase(Locale.ROOT);
+  }
+
   /** Returns the cell, unless a spreadsheet or a wrong encoding has spoilt it. */
   Cell intact(Column column) {
-    if (type == Type.DATE) {
-      throw DoorbusterException.invalid(
-          column.field(), "has been turned into a date: format it as text, and enter it again");
+    if (type == Type.DATE && column.holds != Column.Holds.TIME) {
+      throw invalid(column.field, "has been turned into a date: enter it again as text");
     }
-    if (type == Type.ERROR) {
-      throw DoorbusterException.invalid(
-          column.field(), "%s is a formula with no result: enter the value", quoted());
+    if (type == Type.ERROR || (type == Type.TEXT && ERROR.matcher(text).matches())) {
+      throw fault(column, "%s is a formula with no result: enter the value");
     }
     if (text.indexOf('\uFFFD') >= 0) {
-      throw DoorbusterException.invalid(
-          column.field(),
-          "%s has damaged characters: name the encoding, or save the file as CSV UTF-8",
-          quoted());
+      throw fault(column, "%s has damaged characters: name the encoding");
     }
     return this;
   }
@@ -101,15 +102,15 @@ record Cell(String text, Type type, @Nullable String formula) {
       return text;
     }
     if (type == Type.LINES) {
-      throw DoorbusterException.invalid(
-          column.field(), "%s is not one value on one line", quoted());
+      throw fault(column, "%s is not one value on one line");
+    }
+    if (!remark.isEmpty()) {
+      throw invalid(column.field, "%s is shown with %s: enter it as text", quoted(), quote(remark));
     }
     if (Numbers.ROUNDED.matcher(plain()).matches()
-        || (isNumber() && text.replaceFirst("^0+", "").length() > XlsxFile.NUMBER_DIGITS_MAX)) {
-      throw DoorbusterException.invalid(
-          column.field(),
-          "%s has been rounded by a spreadsheet: format the column as text, and enter it again",
-          quoted());
+        || (type == Type.NUMBER
+            && text.replaceFirst("^0+", "").length() > XlsxFile.NUMBER_DIGITS_MAX)) {
+      throw fault(column, "%s has been rounded by a spreadsheet: enter it again as text");
     }
     return text;
   }
@@ -120,26 +121,25 @@ record Cell(String text, Type type, @Nullable String formula) {
     return forced.matches() ? forced.replaceFirst("$1$2") : text;
   }
 
-  /** Returns a title without case, spaces, punctuation or a remark in brackets. */
-  String key() {
-    return NOISE.matcher(withoutRemarks()).replaceAll("").toLowerCase(Locale.ROOT);
-  }
-
-  String withoutRemarks() {
-    return REMARK.matcher(plain()).replaceAll("").strip();
-  }
-
-  /** Returns what a title says in brackets. */
-  List<String> remarks() {
-    return REMARK.matcher(plain()).results().map(remark -> remark.group(1)).toList();
-  }
-
-  /** Returns the text fit for a message: quoted, short, and with no control character. */
-  String quoted() {
-    StringBuilder out = new StringBuilder("\"");
+  /** Returns the text fit to be shown: short, and with no control character. */
+  String shown() {
+    StringBuilder out = new StringBuilder();
     text.codePoints()
-        .limit(QUOTED_CHARS_MAX)
+        .limit(SHOWN_CHARS_MAX)
         .forEach(c -> out.appendCodePoint(Character.isISOControl(c) ? '?' : c));
-    return out.append(out.length() <= text.length() ? "...\"" : "\"").toString();
+    return out.length() < text.length() ? out + "..." : out.toString();
+  }
+
+  String quoted() {
+    return '"' + shown() + '"';
+  }
+
+  /** Returns a problem with this cell, whose text stands for the pattern's {@code %s}. */
+  DoorbusterException fault(Column column, String pattern) {
+    return invalid(column.field, pattern, quoted());
+  }
+
+  static String quote(String text) {
+    return of(text).quoted();
   }
 }

@@ -1,11 +1,8 @@
 package dev.doorbuster.server.sheet;
 
-import dev.doorbuster.Campaign;
-import dev.doorbuster.CampaignHandle;
-import dev.doorbuster.DoorbusterException;
 import dev.doorbuster.Page;
 import dev.doorbuster.Query;
-import dev.doorbuster.Sale;
+import dev.doorbuster.internal.json.Values;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.time.ZoneId;
@@ -31,16 +28,8 @@ public enum ClaimExport {
 
   /** Returns the format called csv, xlsx or jsonl; with no name, CSV. */
   public static ClaimExport named(@Nullable String name) {
-    if (name == null) {
-      return CSV;
-    }
-    for (ClaimExport format : values()) {
-      if (format.name().equalsIgnoreCase(name)) {
-        return format;
-      }
-    }
-    throw DoorbusterException.invalid(
-        "format", "%s is not csv, xlsx or jsonl", Cell.of(name).quoted());
+    String word = name == null ? "csv" : name.toLowerCase(Locale.ROOT);
+    return Values.choice(word, ClaimExport.class).orThrow("format");
   }
 
   /** Returns the media type. */
@@ -48,49 +37,8 @@ public enum ClaimExport {
     return contentType;
   }
 
-  /** Returns a name for the file of a campaign's claims. */
-  public String fileName(String campaign) {
-    return campaign + "-claims." + name().toLowerCase(Locale.ROOT);
-  }
-
-  /** Returns a name for the file of a sale's entries. */
-  public String entriesFileName(String campaign) {
-    return campaign + "-entries." + name().toLowerCase(Locale.ROOT);
-  }
-
-  /** Writes every claim. */
-  public long write(CampaignHandle campaign, OutputStream out) throws IOException {
-    return write(campaign, Query.all(), out);
-  }
-
-  /**
-   * Writes each claim that passes the filter once, oldest first, and returns how many there were.
-   * Nothing is written for a campaign that does not exist. The stream is flushed and left open.
-   */
-  public long write(CampaignHandle handle, Query filter, OutputStream out) throws IOException {
-    Campaign campaign = handle.get();
-    return write(
-        "Claims",
-        handle::claims,
-        filter,
-        ExportField.claims(campaign),
-        campaign.settings().timeZone(),
-        out);
-  }
-
-  /** Like {@link #write(CampaignHandle, Query, OutputStream)}, for a waiting list or a raffle. */
-  public long writeEntries(Sale sale, Query filter, OutputStream out) throws IOException {
-    Campaign campaign = sale.get();
-    return write(
-        "Entries",
-        sale::entries,
-        filter,
-        ExportField.entries(campaign),
-        campaign.settings().timeZone(),
-        out);
-  }
-
-  private <T> long write(
+  /** Nothing is written if the first page cannot be read. The stream is flushed and left open. */
+  <T> long write(
       String name,
       Function<Query, Page<T>> list,
       Query filter,

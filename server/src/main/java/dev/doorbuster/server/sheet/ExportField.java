@@ -4,10 +4,10 @@ import dev.doorbuster.Campaign;
 import dev.doorbuster.Claim;
 import dev.doorbuster.Entry;
 import dev.doorbuster.Item;
+import dev.doorbuster.internal.json.Json;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +25,7 @@ record ExportField<T>(
         plain("reference", 20, Claim::reference),
         plain("item", 18, Claim::item),
         plain("quantity", 10, Claim::quantity),
-        plain("state", 12, claim -> word(claim.state())),
+        plain("state", 12, claim -> Json.word(claim.state())),
         time("createdAt", Claim::createdAt),
         time("expiresAt", Claim::expiresAt),
         time("confirmedAt", Claim::confirmedAt),
@@ -47,11 +47,13 @@ record ExportField<T>(
         plain("item", 18, Entry::item),
         plain("quantity", 10, Entry::quantity),
         plain("weight", 10, Entry::weight),
-        plain("state", 12, entry -> word(entry.state())),
+        plain("state", 12, entry -> Json.word(entry.state())),
         time("createdAt", Entry::createdAt),
         plain("claim", 12, entry -> entry.claim() == null ? null : entry.claim().id()),
         plain(
-            "claimState", 12, entry -> entry.claim() == null ? null : word(entry.claim().state())),
+            "claimState",
+            12,
+            entry -> entry.claim() == null ? null : Json.word(entry.claim().state())),
         plain("ticket", 66, Entry::ticket),
         plain("itemName", 30, entry -> names.get(entry.item())));
   }
@@ -64,10 +66,6 @@ record ExportField<T>(
       }
     }
     return names;
-  }
-
-  private static String word(Enum<?> state) {
-    return state.name().toLowerCase(Locale.ROOT);
   }
 
   private static <T> ExportField<T> plain(

@@ -1,5 +1,6 @@
 package dev.doorbuster.server.sheet;
 
+import dev.doorbuster.Campaign;
 import dev.doorbuster.ClaimState;
 import dev.doorbuster.Doorbuster;
 import dev.doorbuster.EntryState;
@@ -8,10 +9,11 @@ import dev.doorbuster.internal.json.Json;
 import dev.doorbuster.internal.json.Values;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.time.ZoneId;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** An export as a route's parameters or a command's flags ask for it. */
+/** An export, as a route, a page or a command asks for it. */
 public record ExportRequest(ClaimExport format, Listing listing, Query filter) {
   /** What can be exported. */
   public enum Listing {
@@ -48,7 +50,7 @@ public record ExportRequest(ClaimExport format, Listing listing, Query filter) {
 
   /** Returns a name for the file. */
   public String fileName(String campaign) {
-    return listing == Listing.CLAIMS ? format.fileName(campaign) : format.entriesFileName(campaign);
+    return campaign + "-" + Json.word(listing) + "." + Json.word(format);
   }
 
   /** Returns what was asked for, for the log. */
@@ -56,10 +58,24 @@ public record ExportRequest(ClaimExport format, Listing listing, Query filter) {
     return (listing == Listing.CLAIMS ? "" : "entries, ") + Json.word(format);
   }
 
-  /** Writes the file, and returns how many rows it has. */
-  public long write(Doorbuster doorbuster, String campaign, OutputStream out) throws IOException {
+  /** Writes each record that passes the filter once, oldest first, and returns how many. */
+  public long write(Doorbuster doorbuster, String id, OutputStream out) throws IOException {
+    Campaign campaign = doorbuster.campaign(id).get();
+    ZoneId zone = campaign.settings().timeZone();
     return listing == Listing.CLAIMS
-        ? format.write(doorbuster.campaign(campaign), filter, out)
-        : format.writeEntries(doorbuster.sale(campaign), filter, out);
+        ? format.write(
+            "Claims",
+            doorbuster.campaign(id)::claims,
+            filter,
+            ExportField.claims(campaign),
+            zone,
+            out)
+        : format.write(
+            "Entries",
+            doorbuster.sale(id)::entries,
+            filter,
+            ExportField.entries(campaign),
+            zone,
+            out);
   }
 }

@@ -4,7 +4,7 @@ import dev.doorbuster.DoorbusterException;
 import java.util.List;
 
 /**
- * Something to say about a file: why it is refused, or a warning.
+ * Something that is wrong with a file, or in doubt.
  *
  * @param rows the rows that it is about: none, one or two
  * @param what carries the words, as a pattern and arguments that can be translated
@@ -12,11 +12,7 @@ import java.util.List;
 public record Finding(List<Integer> rows, DoorbusterException what) {
   /** Returns it in English. */
   public String message() {
-    String field = what.field();
-    String words =
-        field == null
-            ? what.getMessage()
-            : Column.labelOf(field) + what.getMessage().substring(field.length());
+    String words = what.getMessage().replaceFirst("^userLimit ", "user limit ");
     return switch (rows.size()) {
       case 0 -> words;
       case 1 -> "row " + rows.get(0) + ": " + words;

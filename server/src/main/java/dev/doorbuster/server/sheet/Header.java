@@ -1,191 +1,151 @@
 package dev.doorbuster.server.sheet;
 
-import dev.doorbuster.Code;
-import dev.doorbuster.DoorbusterException;
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.EnumMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Where each column stands, going by one row's titles and the operator's choices. */
 final class Header {
-  /** Titles that mean the id when nothing else does, and otherwise the name. */
-  private static final Set<String> ID_OR_NAME = Set.of("item", "product", "prize", "商品", "奖品");
-
   private static final int TITLE_CHARS_MAX = 100;
-  private static final int TITLES_SHOWN_MAX = 30;
-  private static final int KNOWN_WEIGHT = 1_000_000;
+  private static final int RANKS = 2;
 
-  private final SheetRow row;
-  private final SheetLayout layout;
-  private final List<Integer> titled;
-  private final Map<Column, Integer> places = new EnumMap<>(Column.class);
-  private final Map<Column, Integer> twins = new EnumMap<>(Column.class);
+  /** What stands in brackets, or starts with what may be a unit. */
+  private static final Pattern REMARK =
+      Pattern.compile(
+          "(?i)[(\\[【]([^()\\[\\]【】]*)[)\\]】]"
+              + "|(?<=.)((?:[%‰‱十百千万萬亿]|percent|prozent|thousand|million|ppm)[^(\\[【]*)");
 
-  Header(SheetRow row, SheetLayout layout) {
+  final SheetRow row;
+  final List<String> knownTitles;
+  private final List<Column> columns;
+  private final ImportOptions options;
+
+  /** Each title by its place, without case, punctuation or remarks. */
+  private final Map<Integer, String> keys = new LinkedHashMap<>();
+
+  /** For each column, every place whose title means it. The first is the one that is read. */
+  private final Map<Column, List<Integer>> places = new EnumMap<>(Column.class);
+
+  Header(SheetRow row, List<Column> columns, ImportOptions options) {
     this.row = row;
-    this.layout = layout;
-    this.titled =
-        IntStream.range(0, width())
-            .filter(i -> !row.cell(i).isEmpty() && row.cell(i).text().length() <= TITLE_CHARS_MAX)
-            .boxed()
-            .toList();
-    layout.options().titles().forEach(this::choose);
-    layout.columns().forEach(column -> find(column, column::hasTitle));
-    for (int i : titled) {
-      Column column = isOpen(Column.ID) ? Column.ID : Column.NAME;
-      if (isOpen(column) && !places.containsValue(i) && ID_OR_NAME.contains(row.cell(i).key())) {
-        places.put(column, i);
+    this.columns = columns;
+    this.options = options;
+    for (int i = 0; i < row.cells().size(); i++) {
+      if (!row.cell(i).isEmpty() && row.cell(i).text().length() <= TITLE_CHARS_MAX) {
+        keys.put(i, Cell.of(REMARK.matcher(row.cell(i).plain()).replaceAll("")).word());
       }
     }
-    layout.columns().forEach(column -> find(column, column::hasOtherTitle));
+    columns.stream().filter(column -> !choice(column).isEmpty()).forEach(this::choose);
+    IntStream.range(0, RANKS)
+        .forEach(rank -> columns.forEach(c -> find(c, key -> Words.rank(c.field, key) == rank)));
+    // Shopify alone calls an order's number its name.
+    if (has("lineitemsku")) {
+      find(Column.KEY, "name"::equals);
+    }
+    knownTitles = used().stream().map(column -> key(place(column))).toList();
   }
 
-  private void choose(Column column, String choice) {
-    Cell wanted = Cell.of(choice);
-    List<Predicate<Cell>> everLooser =
+  private void choose(Column column) {
+    Cell wanted = Cell.of(choice(column));
+    List<Predicate<Integer>> everLooser =
         List.of(
-            title -> title.text().equals(wanted.text()),
-            title -> title.plain().equalsIgnoreCase(wanted.plain()),
-            title -> wanted.remarks().isEmpty() && title.key().equals(wanted.key()));
-    for (Predicate<Cell> match : everLooser) {
-      if (!places.containsKey(column)) {
-        place(column, titled.stream().filter(i -> match.test(row.cell(i))).toList());
+            i -> row.cell(i).text().equals(wanted.text()),
+            i -> row.cell(i).plain().equalsIgnoreCase(wanted.plain()),
+            i -> wanted.word().equals(keys.get(i)));
+    for (Predicate<Integer> match : everLooser) {
+      if (!places.containsKey(column) && !wanted.text().equals(ImportOptions.NO_COLUMN)) {
+        place(column, keys.keySet().stream().filter(match).toList());
       }
     }
   }
 
-  private void find(Column column, Predicate<Cell> match) {
+  private void find(Column column, Predicate<String> match) {
     if (isOpen(column)) {
-      place(column, unusedPlaces().filter(i -> match.test(row.cell(i))).toList());
+      place(column, unusedPlaces().filter(i -> match.test(key(i))).toList());
     }
   }
 
-  private void place(Column column, List<Integer> found) {
-    if (!found.isEmpty()) {
-      places.put(column, found.get(0));
-    }
-    if (found.size() > 1) {
-      twins.put(column, found.get(1));
-    }
+  /** Says where a column stands; with no place, that there is none. */
+  void place(Column column, List<Integer> found) {
+    places.compute(column, (same, before) -> found.isEmpty() ? null : found);
   }
 
   /** Tells whether the column is wanted, and neither found nor spoken of by the operator. */
   boolean isOpen(Column column) {
-    return layout.columns().contains(column) && !places.containsKey(column) && !isChosen(column);
+    return columns.contains(column) && !has(column) && choice(column).isEmpty();
   }
 
-  boolean isChosen(Column column) {
-    return layout.options().titles().containsKey(column);
+  String choice(Column column) {
+    return options.get(column.option());
   }
 
-  void drop(Column column) {
-    places.remove(column);
+  boolean has(Column column) {
+    return places.containsKey(column);
   }
 
-  SheetRow row() {
-    return row;
+  boolean has(String key) {
+    return keys.containsValue(key);
   }
 
-  int width() {
-    return row.cells().size();
-  }
-
-  /** Ranks rows as headers: by the columns that they name, and then by their words. */
-  int likeness() {
-    return places.size() * KNOWN_WEIGHT
-        + (int) titled.stream().filter(i -> !Numbers.isFigure(row.cell(i).text())).count();
+  String key(int place) {
+    return keys.getOrDefault(place, "");
   }
 
   /** Returns the column's index, or -1. */
   int place(Column column) {
-    return places.getOrDefault(column, -1);
+    return places.containsKey(column) ? places(column).get(0) : -1;
   }
 
-  Cell title(Column column) {
-    return row.cell(place(column));
+  Cell cell(SheetRow of, Column column) {
+    return of.cell(place(column));
   }
 
-  boolean isComplete() {
-    return places.keySet().containsAll(layout.required());
+  List<Integer> places(Column column) {
+    return places.getOrDefault(column, List.of());
   }
 
-  List<String> titles() {
-    return titled.stream().map(i -> row.cell(i).text()).toList();
+  Set<Column> used() {
+    return places.keySet();
   }
 
-  Map<Column, String> used() {
-    Map<Column, String> used = new EnumMap<>(Column.class);
-    places.keySet().forEach(column -> used.put(column, title(column).text()));
-    return used;
+  /** Returns what the column's title says beside its name. */
+  String remarks(Column column) {
+    return REMARK
+        .matcher(cell(row, column).plain())
+        .results()
+        .map(found -> requireNonNullElse(found.group(1), found.group()).strip())
+        .collect(Collectors.joining(", "));
+  }
+
+  Stream<Integer> titledPlaces() {
+    return keys.keySet().stream();
   }
 
   Stream<Integer> unusedPlaces() {
-    return titled.stream().filter(i -> !places.containsValue(i));
+    return titledPlaces().filter(i -> places.values().stream().noneMatch(at -> at.contains(i)));
   }
 
-  List<String> unused() {
-    return unusedPlaces().map(i -> row.cell(i).text()).toList();
+  Stream<Integer> unknownPlaces() {
+    return unusedPlaces()
+        .filter(i -> columns.stream().allMatch(c -> Words.rank(c.field, key(i)) < 0));
   }
 
-  /** Adds a problem for each column that is missing or in doubt. */
-  void check(FindingList problems) {
-    if (places.isEmpty() && layout.options().titles().isEmpty()) {
-      problems.add(
-          DoorbusterException.invalid(
-              "file",
-              "has no header: it must be CSV or xlsx, with a row that names the columns %s",
-              layout.required().stream().map(Column::label).collect(Collectors.joining(", "))));
-      return;
-    }
-    for (Column column : layout.columns()) {
-      DoorbusterException problem = problemWith(column);
-      if (problem != null) {
-        problems.add(problem, row.number());
-      }
-    }
+  List<String> titles(Stream<Integer> at) {
+    return at.map(i -> row.cell(i).text()).toList();
   }
 
-  private @Nullable DoorbusterException problemWith(Column column) {
-    Integer twin = twins.get(column);
-    if (twin != null) {
-      return DoorbusterException.of(
-          Code.INVALID,
-          "the columns %s and %s both mean %s: rename one, or choose one with %s",
-          title(column).quoted(),
-          row.cell(twin).quoted(),
-          column.label(),
-          column.option());
-    }
-    String choice = layout.options().titles().get(column);
-    boolean required = layout.required().contains(column);
-    if (places.containsKey(column)
-        || (!required && (choice == null || choice.equals(ImportOptions.NO_COLUMN)))) {
-      return null;
-    }
-    return choice == null
-        ? DoorbusterException.of(
-            Code.INVALID,
-            "the header has no %s column: rename one, or say which it is with %s. It has %s",
-            column.label(),
-            column.option(),
-            quotedTitles())
-        : DoorbusterException.invalid(
-            column.option(),
-            "%s is not in the header, which has %s",
-            Cell.of(choice).quoted(),
-            quotedTitles());
-  }
-
-  private String quotedTitles() {
-    return titled.stream()
-        .limit(TITLES_SHOWN_MAX)
-        .map(i -> row.cell(i).quoted())
-        .collect(Collectors.joining(", ", "", titled.size() > TITLES_SHOWN_MAX ? ", ..." : ""));
+  /** Ranks rows as headers. One known word proves nothing: an order's state may be "refunded". */
+  long likeness() {
+    long words = titledPlaces().filter(i -> !Numbers.isFigure(row.cell(i).text())).count();
+    return (places.size() > 1 ? (long) places.size() << Integer.SIZE : 0) + words;
   }
 }

@@ -1,55 +1,63 @@
 package dev.doorbuster.server.sheet;
 
-import java.util.Collections;
-import java.util.EnumMap;
+import static dev.doorbuster.DoorbusterException.invalid;
+import static java.util.Objects.requireNonNullElse;
+
+import java.nio.charset.Charset;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * What the operator says about a file.
- *
- * @param titles the title of each column that is not to be found by itself, or {@link #NO_COLUMN}
- * @param encoding the character set of a text file, if it is not to be detected
- * @param skipBlankStock whether to leave out items that have no stock figure
- */
-public record ImportOptions(
-    Map<Column, String> titles, @Nullable String encoding, boolean skipBlankStock) {
+/** What the operator says about a file, by the names of the API's parameters. */
+public final class ImportOptions {
   /** In place of a title: the file has no such column, whatever it seems to have. */
   public static final String NO_COLUMN = "none";
 
-  /** Says nothing. */
-  public static final ImportOptions NONE = new ImportOptions(Map.of(), null, false);
+  private final Map<String, String> answers = new HashMap<>();
 
-  /** Drops the choices that are blank. */
-  public ImportOptions {
-    Map<Column, String> chosen = new EnumMap<>(Column.class);
-    chosen.putAll(titles);
-    chosen.values().removeIf(String::isBlank);
-    titles = Collections.unmodifiableMap(chosen);
-    encoding = encoding == null || encoding.isBlank() ? null : encoding.strip();
-  }
-
-  /** Looks up {@code encoding}, and the {@linkplain Column#option option} of each item's column. */
-  public static ImportOptions of(
-      Function<String, @Nullable String> byName, boolean skipBlankStock) {
-    return new ImportOptions(
-        titles(ItemImport.COLUMNS, byName), byName.apply("encoding"), skipBlankStock);
-  }
-
-  /** Like {@link #of}, for a claim's columns. */
-  public static ImportOptions ofClaims(Function<String, @Nullable String> byName) {
-    return new ImportOptions(titles(ClaimImport.COLUMNS, byName), byName.apply("encoding"), false);
-  }
-
-  private static Map<Column, String> titles(
-      List<Column> columns, Function<String, @Nullable String> byName) {
-    Map<Column, String> titles = new EnumMap<>(Column.class);
-    for (Column column : columns) {
-      titles.put(column, Objects.requireNonNullElse(byName.apply(column.option()), ""));
+  /** Looks up each of the {@link #parameters} of an import with these columns. */
+  public ImportOptions(List<Column> columns, Function<String, @Nullable String> byName) {
+    for (String name : parameters(columns)) {
+      answers.put(name, requireNonNullElse(byName.apply(name), "").strip());
     }
-    return titles;
+    expect("dateOrder", "dmy", "mdy");
+    expect("lastRow", "total", "data");
+    expect("skipBlankStock", "true", "false");
+  }
+
+  /** Returns all that can be said about a file with these columns. */
+  public static List<String> parameters(List<Column> columns) {
+    return Stream.of(
+            columns.stream().map(Column::option),
+            columns.stream().filter(Column::isNumeric).map(Column::unitOption),
+            Stream.of("encoding", "dateOrder", "timeZone", "lastRow"),
+            Stream.of(columns.contains(Column.STATE) ? "states" : "skipBlankStock"))
+        .flatMap(names -> names)
+        .toList();
+  }
+
+  /** Returns the answer, which is empty if there is none. */
+  String get(String name) {
+    return answers.getOrDefault(name, "");
+  }
+
+  private void expect(String name, String one, String other) {
+    if (!List.of("", one, other).contains(get(name))) {
+      throw invalid(name, "%s is not %s or %s", Cell.quote(get(name)), one, other);
+    }
+  }
+
+  @Nullable Charset charset() {
+    try {
+      return get("encoding").isEmpty() ? null : Charset.forName(get("encoding"));
+    } catch (IllegalArgumentException e) {
+      throw invalid(
+          "encoding",
+          "%s is not a character set such as UTF-8, GB18030, Big5 or windows-1252",
+          Cell.quote(get("encoding")));
+    }
   }
 }

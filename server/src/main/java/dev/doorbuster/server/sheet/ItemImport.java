@@ -1,5 +1,8 @@
 package dev.doorbuster.server.sheet;
 
+import static dev.doorbuster.Code.INVALID;
+import static dev.doorbuster.DoorbusterException.invalid;
+
 import dev.doorbuster.Campaign;
 import dev.doorbuster.CampaignHandle;
 import dev.doorbuster.Code;
@@ -9,218 +12,161 @@ import dev.doorbuster.ItemSpec;
 import dev.doorbuster.Kind;
 import dev.doorbuster.Note;
 import java.math.BigDecimal;
-import java.time.ZoneId;
-import java.time.ZoneOffset;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The items in a CSV file or a workbook. Whatever is ambiguous or damaged is a problem that names
- * its row and column, and a file with any problem imports nothing.
- */
-public final class ItemImport extends FileReading {
-  /** The size of the largest file. */
+/** The items in a file. With an open question or a bad row, it imports nothing. */
+public final class ItemImport extends FileReading<ItemSpec> {
   public static final int BYTES_MAX = 10 << 20;
-
-  /** The columns that can be chosen. */
   public static final List<Column> COLUMNS =
-      List.of(
-          Column.ID,
-          Column.NAME,
-          Column.STOCK,
-          Column.USER_LIMIT,
-          Column.PROBABILITY,
-          Column.TAGS,
-          Column.STARTS_AT,
-          Column.ENDS_AT);
+      List.copyOf(EnumSet.range(Column.ID, Column.RELEASE_SECRET));
 
-  static final int UNPACKED_MIB_MAX = 32;
+  private static final int UNPACKED_MIB_MAX = 32;
+  private static final int ITEMS_MAX = 10_000;
 
-  /** More than a campaign's items, since an export has many rows that are not items. */
-  private static final int ROWS_MAX = 50_000;
+  /** It takes more rows than a campaign's items, since an export has many that are not items. */
+  private static final Layout LAYOUT =
+      new Layout(COLUMNS, List.of(Column.ID, Column.STOCK), Column.STOCK, 50_000);
 
-  /** An item, and the row that it stands in. */
-  public record Line(int row, ItemSpec item) {}
+  /** What exports write for no figure. A WooCommerce variation that shares stock has "parent". */
+  private static final Pattern NO_STOCK = Pattern.compile("(?i)|[-–—]|n/?a|null|parent");
 
-  private static final List<Column> REQUIRED = List.of(Column.ID, Column.STOCK);
+  private final Map<String, ItemSpec> existing = new HashMap<>();
+  private final Map<String, Integer> rowById = new HashMap<>();
+  private final List<ItemSpec> items = new ArrayList<>();
 
-  private List<Line> lines = List.of();
-  private int skipped;
+  private ItemImport(SheetFile file, ImportOptions options, Campaign campaign) {
+    super(file, LAYOUT, options, campaign);
+    campaign.items().forEach(item -> existing.put(item.id(), item.spec()));
+    read();
+  }
 
-  private ItemImport(byte[] file, ImportOptions options, @Nullable Campaign campaign) {
-    super(
-        new SheetLayout(
-            COLUMNS, REQUIRED, Column.STOCK, options, BYTES_MAX >> 20, UNPACKED_MIB_MAX, ROWS_MAX));
-    List<SheetRow> rows = new ArrayList<>();
-    SheetScan scan = scan(file, (reading, row) -> rows.add(row));
-    if (problems.count() > 0) {
-      return;
-    }
-    ItemTags.dropIfForeign(scan.header(), rows, campaign, warnings);
-    ZoneId zone = campaign == null ? ZoneOffset.UTC : campaign.settings().timeZone();
-    ItemRows reader = new ItemRows(scan, rows, options, zone, problems, warnings);
-    lines = reader.read();
-    skipped = reader.skipped();
-    new UnusedColumns(scan.header(), rows)
-        .check(campaign == null ? null : campaign.settings().kind(), problems, warnings);
-    for (Line line : lines) {
-      String text = line.item().id() + " " + Objects.toString(line.item().name(), "");
-      if (scan.isGuessed(text)) {
-        warnings.add(scan.guessed(text), line.row());
-        break;
-      }
-    }
-    if (campaign != null) {
-      newTo(campaign, problems);
+  /** Reads a file. It throws if that holds no list; all else is in its {@link #findings}. */
+  public static ItemImport inspect(byte[] bytes, ImportOptions options, Campaign campaign) {
+    try (SheetFile file = SheetFile.open(bytes, options.charset(), BYTES_MAX, UNPACKED_MIB_MAX)) {
+      return new ItemImport(file, options, campaign);
     }
   }
 
-  /** Returns a file's items, in its order, or throws its problems. */
-  public static List<ItemSpec> read(byte[] file) {
-    return of(file).items();
-  }
-
-  /** Reads a file with no campaign in mind, or throws its problems. */
-  public static ItemImport of(byte[] file) {
-    ItemImport read = new ItemImport(file, ImportOptions.NONE, null);
-    read.problems.refuse();
-    return read;
-  }
-
-  /** Reads as much of a file as can be read. What is wrong with it is in {@link #problems}. */
-  public static ItemImport inspect(byte[] file, ImportOptions options, Campaign campaign) {
-    return new ItemImport(file, options, campaign);
-  }
-
-  /** Returns the items with their rows. */
-  public List<Line> lines() {
-    return lines;
-  }
-
-  /** Returns the items. */
+  /** Returns the items as the guesses make them, in the file's order. */
   public List<ItemSpec> items() {
-    return lines.stream().map(Line::item).toList();
+    return Collections.unmodifiableList(items);
   }
 
-  /** Returns how many rows were left out for having no stock figure. */
-  public int skipped() {
-    return skipped;
-  }
-
-  /** Throws what {@link #addTo} would throw now, and else returns the items that would be new. */
-  public List<ItemSpec> preview(CampaignHandle campaign) {
-    List<ItemSpec> added = newTo(campaign.get());
-    campaign.checkItems(items());
-    return added;
+  /** Returns the items that the campaign lacks. */
+  public List<ItemSpec> added() {
+    return items.stream().filter(item -> !existing.containsKey(item.id())).toList();
   }
 
   /** Adds all the items or none, and returns them as they stand. */
-  public List<Item> addTo(CampaignHandle campaign, Note note) {
-    // The ledger checks all this again under its lock, but cannot name the row.
-    newTo(campaign.get());
-    return campaign.addItems(items(), note).value();
+  public List<Item> addTo(CampaignHandle handle, Note note) {
+    findings.refuse();
+    return handle.addItems(items, note).value();
   }
 
-  /** Returns the items that the campaign lacks, or throws the file's problems. */
-  public List<ItemSpec> newTo(Campaign campaign) {
-    problems.refuse();
-    FindingList conflicts = new FindingList();
-    List<ItemSpec> added = newTo(campaign, conflicts);
-    conflicts.refuse();
-    return added;
-  }
-
-  private List<ItemSpec> newTo(Campaign campaign, FindingList conflicts) {
-    Map<String, ItemSpec> existing = new HashMap<>();
-    BigDecimal odds = BigDecimal.ZERO;
-    for (Item item : campaign.items()) {
-      existing.put(item.id(), item.spec());
-      odds = odds.add(Objects.requireNonNullElse(item.spec().probability(), BigDecimal.ZERO));
+  @Override
+  void checkColumns(OpenColumns columns) {
+    if (campaign.settings().kind() == Kind.DRAW) {
+      columns.checkValues(Column.PROBABILITY, Column.USER_LIMIT, Column.STARTS_AT, Column.ENDS_AT);
+    } else {
+      columns.checkValues(Column.USER_LIMIT, Column.STARTS_AT, Column.ENDS_AT);
     }
-    List<ItemSpec> added = new ArrayList<>();
-    for (Line line : lines) {
-      ItemSpec old = existing.get(line.item().id());
-      BigDecimal probability = line.item().probability();
-      try {
-        if (old != null) {
-          checkSame(line.item(), old);
-          continue;
-        }
-        checkTimes(line.item());
-        if (probability != null) {
-          odds = withOdds(campaign, odds, probability);
-        }
-        added.add(line.item());
-      } catch (DoorbusterException e) {
-        conflicts.add(e, line.row());
+    // If the column was chosen, or a limit goes by tags, a bad tag is a bad row.
+    if (header.has(Column.TAGS)
+        && header.choice(Column.TAGS).isEmpty()
+        && campaign.settings().limits().stream().allMatch(limit -> limit.tag() == null)) {
+      table.rows().filter(this::hasForeignTags).findFirst().ifPresent(this::dropTags);
+    }
+  }
+
+  private boolean hasForeignTags(SheetRow row) {
+    ItemSpec old = existing.get(Cell.unguarded(raw(row, Column.ID).text()));
+    try {
+      ItemSpec tagged = ItemSpec.of("any", 0).withTags(ItemRow.tags(raw(row, Column.TAGS)));
+      return !tagged.tags().isEmpty() && old != null && old.tags().isEmpty();
+    } catch (DoorbusterException notTags) {
+      return true;
+    }
+  }
+
+  /** In the exports of Shopify and WooCommerce, tags are known to be keywords of another kind. */
+  private void dropTags(SheetRow row) {
+    if (!header.has("variantsku") && !header.has("regularprice")) {
+      var why = raw(row, Column.TAGS).fault(Column.TAGS, "%s cannot be given to this item");
+      findings.ask(Column.TAGS.option(), row.number(), why, "none", "none");
+    }
+    header.place(Column.TAGS, List.of());
+  }
+
+  @Override
+  void readRows(int lastRow) {
+    forEachRow(lastRow, this::readRow);
+    if (items.isEmpty() && findings.problemCount() == 0) {
+      findings.add(invalid("file", "has no row with a stock figure"));
+    }
+  }
+
+  private void readRow(SheetRow row) {
+    if (!NO_STOCK.matcher(raw(row, Column.STOCK).text()).matches()) {
+      add(row.number(), valueOf(row));
+      return;
+    }
+    // A row with nothing else belongs to the one above, as do those with a product's images.
+    if (!COLUMNS.stream().allMatch(column -> raw(row, column).isEmpty())) {
+      var blank = invalid("stock", "is blank: fill it in, or leave out such rows");
+      findings.ask("skipBlankStock", row.number(), blank, "true", "true", "false");
+      if (findings.options.get("skipBlankStock").equals("false")) {
+        throw blank;
       }
     }
-    return added;
+    passOver(row.number(), PassedOver.NO_STOCK);
   }
 
-  private static void checkTimes(ItemSpec item) {
-    if (item.startsAt() != null
-        && item.endsAt() != null
-        && !item.endsAt().isAfter(item.startsAt())) {
-      throw DoorbusterException.invalid(
-          "endsAt", "%s is not after startsAt, %s", item.endsAt(), item.startsAt());
-    }
+  @Override
+  ItemSpec valueOf(SheetRow row) {
+    return new ItemRow(fields(), row).item(campaign);
   }
 
-  private static BigDecimal withOdds(Campaign campaign, BigDecimal odds, BigDecimal probability) {
-    if (campaign.settings().kind() == Kind.SALE) {
-      throw DoorbusterException.invalid(
-          "probability", "is for a draw, and this campaign is a sale");
+  /** The ledger checks all this again under its lock, but cannot name the row. */
+  private void add(int row, ItemSpec item) {
+    if (items.size() == ITEMS_MAX) {
+      throw DoorbusterException.of(INVALID, "a campaign holds at most %s items", ITEMS_MAX);
     }
-    BigDecimal sum = odds.add(probability);
-    if (sum.compareTo(BigDecimal.ONE) > 0) {
-      throw DoorbusterException.invalid(
-          "probability", "brings the sum to %s, and the most is 1", sum.toPlainString());
+    Integer earlier = rowById.putIfAbsent(item.id(), row);
+    if (earlier != null) {
+      findings.add(invalid("id", "%s appears twice", Cell.quote(item.id())), earlier, row);
     }
-    return sum;
-  }
-
-  private void checkSame(ItemSpec item, ItemSpec old) {
-    checkSame(item, Column.STOCK, item.stock(), old.stock());
-    checkSame(item, Column.NAME, item.name(), old.name());
-    checkSame(item, Column.USER_LIMIT, item.userLimit(), old.userLimit());
-    checkSame(item, Column.PROBABILITY, item.probability(), old.probability());
-    // A list of stock says nothing against tags and times that were set in another way.
-    Set<Column> used = columns().keySet();
-    if (used.contains(Column.TAGS)) {
-      checkSame(item, Column.TAGS, item.tags(), old.tags());
+    Map<String, Object> inFile = item.fields();
+    Map<String, Object> old = existing.getOrDefault(item.id(), item).fields();
+    for (Column column : COLUMNS) {
+      String field = column.field.startsWith("release") ? "release" : column.field;
+      // A list of stock says nothing against tags and times that were set in another way.
+      boolean said = column.compareTo(Column.TAGS) < 0 || header.has(column);
+      if (said && !Objects.equals(inFile.get(field), old.get(field))) {
+        throw DoorbusterException.of(
+            Code.ALREADY_EXISTS,
+            "%s is %s, but item %s already exists with %s. An import only adds items: change stock"
+                + " with an adjustment, and the rest by editing the item",
+            field,
+            show(inFile.get(field)),
+            show(item.id()),
+            show(old.get(field)));
+      }
     }
-    if (used.contains(Column.STARTS_AT)) {
-      checkSame(item, Column.STARTS_AT, item.startsAt(), old.startsAt());
-    }
-    if (used.contains(Column.ENDS_AT)) {
-      checkSame(item, Column.ENDS_AT, item.endsAt(), old.endsAt());
-    }
-  }
-
-  private static void checkSame(
-      ItemSpec item, Column column, @Nullable Object inFile, @Nullable Object inCampaign) {
-    if (!Objects.equals(inFile, inCampaign)) {
-      throw DoorbusterException.of(
-          Code.ALREADY_EXISTS,
-          "%s is %s, but item %s already exists with %s. An import only adds items: change stock"
-              + " with an adjustment, and the rest by editing the item",
-          column.label(),
-          show(inFile),
-          show(item.id()),
-          show(inCampaign));
-    }
+    items.add(item);
   }
 
   private static String show(@Nullable Object value) {
     if (value instanceof BigDecimal number) {
       return number.toPlainString();
     }
-    return value instanceof String text ? Cell.of(text).quoted() : Objects.toString(value, "none");
+    return value instanceof String text ? Cell.quote(text) : Objects.toString(value, "none");
   }
 }

@@ -1,37 +1,40 @@
 package dev.doorbuster.server.sheet;
 
+import static dev.doorbuster.Code.INVALID;
+import static dev.doorbuster.DoorbusterException.invalid;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadFeature;
-import dev.doorbuster.Code;
 import dev.doorbuster.DoorbusterException;
-import java.io.BufferedReader;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.io.InputStreamReader;
-import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Reads an object a line as a sheet, whose header is every name that any line has. */
-final class JsonLinesFile {
+/** One pass over an object a line, as a sheet whose header is every name that any line has. */
+final class JsonLinesFile implements SheetFile.Pass {
   private static final JsonFactory JSON =
       JsonFactory.builder().enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION).build();
   private static final Pattern START = Pattern.compile("\uFEFF?\\s*\\{\\s*\"");
   private static final int START_BYTES = 256;
   private static final int NAMES_MAX = 256;
 
-  private JsonLinesFile() {}
+  private final byte[] file;
+  private final Set<String> names;
+  private int offset;
+  private int line = -1;
+
+  private JsonLinesFile(byte[] file, Set<String> names) {
+    this.file = file;
+    this.names = names;
+  }
 
   static boolean matches(byte[] file) {
     return START
@@ -39,50 +42,36 @@ final class JsonLinesFile {
         .lookingAt();
   }
 
-  static SheetScan read(byte[] file, SheetLayout layout, SheetScan.Sink sink) {
+  static List<SheetFile.Grid> grids(byte[] file) {
     Set<String> names = new LinkedHashSet<>();
-    lines(file)
-        .map(JsonLinesFile::fields)
-        .filter(Objects::nonNull)
-        .flatMap(fields -> fields.keySet().stream())
-        .distinct()
-        .limit(NAMES_MAX)
-        .forEach(names::add);
-    SheetScan scan = new SheetScan(layout, "", UTF_8, sink);
-    scan.offer(new SheetRow(1, names.stream().map(Cell::of).toList(), null));
-    int number = 0;
-    for (Iterator<String> lines = lines(file).iterator(); scan.hasHeader() && lines.hasNext(); ) {
-      String line = lines.next();
-      Map<String, Cell> fields = fields(line);
-      number++;
-      if (fields != null) {
-        List<Cell> cells =
-            names.stream().map(name -> fields.getOrDefault(name, Cell.EMPTY)).toList();
-        if (!scan.offer(new SheetRow(number, cells, null))) {
-          break;
-        }
-      } else if (!line.isBlank()) {
-        scan.refuseRow(
-            number,
-            DoorbusterException.of(
-                Code.INVALID, "this line is not one whole JSON object, with each name once"));
-      }
+    SheetFile.Grid grid = new SheetFile.Grid("", UTF_8, "", () -> new JsonLinesFile(file, names));
+    // The first pass gathers the names.
+    grid.rows().forEach(row -> {});
+    return List.of(grid);
+  }
+
+  @Override
+  public @Nullable SheetRow next() {
+    if (++line == 0) {
+      return SheetRow.of(1, names.stream().map(Cell::of).toList());
+    } else if (offset >= file.length) {
+      return null;
     }
-    return scan;
+    int start = offset;
+    while (offset < file.length && file[offset] != '\n' && file[offset] != '\r') {
+      offset++;
+    }
+    int length = offset - start;
+    offset += offset + 1 < file.length && file[offset] == '\r' && file[offset + 1] == '\n' ? 2 : 1;
+    // A character takes up to three bytes.
+    String text = new String(file, start, Math.min(length, 3 * SheetRow.CHARS_MAX + 3), UTF_8);
+    return text.length() > SheetRow.CHARS_MAX ? SheetRow.tooLong(line) : row(text);
   }
 
-  private static Stream<String> lines(byte[] file) {
-    return new BufferedReader(new InputStreamReader(new ByteArrayInputStream(file), UTF_8))
-        .lines()
-        .map(line -> line.startsWith("\uFEFF") ? line.substring(1) : line);
-  }
-
-  private static @Nullable Map<String, Cell> fields(String line) {
+  private SheetRow row(String text) {
     Map<String, Cell> fields = new LinkedHashMap<>();
-    try (JsonParser json = JSON.createParser(line)) {
-      if (json.nextToken() != JsonToken.START_OBJECT) {
-        return null;
-      }
+    try (JsonParser json = JSON.createParser(text.substring(text.startsWith("\uFEFF") ? 1 : 0))) {
+      boolean object = json.nextToken() == JsonToken.START_OBJECT;
       for (String name = json.nextFieldName(); name != null; name = json.nextFieldName()) {
         JsonToken value = json.nextToken();
         Cell.Type type = value.isStructStart() ? Cell.Type.LINES : Cell.Type.EXACT;
@@ -90,9 +79,19 @@ final class JsonLinesFile {
             name, value == JsonToken.VALUE_NULL ? Cell.EMPTY : new Cell(json.getText(), type));
         json.skipChildren();
       }
-      return json.nextToken() == null && fields.size() <= NAMES_MAX ? fields : null;
+      if ((object || text.isBlank()) && json.nextToken() == null) {
+        if (names.addAll(fields.keySet()) && names.size() > NAMES_MAX) {
+          throw invalid("file", "has over %s different names", NAMES_MAX);
+        }
+        return SheetRow.of(
+            line, names.stream().map(name -> fields.getOrDefault(name, Cell.EMPTY)).toList());
+      }
     } catch (IOException notJson) {
-      return null;
+      // It gets the same words as any other line that is no object.
     }
+    return SheetRow.bad(
+        line,
+        DoorbusterException.of(
+            INVALID, "this line is not one whole JSON object, with each name once"));
   }
 }

@@ -1,164 +1,96 @@
 package dev.doorbuster.server.sheet;
 
-import dev.doorbuster.Code;
+import static dev.doorbuster.Code.INVALID;
+
 import dev.doorbuster.DoorbusterException;
+import dev.doorbuster.server.sheet.SheetFile.Grid;
 import java.io.ByteArrayInputStream;
 import java.io.FilterReader;
 import java.io.IOException;
-import java.io.Reader;
+import java.io.InputStreamReader;
 import java.io.UncheckedIOException;
-import java.nio.CharBuffer;
 import java.nio.charset.Charset;
+import java.util.Iterator;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.apache.commons.csv.CSVFormat;
-import org.apache.commons.csv.CSVParser;
 import org.apache.commons.csv.CSVRecord;
-import org.apache.tika.detect.AutoDetectReader;
-import org.apache.tika.detect.BOMDetector;
-import org.apache.tika.detect.CompositeEncodingDetector;
-import org.apache.tika.detect.EncodingDetector;
-import org.apache.tika.detect.OverrideEncodingDetector;
-import org.apache.tika.exception.TikaException;
-import org.apache.tika.metadata.Metadata;
-import org.apache.tika.ml.chardetect.MojibusterEncodingDetector;
 import org.jspecify.annotations.Nullable;
+import org.mozilla.universalchardet.UniversalDetector;
 
-/** Reads a CSV file, with whichever separator makes a header appear. */
-final class TextFile {
-  private static final int ROW_CHARS_MAX = 100_000;
-  private static final int START_CHARS = 1_000;
+/** One pass over a CSV file, at one separator. */
+final class TextFile extends FilterReader implements SheetFile.Pass {
+  private static final int START_BYTES = 1_000;
   private static final List<String> SEPARATORS = List.of(",", ";", "\t", "|", "，");
-  private static final Pattern DECLARATION =
-      Pattern.compile("(?i)\"?sep=([,;\\t|])\"?[,;\\t ]*+\\R");
 
-  private static @Nullable MojibusterEncodingDetector model;
+  /** A spreadsheet hides the line that names the separator, so that has no row number. */
+  private static final Pattern START =
+      Pattern.compile("(?i)\uFEFF*(?:\"?sep=([,;\\t|])\"?[,;\\t ]*+\\R)?");
 
-  private final byte[] file;
-  private final SheetLayout layout;
-  private final SheetScan.Sink sink;
-  private final Charset charset;
+  private final Iterator<CSVRecord> records;
+  private int row;
+  private int charsRead;
+  private boolean broken;
 
-  private TextFile(byte[] file, SheetLayout layout, SheetScan.Sink sink, Charset charset) {
-    this.file = file;
-    this.layout = layout;
-    this.sink = sink;
-    this.charset = charset;
-  }
-
-  static SheetScan read(byte[] file, SheetLayout layout, SheetScan.Sink sink) {
-    try (AutoDetectReader text = open(file, detector(file, layout.options().encoding()))) {
-      CharBuffer start = CharBuffer.allocate(START_CHARS);
-      text.read(start);
-      return new TextFile(file, layout, sink, text.getCharset()).scan(start.flip());
-    } catch (IOException | TikaException e) {
-      throw DoorbusterException.invalid("file", "cannot be read as text: name its encoding");
-    }
-  }
-
-  private static AutoDetectReader open(byte[] file, EncodingDetector detector)
-      throws IOException, TikaException {
-    return new AutoDetectReader(new ByteArrayInputStream(file), new Metadata(), detector);
-  }
-
-  private static EncodingDetector detector(byte[] file, @Nullable String encoding)
-      throws IOException {
-    if (encoding == null) {
-      // Given a stream, it would judge by the first 16 KB, which in a long list may be all ASCII.
-      MojibusterEncodingDetector guesser = model();
-      return new CompositeEncodingDetector(
-          List.of(new BOMDetector(), (stream, metadata, context) -> guesser.detect(file)));
-    }
+  private TextFile(byte[] file, Charset charset, int firstChar, String separator) {
+    super(new InputStreamReader(new ByteArrayInputStream(file), charset));
+    CSVFormat.Builder format = CSVFormat.RFC4180.builder().setIgnoreSurroundingSpaces(true);
     try {
-      return new OverrideEncodingDetector(Charset.forName(encoding));
-    } catch (IllegalArgumentException e) {
-      throw DoorbusterException.invalid(
-          "encoding",
-          "%s is not a character set such as UTF-8, GB18030, Big5 or windows-1252",
-          Cell.of(encoding).quoted());
+      var unused = in.skip(firstChar);
+      records = format.setDelimiter(separator).get().parse(this).iterator();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
   }
 
-  /** Loading it takes many times longer than reading an ordinary file. */
-  private static synchronized MojibusterEncodingDetector model() throws IOException {
-    if (model == null) {
-      model = new MojibusterEncodingDetector();
-    }
-    return model;
+  static List<Grid> grids(byte[] file, @Nullable Charset named) {
+    Charset charset = named != null ? named : guess(file);
+    Matcher start = START.matcher(new String(file, 0, Math.min(file.length, START_BYTES), charset));
+    int firstChar = start.lookingAt() ? start.end() : 0;
+    return (start.group(1) == null ? SEPARATORS.stream() : Stream.of(start.group(1)))
+        .map(at -> new Grid("", charset, at, () -> new TextFile(file, charset, firstChar, at)))
+        .toList();
   }
 
-  private SheetScan scan(CharSequence start) throws IOException, TikaException {
-    Matcher declared = DECLARATION.matcher(start);
-    if (declared.lookingAt()) {
-      // A spreadsheet hides that line, so it has no row number.
-      return scan(declared.group(1), declared.end());
+  private static Charset guess(byte[] file) {
+    try {
+      return Charset.forName(UniversalDetector.detectCharset(new ByteArrayInputStream(file)));
+    } catch (IOException | IllegalArgumentException noGuess) {
+      return Charset.forName("windows-1252");
     }
-    SheetScan best = new SheetScan(layout, "", charset, sink);
-    for (String separator : SEPARATORS) {
-      SheetScan scan = scan(separator, 0);
-      if (scan.hasHeader()) {
-        return scan;
+  }
+
+  @Override
+  public @Nullable SheetRow next() {
+    row++;
+    charsRead = 0;
+    try {
+      if (broken || !records.hasNext()) {
+        return null;
       }
-      best = scan.closerThan(best) ? scan : best;
-    }
-    return best;
-  }
-
-  private SheetScan scan(String separator, int firstChar) throws IOException, TikaException {
-    CSVFormat format =
-        CSVFormat.RFC4180
-            .builder()
-            .setDelimiter(separator)
-            .setIgnoreSurroundingSpaces(true)
-            .setTrailingData(true)
-            .get();
-    SheetScan scan = new SheetScan(layout, separator, charset, sink);
-    RowBoundedReader text = new RowBoundedReader(open(file, new OverrideEncodingDetector(charset)));
-    var unused = text.skip(firstChar);
-    try (CSVParser parser = CSVParser.parse(text, format)) {
-      for (CSVRecord record : parser) {
-        List<String> values = record.toList();
-        DoorbusterException fault =
-            scan.hasHeader()
-                ? new CsvShape(scan.header(), layout.figure(), separator).faultOf(values)
-                : null;
-        if (!scan.offer(new SheetRow(text.row, values.stream().map(Cell::of).toList(), fault))) {
-          break;
-        }
-        text.nextRow();
-      }
-    } catch (IOException | UncheckedIOException e) {
-      scan.refuseRow(
-          text.row,
+      List<String> values = List.of(records.next().values());
+      return values.stream().mapToInt(value -> value.length() + 1).sum() - 1 > SheetRow.CHARS_MAX
+          ? SheetRow.tooLong(row)
+          : new SheetRow(row, values.stream().map(Cell::of).toList(), values, null);
+    } catch (UncheckedIOException e) {
+      broken = true;
+      return SheetRow.bad(
+          row,
           DoorbusterException.of(
-              Code.INVALID, "a quotation mark is never closed, or the row is too long"));
+              INVALID, "a quotation mark is out of place or never closed, or the row is too long"));
     }
-    return scan;
   }
 
   /** Fails on a row that goes on and on, before the parser has made a million cells of it. */
-  private static final class RowBoundedReader extends FilterReader {
-    private int row = 1;
-    private int chars;
-
-    RowBoundedReader(Reader text) {
-      super(text);
+  @Override
+  public int read(char[] buffer, int offset, int length) throws IOException {
+    if (charsRead > 2 * SheetRow.CHARS_MAX) {
+      throw new IOException("the row is too long");
     }
-
-    void nextRow() {
-      row++;
-      chars = 0;
-    }
-
-    @Override
-    public int read(char[] buffer, int offset, int length) throws IOException {
-      if (chars > ROW_CHARS_MAX) {
-        throw new IOException("the row is too long");
-      }
-      int read = super.read(buffer, offset, length);
-      chars += read;
-      return read;
-    }
+    int read = super.read(buffer, offset, length);
+    charsRead += read;
+    return read;
   }
 }

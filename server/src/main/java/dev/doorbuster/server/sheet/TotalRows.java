@@ -1,43 +1,67 @@
 package dev.doorbuster.server.sheet;
 
-import java.util.List;
-import java.util.Objects;
-import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import org.dhatim.fastexcel.reader.CellAddress;
+import static dev.doorbuster.DoorbusterException.invalid;
 
-/** The two signs that a row adds up others: a word, or a formula. */
+import dev.doorbuster.DoorbusterException;
+
+/** Tells the rows that add up others from the rows of the list, in one pass from the top. */
 final class TotalRows {
-  private static final Set<String> WORDS =
-      Set.of(
-          ("total totals grandtotal subtotal sum summe gesamt gesamtsumme zwischensumme insgesamt"
-                  + " ergebnis gesamtergebnis somme soustotal totalgénéral totalgeneral totalgeral"
-                  + " suma soma totale totaal eindtotaal totalt summa ialt yhteensä razem celkem"
-                  + " összesen toplam итого всего 合计 总计 小计 共计 总和 总数 汇总 合計 總計 小計 総計"
-                  + " 합계 총계 소계")
-              .split(" ", -1));
-  private static final Pattern SUM =
-      Pattern.compile(
-          "(?i)=?\\+?(?:_xlfn\\.)?(?:SUMM?E?|SOMME|SUBTOTAL|TEILERGEBNIS|AGGREGATE)\\((.*)\\)");
+  private final FileReading<?> file;
+  private final Column figure;
+  private long sum;
+  private long sinceTotal;
+  private int rows;
 
-  private TotalRows() {}
-
-  static boolean isWord(Cell label) {
-    return WORDS.contains(label.key());
+  TotalRows(FileReading<?> file) {
+    this.file = file;
+    this.figure = file.layout.figure();
   }
 
-  /** Tells whether the cell sums its own column. A sum across the row is one item's stock. */
-  static boolean isFormula(Cell cell, int place) {
-    Matcher sum = SUM.matcher(Objects.requireNonNullElse(cell.formula(), cell.text()));
-    if (!sum.matches() || sum.group(1).matches("(?is).*(?:!|@|This Row).*")) {
-      return false;
+  boolean isTotal(SheetRow row, boolean last) {
+    long count = count(row);
+    boolean total =
+        rows > 0
+            && (file.raw(row, figure).type() == Cell.Type.SUM
+                || (isCalledOne(row) ? addsUp(count, last) : last && isSum(row, count)));
+    sinceTotal = total ? 0 : sinceTotal + Math.max(0, count);
+    sum += total ? 0 : Math.max(0, count);
+    rows++;
+    return total;
+  }
+
+  private boolean isCalledOne(SheetRow row) {
+    return file.layout.required().stream()
+            .map(column -> column == figure ? Cell.EMPTY : file.raw(row, column))
+            .allMatch(label -> label.isEmpty() || Words.has("total", label))
+        && row.cells().stream().anyMatch(cell -> Words.has("total", cell));
+  }
+
+  private boolean addsUp(long count, boolean last) {
+    // After a bad row, the sum so far proves nothing.
+    if (count >= 0 && count != sum && count != sinceTotal && file.findings.problemCount() == 0) {
+      throw invalid(figure.field, "%s is given as a total, but the rows above make %s", count, sum);
     }
-    String own = "\\$?" + CellAddress.convertNumToColString(place) + "\\$?\\d*";
-    String part = "\\s*(?:\\d+|" + own + "(?::" + own + ")?|[^,;\\[]*\\[[^]]*])\\s*";
-    List<String> parts = List.of(sum.group(1).split("[,;]", -1));
-    return parts.stream()
-            .allMatch(Pattern.compile(part, Pattern.CASE_INSENSITIVE).asMatchPredicate())
-        && !sum.group(1).matches("[\\d,; ]*");
+    return count >= 0 || last;
+  }
+
+  private boolean isSum(SheetRow row, long count) {
+    String answer = file.findings.options.get("lastRow");
+    // Two rows are often equal, and a total has no state or time.
+    boolean bare =
+        file.raw(row, Column.STATE).isEmpty() && file.raw(row, Column.CREATED_AT).isEmpty();
+    if (count != sum || count <= 0 || rows < 2 || !bare) {
+      return count == sum && answer.equals("total");
+    }
+    var why = invalid(figure.field, "%s is the sum of the rows above: it may be a total", count);
+    file.findings.ask("lastRow", row.number(), why, "total", "total", "data");
+    return !answer.equals("data");
+  }
+
+  private long count(SheetRow row) {
+    try {
+      return file.raw(row, figure).isEmpty() ? -1 : file.fields().count(row, figure);
+    } catch (DoorbusterException badRow) {
+      return -1;
+    }
   }
 }

@@ -1,26 +1,31 @@
 package dev.doorbuster.server.sheet;
 
+import static dev.doorbuster.Code.INVALID;
+import static dev.doorbuster.DoorbusterException.invalid;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.doorbuster.Code;
 import dev.doorbuster.DoorbusterException;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.math.BigDecimal;
 import java.math.MathContext;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.Semaphore;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.apache.commons.compress.archivers.zip.ZipArchiveEntry;
 import org.apache.commons.compress.archivers.zip.ZipFile;
-import org.apache.commons.compress.utils.SeekableInMemoryByteChannel;
+import org.apache.commons.io.IOUtils;
+import org.dhatim.fastexcel.reader.CellAddress;
 import org.dhatim.fastexcel.reader.CellType;
 import org.dhatim.fastexcel.reader.ReadableWorkbook;
 import org.dhatim.fastexcel.reader.ReadingOptions;
@@ -29,202 +34,233 @@ import org.dhatim.fastexcel.reader.Sheet;
 import org.dhatim.fastexcel.reader.SheetVisibility;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the one visible sheet of a workbook that has a header. */
+/** Reads a workbook's visible sheets, from a temporary file: the reader would copy an array. */
 final class XlsxFile {
   static final int NUMBER_DIGITS_MAX = 15;
 
-  /** Sheets are streamed, but the reader keeps the other parts in memory. */
-  private static final int SHARED_MIB_MAX = 64;
+  /** Sheets are streamed, but the reader keeps texts and styles, in three times their size. */
+  private static final int KEPT_MIB_MAX = 32;
 
+  private static final Semaphore KEPT_BYTES = new Semaphore(KEPT_MIB_MAX << 20);
+  private static final int ROW_BYTES_MAX = 2 << 20;
   private static final int CHUNK_BYTES = 1 << 16;
   private static final int OVERLAP_CHARS = 32;
   private static final int DAYS_MAX = 2_958_466;
-  private static final int COLUMNS_MAX = 256;
   private static final int EXPONENT_MAX = 400;
-  private static final Pattern IMPOSSIBLE_ADDRESS = Pattern.compile("\\sr=[\"'][A-Za-z]{4}");
-  private static final Pattern ESCAPE = Pattern.compile("_x(\\p{XDigit}{4})_");
-  private static final Pattern FORMAT_LITERALS = Pattern.compile("\"[^\"]*\"|\\[[^]]*]|[\\\\_*].");
-  private static final Pattern DATE_FORMAT = Pattern.compile("(?i)[ymdhs]");
+
+  /** The start or end of a row or a shared text; or an address that no sheet has. */
+  private static final Pattern MARKUP =
+      Pattern.compile("<(/)?(?:\\w{1,9}:)?(?:row|si|sheetData)[\\s/>]|(\\sr=[\"'][A-Z]{4})");
 
   private static final Pattern NOT_CALCULATED = Pattern.compile("fullCalcOnLoad=[\"'](?:1|true)");
 
-  /** What a workbook's parts tell, and the reader does not. */
-  private record Traits(boolean styles, boolean calculated) {}
+  /** A sum of the column %1$s, or of a table's column. A sum across the row is an item's stock. */
+  private static final String OWN_SUM =
+      "(?:_xlfn\\.)?(?:SUM|SUBTOTAL|AGGREGATE)\\([\\d,]*(?:[$]?%1$s[$\\d]*[:,](?:%1$s|[$\\d:,])+|\\w*\\[[^]@#\\[]*])\\)";
 
-  private final SheetLayout layout;
-  private final SheetScan.Sink sink;
-  private final boolean calculated;
+  private static final Pattern ESCAPE = Pattern.compile("_x(\\p{XDigit}{4})_");
+  private static final Pattern LITERALS = Pattern.compile("\"[^\"]*\"|\\[[^]]*]|[\\\\_*].");
+  private static final Pattern DATE_FORMAT = Pattern.compile("(?i)[ymdhs]");
+  private static final Pattern UNSEEN = Pattern.compile(";.*|\\[[^$][^]]*]|[_*].|[\"\\\\ ]");
+  private static final Pattern DIGITS = Pattern.compile("(?i)general|e[-+]0+|[#0?@,.]");
+  private static final Pattern WITH_UNIT =
+      Pattern.compile("[#0,]*[#0](\\.[#0]+)?[\"\\\\ ]*[%‰‱万]\"?");
 
-  private XlsxFile(SheetLayout layout, SheetScan.Sink sink, boolean calculated) {
-    this.layout = layout;
-    this.sink = sink;
-    this.calculated = calculated;
-  }
+  private int keptBytes;
+  private boolean styles;
+  private boolean calculated = true;
 
-  static SheetScan read(byte[] file, SheetLayout layout, SheetScan.Sink sink) {
+  private XlsxFile() {}
+
+  static SheetFile open(byte[] file, int unpackedMibMax) {
+    Path copy;
     try {
-      Traits traits = checkParts(file, layout.unpackedMibMax());
-      ReadingOptions options = new ReadingOptions(traits.styles(), true);
-      try (ReadableWorkbook book = new ReadableWorkbook(new ByteArrayInputStream(file), options)) {
-        return new XlsxFile(layout, sink, traits.calculated()).listOf(book);
-      }
-    } catch (DoorbusterException e) {
-      throw e;
+      copy = Files.write(Files.createTempFile("doorbuster-import", ".xlsx"), file);
+    } catch (IOException e) {
+      throw DoorbusterException.of(Code.UNAVAILABLE, "no temporary file can be written: %s", e);
+    }
+    try {
+      return new XlsxFile().open(copy, unpackedMibMax);
     } catch (IOException | RuntimeException e) {
-      throw damaged();
+      throw e instanceof DoorbusterException known ? known : damaged();
+    } finally {
+      // An open file lives on without its name, except on Windows.
+      if (!copy.toFile().delete()) {
+        copy.toFile().deleteOnExit();
+      }
     }
   }
 
+  private SheetFile open(Path file, int unpackedMibMax) throws IOException {
+    checkParts(file, unpackedMibMax);
+    if (!KEPT_BYTES.tryAcquire(keptBytes)) {
+      throw DoorbusterException.of(Code.UNAVAILABLE, "this node is reading other large workbooks");
+    }
+    try {
+      ReadableWorkbook book = new ReadableWorkbook(file.toFile(), new ReadingOptions(styles, true));
+      List<SheetFile.Grid> grids =
+          book.getSheets()
+              .filter(sheet -> sheet.getVisibility() == SheetVisibility.VISIBLE)
+              .map(sheet -> new SheetFile.Grid(sheet.getName(), null, "", () -> pass(sheet)))
+              .toList();
+      return new SheetFile(grids, () -> close(book));
+    } catch (IOException | RuntimeException e) {
+      KEPT_BYTES.release(keptBytes);
+      throw e;
+    }
+  }
+
+  private void close(ReadableWorkbook book) {
+    KEPT_BYTES.release(keptBytes);
+    IOUtils.closeQuietly(book);
+  }
+
   private static DoorbusterException damaged() {
-    return DoorbusterException.invalid(
-        "file", "is damaged, or is not an xlsx workbook: save it again as xlsx or CSV");
+    return invalid("file", "is damaged, or is not an xlsx workbook: save it again as xlsx or CSV");
   }
 
   /** Counts what really unpacks, since stated sizes can lie. */
-  private static Traits checkParts(byte[] file, int mibMax) throws IOException {
+  private void checkParts(Path file, int mibMax) throws IOException {
     long unpacked = 0;
-    long keptWhole = 0;
-    boolean styles = false;
-    boolean calculated = true;
-    try (ZipFile zip =
-        ZipFile.builder().setSeekableByteChannel(new SeekableInMemoryByteChannel(file)).get()) {
+    try (ZipFile zip = ZipFile.builder().setPath(file).get()) {
       for (ZipArchiveEntry entry : Collections.list(zip.getEntries())) {
-        boolean sheet = entry.getName().contains("worksheets/");
-        styles |= entry.getName().endsWith("styles.xml");
+        String name = entry.getName();
+        boolean rows = name.contains("worksheets/") || name.contains("sharedStrings");
+        boolean kept = name.matches("(?!.*worksheets/).*(?:Strings|styles|workbook)[^/]*");
+        styles |= name.endsWith("styles.xml");
         try (InputStream in = zip.getInputStream(entry)) {
           String text = "";
+          long rowStart = Long.MAX_VALUE;
           for (byte[] chunk = in.readNBytes(CHUNK_BYTES);
               chunk.length > 0;
               chunk = in.readNBytes(CHUNK_BYTES)) {
             unpacked += chunk.length;
-            keptWhole += sheet ? 0 : chunk.length;
-            checkSize(unpacked, mibMax);
-            checkSize(keptWhole, SHARED_MIB_MAX);
+            keptBytes += kept ? chunk.length : 0;
             text =
                 text.substring(Math.max(0, text.length() - OVERLAP_CHARS))
                     + new String(chunk, ISO_8859_1);
-            // The reader would allocate every cell to the left of such a one.
-            if (sheet && IMPOSSIBLE_ADDRESS.matcher(text).find()) {
-              throw damaged();
+            for (Matcher tag = MARKUP.matcher(rows ? text : ""); tag.find(); ) {
+              // The reader would allocate every cell to the left of such an address.
+              if (tag.group(2) != null && name.contains("worksheets/")) {
+                throw damaged();
+              }
+              rowStart = tag.group(1) == null ? unpacked : Long.MAX_VALUE;
             }
-            calculated &=
-                !entry.getName().endsWith("workbook.xml") || !NOT_CALCULATED.matcher(text).find();
+            checkSizes(unpacked, mibMax, unpacked - rowStart);
+            calculated &= !name.endsWith("workbook.xml") || !NOT_CALCULATED.matcher(text).find();
           }
         }
       }
     }
-    return new Traits(styles, calculated);
   }
 
-  private static void checkSize(long bytes, int mibMax) {
-    if (bytes > (long) mibMax << 20) {
-      throw DoorbusterException.invalid(
-          "file",
-          "unpacks to more than %s MiB: copy the rows into a new workbook, or save them as CSV",
-          mibMax);
+  private void checkSizes(long unpacked, int mibMax, long rowBytes) {
+    if (rowBytes > ROW_BYTES_MAX) {
+      throw invalid("file", "has a row of over %s characters", SheetRow.CHARS_MAX);
+    }
+    int passed = keptBytes > KEPT_MIB_MAX << 20 ? KEPT_MIB_MAX : mibMax;
+    if (unpacked > (long) passed << 20) {
+      throw invalid("file", "unpacks to more than %s MiB: save the rows as CSV", passed);
     }
   }
 
-  private SheetScan listOf(ReadableWorkbook book) throws IOException {
-    SheetScan best = new SheetScan(layout, "", null, sink);
-    String bestName = "";
-    for (Sheet sheet : book.getSheets().toList()) {
-      if (sheet.getVisibility() != SheetVisibility.VISIBLE) {
-        continue;
-      }
-      SheetScan scan = read(sheet);
-      if (scan.hasRows() && best.hasRows()) {
-        throw DoorbusterException.invalid(
-            "file",
-            "has items on the sheets %s and %s: hide or delete the one that is not meant",
-            Cell.of(bestName).quoted(),
-            Cell.of(sheet.getName()).quoted());
-      }
-      if (scan.closerThan(best)) {
-        best = scan;
-        bestName = sheet.getName();
-      }
-    }
-    return best;
-  }
+  private SheetFile.Pass pass(Sheet sheet) {
+    return new SheetFile.Pass() {
+      private @Nullable Iterator<Row> rows;
+      private int number;
 
-  private SheetScan read(Sheet sheet) throws IOException {
-    SheetScan scan = new SheetScan(layout, "", null, sink);
-    try (Stream<Row> stream = sheet.openStream()) {
-      int number = 0;
-      for (Iterator<Row> rows = stream.iterator(); rows.hasNext(); ) {
-        Row row = rows.next();
-        number = Math.max(number + 1, row.getRowNum());
-        List<Cell> cells = row.stream().limit(COLUMNS_MAX).map(this::cell).toList();
-        DoorbusterException fault =
-            row.isHidden()
-                ? DoorbusterException.of(Code.INVALID, "this row is hidden: show it, or delete it")
-                : null;
-        if (!scan.offer(new SheetRow(number, cells, fault))) {
-          break;
+      @Override
+      public @Nullable SheetRow next() {
+        try {
+          rows = rows == null ? sheet.openStream().iterator() : rows;
+          if (!rows.hasNext()) {
+            return null;
+          }
+          Row row = rows.next();
+          number = Math.max(number + 1, row.getRowNum());
+          return row(number, row);
+        } catch (IOException | RuntimeException e) {
+          throw damaged();
         }
       }
+    };
+  }
+
+  private SheetRow row(int number, Row row) {
+    long chars = 0;
+    for (var cell : row) {
+      chars += cell != null && cell.getValue() instanceof String text ? text.length() : 0;
     }
-    return scan;
+    if (chars > SheetRow.CHARS_MAX) {
+      return SheetRow.tooLong(number);
+    }
+    var hidden =
+        row.isHidden() && row.getFirstNonEmptyCell().isPresent()
+            ? DoorbusterException.of(INVALID, "this row is hidden: show it, or delete it")
+            : null;
+    return new SheetRow(number, row.stream().map(this::cell).toList(), List.of(), hidden);
   }
 
   private Cell cell(org.dhatim.fastexcel.reader.@Nullable Cell cell) {
     if (cell == null) {
       return Cell.EMPTY;
     }
-    if (cell.getType() == CellType.FORMULA && lacksResult(cell.getRawValue())) {
-      return new Cell("=" + cell.getFormula(), Cell.Type.ERROR, cell.getFormula());
+    if (cell.getFormula() != null
+        && cell.getFormula()
+            .matches(OWN_SUM.formatted(CellAddress.convertNumToColString(cell.getColumnIndex())))) {
+      return new Cell("=" + cell.getFormula(), Cell.Type.SUM);
     }
-    Object value = cell.getValue();
-    if (value instanceof BigDecimal stored) {
-      Cell number = number(stored, cell.getDataFormatId(), cell.getDataFormatString());
-      boolean date = number.type() == Cell.Type.DATE && stored.abs().doubleValue() < DAYS_MAX;
-      return new Cell(date ? date(cell) : number.text(), number.type(), cell.getFormula());
+    // A program that cannot work a formula out saves nothing, a blank or a 0 as its result.
+    String saved = cell.getRawValue();
+    if (cell.getType() == CellType.FORMULA
+        && (saved == null || (!calculated && saved.matches("0?")))) {
+      return new Cell("=" + cell.getFormula(), Cell.Type.ERROR);
     }
-    String text = Objects.toString(value, "");
+    if (cell.getValue() instanceof BigDecimal stored) {
+      return number(stored, cell);
+    }
+    String text = Objects.toString(cell.getValue(), "");
     if (cell.getType() == CellType.ERROR) {
       return new Cell(text.isEmpty() ? "#VALUE!" : text, Cell.Type.ERROR);
     }
     return Cell.of(ESCAPE.matcher(text).replaceAll(m -> unescape(m.group(1))));
   }
 
-  /** Midnight in a format that shows no hours is a day, and not a time. */
-  private static String date(org.dhatim.fastexcel.reader.Cell cell) {
-    LocalDateTime time = cell.asDate();
-    boolean hours = Objects.toString(cell.getDataFormatString(), "").matches("(?i).*h.*");
-    LocalDate day = time.toLocalDate();
-    return hours || !time.equals(day.atStartOfDay()) ? time.toString() : day.toString();
-  }
-
-  /** A program that cannot work a formula out saves nothing, a blank or a 0 as its result. */
-  private boolean lacksResult(@Nullable String saved) {
-    return saved == null || (!calculated && (saved.isEmpty() || saved.equals("0")));
-  }
-
   private static String unescape(String hex) {
     return Matcher.quoteReplacement(String.valueOf((char) Integer.parseInt(hex, 16)));
   }
 
-  private static Cell number(BigDecimal stored, @Nullable Integer formatId, @Nullable String code) {
+  /** Returns a number as the workbook shows it, but with every digit. */
+  private static Cell number(BigDecimal stored, org.dhatim.fastexcel.reader.Cell cell) {
     if (Math.abs((long) stored.scale()) > EXPONENT_MAX) {
       return new Cell("#NUM!", Cell.Type.ERROR);
     }
-    // A workbook stores 0.1 as 0.10000000000000001, and shows 15 digits.
-    String text =
-        stored.round(new MathContext(NUMBER_DIGITS_MAX)).stripTrailingZeros().toPlainString();
-    String format = code == null ? "" : FORMAT_LITERALS.matcher(code).replaceAll("");
-    if (isEastAsianDate(formatId) || DATE_FORMAT.matcher(format).find()) {
-      return new Cell(text, Cell.Type.DATE);
+    String code = requireNonNullElse(cell.getDataFormatString(), "");
+    String format = LITERALS.matcher(code).replaceAll("");
+    // A workbook never spells out its East Asian date formats.
+    int id = requireNonNullElse(cell.getDataFormatId(), 0);
+    if ((id >= 27 && id <= 36) || (id >= 50 && id <= 58) || DATE_FORMAT.matcher(format).find()) {
+      boolean real = stored.abs().doubleValue() < DAYS_MAX;
+      return new Cell(real ? date(cell.asDate(), code) : stored.toString(), Cell.Type.DATE);
     }
+    // A workbook stores 0.1 as 0.10000000000000001, and shows 15 digits.
+    BigDecimal value = stored.round(new MathContext(NUMBER_DIGITS_MAX));
+    boolean percent = format.contains("%");
+    String text = value.movePointRight(percent ? 2 : 0).stripTrailingZeros().toPlainString();
     if (format.matches("0+") && text.matches("\\d+")) {
       text = "0".repeat(Math.max(0, format.length() - text.length())) + text;
     }
-    return new Cell(text, format.contains("%") ? Cell.Type.PERCENTAGE : Cell.Type.NUMBER);
+    String beside = DIGITS.matcher(UNSEEN.matcher(code).replaceAll("")).replaceAll("");
+    // With 0!.0,"万" the stored number is already the whole count, so the sign is not its unit.
+    return percent || WITH_UNIT.matcher(code).matches()
+        ? new Cell(text + (percent ? "%" : beside), Cell.Type.NUMBER)
+        : new Cell(text, Cell.Type.NUMBER, beside);
   }
 
-  /** Tells whether this is one of the built-in date formats that a workbook never spells out. */
-  private static boolean isEastAsianDate(@Nullable Integer formatId) {
-    return formatId != null
-        && ((formatId >= 27 && formatId <= 36) || (formatId >= 50 && formatId <= 58));
+  /** Midnight in a format that shows no hours is a day, and not a time. */
+  private static String date(LocalDateTime time, String format) {
+    LocalDate day = time.toLocalDate();
+    boolean hours = format.matches("(?i).*h.*") || !time.equals(day.atStartOfDay());
+    return hours ? time.toString() : day.toString();
   }
 }

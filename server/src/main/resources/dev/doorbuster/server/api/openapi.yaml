@@ -384,7 +384,7 @@ paths:
       summary: Add the items in a spreadsheet, all or none
       description: >-
         The body is the file itself, of up to 10 MiB. Its format is told from its content. A refusal
-        lists the first 20 bad rows in `detail`, a line each.
+        lists every open question and the first 20 bad rows in `detail`, a line each.
       x-role: admin
       parameters:
         - {name: dryRun, in: query, schema: {type: boolean, default: false}}
@@ -398,8 +398,19 @@ paths:
         - {name: tagsColumn, in: query, description: 'The title of the column of tags, or `none`.', schema: {type: string}}
         - {name: startsAtColumn, in: query, description: 'The title of the column of starts, or `none`.', schema: {type: string}}
         - {name: endsAtColumn, in: query, description: 'The title of the column of ends, or `none`.', schema: {type: string}}
-        - {name: encoding, in: query, description: 'A character set, such as GB18030. By default it is detected.', schema: {type: string}}
-        - {name: skipBlankStock, in: query, description: Leaves out rows with no stock figure., schema: {type: boolean, default: false}}
+        - {name: releaseUnitsColumn, in: query, description: 'The title of that column, or `none`.', schema: {type: string}}
+        - {name: releaseEveryColumn, in: query, description: 'The title of that column, or `none`.', schema: {type: string}}
+        - {name: releaseFromColumn, in: query, description: 'The title of that column, or `none`.', schema: {type: string}}
+        - {name: releaseSecretColumn, in: query, description: 'The title of that column, or `none`.', schema: {type: string}}
+        - {name: stockUnit, in: query, description: 'What its figures are multiplied by, such as 12 or 0.01.', schema: {type: string}}
+        - {name: userLimitUnit, in: query, description: 'What its figures are multiplied by, such as 12 or 0.01.', schema: {type: string}}
+        - {name: probabilityUnit, in: query, description: 'What its figures are multiplied by, such as 12 or 0.01.', schema: {type: string}}
+        - {name: releaseUnitsUnit, in: query, description: 'What its figures are multiplied by, such as 12 or 0.01.', schema: {type: string}}
+        - {$ref: '#/components/parameters/Encoding'}
+        - {$ref: '#/components/parameters/DateOrder'}
+        - {$ref: '#/components/parameters/FileTimeZone'}
+        - {$ref: '#/components/parameters/LastRow'}
+        - {name: skipBlankStock, in: query, description: Leaves out rows with no stock figure., schema: {type: boolean}}
       requestBody:
         required: true
         content:
@@ -607,7 +618,14 @@ paths:
         - {name: referenceColumn, in: query, description: 'The title of that column.', schema: {type: string}}
         - {name: createdAtColumn, in: query, description: 'The title of that column.', schema: {type: string}}
         - {name: expiresAtColumn, in: query, description: 'The title of that column.', schema: {type: string}}
-        - {name: encoding, in: query, description: 'A character set, such as GB18030. By default it is detected.', schema: {type: string}}
+        - {name: cancelledAtColumn, in: query, description: 'The title of that column, or `none`.', schema: {type: string}}
+        - {name: quantityUnit, in: query, description: 'What its figures are multiplied by, such as 12 or 0.01.', schema: {type: string}}
+        - {name: refundedUnit, in: query, description: 'What its figures are multiplied by, such as 12 or 0.01.', schema: {type: string}}
+        - {name: states, in: query, description: 'What words for states mean: `open=held,done=confirmed`.', schema: {type: string}}
+        - {$ref: '#/components/parameters/Encoding'}
+        - {$ref: '#/components/parameters/DateOrder'}
+        - {$ref: '#/components/parameters/FileTimeZone'}
+        - {$ref: '#/components/parameters/LastRow'}
       requestBody:
         required: true
         content:
@@ -1577,6 +1595,10 @@ components:
     token: {type: http, scheme: bearer}
 
   parameters:
+    Encoding: {name: encoding, in: query, description: 'A character set, such as GB18030. By default it is detected.', schema: {type: string}}
+    DateOrder: {name: dateOrder, in: query, description: For dates that could be either., schema: {type: string, enum: [dmy, mdy]}}
+    FileTimeZone: {name: timeZone, in: query, description: 'For times with no offset. By default, the campaign''s.', schema: {type: string}}
+    LastRow: {name: lastRow, in: query, description: What a last row is that is the sum of the others., schema: {type: string, enum: [total, data]}}
     CampaignId: {name: id, in: path, required: true, schema: {$ref: '#/components/schemas/Id'}}
     ItemId: {name: item, in: path, required: true, description: Percent-encoded., schema: {$ref: '#/components/schemas/ItemId'}}
     ClaimId: {name: claim, in: path, required: true, schema: {type: string}}
@@ -2001,7 +2023,7 @@ components:
         dryRun: {type: boolean}
         columns: {description: The title that was used for each field., type: object, additionalProperties: {type: string}}
         ignoredColumns: {type: array, items: {type: string}}
-        warnings: {description: 'What was read in one way, and may have been meant in another.', type: array, items: {type: string}}
+        warnings: {description: Always empty., deprecated: true, type: array, items: {type: string}}
         skipped: {description: Rows that were left out for having no stock figure., type: integer}
         encoding: {description: The character set in which a text file was read., type: string}
 
@@ -2014,7 +2036,7 @@ components:
         dryRun: {type: boolean}
         columns: {description: The title that was used for each field., type: object, additionalProperties: {type: string}}
         ignoredColumns: {type: array, items: {type: string}}
-        warnings: {type: array, items: {type: string}}
+        warnings: {description: Always empty., deprecated: true, type: array, items: {type: string}}
         encoding: {type: string}
 
     Audit:
@@ -2466,6 +2488,17 @@ components:
         code: {$ref: '#/components/schemas/Code'}
         detail: {description: 'The cause, for people.', type: string}
         field: {description: With `invalid`., type: string}
+        questions:
+          description: With `invalid` from an import. Answer each in its query parameter, and send the file again.
+          type: array
+          items:
+            type: object
+            required: [parameter, detail, choices]
+            properties:
+              parameter: {type: string}
+              detail: {type: string}
+              choices: {type: array, items: {type: string}}
+              guess: {type: string}
         available: {description: With `sold_out`., type: integer}
         held: {description: With `sold_out`. These may yet come back., type: integer}
         retryAfterMs: {description: With `rate_limited`., type: integer}

@@ -248,7 +248,15 @@ function offerImport(input) {
     if (file.size > input.dataset.bytesMax) return complain(input.dataset.tooLarge);
     file.arrayBuffer().then((read) => { bytes = read; return send(false); }).catch(failed);
   });
-  preview.addEventListener("change", () => send(false).catch(failed));
+  preview.addEventListener("change", ({ target }) => {
+    if (!target.matches("select")) return;
+    // Titles and words read otherwise now, so what was said about them no longer holds.
+    if (target.name === "encoding") {
+      for (const other of preview.querySelectorAll("select")) other.disabled = other !== target;
+    }
+    send(false).catch(failed);
+  });
+  preview.addEventListener("submit", (event) => event.preventDefault());
   preview.addEventListener("click", ({ target }) => {
     if (target.id === "commit") send(true).catch(failed);
   });

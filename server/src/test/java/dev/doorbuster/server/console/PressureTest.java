@@ -7,6 +7,7 @@ import dev.doorbuster.CampaignState;
 import dev.doorbuster.Item;
 import dev.doorbuster.ItemSpec;
 import dev.doorbuster.Note;
+import dev.doorbuster.Query;
 import dev.doorbuster.Sale;
 import dev.doorbuster.Settings;
 import dev.doorbuster.testkit.Scratch;
@@ -186,21 +187,29 @@ class PressureTest {
             rows.toString().getBytes(Charset.forName("GB18030")));
     open("/console/campaigns/export/import");
     browser.find("#file").sendKeys(file.toString());
+    choose("encoding", "GB18030");
     choose("idColumn", "Ref");
     choose("stockColumn", "Shelf");
-    browser.sees("#preview .problem", "the first 20 of 25");
     choose("nameColumn", "Label");
-    choose("encoding", "GB18030");
-    browser.find("#skip").click();
     browser.sees("#preview", "Rows: 35");
     assertThat(browser.text("#preview"))
         .containsSubsequence(
-            "Columns not used: Colour", "no stock figure: 25", "茅台", "A/26", "5 more", "A/60");
+            "Columns not used: Colour",
+            "no stock figure: 25",
+            "A/1",
+            "Left out",
+            "30 more",
+            "茅台",
+            "A/60")
+        .doesNotContain("Column:", "skipBlankStock");
+    browser.find("#field-reason").sendKeys("New range");
     browser.go("#commit");
     assertThat(sale.get().items())
         .hasSize(36)
         .map(Item::spec)
         .contains(ItemSpec.of("A/60", 60).withName("茅台"));
+    assertThat(site.engine.campaign("export").history(Query.all()).items().get(0).note().reason())
+        .isEqualTo("New range");
   }
 
   /** Waits for the preview that the choice brings, in which the server has marked it. */

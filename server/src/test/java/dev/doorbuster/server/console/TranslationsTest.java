@@ -25,7 +25,8 @@ import org.junit.jupiter.params.provider.EnumSource;
 class TranslationsTest {
   private static final String LITERAL = "\"(?:[^\"\\\\\\n]|\\\\.)*+\"";
   private static final Pattern CALL =
-      Pattern.compile("(?:new DoorbusterException|DoorbusterException\\.(?:of|invalid))\\(");
+      Pattern.compile(
+          "(?:new DoorbusterException|DoorbusterException\\.of|\\binvalid|\\bfault)\\(");
   private static final Pattern TOKEN = Pattern.compile(LITERAL + "|'.'|\\S");
   private static final Pattern TEXT = Pattern.compile(LITERAL + "(?:\\+" + LITERAL + ")*");
 

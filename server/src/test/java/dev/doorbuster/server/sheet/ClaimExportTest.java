@@ -140,7 +140,8 @@ class ClaimExportTest {
     line.enter(ClaimRequest.of("=second", "a", "k"));
 
     ByteArrayOutputStream out = new ByteArrayOutputStream();
-    assertThat(ClaimExport.CSV.writeEntries(line, Query.all(), out)).isEqualTo(2);
+    assertThat(ExportRequest.of(Map.of("of", "entries")::get).write(doorbuster, line.id(), out))
+        .isEqualTo(2);
     List<String> rows = out.toString(UTF_8).lines().toList();
     assertThat(rows.get(0)).endsWith("weight,state,createdAt,claim,claimState,ticket,itemName");
     assertThat(rows.get(1))
@@ -148,7 +149,7 @@ class ClaimExportTest {
         .endsWith(line.claims(Query.all()).items().get(0).id() + ",held,,Lamp");
     assertThat(rows.get(2)).contains("'=second", ",waiting,").endsWith(",,,,Lamp");
     ByteArrayOutputStream claims = new ByteArrayOutputStream();
-    ClaimExport.CSV.write(line, claims);
+    all(ClaimExport.CSV).write(doorbuster, line.id(), claims);
     assertThat(claims.toString(UTF_8).strip())
         .endsWith(",Lamp," + line.entries(Query.all()).items().get(0).id());
     ExportRequest waiting =
@@ -166,7 +167,7 @@ class ClaimExportTest {
   @EnumSource
   void nothingIsWrittenForAnUnknownCampaign(ClaimExport format) {
     ByteArrayOutputStream out = new ByteArrayOutputStream();
-    assertThatThrownBy(() -> format.write(doorbuster.sale("unknown"), out))
+    assertThatThrownBy(() -> all(format).write(doorbuster, "unknown", out))
         .hasMessageContaining("unknown");
     assertThat(out.size()).isZero();
   }
@@ -276,7 +277,7 @@ class ClaimExportTest {
             }
           }
         };
-    long count = format.write(sale, out);
+    long count = all(format).write(doorbuster, sale.id(), out);
 
     List<String> ids = rows(format, out.toByteArray()).stream().map(row -> row.get(0)).toList();
     assertThat(ids).doesNotHaveDuplicates().hasSize((int) count).contains(during.get(0));
@@ -286,18 +287,22 @@ class ClaimExportTest {
   @Test
   void formatsAreKnownByName() {
     assertThat(ClaimExport.named(null)).isEqualTo(ClaimExport.CSV);
-    assertThat(ClaimExport.named("xlsx").fileName("618")).isEqualTo("618-claims.xlsx");
+    assertThat(all(ClaimExport.named("xlsx")).fileName("618")).isEqualTo("618-claims.xlsx");
     assertThatThrownBy(() -> ClaimExport.named("pdf"))
-        .hasMessage("format \"pdf\" is not csv, xlsx or jsonl");
+        .hasMessage("format \"pdf\" is not one of csv, xlsx, jsonl");
   }
 
   private Claim claim(String user) {
     return ((Granted) sale.claim(ClaimRequest.of(user, "00982", "k"))).claim();
   }
 
+  static ExportRequest all(ClaimExport format) {
+    return new ExportRequest(format, ExportRequest.Listing.CLAIMS, Query.all());
+  }
+
   private byte[] export(ClaimExport format) throws IOException {
     ByteArrayOutputStream out = new ByteArrayOutputStream();
-    format.write(sale, out);
+    all(format).write(doorbuster, sale.id(), out);
     return out.toByteArray();
   }
 

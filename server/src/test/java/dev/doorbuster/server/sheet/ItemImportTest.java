@@ -1,13 +1,12 @@
 package dev.doorbuster.server.sheet;
 
+import static dev.doorbuster.server.sheet.Shop.sample;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.doorbuster.DoorbusterException;
 import dev.doorbuster.ItemSpec;
 import java.io.IOException;
-import java.io.InputStream;
 import java.math.BigDecimal;
 import java.nio.charset.Charset;
 import java.util.List;
@@ -26,16 +25,8 @@ class ItemImportTest {
           ItemSpec.of("00982", 48).withName("Théière émaillée"),
           ItemSpec.of("lamp", 7).withName("Lamp, brass").withUserLimit(1));
 
-  static byte[] sample(String name) throws IOException {
-    try (InputStream in = ItemImportTest.class.getResourceAsStream("/imports/" + name)) {
-      return in.readAllBytes();
-    }
-  }
-
   static void assertRefused(byte[] file, String start) {
-    assertThatThrownBy(() -> ItemImport.read(file))
-        .isInstanceOf(DoorbusterException.class)
-        .hasMessageStartingWith(start);
+    assertThat(Shop.refusal(Shop.DRAW, file, "")).startsWith(start);
   }
 
   /** Returns a file, in which "/" stands for a line end. */
@@ -47,7 +38,7 @@ class ItemImportTest {
   @ValueSource(
       strings = {"plain.csv", "semicolons-bom.csv", "tabs-utf16.txt", "chinese-gb18030.csv"})
   void filesAsSpreadsheetsSaveThemGiveTheSameItems(String name) throws IOException {
-    assertThat(ItemImport.read(sample(name))).isEqualTo(ITEMS);
+    assertThat(Shop.items(sample(name))).isEqualTo(ITEMS);
   }
 
   @Test
@@ -60,7 +51,13 @@ class ItemImportTest {
         for (String lineEnd : List.of("\n", "\r\n", "\r")) {
           for (String start : List.of("", "\uFEFF", "sep=|/", "\uFEFFsep=|/")) {
             String text = (start + sheet).replace("|", separator).replace("/", lineEnd);
-            assertThat(ItemImport.read(text.getBytes(Charset.forName(charset))))
+            byte[] file = text.getBytes(Charset.forName(charset));
+            boolean unicode =
+                charset.equals("UTF-8") || (charset.startsWith("UTF") && start.contains("\uFEFF"));
+            assertThat(Shop.refusal(Shop.SALE, file, ""))
+                .as(text)
+                .matches(unicode ? "" : "(?s).*answer with encoding.*");
+            assertThat(Shop.items(Shop.SALE, file, unicode ? "" : "encoding=" + charset))
                 .as("%s in %s", text, charset)
                 .isEqualTo(ITEMS);
           }
@@ -77,6 +74,8 @@ class ItemImportTest {
     "windows-1252, “Deal” – 5 €",
     "windows-1252, süß",
     "windows-1252, Väinämöinen",
+    "windows-1252, Kopfhörer",
+    "windows-1252, crème",
     "GB18030, 杯",
     "GB18030, T恤",
     "GB18030, U盘",
@@ -90,9 +89,34 @@ class ItemImportTest {
     "EUC-KR, 전기 주전자",
     "windows-1251, Чайник электрический"
   })
-  void aSingleNameIsEnoughToTellTheEncoding(String charset, String name) {
+  void aGuessAloneNeverStoresText(String charset, String name) {
     byte[] file = ("id,name,stock\na," + name + ",1\n").getBytes(Charset.forName(charset));
-    assertThat(ItemImport.read(file).get(0).name()).isEqualTo(name);
+    ItemImport guessed = Shop.read(Shop.SALE, file, "");
+    assertThat(Shop.refusal(Shop.SALE, file, ""))
+        .startsWith("row 2: encoding is a guess: in " + guessed.encoding() + ", a cell reads")
+        .contains(
+            Cell.of(
+                    new String(
+                        name.getBytes(Charset.forName(charset)),
+                        Charset.forName(guessed.encoding())))
+                .shown());
+    assertThat(Shop.items(Shop.SALE, file, "encoding=" + charset).get(0).name()).isEqualTo(name);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "windows-1252, 'id;stock;Größe/a;1;groß', ''",
+    "windows-1252, 'id;stock;Höchstmenge;name/a;1;2;Kopfhörer', ''",
+    "GB18030, '商品编号,商品名称,库存/a,不锈钢保温杯,1', ''",
+    "GB18030, '编号,库存/A1000,10/A1001,11', encoding",
+    "Big5, 'SKU,qty,限購/A1000,10,2', encoding"
+  })
+  void anEncodingIsSureOnlyIfAKnownTitleProvesItOrNothingRestsOnIt(
+      String charset, String text, String asked) {
+    byte[] file = text.replace('/', '\n').getBytes(Charset.forName(charset));
+    assertThat(Shop.asked(Shop.read(Shop.SALE, file, "")).stream().findFirst().orElse(""))
+        .isEqualTo(asked);
+    assertThat(Shop.refusal(Shop.SALE, file, "encoding=" + charset)).isEmpty();
   }
 
   @Test
@@ -101,20 +125,21 @@ class ItemImportTest {
         IntStream.range(0, 9_000)
             .mapToObj(i -> "/item-" + i + ",1,plain")
             .collect(Collectors.joining());
-    List<ItemSpec> items = ItemImport.read(csv("id,stock,name" + ascii + "/z,1,Café"));
+    List<ItemSpec> items = Shop.items(csv("id,stock,name" + ascii + "/z,1,Café"));
     assertThat(items.get(9_000).name()).isEqualTo("Café");
   }
 
   @Test
-  void aBadByteInUtf8IsDamageAndNotAnotherEncoding() {
+  void aBadByteInUtf8IsNeverStored() {
     byte[] file = csv("id,stock,name/a,1,保温杯和马克杯/b,1,x?");
     file[file.length - 1] = (byte) 0xe9;
-    assertRefused(file, "row 3: name \"x\uFFFD\" has damaged characters");
+    assertThat(Shop.refusal(Shop.SALE, file, ""))
+        .startsWith("row 3: name \"x\uFFFD\" has damaged characters");
   }
 
   @Test
   void prizesHaveExactProbabilities() throws IOException {
-    assertThat(ItemImport.read(sample("odds.csv")))
+    assertThat(Shop.items(sample("odds.csv")))
         .extracting(ItemSpec::probability)
         .containsExactly(new BigDecimal("0.0002"), new BigDecimal("0.25"), null);
   }
@@ -134,7 +159,7 @@ class ItemImportTest {
           概率（%）        | 0.5%   | 0.005
           """)
   void probabilities(String title, String cell, BigDecimal expected) {
-    assertThat(ItemImport.read(csv("id;stock;" + title + "/a;1;" + cell)).get(0).probability())
+    assertThat(Shop.items(csv("id;stock;" + title + "/a;1;" + cell)).get(0).probability())
         .isEqualByComparingTo(expected);
   }
 
@@ -149,8 +174,7 @@ class ItemImportTest {
           id,stock/茅台（53°）,1              | 茅台（53°） | 1
           id;stock/a;5/Summe;5              | a     | 5
           id,name,stock/a,,5/合計,1 品目,5    | a     | 5
-          nr,id,stock/1,a,5/Итого,,5        | a     | 5
-          id,stock/a,5/x,"=SUBTOTAL(9,B2:B2)" | a   | 5
+          nr,id,stock/x,a,5/Итого,,5        | a     | 5
           id;stock/a;1 200                  | a     | 1200
           id;stock/a;1’200                  | a     | 1200
           id;stock/a;1.200.000              | a     | 1200000
@@ -170,7 +194,7 @@ class ItemImportTest {
           id,stock/a,5/id,stock             | a     | 5
           """)
   void oneItem(String file, String id, long stock) {
-    assertThat(ItemImport.read(csv(file)))
+    assertThat(Shop.items(csv(file)))
         .singleElement()
         .extracting(ItemSpec::id, ItemSpec::stock)
         .containsExactly(id, stock);
@@ -212,13 +236,13 @@ class ItemImportTest {
           id,stock/,1                      | row 2: id is blank
           id,stock/..,1                    | row 2: id
           id;stock/a;2,000                 | row 2: stock "2,000" could be thousands
-          id,stock/a,1/Total,2             | row 3: stock "2" is given as a total
-          id,stock/a,1/"b,2/c,3            | row 3: a quotation mark is never closed
-          id,stock,qty/a,1,2               | row 1: the columns "stock" and "qty" both mean stock
-          id,stock,User Limt/a,1,2         | row 1: the column "User Limt" is not known
-          Title/id;name/a;b                | row 2: the header has no stock column
-          id,stock                         | row 1: there are no items
-          a,1/b,2                          | file has no header
+          id,stock/a,1/Total,2             | row 3: stock 2 is given as a total
+          id,stock/a,1/"b,2/c,3            | row 3: a quotation mark is out of place or never closed
+          id,stock,qty/a,1,2               | row 1: stock may be in any of the columns "stock", "qty"
+          id,stock,name/a,1,"10" wide"     | row 2: a quotation mark is out of place
+          Title/id;name/a;b                | row 2: stock has no column with a known title
+          id,stock                         | file has no rows
+          1,1/2,2                          | file has no header
           """)
   void whatIsAmbiguousOrDamagedIsRefused(String file, String message) {
     assertRefused(csv(file), message);
@@ -226,7 +250,7 @@ class ItemImportTest {
 
   @Test
   void otherColumnsAreReported() {
-    assertThat(ItemImport.of(csv("id,Price,stock,备注/a,9.90,1,x")).ignoredColumns())
+    assertThat(Shop.read(Shop.SALE, csv("id,Price,stock,备注/a,9.90,1,x"), "").ignoredColumns())
         .containsExactly("Price", "备注");
   }
 
@@ -236,7 +260,17 @@ class ItemImportTest {
         IntStream.range(0, 10_000)
             .mapToObj(i -> "/i" + i + ",1")
             .collect(Collectors.joining("", "id,stock", ""));
-    assertThat(ItemImport.read(csv(full))).hasSize(10_000);
+    assertThat(Shop.items(csv(full))).hasSize(10_000);
+    String row = "a,1," + "x".repeat(SheetRow.CHARS_MAX - 4);
+    assertThat(Shop.items(csv("id,stock,note/" + row))).hasSize(1);
+    assertRefused(
+        csv("id,stock,note/" + row + "x"), "row 2: file has a row of over 100000 characters");
+    assertRefused(
+        csv("{\"id\":\"a\",\"stock\":1}/{\"id\":\"" + row.repeat(9)),
+        "row 2: file has a row of over");
+    String images = "id,stock,image/a,1," + "/,,x".repeat(49_999);
+    assertThat(Shop.items(csv(images))).hasSize(1);
+    assertRefused(csv(images + "/,,x"), "file has over 50000 rows");
     assertRefused(csv(full + "/more,1"), "row 10002: a campaign holds at most 10000 items");
     assertRefused(csv("id,stock/a,1" + ",".repeat(5_000_000)), "row 2: ");
     assertRefused(new byte[ItemImport.BYTES_MAX + 1], "file is larger than 10 MiB");
@@ -253,7 +287,7 @@ class ItemImportTest {
         byte[] file = original.clone();
         file[random.nextInt(file.length)] = (byte) random.nextInt();
         try {
-          assertThat(ItemImport.read(file)).isNotEmpty();
+          assertThat(Shop.items(file)).isNotEmpty();
         } catch (DoorbusterException e) {
           assertThat(e.getMessage()).matches("(?s)(rows? \\d+|file ).*");
           refused++;

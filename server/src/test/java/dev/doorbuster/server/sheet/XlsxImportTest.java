@@ -23,6 +23,7 @@ import org.dhatim.fastexcel.Workbook;
 import org.dhatim.fastexcel.Worksheet;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class XlsxImportTest {
@@ -63,14 +64,14 @@ class XlsxImportTest {
           row(sheet, 3, null, "电热水壶", "kettle", 2500, "３");
           row(sheet, 5, null, "Théière_x000D_\némaillée", 982, "48");
           row(sheet, 6, null, "Lamp, brass", "lamp", new BigDecimal("7.0000000000000009"), 1);
-          sheet.style(3, 3).format("#,##0 \"pcs\"").set();
+          sheet.style(3, 3).format("#,##0_);[Red](#,##0)").set();
           sheet.style(5, 2).format("00000").set();
         });
   }
 
   @Test
   void aWorkbookGivesTheSameItemsAsACleanFile() throws IOException {
-    assertThat(ItemImport.read(items())).isEqualTo(ItemImportTest.ITEMS);
+    assertThat(Shop.items(items())).isEqualTo(ItemImportTest.ITEMS);
   }
 
   @Test
@@ -81,7 +82,44 @@ class XlsxImportTest {
               sheet.value(1, 2, new BigDecimal("5.0000000000000001E-4"));
               sheet.style(1, 2).format("0.00%").set();
             });
-    assertThat(ItemImport.read(file).get(0).probability()).isEqualByComparingTo("0.0005");
+    assertThat(Shop.items(file).get(0).probability()).isEqualByComparingTo("0.0005");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          2 | 0.0"‰"    | 0.0005
+          2 | 0.0\\‱     | 0.00005
+          2 | 0.0"%"    | 0.005
+          1 | 0.0"万"    | 5000
+          1 | 0!.0,"万"  | stockUnit
+          1 | 0.0 "doz" | stockUnit
+          2 | 0.0 "bp"  | probabilityUnit
+          """)
+  void aUnitInACellsFormatIsAppliedOrAskedAbout(int column, String format, String meaning)
+      throws IOException {
+    byte[] file =
+        oneItem(
+            sheet -> {
+              sheet.value(1, column, 0.5);
+              sheet.style(1, column).format(format).set();
+            });
+    if (meaning.endsWith("Unit")) {
+      assertThat(Shop.asked(Shop.read(Shop.DRAW, file, ""))).containsExactly(meaning);
+    } else {
+      ItemSpec item = Shop.items(file).get(0);
+      assertThat(column == 1 ? BigDecimal.valueOf(item.stock()) : item.probability())
+          .isEqualByComparingTo(meaning);
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"100001, row 2: file has a row of over", "3000000, file has a row of over"})
+  void aHugeCellIsRefused(int chars, String message) throws IOException {
+    assertRefused(oneItem(sheet -> sheet.value(1, 5, "x".repeat(chars))), message);
+    assertRefused(oneItem(sheet -> sheet.inlineString(1, 5, "x".repeat(chars))), message);
   }
 
   @Test
@@ -93,7 +131,7 @@ class XlsxImportTest {
               sheet.value(1, 4, LocalDateTime.of(2027, 6, 18, 20, 0));
               sheet.style(1, 4).format("d/m/yy h:mm").set();
             });
-    assertThat(ItemImport.read(file).get(0).startsAt()).isEqualTo("2027-06-18T20:00:00Z");
+    assertThat(Shop.items(file).get(0).startsAt()).isEqualTo("2027-06-18T20:00:00Z");
   }
 
   @Test
@@ -122,8 +160,8 @@ class XlsxImportTest {
 
   @Test
   void aFormulaCountsAsItsSavedResult() throws IOException {
-    assertThat(ItemImport.read(limitByFormula("<v>2</v>", false)).get(0).userLimit()).isEqualTo(2);
-    assertThat(ItemImport.read(limitByFormula("<v></v>", true)).get(0).userLimit()).isNull();
+    assertThat(Shop.items(limitByFormula("<v>2</v>", false)).get(0).userLimit()).isEqualTo(2);
+    assertThat(Shop.items(limitByFormula("<v></v>", true)).get(0).userLimit()).isNull();
   }
 
   private static byte[] limitByFormula(String result, boolean calculated) throws IOException {
@@ -148,14 +186,8 @@ class XlsxImportTest {
   @ParameterizedTest
   @ValueSource(strings = {"SUM(B2:B2)", "SUBTOTAL(109,$B$2:B2)", "SUBTOTAL(109,Items[stock])"})
   void aRowThatSumsItsColumnIsNoItemWhateverItIsCalled(String formula) throws IOException {
-    ItemImport read =
-        ItemImport.of(oneItem(sheet -> row(sheet, 2, "Alles").formula(2, 1, formula)));
-    assertThat(read.items()).extracting(ItemSpec::id).containsExactly("a");
-    assertThat(read.warnings())
-        .extracting(Finding::message)
-        .singleElement()
-        .asString()
-        .startsWith("row 3: \"Alles\" was left out");
+    byte[] file = oneItem(sheet -> row(sheet, 2, "Alles").formula(2, 1, formula));
+    assertThat(Shop.items(file)).extracting(ItemSpec::id).containsExactly("a");
   }
 
   @ParameterizedTest
@@ -170,14 +202,14 @@ class XlsxImportTest {
   void twoSheetsOfItemsAreAmbiguous() throws IOException {
     assertRefused(
         oneItem(sheet -> oneItem(sheet.getWorkbook(), "Copy")),
-        "file has items on the sheets \"Items\" and \"Copy\"");
+        "file has rows on the sheets \"Items\", \"Copy\"");
   }
 
   @Test
   void aWorkbookThatUnpacksTooFarIsRefused() throws IOException {
     ByteArrayOutputStream file = new ByteArrayOutputStream();
     try (ZipOutputStream zip = new ZipOutputStream(file)) {
-      for (int part = 0; part <= ItemImport.UNPACKED_MIB_MAX; part++) {
+      for (int part = 0; part <= 32; part++) {
         zip.putNextEntry(new ZipEntry("xl/worksheets/sheet" + part + ".xml"));
         zip.write(new byte[1 << 20]);
       }
