@@ -26,6 +26,7 @@ class ArchitectureTest {
     "async, ''",
     "model, ''",
     "heap, ''",
+    "rehearsal, async",
     "rules, model",
     "call, model rules async",
     "sql, model async",

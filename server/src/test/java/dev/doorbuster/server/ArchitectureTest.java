@@ -22,7 +22,7 @@ class ArchitectureTest {
         .should()
         .dependOnClassesThat(
             resideInAPackage("dev.doorbuster.internal..")
-                .and(resideOutsideOfPackages("..json", "..heap")))
+                .and(resideOutsideOfPackages("..json", "..heap", "..rehearsal")))
         .check(SERVER);
   }
 

@@ -46,6 +46,8 @@ import dev.doorbuster.internal.model.TimedSnapshot;
 import dev.doorbuster.internal.recovery.Recovery;
 import dev.doorbuster.internal.recovery.Restoration;
 import dev.doorbuster.internal.redis.RedisLink;
+import dev.doorbuster.internal.rehearsal.LibraryRehearsal;
+import dev.doorbuster.internal.rehearsal.WarmUp;
 import dev.doorbuster.internal.sql.Database;
 import dev.doorbuster.internal.store.CampaignList;
 import dev.doorbuster.internal.store.Creation;

@@ -2,12 +2,10 @@ package dev.doorbuster.internal.redis;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
-import dev.doorbuster.internal.redis.RedisAddress.Host;
 import dev.doorbuster.internal.redis.RedisAddress.Topology;
 import io.lettuce.core.AbstractRedisClient;
 import io.lettuce.core.ClientOptions;
 import io.lettuce.core.RedisClient;
-import io.lettuce.core.RedisURI;
 import io.lettuce.core.SocketOptions;
 import io.lettuce.core.SslOptions;
 import io.lettuce.core.TimeoutOptions;
@@ -23,8 +21,6 @@ import io.lettuce.core.resource.ClientResources;
 import io.lettuce.core.resource.DefaultClientResources;
 import java.io.File;
 import java.time.Duration;
-import java.util.Objects;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Opens connections that never reconnect. Lettuce's own reconnect sends unanswered commands again,
@@ -36,21 +32,16 @@ final class Connector implements AutoCloseable {
       StatefulConnection<byte[], byte[]> channel,
       RedisScriptingAsyncCommands<byte[], byte[]> commands) {}
 
-  private static final Duration CONNECT_TIMEOUT_MIN = Duration.ofMillis(1500);
   private static final Duration TOPOLOGY_PERIOD = Duration.ofSeconds(10);
   private static final int COMMANDS_WAITING_MAX = 16_384;
 
   private final RedisAddress address;
-  private final Duration connectTimeout;
+
   private final ClientResources resources;
   private final AbstractRedisClient client;
 
   Connector(RedisAddress address) {
     this.address = address;
-    this.connectTimeout =
-        address.timeout().compareTo(CONNECT_TIMEOUT_MIN) > 0
-            ? address.timeout()
-            : CONNECT_TIMEOUT_MIN;
     this.resources =
         DefaultClientResources.builder().ioThreadPoolSize(2).computationThreadPoolSize(2).build();
     this.client = address.topology() == Topology.CLUSTER ? clusterClient() : plainClient();
@@ -85,9 +76,8 @@ final class Connector implements AutoCloseable {
   }
 
   private RedisClient plainClient() {
-    RedisURI uri =
-        address.topology() == Topology.SENTINEL ? sentinelUri() : dataUri(address.hosts().get(0));
-    RedisClient plain = RedisClient.create(resources, uri);
+
+    RedisClient plain = RedisClient.create(resources, address.uris().get(0));
     plain.setOptions(options());
     return plain;
   }
@@ -100,8 +90,7 @@ final class Connector implements AutoCloseable {
             .enableAllAdaptiveRefreshTriggers()
             .adaptiveRefreshTriggersTimeout(Duration.ofSeconds(1))
             .build();
-    var cluster =
-        RedisClusterClient.create(resources, address.hosts().stream().map(this::dataUri).toList());
+    var cluster = RedisClusterClient.create(resources, address.uris());
     cluster.setOptions(
         ClusterClientOptions.builder(options())
             .topologyRefreshOptions(refresh)
@@ -117,7 +106,10 @@ final class Connector implements AutoCloseable {
         .requestQueueSize(COMMANDS_WAITING_MAX)
         .protocolVersion(ProtocolVersion.RESP2)
         .socketOptions(
-            SocketOptions.builder().connectTimeout(connectTimeout).keepAlive(true).build())
+            SocketOptions.builder()
+                .connectTimeout(address.uris().get(0).getTimeout())
+                .keepAlive(true)
+                .build())
         // Calls are timed by Deadlines, which can tell a pause of this JVM from one of Redis.
         .timeoutOptions(TimeoutOptions.builder().timeoutCommands(false).build())
         .sslOptions(sslOptions())
@@ -135,39 +127,6 @@ final class Connector implements AutoCloseable {
       ssl.keyManager(cert, address.file("key"), null);
     }
     return ssl.build();
-  }
-
-  private RedisURI dataUri(Host host) {
-    return finish(at(host).withDatabase(address.database()), address.user(), address.password());
-  }
-
-  private RedisURI sentinelUri() {
-    RedisURI.Builder uri =
-        RedisURI.builder()
-            .withSentinelMasterId(Objects.requireNonNull(address.master()))
-            .withDatabase(address.database());
-    for (Host host : address.hosts()) {
-      uri.withSentinel(
-          finish(
-              at(host),
-              address.options().get("sentinelUser"),
-              address.options().get("sentinelPassword")));
-    }
-    return finish(uri, address.user(), address.password());
-  }
-
-  private static RedisURI.Builder at(Host host) {
-    return RedisURI.builder().withHost(host.name()).withPort(host.port());
-  }
-
-  private RedisURI finish(RedisURI.Builder uri, @Nullable String user, @Nullable String password) {
-    char[] secret = password == null ? new char[0] : password.toCharArray();
-    if (user != null) {
-      uri.withAuthentication(user, secret);
-    } else if (password != null) {
-      uri.withPassword(secret);
-    }
-    return uri.withSsl(address.tls()).withTimeout(connectTimeout).build();
   }
 
   @Override

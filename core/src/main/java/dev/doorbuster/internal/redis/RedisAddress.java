@@ -1,12 +1,16 @@
 package dev.doorbuster.internal.redis;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.doorbuster.DoorbusterException;
+import io.lettuce.core.RedisURI;
 import java.io.File;
+import java.net.URI;
 import java.net.URLDecoder;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -14,22 +18,16 @@ import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A parsed Redis URI. No error quotes any part of it, since in a malformed URI any part may be the
- * password.
+ * A Redis URI, as the ones that Lettuce takes. Its own parser has no form for a Cluster, takes a
+ * port that is no number for part of the host, and quotes its input. Here no error quotes any part
+ * of it, since in a malformed URI any part may be the password.
  */
 record RedisAddress(
-    Topology topology,
-    boolean tls,
-    List<Host> hosts,
-    @Nullable String user,
-    @Nullable String password,
-    int database,
-    @Nullable String master,
-    Duration timeout,
-    Map<String, String> options) {
+    Topology topology, List<RedisURI> uris, Duration timeout, Map<String, String> options) {
 
   enum Topology {
     STANDALONE,
@@ -37,9 +35,8 @@ record RedisAddress(
     CLUSTER
   }
 
-  record Host(String name, int port) {}
-
   private static final Duration TIMEOUT_DEFAULT = Duration.ofMillis(400);
+  private static final Duration CONNECT_TIMEOUT_MIN = Duration.ofMillis(1500);
   private static final List<String> FILE_OPTIONS = List.of("ca", "cert", "key");
   private static final List<String> OPTIONS =
       List.of("timeout", "ca", "cert", "key", "sentinelUser", "sentinelPassword");
@@ -63,27 +60,12 @@ record RedisAddress(
     String kind = uri.group("topology");
     Topology topology =
         kind == null ? Topology.STANDALONE : Topology.valueOf(kind.toUpperCase(Locale.ROOT));
-    String login = uri.group("login") == null ? "" : uri.group("login");
-    int colon = login.indexOf(':');
-    String database = uri.group("database");
-    Map<String, String> options = options(uri.group("query"));
-    RedisAddress address =
-        new RedisAddress(
-            topology,
-            uri.group("tls") != null,
-            hosts(uri.group("hosts"), topology == Topology.SENTINEL ? 26379 : 6379),
-            decode(login.substring(0, Math.max(colon, 0))),
-            decode(login.substring(colon + 1)),
-            database == null || database.isEmpty() ? 0 : Integer.parseInt(database),
-            decode(uri.group("master")),
-            timeout(options.get("timeout")),
-            options);
-    address.check();
-    return address;
-  }
-
-  private void check() {
-    if (topology == Topology.STANDALONE && hosts.size() > 1) {
+    boolean tls = uri.group("tls") != null;
+    String number = uri.group("database");
+    int database = number == null || number.isEmpty() ? 0 : Integer.parseInt(number);
+    String master = decode(uri.group("master"));
+    String[] hosts = uri.group("hosts").split(",", -1);
+    if (topology == Topology.STANDALONE && hosts.length > 1) {
       throw invalid("names several hosts: use redis-sentinel:// or redis-cluster://");
     }
     if (topology == Topology.SENTINEL && master == null) {
@@ -95,15 +77,45 @@ record RedisAddress(
     if (topology == Topology.CLUSTER && database != 0) {
       throw invalid("names a database, but a Cluster has only database 0");
     }
+    Map<String, String> options = options(uri.group("query"));
+    checkFiles(options, tls);
+    Duration timeout = timeout(options.get("timeout"));
+    Duration connecting = Collections.max(List.of(timeout, CONNECT_TIMEOUT_MIN));
+
+    List<RedisURI.Builder> servers = new ArrayList<>();
+    if (master == null) {
+      Stream.of(hosts).forEach(host -> servers.add(at(host, RedisURI.DEFAULT_REDIS_PORT)));
+    } else {
+      servers.add(RedisURI.builder().withSentinelMasterId(master));
+      for (String host : hosts) {
+        RedisURI.Builder sentinel = at(host, RedisURI.DEFAULT_SENTINEL_PORT);
+        logIn(sentinel, options.get("sentinelUser"), options.get("sentinelPassword"));
+        servers.get(0).withSentinel(sentinel.withSsl(tls).withTimeout(connecting).build());
+      }
+    }
+    String login = requireNonNullElse(uri.group("login"), "");
+    int colon = login.indexOf(':');
+    for (RedisURI.Builder server : servers) {
+      logIn(
+          server,
+          decode(login.substring(0, Math.max(colon, 0))),
+          decode(login.substring(colon + 1)));
+      server.withDatabase(database).withSsl(tls).withTimeout(connecting);
+    }
+    return new RedisAddress(
+        topology, servers.stream().map(RedisURI.Builder::build).toList(), timeout, options);
+  }
+
+  private static void checkFiles(Map<String, String> options, boolean tls) {
     if (options.containsKey("cert") != options.containsKey("key")) {
       throw invalid("needs the options cert and key together");
     }
     for (String name : FILE_OPTIONS) {
-      File file = file(name);
-      if (file != null && !tls) {
+      String path = options.get(name);
+      if (path != null && !tls) {
         throw invalid("has the option " + name + " but no TLS: start it with rediss");
       }
-      if (file != null && !(file.isFile() && file.canRead())) {
+      if (path != null && !(new File(path).isFile() && new File(path).canRead())) {
         throw invalid("has the option " + name + ", which is not a readable file");
       }
     }
@@ -114,20 +126,26 @@ record RedisAddress(
     return path == null ? null : new File(path);
   }
 
-  private static List<Host> hosts(String text, int defaultPort) {
-    List<Host> hosts = new ArrayList<>();
-    for (String part : text.split(",", -1)) {
-      Matcher host = HOST.matcher(part);
-      if (!host.matches()) {
-        throw invalid("needs each host as name or name:port, with the port a number");
-      }
-      int port = host.group("port") == null ? defaultPort : Integer.parseInt(host.group("port"));
-      if (port < 1 || port > 65_535) {
-        throw invalid("has a port outside 1 to 65535");
-      }
-      hosts.add(new Host(host.group(host.group("v6") == null ? "name" : "v6"), port));
+  private static RedisURI.Builder at(String text, int defaultPort) {
+    Matcher host = HOST.matcher(text);
+    if (!host.matches()) {
+      throw invalid("needs each host as name or name:port, with the port a number");
     }
-    return List.copyOf(hosts);
+    int port = host.group("port") == null ? defaultPort : Integer.parseInt(host.group("port"));
+    if (port < 1 || port > 65_535) {
+      throw invalid("has a port outside 1 to 65535");
+    }
+    return RedisURI.Builder.redis(host.group(host.group("v6") == null ? "name" : "v6"), port);
+  }
+
+  private static void logIn(
+      RedisURI.Builder uri, @Nullable String user, @Nullable String password) {
+    char[] secret = password == null ? new char[0] : password.toCharArray();
+    if (user != null) {
+      uri.withAuthentication(user, secret);
+    } else if (password != null) {
+      uri.withPassword(secret);
+    }
   }
 
   private static Map<String, String> options(@Nullable String query) {
@@ -179,8 +197,9 @@ record RedisAddress(
   /** The hosts alone, so that it is safe to log. */
   @Override
   public String toString() {
-    return hosts.stream()
-        .map(host -> host.name() + ":" + host.port())
-        .collect(Collectors.joining(","));
+    return (topology == Topology.SENTINEL ? uris.get(0).getSentinels() : uris)
+        .stream()
+            .map(host -> host.getHost() + ":" + host.getPort())
+            .collect(Collectors.joining(","));
   }
 }

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.doorbuster.DoorbusterException;
+import io.lettuce.core.RedisCredentials;
+import io.lettuce.core.RedisURI;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -25,6 +27,7 @@ class RedisAddressTest {
           redis-sentinel://a,b:2/1#main | SENTINEL   | false | a:26379,b:2  |     |       | 1 | main
           rediss-cluster://u:p@a:1,b:2  | CLUSTER    | true  | a:1,b:2      | u   | p     | 0 |
           """)
+  @SuppressWarnings("deprecation") // Its successor is not in Lettuce 6.
   void reads(
       String uri,
       RedisAddress.Topology topology,
@@ -34,14 +37,17 @@ class RedisAddressTest {
       String password,
       int database,
       String master) {
-    assertThat(RedisAddress.parse(uri))
-        .hasToString(hosts)
-        .returns(topology, RedisAddress::topology)
-        .returns(tls, RedisAddress::tls)
-        .returns(user, RedisAddress::user)
-        .returns(password, RedisAddress::password)
-        .returns(database, RedisAddress::database)
-        .returns(master, RedisAddress::master);
+    RedisAddress address = RedisAddress.parse(uri);
+    assertThat(address).hasToString(hosts).returns(topology, RedisAddress::topology);
+    for (RedisURI server : address.uris()) {
+      assertThat(server)
+          .returns(tls, RedisURI::isSsl)
+          .returns(database, RedisURI::getDatabase)
+          .returns(master, RedisURI::getSentinelMasterId);
+      RedisCredentials login = server.getCredentialsProvider().resolveCredentials().block();
+      assertThat(login.getUsername()).isEqualTo(user);
+      assertThat(login.hasPassword() ? new String(login.getPassword()) : null).isEqualTo(password);
+    }
   }
 
   @Test

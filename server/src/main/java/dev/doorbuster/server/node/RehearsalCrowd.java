@@ -2,6 +2,7 @@ package dev.doorbuster.server.node;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import dev.doorbuster.internal.rehearsal.Buyers;
 import java.io.BufferedInputStream;
 import java.io.EOFException;
 import java.io.IOException;
@@ -10,14 +11,15 @@ import java.net.InetAddress;
 import java.net.Socket;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.IntFunction;
+import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
 
 /**
  * Callers on many connections, played by one thread. It uses bare sockets: a Netty client in this
  * JVM would teach the compiler paths that the server never takes, and use the CPU that it needs.
  */
-final class RehearsalCrowd implements AutoCloseable {
-  static final int CONNECTIONS = 128;
+final class RehearsalCrowd implements Buyers {
+  private static final Pattern CLAIM_ID = Pattern.compile("^\\{\"id\":\"([^\"]+)");
 
   private static final int ANSWER_MILLIS_MAX = 6_000;
   private static final String LENGTH = "content-length: ";
@@ -33,33 +35,56 @@ final class RehearsalCrowd implements AutoCloseable {
     this.token = token;
   }
 
-  /** Posts a request on each connection, and returns the answers' bodies in order. */
-  List<String> post(IntFunction<String> path, IntFunction<String> body) throws IOException {
-    for (int i = 0; i < CONNECTIONS; i++) {
+  @Override
+  public List<String> claim(String sale, String item, List<String> users) throws IOException {
+    // Some callers put spaces into their JSON.
+    String start = answers % 3 == 2 ? "{ 'user': '" : "{'user':'";
+    return post(users, user -> sale + "/claims", user -> start + user + "','item':'" + item + "'}")
+        .stream()
+        .flatMap(answer -> CLAIM_ID.matcher(answer).results())
+        .map(id -> id.group(1))
+        .toList();
+  }
+
+  @Override
+  public void confirm(String sale, List<String> claims) throws IOException {
+    post(claims, claim -> sale + "/claims/" + claim + "/confirm", claim -> "");
+  }
+
+  @Override
+  public void cancel(String sale, List<String> claims) throws IOException {
+    post(claims, claim -> sale + "/claims/" + claim + "/cancel", claim -> "");
+  }
+
+  @Override
+  public void draw(String wheel, List<String> users) throws IOException {
+    post(users, user -> wheel + "/draws", user -> "{'user':'" + user + "'}");
+  }
+
+  /** Posts a request for each id on a connection of its own, and returns the answers' bodies. */
+  private List<String> post(
+      List<String> ids, UnaryOperator<String> path, UnaryOperator<String> body) throws IOException {
+    for (int i = 0; i < ids.size(); i++) {
       if (i == sockets.size()) {
         Socket socket = new Socket(InetAddress.getLoopbackAddress(), port);
         sockets.add(socket);
         socket.setSoTimeout(ANSWER_MILLIS_MAX);
         inputs.add(new BufferedInputStream(socket.getInputStream()));
       }
-      String json = body.apply(i).replace('\'', '"');
+      String json = body.apply(ids.get(i)).replace('\'', '"');
       String request =
-          ("POST " + path.apply(i) + " HTTP/1.1\r\nHost: rehearsal\r\n")
+          ("POST /v1/campaigns/" + path.apply(ids.get(i)) + " HTTP/1.1\r\nHost: rehearsal\r\n")
               + ("Authorization: Bearer " + token + "\r\nContent-Type: application/json\r\n")
               + ("Idempotency-Key: order-" + (answers + i) + "\r\n")
               + ("Content-Length: " + json.length() + "\r\n\r\n" + json);
       sockets.get(i).getOutputStream().write(request.getBytes(US_ASCII));
     }
     List<String> bodies = new ArrayList<>();
-    for (InputStream in : inputs) {
+    for (InputStream in : inputs.subList(0, ids.size())) {
       bodies.add(read(in));
       answers++;
     }
     return bodies;
-  }
-
-  long answers() {
-    return answers;
   }
 
   private static String read(InputStream in) throws IOException {

@@ -1,4 +1,4 @@
-package dev.doorbuster.internal.engine;
+package dev.doorbuster.internal.rehearsal;
 
 import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
@@ -32,7 +32,7 @@ import org.slf4j.LoggerFactory;
  * Gets a node ready for a crowd, at its start and again ahead of each opening: it loads the real
  * campaigns into memory, and runs a {@link Rehearsal}.
  */
-final class WarmUp implements AutoCloseable {
+public final class WarmUp implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(WarmUp.class);
   private static final Duration REHEARSAL = Duration.ofSeconds(7);
   private static final Duration START_DELAY_MAX = Duration.ofMillis(9_500);
@@ -63,17 +63,17 @@ final class WarmUp implements AutoCloseable {
   private long lastLookNanos;
   private long workNanosAtLastLook;
 
-  WarmUp(Doorbuster doorbuster, Rehearsal rehearsal) {
+  public WarmUp(Doorbuster doorbuster, Rehearsal rehearsal) {
     this.doorbuster = doorbuster;
     this.rehearsal = rehearsal;
   }
 
-  void start() {
+  public void start() {
     thread.start();
   }
 
   /** Waits for the first rehearsal, but never for ten seconds. */
-  void awaitFirst() {
+  public void awaitFirst() {
     try {
       if (!firstDone.await(START_DELAY_MAX.toNanos(), NANOSECONDS)) {
         LOG.info("The node starts before its rehearsal is over");
