@@ -186,7 +186,7 @@ async function ask<Body>(
     const text = await response.text();
     const type = headers.get("Content-Type")?.split(";")[0];
     if (status === 204 || (response.ok && type === "application/json")) {
-      const repeated = "Idempotency-Key" in (request.headers ?? {}) && status === 200;
+      const repeated = headers.has("Doorbuster-Repeated");
       return { outcome: "success", body: JSON.parse(text || "{}") as Body, repeated };
     }
     const problem = type === "application/problem+json" ? (JSON.parse(text) as Partial<Problem>) : {};

@@ -1,7 +1,10 @@
 package dev.doorbuster;
 
 import java.util.Collection;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -117,6 +120,18 @@ public final class Query {
         after,
         (int) Inputs.range("limit", rows, 1, Inputs.PAGE_ROWS_MAX),
         campaigns);
+  }
+
+  /**
+   * Returns all the rows of a list from this page on, as in {@code query.stream(sale::claims)}.
+   * Each later page is read only when the one before it is used up.
+   */
+  public <T> Stream<T> stream(Function<Query, Page<T>> list) {
+    return Stream.iterate(
+            Optional.of(list.apply(this)),
+            Optional::isPresent,
+            page -> page.map(Page::next).map(cursor -> list.apply(withAfter(cursor))))
+        .flatMap(page -> page.orElseThrow().items().stream());
   }
 
   /** Returns the user to keep. */

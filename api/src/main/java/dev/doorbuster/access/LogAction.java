@@ -19,7 +19,9 @@ public enum LogAction {
   /** A campaign's claims or proof were downloaded; the detail is the format, or {@code proof}. */
   EXPORT_TAKEN,
   /** A subscription was removed. */
-  SUBSCRIPTION_REMOVED;
+  SUBSCRIPTION_REMOVED,
+  /** A server logged something that this client does not know. */
+  OTHER;
 
   /** Returns the name used over HTTP, such as {@code key.created}. */
   public String wireName() {

@@ -82,6 +82,7 @@ class OpenApiTest {
     visit("admin", "PATCH", sale, "{'name':'Tour'}");
     visit("admin", "PATCH", sale, "{'rateLimit':{'limit':50,'window':'1s'},'endsAt':null}");
     visit("viewer", "GET", sale + "/availability?items=a", "");
+    visit("admin", "POST", sale + "/items", "{'items':[{'id':'many','stock':1}]}");
     visit("admin", "PUT", sale + "/items/b", "{'stock':1}");
     visit("admin", "PATCH", sale + "/items/b", "{'name':'B'}");
     visit("admin", "POST", sale + "/items/b/adjustments", "{'delta':1,'reason':'found one'}");

@@ -110,7 +110,7 @@ public final class BasketRoutes {
 
   private static Response changed(BasketResult result) {
     return result instanceof BasketAccepted accepted
-        ? Response.json(200, accepted.basket(), RecordJson::basket)
+        ? Response.json(200, accepted.basket(), RecordJson::basket).repeated(accepted.repeated())
         : Problems.of((Refused) result);
   }
 

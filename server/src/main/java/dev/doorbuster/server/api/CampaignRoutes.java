@@ -57,11 +57,12 @@ public final class CampaignRoutes {
   }
 
   private Response list(ApiCall call) {
-    Params params = call.query("state", "after", "limit");
+    Params params = call.query("state", "liveFirst", "after", "limit");
     Query query =
         params
             .page()
             .withCampaigns(call.caller().campaigns())
+            .withLiveFirst(params.flag("liveFirst"))
             .withCampaignState(params.choice("state", CampaignState.class));
     return Response.page("campaigns", doorbuster.campaigns(query), RecordJson::campaign);
   }

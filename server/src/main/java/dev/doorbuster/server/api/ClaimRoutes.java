@@ -108,7 +108,9 @@ public final class ClaimRoutes {
   }
 
   private static Response changed(ClaimResult result) {
-    return result instanceof Granted granted ? ok(granted.claim()) : Problems.of((Refused) result);
+    return result instanceof Granted granted
+        ? ok(granted.claim()).repeated(granted.repeated())
+        : Problems.of((Refused) result);
   }
 
   private CompletionStage<RefundResult> refund(ApiCall call) {
@@ -131,7 +133,7 @@ public final class ClaimRoutes {
 
   private static Response cancelled(CancelResult result) {
     return result instanceof Cancelled cancelled
-        ? ok(cancelled.claim())
+        ? ok(cancelled.claim()).repeated(cancelled.repeated())
         : Problems.of((Refused) result);
   }
 

@@ -88,8 +88,13 @@ public final class DrawRoutes {
   }
 
   private Response list(ApiCall call) {
-    Params params = call.query("user", "key", "after", "limit");
-    Query query = params.page().withUser(params.exact("user")).withKey(params.exact("key"));
+    Params params = call.query("user", "key", "item", "after", "limit");
+    Query query =
+        params
+            .page()
+            .withUser(params.exact("user"))
+            .withKey(params.exact("key"))
+            .withItem(params.exact("item"));
     return Response.page("draws", lottery(call).draws(query), RecordJson::draw);
   }
 

@@ -14,6 +14,7 @@ import dev.doorbuster.EntryState;
 import dev.doorbuster.Query;
 import dev.doorbuster.Refused;
 import dev.doorbuster.Sale;
+import dev.doorbuster.Saved;
 import dev.doorbuster.internal.json.Json;
 import dev.doorbuster.internal.json.JsonInput;
 import dev.doorbuster.internal.json.RecordJson;
@@ -76,17 +77,15 @@ public final class EntryRoutes {
   }
 
   private Response withdraw(ApiCall call) {
-    sale(call).withdraw(call.param("entry"), call.note());
-    return Response.noContent();
+    return Response.noContent()
+        .repeated(sale(call).withdraw(call.param("entry"), call.note()).repeated());
   }
 
   private Response drawRaffle(ApiCall call) {
     JsonInput body = call.json("randomness", "reason", "actor");
-    Campaign drawn =
-        sale(call)
-            .drawRaffle(required("randomness", body.text("randomness")), call.note(body))
-            .value();
-    return Response.json(200, drawn, RecordJson::campaign);
+    Saved<Campaign> drawn =
+        sale(call).drawRaffle(required("randomness", body.text("randomness")), call.note(body));
+    return Response.json(200, drawn.value(), RecordJson::campaign).repeated(drawn.repeated());
   }
 
   private Sale sale(ApiCall call) {

@@ -12,6 +12,7 @@ import dev.doorbuster.Doorbuster;
 import dev.doorbuster.Item;
 import dev.doorbuster.ItemSpec;
 import dev.doorbuster.internal.json.Definitions;
+import dev.doorbuster.internal.json.Json;
 import dev.doorbuster.internal.json.JsonInput;
 import dev.doorbuster.internal.json.RecordJson;
 import dev.doorbuster.server.http.Access;
@@ -34,6 +35,7 @@ public final class ItemRoutes {
   }
 
   public void addTo(RouteTable api) {
+    api.upload(ITEMS, Access.ADMIN, RouteTable.BODY, this::addAll);
     api.blocking(PUT, ITEMS + "/{item}", Access.ADMIN, this::add);
     api.blocking(PATCH, ITEMS + "/{item}", Access.ADMIN, this::edit);
     api.blocking(DELETE, ITEMS + "/{item}", Access.ADMIN, this::remove);
@@ -46,6 +48,19 @@ public final class ItemRoutes {
     return Response.saved(
         campaign(call).addItems(List.of(item), call.note(body)),
         (json, items) -> RecordJson.item(json, items.get(0)));
+  }
+
+  private Response addAll(ApiCall call) {
+    JsonInput body = call.json("items", "reason", "actor");
+    CampaignHandle campaign = campaign(call);
+    List<ItemSpec> items = Definitions.items(body, campaign.get().settings().timeZone());
+    if (call.query("dryRun").flag("dryRun")) {
+      campaign.checkItems(items);
+      return Response.noContent();
+    }
+    return Response.saved(
+        campaign.addItems(items, call.note(body)),
+        (json, added) -> Json.array(json, "items", added, RecordJson::item));
   }
 
   private Response edit(ApiCall call) {

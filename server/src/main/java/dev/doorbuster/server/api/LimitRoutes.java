@@ -53,11 +53,7 @@ public final class LimitRoutes {
     api.blocking(PUT, POLICY, Access.ADMIN, this::put);
     api.blocking(GET, POLICY, Access.VIEWER, this::get);
     api.blocking(DELETE, POLICY, Access.ADMIN, this::delete);
-    api.blocking(
-        GET,
-        POLICY + "/keys/{key}",
-        Access.VIEWER,
-        call -> ok(limiter(call).peek(call.param("key"))));
+    api.blocking(GET, POLICY + "/keys/{key}", Access.VIEWER, this::peek);
     api.blocking(DELETE, POLICY + "/keys/{key}", Access.APP, this::reset);
   }
 
@@ -110,6 +106,19 @@ public final class LimitRoutes {
     return found ? Response.noContent() : missing(id);
   }
 
+  private Response peek(ApiCall call) {
+    Decision tightest = limiter(call).peek(call.param("key"));
+    List<Decision> each = limiter(call).peekEach(call.param("key"));
+    return withHeaders(
+        Response.json(
+            200,
+            json -> {
+              writeWhole(json, tightest);
+              Json.array(json, "rules", each, LimitRoutes::writeWhole);
+            }),
+        tightest);
+  }
+
   private Response reset(ApiCall call) {
     Note note = call.note();
     limiter(call).reset(call.param("key"));
@@ -135,6 +144,12 @@ public final class LimitRoutes {
         .withHeader("X-RateLimit-Reset", (decision.resetAfter().toMillis() + 999) / 1000)
         .withHeader("X-RateLimit-Remaining", Math.min(decision.remaining(), decision.limit()))
         .withHeader("X-RateLimit-Limit", decision.limit());
+  }
+
+  private static void writeWhole(JsonGenerator json, Decision decision) throws IOException {
+    write(json, decision);
+    json.writeNumberField("limit", decision.limit());
+    json.writeNumberField("retryAfterMs", decision.retryAfter().toMillis());
   }
 
   private static void write(JsonGenerator json, Decision decision) throws IOException {

@@ -60,7 +60,12 @@ public final class Response {
 
   /** Returns 201 for what is new, and 200 for a repeat. */
   public static <T> Response made(boolean repeated, T value, Json.Writer<T> writer) {
-    return json(repeated ? 200 : 201, value, writer);
+    return json(repeated ? 200 : 201, value, writer).repeated(repeated);
+  }
+
+  /** Says whether an earlier call had made the change, which the status does not always tell. */
+  public Response repeated(boolean repeated) {
+    return repeated ? withHeader("Doorbuster-Repeated", true) : this;
   }
 
   /** Returns a page's rows under the name, and its cursor under {@code next}. */

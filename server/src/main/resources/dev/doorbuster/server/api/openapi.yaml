@@ -6,7 +6,8 @@ info:
   description: |
     The shop's back end calls this API and vouches for `user`; buyers' browsers never call it.
     Unknown and duplicate fields in a request are refused. Answers may gain fields, codes and
-    event types, and clients must tolerate those.
+    event types, and clients must tolerate those. A change that an earlier call had already made
+    is answered with the header `Doorbuster-Repeated: true`.
 
     Each operation's `x-role` names the least role that it needs: `viewer`, `support`, `app` or
     `admin`. A key with `campaigns` gets 403 for other campaigns, and for all that belongs to none.
@@ -34,6 +35,7 @@ paths:
       x-role: viewer
       parameters:
         - {name: state, in: query, schema: {$ref: '#/components/schemas/CampaignState'}}
+        - {name: liveFirst, in: query, description: Lists ended campaigns last., schema: {type: boolean, default: false}}
         - {$ref: '#/components/parameters/After'}
         - {$ref: '#/components/parameters/Limit'}
       responses:
@@ -254,6 +256,42 @@ paths:
         '401': {$ref: '#/components/responses/Unauthorized'}
         '403': {$ref: '#/components/responses/Forbidden'}
         '404': {$ref: '#/components/responses/NotFound'}
+        '410': {$ref: '#/components/responses/Gone'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+        default: {$ref: '#/components/responses/Other'}
+  /v1/campaigns/{id}/items:
+    parameters:
+      - {$ref: '#/components/parameters/CampaignId'}
+    post:
+      operationId: addItems
+      tags: [campaigns]
+      summary: Add items, all or none
+      x-role: admin
+      parameters:
+        - {name: dryRun, in: query, schema: {type: boolean, default: false}}
+      requestBody:
+        required: true
+        content:
+          application/json: {schema: {$ref: '#/components/schemas/NewItems'}}
+      responses:
+        '200':
+          description: The same items are there already
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Items'}}
+        '201':
+          description: Added
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Items'}}
+        '204':
+          description: A dry run found nothing wrong
+        '400': {$ref: '#/components/responses/Invalid'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409':
+          $ref: '#/components/responses/Conflict'
+          description: '`already_exists`, `ended`, `not_paused`, `odds_fixed`'
         '410': {$ref: '#/components/responses/Gone'}
         '413': {$ref: '#/components/responses/TooLarge'}
         '503': {$ref: '#/components/responses/Unavailable'}
@@ -1083,6 +1121,7 @@ paths:
       summary: List draws, oldest first
       x-role: viewer
       parameters:
+        - {name: item, in: query, description: Keeps the wins of this prize., schema: {$ref: '#/components/schemas/ItemId'}}
         - {$ref: '#/components/parameters/User'}
         - {$ref: '#/components/parameters/Key'}
         - {$ref: '#/components/parameters/After'}
@@ -1875,6 +1914,8 @@ components:
         chances: {$ref: '#/components/schemas/ChanceLimits'}
         fallback: {$ref: '#/components/schemas/ItemId'}
         revision: {description: Raised by edits and not by sales., type: integer}
+        version: {description: The `seq` of the last event., type: integer, format: int64}
+        draws: {description: 'Draws made, won or lost.', type: integer, format: int64}
         state: {$ref: '#/components/schemas/CampaignState'}
         createdAt: {$ref: '#/components/schemas/Time'}
         commitment: {description: The SHA-256 of the seed of a draw or a raffle., type: string, pattern: '^[0-9a-f]{64}$'}
@@ -1923,6 +1964,21 @@ components:
         tags: {$ref: '#/components/schemas/Tags'}
         release: {$ref: '#/components/schemas/Release'}
         tiers: {$ref: '#/components/schemas/TierOdds'}
+
+    NewItems:
+      type: object
+      required: [items]
+      additionalProperties: false
+      properties:
+        items: {type: array, maxItems: 10000, items: {$ref: '#/components/schemas/ItemDefinition'}}
+        reason: {$ref: '#/components/schemas/Reason'}
+        actor: {$ref: '#/components/schemas/TextOrInteger'}
+
+    Items:
+      type: object
+      required: [items]
+      properties:
+        items: {type: array, items: {$ref: '#/components/schemas/Item'}}
 
     NewItem:
       type: object
@@ -1974,6 +2030,7 @@ components:
         tags: {$ref: '#/components/schemas/Tags'}
         release: {$ref: '#/components/schemas/Release'}
         tiers: {$ref: '#/components/schemas/TierOdds'}
+        claims: {description: 'Claims that it has had, whatever became of them.', type: integer, format: int64}
         unreleased: {description: Units that `release` has yet to put on sale., type: integer, format: int64}
         nextReleaseAt: {description: When more of them come., type: string, format: date-time}
         waiting: {description: Entries that wait for it. Absent means none., type: integer, format: int64}
@@ -2011,6 +2068,7 @@ components:
         tags: {$ref: '#/components/schemas/Tags'}
         release: {$ref: '#/components/schemas/Release'}
         tiers: {$ref: '#/components/schemas/TierOdds'}
+        claims: {description: 'Claims that it has had, whatever became of them.', type: integer, format: int64}
         unreleased: {description: Units that `release` has yet to put on sale., type: integer, format: int64}
         nextReleaseAt: {description: When more of them come., type: string, format: date-time}
         waiting: {description: Entries that wait for it. Absent means none., type: integer, format: int64}
@@ -2295,6 +2353,7 @@ components:
       properties:
         left: {anyOf: [{$ref: '#/components/schemas/Count'}, {type: 'null'}]}
         resetsAt: {$ref: '#/components/schemas/TimeOrNull'}
+        newDayHelps: {description: Whether the next day gives more., type: boolean}
 
     Event:
       type: object
@@ -2308,6 +2367,7 @@ components:
         actor: {anyOf: [{$ref: '#/components/schemas/Text'}, {type: 'null'}]}
         reason: {anyOf: [{$ref: '#/components/schemas/Reason'}, {type: 'null'}]}
         data: {$ref: '#/components/schemas/EventData'}
+        before: {description: The settings or the item that an edit replaced., type: object, additionalProperties: true}
         by: {description: The name of the key or token behind the change., type: [string, 'null']}
     EventType:
       type: string
@@ -2397,6 +2457,9 @@ components:
         remaining: {$ref: '#/components/schemas/Count'}
         resetAfterMs: {$ref: '#/components/schemas/Count'}
         degraded: {description: Whether it was decided without Redis., type: boolean}
+        limit: {description: From a look at a key., type: integer, format: int64}
+        retryAfterMs: {description: From a look at a key., type: integer, format: int64}
+        rules: {description: 'From a look at a key: what each rule says alone.', type: array, items: {$ref: '#/components/schemas/Decision'}}
 
     KeyRole: {type: string, enum: [viewer, support, app, admin]}
 
@@ -2454,6 +2517,7 @@ components:
         action: {type: string, examples: [key.created, key.revoked, policy.set, policy.deleted, limit.reset, campaign.deleted, export.taken, subscription.removed]}
         subject: {description: 'The key, policy, campaign or subscription.', type: string}
         detail: {type: [string, 'null']}
+        role: {type: string, enum: [admin, app, system]}
         by: {anyOf: [{$ref: '#/components/schemas/Id'}, {type: 'null'}]}
         actor: {anyOf: [{$ref: '#/components/schemas/Text'}, {type: 'null'}]}
         reason: {anyOf: [{$ref: '#/components/schemas/Reason'}, {type: 'null'}]}

@@ -10,8 +10,10 @@ import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Settings and items as JSON. The library says which fields they have, and checks them. */
 public final class Definitions {
@@ -46,22 +48,33 @@ public final class Definitions {
     return item(item.id(), merge(item.fields(), patch), zone);
   }
 
+  /** Returns the merge patch that turns one set of fields into another. */
+  public static Map<String, @Nullable Object> difference(
+      Map<String, Object> from, Map<String, Object> to) {
+    return written(to).differenceFrom(written(from));
+  }
+
+  private static JsonInput written(Map<String, Object> fields) {
+    return JsonInput.parse(Json.object(json -> fields(json, fields)));
+  }
+
   private static JsonInput merge(Map<String, Object> fields, JsonInput patch) {
-    return JsonInput.parse(Json.object(json -> fields(json, fields))).patchedWith(patch);
+    return written(fields).patchedWith(patch);
   }
 
   public static void write(JsonGenerator json, ItemSpec item) throws IOException {
     fields(json, item.fields());
   }
 
-  static void fields(JsonGenerator json, Map<?, ?> fields) throws IOException {
+  /** Writes what {@link Settings#fields} gives, or a request of the same types. */
+  public static void fields(JsonGenerator json, Map<?, ?> fields) throws IOException {
     for (Map.Entry<?, ?> field : fields.entrySet()) {
       json.writeFieldName(field.getKey().toString());
       value(json, field.getValue());
     }
   }
 
-  private static void value(JsonGenerator json, Object value) throws IOException {
+  private static void value(JsonGenerator json, @Nullable Object value) throws IOException {
     if (value instanceof Map<?, ?> map) {
       json.writeStartObject();
       fields(json, map);
@@ -70,7 +83,7 @@ public final class Definitions {
       json.writeStartObject();
       PolicyJson.write(json, rule);
       json.writeEndObject();
-    } else if (value instanceof List<?> list) {
+    } else if (value instanceof Collection<?> list) {
       json.writeStartArray();
       for (Object element : list) {
         value(json, element);

@@ -16,6 +16,8 @@ import com.fasterxml.jackson.databind.json.JsonMapper;
 import dev.doorbuster.DoorbusterException;
 import dev.doorbuster.FieldSource;
 import dev.doorbuster.limit.Rule;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
@@ -24,6 +26,7 @@ import java.time.Instant;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -34,8 +37,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A JSON object from a caller. Each getter checks the type, and throws {@code invalid} with the
- * field's whole path. A field that is null counts as absent.
+ * A JSON object from a caller, or from a server. Each getter checks the type, and throws {@code
+ * invalid} with the field's whole path. A field that is null counts as absent.
  */
 public final class JsonInput implements FieldSource {
   private static final int DEPTH_MAX = 32;
@@ -60,11 +63,19 @@ public final class JsonInput implements FieldSource {
           .build()
           .readerFor(Object.class);
 
+  private static final ObjectReader ANSWER_READER =
+      new JsonMapper()
+          .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
+          .readerFor(Map.class);
+
+  private final boolean answer;
   private final String path;
   private final Map<String, @Nullable Object> values;
   private final List<String> alsoKnown;
 
-  private JsonInput(String path, Map<String, @Nullable Object> values, String... alsoKnown) {
+  private JsonInput(
+      boolean answer, String path, Map<String, @Nullable Object> values, String... alsoKnown) {
+    this.answer = answer;
     this.path = path;
     this.values = values;
     this.alsoKnown = List.of(alsoKnown);
@@ -72,7 +83,7 @@ public final class JsonInput implements FieldSource {
 
   /** Reads a body. An empty one is an object with no fields. */
   public static JsonInput parse(byte[] body) {
-    JsonInput none = new JsonInput("", Map.of());
+    JsonInput none = new JsonInput(false, "", Map.of());
     if (body.length == 0) {
       return none;
     }
@@ -80,7 +91,7 @@ public final class JsonInput implements FieldSource {
       // Jackson's own decoder reads overlong forms, so two strings of bytes could become one user.
       String text = UTF_8.newDecoder().decode(ByteBuffer.wrap(body)).toString();
       Object value = READER.readValue(text.startsWith("\uFEFF") ? text.substring(1) : text);
-      return new JsonInput("", none.nested("body", value).values);
+      return new JsonInput(false, "", none.nested("body", value).values);
     } catch (CharacterCodingException e) {
       throw none.invalid("body", "is not valid UTF-8");
     } catch (MismatchedInputException e) {
@@ -90,6 +101,20 @@ public final class JsonInput implements FieldSource {
     } catch (NumberFormatException e) {
       throw none.invalid("body", "has a number whose exponent is too large");
     }
+  }
+
+  /** Reads a server's answer, which may be of any size and have fields that are not known here. */
+  public static JsonInput ofAnswer(byte[] body) {
+    try {
+      return of(body.length == 0 ? Map.of() : ANSWER_READER.<Map<String, Object>>readValue(body));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Returns an answer with these fields. */
+  public static JsonInput of(Map<String, Object> fields) {
+    return new JsonInput(true, "", Collections.unmodifiableMap(fields));
   }
 
   /** Keeps the place and the cause, and drops the advice meant for Jackson's own users. */
@@ -113,14 +138,14 @@ public final class JsonInput implements FieldSource {
 
   /** Returns the same object, with fields that {@link #only} lets pass since others read them. */
   public JsonInput allowing(String... names) {
-    return new JsonInput(path, values, names);
+    return new JsonInput(answer, path, values, names);
   }
 
   @Override
   public void only(String... names) {
     List<String> known = Arrays.asList(names);
     for (String name : values.keySet()) {
-      if (!known.contains(name) && !alsoKnown.contains(name)) {
+      if (!answer && !known.contains(name) && !alsoKnown.contains(name)) {
         throw invalid(
             Json.printable(name),
             "is an unknown field; known here are "
@@ -132,6 +157,11 @@ public final class JsonInput implements FieldSource {
   @Override
   public List<String> names() {
     return values.keySet().stream().filter(name -> values.get(name) != null).toList();
+  }
+
+  /** Returns a value as it was parsed: a map, a list, a text, a number or a boolean. */
+  public @Nullable Object raw(String name) {
+    return values.get(name);
   }
 
   /** Tells whether the field is there, if only as null. */
@@ -294,7 +324,25 @@ public final class JsonInput implements FieldSource {
                   ? nested(name, old).patchedWith(nested(name, value)).values
                   : value);
         });
-    return new JsonInput(path, merged);
+    return new JsonInput(answer, path, merged);
+  }
+
+  /** Returns the merge patch that makes this of an older object. */
+  Map<String, @Nullable Object> differenceFrom(JsonInput old) {
+    Map<String, @Nullable Object> patch = new LinkedHashMap<>();
+    old.values.keySet().forEach(name -> patch.put(name, null));
+    values.forEach(
+        (name, value) -> {
+          Object before = old.values.get(name);
+          if (Objects.equals(value, before)) {
+            patch.remove(name);
+          } else if (before instanceof Map && value instanceof Map) {
+            patch.put(name, nested(name, value).differenceFrom(nested(name, before)));
+          } else {
+            patch.put(name, value);
+          }
+        });
+    return patch;
   }
 
   /** Runs a reader, and puts this object's path before the field that the library's checks name. */
@@ -319,7 +367,7 @@ public final class JsonInput implements FieldSource {
     if (!(value instanceof Map)) {
       throw invalid(name, "must be an object, not " + describe(value));
     }
-    return new JsonInput(path + name + ".", (Map<String, @Nullable Object>) value);
+    return new JsonInput(answer, path + name + ".", (Map<String, @Nullable Object>) value);
   }
 
   private <T> @Nullable T typed(String name, Class<T> type, String expected) {

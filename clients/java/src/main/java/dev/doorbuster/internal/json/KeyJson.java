@@ -53,6 +53,7 @@ public final class KeyJson {
     json.writeStringField("action", entry.action().wireName());
     json.writeStringField("subject", entry.subject());
     json.writeStringField("detail", entry.detail());
+    json.writeStringField("role", Json.word(entry.note().role()));
     json.writeStringField("by", entry.note().key());
     json.writeStringField("actor", entry.note().actor());
     json.writeStringField("reason", entry.note().reason());

@@ -13,7 +13,9 @@ import dev.doorbuster.Entry;
 import dev.doorbuster.Event;
 import dev.doorbuster.Gift;
 import dev.doorbuster.Item;
+import dev.doorbuster.ItemSpec;
 import dev.doorbuster.Refund;
+import dev.doorbuster.Settings;
 import dev.doorbuster.UserRecords;
 import java.io.IOException;
 import java.util.List;
@@ -38,6 +40,8 @@ public final class RecordJson {
     json.writeStringField("id", campaign.id());
     Definitions.fields(json, campaign.settings().fields());
     json.writeNumberField("revision", campaign.revision());
+    json.writeNumberField("version", campaign.version());
+    json.writeNumberField("draws", campaign.draws());
     json.writeStringField("state", Json.word(campaign.state()));
     Json.time(json, "createdAt", campaign.createdAt());
     Json.ifSet(json, "commitment", campaign.commitment());
@@ -52,6 +56,7 @@ public final class RecordJson {
     json.writeNumberField("held", item.held());
     json.writeNumberField("sold", item.sold());
     json.writeNumberField("unreleased", item.unreleased());
+    json.writeNumberField("claims", item.claims());
     Json.ifSet(json, "nextReleaseAt", item.nextReleaseAt());
     if (item.waiting() > 0) {
       json.writeNumberField("waiting", item.waiting());
@@ -147,6 +152,7 @@ public final class RecordJson {
   public static void chances(JsonGenerator json, Chances chances) throws IOException {
     json.writeObjectField("left", chances.left());
     Json.time(json, "resetsAt", chances.resetsAt());
+    json.writeBooleanField("newDayHelps", chances.newDayHelps());
   }
 
   public static void audit(JsonGenerator json, Audit audit) throws IOException {
@@ -166,6 +172,11 @@ public final class RecordJson {
     json.writeStringField("actor", event.note().actor());
     json.writeStringField("reason", event.note().reason());
     Json.object(json, "data", event, RecordJson::data);
+    if (event.before() instanceof Settings before) {
+      Json.object(json, "before", before.fields(), Definitions::fields);
+    } else if (event.before() instanceof ItemSpec before) {
+      Json.object(json, "before", before, Definitions::write);
+    }
   }
 
   private static void data(JsonGenerator json, Event event) throws IOException {
