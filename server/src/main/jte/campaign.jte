@@ -45,7 +45,7 @@
     <section id="fairness" class="card" data-live>
       <header>
         <h2>${v.t("proof")}</h2>
-        @if(c.seed() != null && v.admin())
+        @if(c.seed() != null && v.exports())
           <a id="proof" class="button" href="${Links.campaign(c.id())}/proof">@template.icon(name = "download")${v.t("proof.download")}</a>
         @endif
       </header>

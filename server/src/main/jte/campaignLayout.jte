@@ -12,7 +12,7 @@
 @template.layout(v = v, title = title, section = "campaigns", refreshMillis = refreshMillis, charts = refreshMillis > 0 && tab.isEmpty(), content = @`
   <header id="campaign" class="head" data-live>
     <div>
-      <div class="headline"><h1>${Formats.name(c)}</h1>@template.state(v = v, state = c.state())</div>
+      <div class="headline"><h1>${Formats.name(c)}</h1>@template.state(v = v, state = c.state())@if(c.settings().test())<span id="test" class="tag" title="${v.t("field.test.hint")}">${v.t("test.true")}</span>@endif</div>
       <p class="facts"><span>${v.label("kind", c.settings().kind())}</span><code>${c.id()}</code><span>${c.settings().timeZone().getId()}</span>@template.countdown(v = v, c = c)</p>
     </div>
     @if(v.admin())
@@ -31,6 +31,8 @@
         !{String last = ended ? "delete" : "end";}
         <a id="${last}" class="button risky" href="${base}/${last}">${v.t("action." + last)}</a>
       </div>
+    @elseif(v.exports())
+      <div class="actions">@template.exportMenu(v = v, id = "export", label = v.t("action.export"), address = base + "/export")</div>
     @endif
   </header>
   <nav class="tabs" aria-label="${v.t("nav.campaign")}">

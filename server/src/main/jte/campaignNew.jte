@@ -28,5 +28,6 @@
       @endif
     </fieldset>
     @template.settingsFields(v = v, draw = draw)
+    <div class="grid">@template.choiceField(v = v, name = "test", key = "test", other = "true", hint = v.t("field.test.hint"))</div>
   `)
 `)

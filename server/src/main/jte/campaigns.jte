@@ -42,7 +42,7 @@
             <span class="tile ${Formats.word(c.settings().kind())}">@template.icon(name = Formats.word(c.settings().kind()))</span>
             <div class="title">
               <a href="${Links.campaign(c.id())}">${Formats.name(c)}</a>
-              <small>${v.label("kind", c.settings().kind())} · <code>${c.id()}</code></small>
+              <small>${v.label("kind", c.settings().kind())} · @if(c.settings().test())${v.t("test.true")} · @endif<code>${c.id()}</code></small>
             </div>
             <div class="when">@template.state(v = v, state = c.state())@if(LinePages.drawIsDue(c)) <span class="state waiting">${v.t("raffle.due")}</span>@endif<small>@template.countdown(v = v, c = c)</small></div>
             <div class="stock">@template.bar(v = v, stock = stock)<small>${v.t("stock.left", stock.available(), stock.total())}</small></div>

@@ -19,11 +19,11 @@
     <section class="card">
       <header>
         <div><h2>${v.t("tab.claims")}</h2><small>${v.t("claims.order", c.settings().timeZone().getId())}</small></div>
-        @if(v.admin())
+        @if(v.exports())
           <div class="actions">
             @if(base.contains("?"))
               @template.exportMenu(v = v, id = "export-found", label = v.t("export.found"), address = Links.keeping(Links.campaign(c.id()) + "/export", v.query(), "user", "item", "state"))
-            @elseif(c.settings().kind() == Kind.SALE && c.state() != CampaignState.ENDED)
+            @elseif(v.admin() && c.settings().kind() == Kind.SALE && c.state() != CampaignState.ENDED)
               <a id="import-claims" class="button" href="${Links.campaign(c.id())}/import-claims">@template.icon(name = "upload")${v.t("import.claims")}</a>
             @endif
           </div>

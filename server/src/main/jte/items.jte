@@ -10,6 +10,7 @@
 !{String base = Links.campaign(c.id());}
 !{boolean draw = c.settings().kind() == Kind.DRAW;}
 !{boolean editable = v.admin() && c.state() != CampaignState.ENDED;}
+!{boolean adjustable = v.adjusts() && c.state() != CampaignState.ENDED;}
 !{Odds odds = Odds.of(c);}
 <section class="card">
   <header>
@@ -69,8 +70,10 @@
                 <td class="n odds-seen" data-label="${v.t("odds.seen")}">${Formats.percent(item.claims(), c.draws())}</td>
               @endif
               <td class="links">
-                @if(editable)
+                @if(adjustable)
                   <a class="adjust" href="${Links.item(c.id(), item.id())}/stock">${v.t("action.adjust")}</a>
+                @endif
+                @if(editable)
                   <a class="edit" href="${Links.item(c.id(), item.id())}/edit">${v.t("action.edit")}</a>
                 @endif
               </td>

@@ -19,7 +19,7 @@
                 @if(key.expiresAt() != null && key.expiresAt().isBefore(Instant.now()))<span class="tag">${v.t("state.expired")}</span>@endif
                 <small>${Formats.time(key.createdAt(), ZoneOffset.UTC)}@if(key.createdBy() != null) · ${key.createdBy()}@endif</small>
               </th>
-              <td data-label="${v.t("field.role")}">${v.label("role", key.role())}</td>
+              <td data-label="${v.t("field.role")}">${v.label("role", key.role())}@for(var right : key.can())<small>+ ${v.label("right", right)}</small>@endfor</td>
               <td data-label="${v.t("field.campaigns")}">${key.campaigns() == null ? v.t("keys.all") : String.join(", ", key.campaigns())}</td>
               <td class="time" data-label="${v.t("field.expiresAt")}">${Formats.time(key.expiresAt(), ZoneOffset.UTC)}</td>
               <td class="time" data-label="${v.t("keys.used")}">${Formats.time(key.lastUsedAt(), ZoneOffset.UTC)}</td>

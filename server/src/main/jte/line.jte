@@ -11,7 +11,7 @@
     <section id="raffle" class="card" data-live>
       <header>
         <div class="headline"><h2>${v.t("raffle")}</h2><span class="state ${stage.equals("closed") ? "waiting" : stage.equals("abandoned") ? "ended" : "open"}">${v.t("raffle." + stage)}</span></div>
-        @if(v.admin() && c.seed() != null)
+        @if(v.exports() && c.seed() != null)
           <a id="proof" class="button" href="${base}/proof">@template.icon(name = "download")${v.t("proof.download")}</a>
         @elseif(v.admin() && LinePages.drawIsDue(c))
           <a id="draw" class="button primary" href="${base}/raffle">${v.t("raffle.draw")}</a>
@@ -40,7 +40,7 @@
     <section id="entries" class="card" data-live>
       <header>
         <div><h2>${v.t("entries")}</h2><small>${v.t("items.waiting", c.items().stream().mapToLong(Item::waiting).sum())} · ${v.t("claims.order", c.settings().timeZone().getId())}</small></div>
-        @if(v.admin())
+        @if(v.exports())
           <div class="actions">@template.exportMenu(v = v, id = "export-entries", label = v.t("export.found"), address = Links.keeping(base + "/export-entries", v.query(), "user", "item", "state"))</div>
         @endif
       </header>

@@ -53,7 +53,8 @@ public final class Settings {
         "raffle",
         "tiers",
         "guarantee",
-        "oddsEdits");
+        "oddsEdits",
+        "test");
     Builder settings = new Builder(source.choice("kind", Kind.SALE));
     ZoneId zone = requireNonNullElse(source.zone("timeZone"), settings.timeZone);
     source.object(
@@ -82,6 +83,7 @@ public final class Settings {
         .tiers(source.texts("tiers"))
         .guarantee(source.object("guarantee", Guarantee::read))
         .oddsEdits(source.choice("oddsEdits", OddsEdits.FIXED))
+        .test(source.flag("test", false))
         .build();
   }
 
@@ -115,6 +117,7 @@ public final class Settings {
         .put("tiers", values.tiers)
         .put("guarantee", values.guarantee == null ? null : values.guarantee.fields())
         .put("oddsEdits", values.oddsEdits == OddsEdits.FIXED ? null : values.oddsEdits)
+        .put("test", values.test ? true : null)
         .build();
   }
 
@@ -226,6 +229,11 @@ public final class Settings {
     return values.oddsEdits;
   }
 
+  /** Tells whether its events go only to receivers that name it. That is fixed at creation. */
+  public boolean test() {
+    return values.test;
+  }
+
   @Override
   public boolean equals(@Nullable Object other) {
     return other instanceof Settings settings && fields().equals(settings.fields());
@@ -263,6 +271,7 @@ public final class Settings {
     private List<String> tiers = List.of();
     private @Nullable Guarantee guarantee;
     private OddsEdits oddsEdits = OddsEdits.FIXED;
+    private boolean test;
 
     private Builder(Kind kind) {
       this.kind = kind;
@@ -399,6 +408,12 @@ public final class Settings {
       return this;
     }
 
+    /** Sets {@link Settings#test()}. */
+    public Builder test(boolean test) {
+      this.test = test;
+      return this;
+    }
+
     /** Checks the settings against each other, and returns them. */
     public Settings build() {
       Settings settings = new Settings(copy());
@@ -408,6 +423,7 @@ public final class Settings {
 
     private Builder copy() {
       return new Builder(kind)
+          .test(test)
           .name(name)
           .timeZone(timeZone)
           .startsAt(startsAt)

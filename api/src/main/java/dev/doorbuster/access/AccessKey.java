@@ -12,6 +12,9 @@ public interface AccessKey {
   /** Returns what it may do. */
   KeyRole role();
 
+  /** Returns what it may do beyond its role. */
+  Set<Right> can();
+
   /** Returns the only campaigns that it sees and touches, or null for the whole ledger. */
   @Nullable Set<String> campaigns();
 

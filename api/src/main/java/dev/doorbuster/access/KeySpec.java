@@ -19,13 +19,19 @@ public final class KeySpec {
 
   private final String name;
   private final KeyRole role;
+  private final Set<Right> can;
   private final @Nullable Set<String> campaigns;
   private final @Nullable Instant expiresAt;
 
   private KeySpec(
-      String name, KeyRole role, @Nullable Set<String> campaigns, @Nullable Instant expiresAt) {
+      String name,
+      KeyRole role,
+      Set<Right> can,
+      @Nullable Set<String> campaigns,
+      @Nullable Instant expiresAt) {
     this.name = name;
     this.role = role;
+    this.can = can;
     this.campaigns = campaigns;
     this.expiresAt = expiresAt;
   }
@@ -36,13 +42,19 @@ public final class KeySpec {
       throw DoorbusterException.invalid(
           "name", "%s is reserved, as the name of a role", Inputs.quote(name));
     }
-    return new KeySpec(name, requireNonNull(role), null, null);
+    return new KeySpec(name, requireNonNull(role), Set.of(), null, null);
+  }
+
+  /** Gives the key these rights beyond its role. */
+  public KeySpec withRights(Collection<Right> rights) {
+    return new KeySpec(
+        name, role, Collections.unmodifiableSet(new TreeSet<>(rights)), campaigns, expiresAt);
   }
 
   /** Confines the key to up to 100 campaigns, which need not exist yet. Null is all. */
   public KeySpec withCampaigns(@Nullable Collection<String> ids) {
     if (ids == null) {
-      return new KeySpec(name, role, null, expiresAt);
+      return new KeySpec(name, role, can, null, expiresAt);
     }
     Set<String> sorted = new TreeSet<>();
     ids.forEach(id -> sorted.add(Inputs.id("campaigns", id)));
@@ -53,12 +65,12 @@ public final class KeySpec {
           sorted.size(),
           CAMPAIGNS_MAX);
     }
-    return new KeySpec(name, role, Collections.unmodifiableSet(sorted), expiresAt);
+    return new KeySpec(name, role, can, Collections.unmodifiableSet(sorted), expiresAt);
   }
 
   /** Sets when the key stops working. Null is never. */
   public KeySpec withExpiry(@Nullable Instant expiresAt) {
-    return new KeySpec(name, role, campaigns, Inputs.time("expiresAt", expiresAt));
+    return new KeySpec(name, role, can, campaigns, Inputs.time("expiresAt", expiresAt));
   }
 
   /** Returns the name. */
@@ -69,6 +81,11 @@ public final class KeySpec {
   /** Returns the role. */
   public KeyRole role() {
     return role;
+  }
+
+  /** Returns the rights beyond the role, in order. */
+  public Set<Right> can() {
+    return can;
   }
 
   /** Returns the campaigns' ids in order, or null for the whole ledger. */

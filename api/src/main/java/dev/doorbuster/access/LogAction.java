@@ -4,7 +4,7 @@ import java.util.Locale;
 
 /** What an entry of the log records. Later releases may add actions. */
 public enum LogAction {
-  /** A key was made; the detail has its role, campaigns and expiry. */
+  /** A key was made; the detail has its role, rights, campaigns and expiry. */
   KEY_CREATED,
   /** A key was revoked. */
   KEY_REVOKED,

@@ -39,7 +39,10 @@ class OpenApiTest {
   void theDocumentHasEveryRouteAndItsRole() {
     Map<String, String> documented = new TreeMap<>();
     Contract.operations()
-        .forEach((name, it) -> documented.put(name, it.path("x-role").asText("anyone")));
+        .forEach(
+            (name, it) ->
+                documented.put(
+                    name, it.path("x-right").asText(it.path("x-role").asText("anyone"))));
     Map<String, String> served = new TreeMap<>();
     NODE.node
         .api()

@@ -2,6 +2,7 @@ package dev.doorbuster.internal.access;
 
 import dev.doorbuster.access.AccessKey;
 import dev.doorbuster.access.KeyRole;
+import dev.doorbuster.access.Right;
 import dev.doorbuster.internal.sql.Row;
 import dev.doorbuster.internal.sql.Rows;
 import dev.doorbuster.internal.sql.Session;
@@ -14,17 +15,21 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The statements on keys. */
 final class KeyTable {
   private static final String COLUMNS =
-      "name, role, campaigns, expires_at, created_at, created_by, used_at, secret_hash, signing_key";
+      "name, role, rights, campaigns, expires_at, created_at, created_by, used_at, secret_hash,"
+          + " signing_key";
   private static final String UNREVOKED = " FROM doorbuster_key WHERE revoked_at IS NULL";
 
   record KeyRecord(
       String name,
       KeyRole role,
+      Set<Right> can,
       @Nullable Set<String> campaigns,
       @Nullable Instant expiresAt,
       Instant createdAt,
@@ -80,6 +85,11 @@ final class KeyTable {
             .add()
             .set("name", key.name)
             .set("role", key.role.name())
+            .set(
+                "rights",
+                key.can.isEmpty()
+                    ? null
+                    : key.can.stream().map(Right::name).collect(Collectors.joining(" ")))
             .set("campaigns", key.campaigns == null ? null : String.join(" ", key.campaigns))
             .set("expires_at", key.expiresAt == null ? null : key.expiresAt.toEpochMilli())
             .set("created_at", key.createdAt.toEpochMilli())
@@ -120,6 +130,7 @@ final class KeyTable {
     return new KeyRecord(
         row.text("name"),
         KeyRole.valueOf(row.text("role")),
+        rights(row.textOrNull("rights")),
         campaigns == null
             ? null
             : Collections.unmodifiableSet(new TreeSet<>(List.of(campaigns.split(" ", -1)))),
@@ -127,6 +138,13 @@ final class KeyTable {
         Instant.ofEpochMilli(row.number("created_at")),
         row.textOrNull("created_by"),
         time(row.numberOrNull("used_at")));
+  }
+
+  private static Set<Right> rights(@Nullable String names) {
+    return names == null
+        ? Set.of()
+        : Collections.unmodifiableSet(
+            new TreeSet<>(Stream.of(names.split(" ", -1)).map(Right::valueOf).toList()));
   }
 
   private static @Nullable Instant time(@Nullable Long millis) {

@@ -37,6 +37,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -118,7 +119,15 @@ public final class LedgerKeys implements AccessKeys, AutoCloseable {
       throw DoorbusterException.invalid("expiresAt", "%s has passed", expiresAt);
     }
     KeyRecord key =
-        new KeyRecord(spec.name(), spec.role(), spec.campaigns(), expiresAt, now, note.key(), null);
+        new KeyRecord(
+            spec.name(),
+            spec.role(),
+            spec.can(),
+            spec.campaigns(),
+            expiresAt,
+            now,
+            note.key(),
+            null);
     String secret = KeySecrets.PREFIX + KeySecrets.random();
     String hash = KeySecrets.hash(KeySecrets.hash(secret));
     Draft entry = Draft.of(LogAction.KEY_CREATED, key.name(), describe(key), note);
@@ -157,6 +166,9 @@ public final class LedgerKeys implements AccessKeys, AutoCloseable {
   private static String describe(KeyRecord key) {
     Set<String> campaigns = key.campaigns();
     return key.role().name().toLowerCase(Locale.ROOT)
+        + key.can().stream()
+            .map(right -> "; +" + right.name().toLowerCase(Locale.ROOT))
+            .collect(Collectors.joining())
         + (key.expiresAt() == null ? "" : "; " + key.expiresAt())
         + (campaigns == null ? "" : "; " + String.join(", ", campaigns));
   }

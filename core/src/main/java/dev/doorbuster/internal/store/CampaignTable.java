@@ -224,14 +224,15 @@ public final class CampaignTable {
     session.update(
         ("INSERT INTO doorbuster_campaign (" + (no == null ? "" : "campaign_no, "))
             + "id, phase, version, revision, draws, created_at, changed_at, request_hash, seed,"
-            + (" search, settings) VALUES (" + (no == null ? "" : no + ", "))
-            + "?, 0, 0, 1, 0, ?, 0, ?, ?, ?, ?)",
+            + (" search, settings, test) VALUES (" + (no == null ? "" : no + ", "))
+            + "?, 0, 0, 1, 0, ?, 0, ?, ?, ?, ?, ?)",
         id,
         now,
         requestHash,
         seed == null ? null : seed.reveal(),
         search(id, settings),
-        Codec.json(settings).toString());
+        Codec.json(settings).toString(),
+        settings.test() ? 1 : 0);
     return no != null
         ? no
         : session.number("SELECT campaign_no FROM doorbuster_campaign WHERE id = ?", id);

@@ -53,7 +53,7 @@ public final class DrawRoutes {
     api.blocking(GET, DRAWS, Access.VIEWER, this::list);
     api.blocking(POST, CHANCES, Access.SUPPORT, this::give);
     api.blocking(GET, CHANCES, Access.VIEWER, this::chances);
-    api.download(CampaignRoutes.CAMPAIGN + "/proof", Access.ADMIN, this::proof);
+    api.download(CampaignRoutes.CAMPAIGN + "/proof", Access.EXPORT, this::proof);
   }
 
   private CompletionStage<DrawResult> draw(ApiCall call) {

@@ -54,7 +54,7 @@ public final class FileRoutes {
         Access.ADMIN,
         ClaimImport.BYTES_MAX,
         this::importClaims);
-    api.download(CampaignRoutes.CAMPAIGN + "/export", Access.ADMIN, this::export);
+    api.download(CampaignRoutes.CAMPAIGN + "/export", Access.EXPORT, this::export);
   }
 
   private static String[] parameters(List<Column> columns) {

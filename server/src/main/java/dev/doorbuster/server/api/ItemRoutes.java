@@ -39,7 +39,7 @@ public final class ItemRoutes {
     api.blocking(PUT, ITEMS + "/{item}", Access.ADMIN, this::add);
     api.blocking(PATCH, ITEMS + "/{item}", Access.ADMIN, this::edit);
     api.blocking(DELETE, ITEMS + "/{item}", Access.ADMIN, this::remove);
-    api.blocking(POST, ITEMS + "/{item}/adjustments", Access.ADMIN, this::adjust);
+    api.blocking(POST, ITEMS + "/{item}/adjustments", Access.ADJUST, this::adjust);
   }
 
   private Response add(ApiCall call) {

@@ -9,6 +9,7 @@ import dev.doorbuster.Role;
 import dev.doorbuster.access.AccessKey;
 import dev.doorbuster.access.KeyRole;
 import dev.doorbuster.access.KeySpec;
+import dev.doorbuster.access.Right;
 import dev.doorbuster.internal.json.Json;
 import dev.doorbuster.internal.json.Values;
 import dev.doorbuster.server.node.EngineOptions;
@@ -20,6 +21,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -67,6 +69,13 @@ final class KeysCommand {
     String role = "";
 
     @Option(
+        names = "--can",
+        split = ",",
+        paramLabel = "RIGHT",
+        description = "Rights beyond the role: adjust, export or subscribe.")
+    List<String> can = new ArrayList<>();
+
+    @Option(
         names = "--campaigns",
         split = ",",
         paramLabel = "ID",
@@ -92,6 +101,10 @@ final class KeysCommand {
     public Integer call() {
       KeySpec spec =
           KeySpec.of(name, Values.choice(role, KeyRole.class).orThrow("--role"))
+              .withRights(
+                  can.stream()
+                      .map(word -> Values.choice(word, Right.class).orThrow("--can"))
+                      .toList())
               .withCampaigns(campaigns)
               .withExpiry(
                   expiresAt == null
@@ -128,8 +141,8 @@ final class KeysCommand {
         } while (after != null);
       }
       int width = keys.stream().mapToInt(key -> key.name().length()).reduce(4, Math::max);
-      String row = "%-" + width + "s  %-7s  %-20s  %-20s  %s%n";
-      terminal.out.printf(row, "name", "role", "expires", "last used", "campaigns");
+      String row = "%-" + width + "s  %-7s  %-20s  %-20s  %s%s%n";
+      terminal.out.printf(row, "name", "role", "expires", "last used", "campaigns", "");
       for (AccessKey key : keys) {
         terminal.out.printf(
             row,
@@ -137,7 +150,10 @@ final class KeysCommand {
             Json.word(key.role()),
             time(key.expiresAt()),
             time(key.lastUsedAt()),
-            String.join(",", requireNonNullElse(key.campaigns(), Set.of("(all)"))));
+            String.join(",", requireNonNullElse(key.campaigns(), Set.of("(all)"))),
+            key.can().stream()
+                .map(right -> "  can " + Json.word(right))
+                .collect(Collectors.joining()));
       }
       return Cli.FINE;
     }

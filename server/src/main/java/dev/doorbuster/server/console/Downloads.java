@@ -31,9 +31,9 @@ final class Downloads {
   }
 
   void addTo(PageRouter pages) {
-    pages.get("/console/campaigns/:id/export", Access.ADMIN, this::export);
-    pages.get("/console/campaigns/:id/export-entries", Access.ADMIN, this::exportEntries);
-    pages.get("/console/campaigns/:id/proof", Access.ADMIN, this::proof);
+    pages.get("/console/campaigns/:id/export", Access.EXPORT, this::export);
+    pages.get("/console/campaigns/:id/export-entries", Access.EXPORT, this::exportEntries);
+    pages.get("/console/campaigns/:id/proof", Access.EXPORT, this::proof);
     pages.forAnyScope().read("/console/sample.csv", Downloads::sample);
   }
 

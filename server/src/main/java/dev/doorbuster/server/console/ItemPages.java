@@ -13,6 +13,7 @@ import dev.doorbuster.Item;
 import dev.doorbuster.ItemSpec;
 import dev.doorbuster.Note;
 import dev.doorbuster.Saved;
+import dev.doorbuster.server.http.Access;
 import java.util.List;
 
 /** Adding, importing and editing items, and adjusting their stock. */
@@ -35,7 +36,7 @@ final class ItemPages {
     pages.form(base + "/add-item", this::showAdd, this::add);
     pages.form(base + "/items/:item/remove", visit -> removePage(visit).render(), this::remove);
     pages.form(base + "/items/:item/edit", this::showEdit, this::edit);
-    pages.form(base + "/items/:item/stock", this::showAdjust, this::adjust);
+    pages.form(base + "/items/:item/stock", Access.ADJUST, this::showAdjust, this::adjust);
   }
 
   private CampaignHandle handle(Visit visit) {

@@ -8,11 +8,13 @@ import dev.doorbuster.Query;
 import dev.doorbuster.access.AccessKeys;
 import dev.doorbuster.access.KeyRole;
 import dev.doorbuster.access.KeySpec;
+import dev.doorbuster.access.Right;
 import dev.doorbuster.server.http.Access;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Keys, and the log of what was done outside any campaign. */
 final class KeyPages {
@@ -92,7 +94,10 @@ final class KeyPages {
   private static KeySpec read(Form form) {
     String name = form.id("name");
     KeyRole role = form.choice("role", KeyRole.VIEWER);
-    KeySpec named = form.judged("name", () -> KeySpec.of(name, role), KeySpec.of("x", role));
+    List<Right> rights =
+        Stream.of(Right.values()).filter(right -> form.has("can." + Formats.word(right))).toList();
+    KeySpec named =
+        form.judged("name", () -> KeySpec.of(name, role), KeySpec.of("x", role)).withRights(rights);
     List<String> campaigns = form.list("campaigns");
     KeySpec scoped =
         form.blank("", "campaigns")

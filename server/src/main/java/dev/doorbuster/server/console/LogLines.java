@@ -59,10 +59,13 @@ record LogLines(Visit visit, LogEntry entry) {
     return lines;
   }
 
-  /** A key's detail starts with its role, and goes on with any expiry and campaigns. */
+  /** A key's detail starts with its role, and goes on with any rights, expiry and campaigns. */
   private String ofKey(String part) {
     if (String.valueOf(entry.detail()).startsWith(part) && visit.language.has("role." + part)) {
       return pair("field.role", visit.t("role." + part));
+    }
+    if (part.startsWith("+") && visit.language.has("right." + part.substring(1))) {
+      return pair("field.can", visit.t("right." + part.substring(1)));
     }
     Instant expiry = Values.time(part, ZoneOffset.UTC).value();
     return expiry == null

@@ -181,6 +181,14 @@ final class Visit {
     return caller().may(Access.ADMIN);
   }
 
+  boolean adjusts() {
+    return caller().may(Access.ADJUST);
+  }
+
+  boolean exports() {
+    return caller().may(Access.EXPORT);
+  }
+
   /** Tells whether the visitor may cancel, refund, extend and give chances. */
   boolean support() {
     return caller().may(Access.SUPPORT);

@@ -34,6 +34,7 @@ public enum DemoScenario {
                           "a random number that the demo picks after the close"));
         };
     return settings
+        .test(true)
         .userLimit(1)
         .rateLimit(Rule.of(Algorithm.FIXED_WINDOW, 5, Duration.ofSeconds(1)))
         .build();

@@ -3,6 +3,7 @@ package dev.doorbuster.server.http;
 import dev.doorbuster.Note;
 import dev.doorbuster.Role;
 import dev.doorbuster.access.AccessKey;
+import dev.doorbuster.access.Right;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -11,18 +12,23 @@ import org.jspecify.annotations.Nullable;
  *
  * @param campaigns the only campaigns that the caller sees and touches, or null for all
  */
-public record Caller(String name, Access access, @Nullable Set<String> campaigns) {
+public record Caller(String name, Access access, Set<Right> can, @Nullable Set<String> campaigns) {
   static final Caller NOBODY = new Caller("", Access.ANYONE, Set.of());
 
   /** Nobody, at an address that has sent too many wrong secrets. */
   static final Caller GUESSER = new Caller("guesser", Access.ANYONE, Set.of());
 
+  Caller(String name, Access access, @Nullable Set<String> campaigns) {
+    this(name, access, Set.of(), campaigns);
+  }
+
   static Caller of(AccessKey key) {
-    return new Caller(key.name(), Access.of(key.role()), key.campaigns());
+    return new Caller(key.name(), Access.of(key.role()), key.can(), key.campaigns());
   }
 
   public boolean may(Access needed) {
-    return access.compareTo(needed) >= 0;
+    Right right = needed.right();
+    return access.compareTo(needed.role()) >= 0 || (right != null && can.contains(right));
   }
 
   public boolean sees(String campaign) {

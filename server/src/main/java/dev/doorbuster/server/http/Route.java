@@ -118,7 +118,11 @@ final class Route {
       return Problems.of(
           403,
           "forbidden",
-          "this needs the role " + Json.word(access) + ", not " + Json.word(caller.access()));
+          ("this needs the role "
+                  + Json.word(access.role())
+                  + ", not "
+                  + Json.word(caller.access()))
+              + (access.right() == null ? "" : ", or a key that can " + Json.word(access)));
     }
     return caller.seesLedger() || inScope(caller, path)
         ? null

@@ -10,7 +10,8 @@ info:
     is answered with the header `Doorbuster-Repeated: true`.
 
     Each operation's `x-role` names the least role that it needs: `viewer`, `support`, `app` or
-    `admin`. A key with `campaigns` gets 403 for other campaigns, and for all that belongs to none.
+    `admin`. A key of any role whose `can` has the operation's `x-right` may call it too.
+    A key with `campaigns` gets 403 for other campaigns, and for all that belongs to none.
   license: {name: Apache-2.0, identifier: Apache-2.0}
 servers:
   - url: /
@@ -386,6 +387,7 @@ paths:
       tags: [campaigns]
       summary: Change stock, by a delta or by compare-and-set
       x-role: admin
+      x-right: adjust
       parameters:
         - {$ref: '#/components/parameters/IdempotencyKey'}
       requestBody:
@@ -694,6 +696,7 @@ paths:
       tags: [claims]
       summary: Download claims or entries
       x-role: admin
+      x-right: export
       parameters:
         - {name: format, in: query, schema: {type: string, enum: [csv, xlsx, jsonl], default: csv}}
         - {name: of, in: query, description: 'The claims, or the entries of a waiting list or a raffle.', schema: {type: string, enum: [claims, entries], default: claims}}
@@ -1238,6 +1241,7 @@ paths:
       tags: [draws]
       summary: Download the proof of an ended draw, or of a raffle that is drawn
       x-role: admin
+      x-right: export
       responses:
         '200':
           description: 'JSON Lines, for `doorbuster verify`'
@@ -1833,6 +1837,7 @@ components:
     Tags: {description: Fixed once the item has a claim., type: array, maxItems: 8, items: {$ref: '#/components/schemas/Id'}}
     Tiers: {type: array, items: {$ref: '#/components/schemas/Id'}}
     TierOdds: {description: The probability for each tier that has its own., type: object, additionalProperties: {$ref: '#/components/schemas/Probability'}}
+    Test: {description: Its events go only to receivers that name it. Fixed at creation., type: boolean}
     OddsEdits: {type: string, enum: [fixed, paused_only]}
     Identities:
       description: What limits count by, such as a device. They are stored only as keyed hashes.
@@ -1862,6 +1867,7 @@ components:
         keepFor: {$ref: '#/components/schemas/Duration'}
         limits: {$ref: '#/components/schemas/UnitLimits'}
         waitlist: {type: boolean}
+        test: {$ref: '#/components/schemas/Test'}
         raffle: {$ref: '#/components/schemas/Raffle'}
         tiers: {$ref: '#/components/schemas/Tiers'}
         guarantee: {$ref: '#/components/schemas/Guarantee'}
@@ -1891,6 +1897,7 @@ components:
         keepFor: {anyOf: [{$ref: '#/components/schemas/Duration'}, {type: 'null'}]}
         limits: {anyOf: [{$ref: '#/components/schemas/UnitLimits'}, {type: 'null'}]}
         waitlist: {type: [boolean, 'null']}
+        test: {$ref: '#/components/schemas/Test'}
         raffle: {description: A merge patch of Raffle., type: [object, 'null'], additionalProperties: true}
         tiers: {anyOf: [{$ref: '#/components/schemas/Tiers'}, {type: 'null'}]}
         guarantee: {description: A merge patch of Guarantee., type: [object, 'null'], additionalProperties: true}
@@ -1925,6 +1932,7 @@ components:
         keepFor: {$ref: '#/components/schemas/Duration'}
         limits: {$ref: '#/components/schemas/UnitLimits'}
         waitlist: {type: boolean}
+        test: {$ref: '#/components/schemas/Test'}
         raffle: {$ref: '#/components/schemas/Raffle'}
         tiers: {$ref: '#/components/schemas/Tiers'}
         guarantee: {$ref: '#/components/schemas/Guarantee'}
@@ -2462,6 +2470,7 @@ components:
         rules: {description: 'From a look at a key: what each rule says alone.', type: array, items: {$ref: '#/components/schemas/Decision'}}
 
     KeyRole: {type: string, enum: [viewer, support, app, admin]}
+    Rights: {description: What a key may do beyond its role., type: array, items: {type: string, enum: [adjust, export, subscribe]}}
 
     NewKey:
       type: object
@@ -2470,6 +2479,7 @@ components:
       properties:
         name: {$ref: '#/components/schemas/Id'}
         role: {$ref: '#/components/schemas/KeyRole'}
+        can: {$ref: '#/components/schemas/Rights'}
         campaigns: {description: They need not exist yet., type: array, minItems: 1, maxItems: 100, items: {$ref: '#/components/schemas/Id'}}
         expiresAt: {description: RFC 3339. Without an offset it is read in UTC., type: string}
         reason: {$ref: '#/components/schemas/Reason'}
@@ -2478,10 +2488,11 @@ components:
     AccessKey:
       description: '`lastUsedAt` is right to within a minute.'
       type: object
-      required: [name, role, campaigns, expiresAt, createdAt, createdBy, lastUsedAt]
+      required: [name, role, can, campaigns, expiresAt, createdAt, createdBy, lastUsedAt]
       properties:
         name: {$ref: '#/components/schemas/Id'}
         role: {$ref: '#/components/schemas/KeyRole'}
+        can: {$ref: '#/components/schemas/Rights'}
         campaigns: {description: Null is the whole ledger., type: [array, 'null'], items: {$ref: '#/components/schemas/Id'}}
         expiresAt: {$ref: '#/components/schemas/TimeOrNull'}
         createdAt: {$ref: '#/components/schemas/Time'}
@@ -2490,10 +2501,11 @@ components:
 
     IssuedKey:
       type: object
-      required: [name, role, campaigns, expiresAt, createdAt, createdBy, lastUsedAt, secret]
+      required: [name, role, can, campaigns, expiresAt, createdAt, createdBy, lastUsedAt, secret]
       properties:
         name: {$ref: '#/components/schemas/Id'}
         role: {$ref: '#/components/schemas/KeyRole'}
+        can: {$ref: '#/components/schemas/Rights'}
         campaigns: {description: Null is the whole ledger., type: [array, 'null'], items: {$ref: '#/components/schemas/Id'}}
         expiresAt: {$ref: '#/components/schemas/TimeOrNull'}
         createdAt: {$ref: '#/components/schemas/Time'}

@@ -8,6 +8,7 @@ import dev.doorbuster.access.IssuedKey;
 import dev.doorbuster.access.KeyRole;
 import dev.doorbuster.access.KeySpec;
 import dev.doorbuster.access.LogEntry;
+import dev.doorbuster.access.Right;
 import java.io.IOException;
 import java.time.ZoneOffset;
 import java.util.List;
@@ -19,10 +20,14 @@ public final class KeyJson {
 
   /** Reads a new key. It belongs to no one campaign, so a time with no offset is in UTC. */
   public static KeySpec read(JsonInput fields) {
-    fields.only("name", "role", "campaigns", "expiresAt", "reason", "actor");
+    fields.only("name", "role", "can", "campaigns", "expiresAt", "reason", "actor");
     return KeySpec.of(
             required("name", fields.text("name")),
             Values.choice(required("role", fields.text("role")), KeyRole.class).orThrow("role"))
+        .withRights(
+            fields.texts("can").stream()
+                .map(word -> Values.choice(word, Right.class).orThrow("can"))
+                .toList())
         .withCampaigns(fields.names().contains("campaigns") ? fields.texts("campaigns") : null)
         .withExpiry(fields.time("expiresAt", ZoneOffset.UTC));
   }
@@ -35,6 +40,7 @@ public final class KeyJson {
   public static void key(JsonGenerator json, AccessKey key) throws IOException {
     json.writeStringField("name", key.name());
     json.writeStringField("role", Json.word(key.role()));
+    Json.strings(json, "can", key.can().stream().map(Json::word).toList());
     Set<String> campaigns = key.campaigns();
     if (campaigns == null) {
       json.writeNullField("campaigns");

@@ -32,6 +32,9 @@ public record EditCommand(long revision, Settings settings, Note note)
     if (settings.kind() != from.kind()) {
       throw DoorbusterException.invalid("kind", "never changes");
     }
+    if (settings.test() != from.test()) {
+      throw DoorbusterException.invalid("test", "never changes");
+    }
     checkLimits(from);
     Waitlist.checkEdit(draft, settings);
     OddsRules.BlankDraws blankDraws = OddsRules.checkEdit(draft, from, settings);
