@@ -21,7 +21,7 @@ export interface CallOptions {
 export interface Call {
   method: "GET" | "PUT" | "POST" | "DELETE";
   path: string;
-  query?: Record<string, string | number | readonly string[] | null | undefined>;
+  query?: Record<string, string | number | boolean | readonly string[] | null | undefined>;
   body?: object;
   key?: string;
   /** Whether a try that is still on its way could belie a refusal. */
