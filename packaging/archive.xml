@@ -35,6 +35,7 @@
         <include>monitoring/**</include>
         <!-- What the manual links to. -->
         <include>examples/**</include>
+        <include>bench/results/*</include>
         <include>core/src/main/resources/dev/doorbuster/lua/*</include>
       </includes>
       <excludes>

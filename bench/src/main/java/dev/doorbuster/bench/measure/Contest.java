@@ -162,7 +162,7 @@ public final class Contest {
     // Over all rounds at once, since a median of rounds would drop the one that stalled.
     pooled.forEach(
         (name, nanos) -> {
-          report.add("p99Millis", name, nanos.getValueAtPercentile(99) / 1e6);
+          report.add(Report.P99_MILLIS, name, nanos.getValueAtPercentile(99) / 1e6);
           report.add("arrivalsPerSecond", name, pace.arrivalsPerSecond());
         });
   }

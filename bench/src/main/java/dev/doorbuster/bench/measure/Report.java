@@ -15,6 +15,7 @@ import java.util.TreeMap;
 public final class Report {
   public static final String PER_SECOND = "perSecond";
   public static final String P50_MILLIS = "p50Millis";
+  public static final String P99_MILLIS = "p99Millis";
 
   final String scenario;
   final Map<String, String> setup = new LinkedHashMap<>();
@@ -26,7 +27,7 @@ public final class Report {
 
   public Report(String scenario) {
     this.scenario = scenario;
-    for (String figure : List.of(PER_SECOND, P50_MILLIS, "p99Millis")) {
+    for (String figure : List.of(PER_SECOND, P50_MILLIS, P99_MILLIS)) {
       figures.put(figure, new LinkedHashMap<>());
     }
   }

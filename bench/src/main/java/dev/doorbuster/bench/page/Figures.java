@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** The page's tables of figures, in Markdown. */
+/** The long tables of figures, in Markdown. */
 final class Figures {
   /** The limiter's scenarios call Doorbuster by the algorithm that each peer has. */
   private static final Map<String, String> LIKE_PEER =
@@ -22,6 +22,8 @@ final class Figures {
           "seconds",
           "neighbourMillisWorst",
           "reachedLedger",
+          "lostWinners",
+          "statementsPerSecond",
           "statementsShard0",
           "statementsShard1",
           "unexpected");
@@ -40,24 +42,43 @@ final class Figures {
   static String all(List<Result> results, String chart) {
     Figures figures = new Figures(results);
     figures.line("![Answers a second in each scenario](" + chart + ")");
+    figures.targets();
     figures.rates();
+    figures.line("\n## CPU time of one answer\n");
+    figures.cpu();
+    figures.line("\n## Where a peer wins\n");
+    figures.line(
+        "`bare_insert` and `empty` are ceilings that enforce nothing, and are left out.\n");
+    figures.peerWins();
     figures.setup();
     return figures.text.toString();
   }
 
-  /** Returns the CPU time of one answer in the runs that had {@code --stats}. */
-  static String cpu(List<Result> results) {
-    Figures figures = new Figures(results);
-    figures.line(
-        "| Run and commit | Name | Database µs | JVM µs | Redis µs |\n|---|---|--:|--:|--:|");
+  private void targets() {
+    line("\n## Targets\n\n| Run | What | Measured | Target | |\n|---|---|--:|--:|---|");
+    for (Result result : results) {
+      for (JsonNode target : result.json().path("targets")) {
+        row(
+            result.label(),
+            target.path("what").asText(),
+            number(target.path("value").asDouble()),
+            target.has("atLeast") ? "≥ " + target.get("atLeast") : "≤ " + target.get("atMost"),
+            target.path("met").asBoolean() ? "met" : "missed");
+      }
+    }
+  }
+
+  /** Only the runs that had {@code --stats} tell it. */
+  private void cpu() {
+    line("| Run | Name | Database µs | JVM µs | Redis µs |\n|---|---|--:|--:|--:|");
     for (Result result : results) {
       for (String name : result.contenders()) {
         // Over HTTP, the benchmark's own JVM is no part of the cost.
         double node = result.cpuMicros("node", name);
         double jvm = Double.isNaN(node) ? result.cpuMicros("jvm", name) : node;
         if (SIZED.contains(name) && !Double.isNaN(jvm)) {
-          figures.row(
-              result.labelWithCommit(),
+          row(
+              result.label(),
               "`" + name + "`",
               number(result.cpuMicros("database", name)),
               number(jvm),
@@ -70,8 +91,7 @@ final class Figures {
             result ->
                 result.scenario().name().equals("grants") && result.cpuMicros("database", OURS) > 0)
         .findFirst()
-        .ifPresent(figures::estimateShards);
-    return figures.text.toString();
+        .ifPresent(this::estimateShards);
   }
 
   private void estimateShards(Result grants) {
@@ -80,20 +100,14 @@ final class Figures {
         "\nAn estimate, not a measurement: at "
             + number(micros)
             + " µs of the database for a grant ("
-            + grants.labelWithCommit()
+            + grants.label()
             + "),\n16 shards that each keep one core busy would carry about "
             + Result.digits(16e6 / micros, 2)
             + " grants a second. That needs at least 16 busy\ncampaigns, since one campaign stays on one shard, and nodes and Redis to match.");
   }
 
-  static String peerWins(List<Result> results) {
-    Figures figures = new Figures(results);
-    figures.peerWins();
-    return figures.text.toString();
-  }
-
   private void rates() {
-    line("\n### Rates and latency\n");
+    line("\n## Rates and latency\n");
     line("| Run and commit | Name | Setting | A second | Spread | p50 ms | p99 ms | Also |");
     line("|---|---|---|--:|--:|--:|--:|---|");
     for (Result result : results) {
@@ -141,7 +155,9 @@ final class Figures {
           continue;
         }
         String ours =
-            result.contenders().contains(OURS) ? OURS : LIKE_PEER.getOrDefault(peer, peer);
+            result.contenders().contains(OURS)
+                ? OURS + (peer.endsWith("_16") ? "_16" : "")
+                : LIKE_PEER.getOrDefault(peer, peer);
         List<String> ways = new ArrayList<>();
         if (result.rate(peer) > result.rate(ours)) {
           ways.add("rate");
@@ -153,26 +169,17 @@ final class Figures {
           }
         }
         if (!ways.isEmpty()) {
-          wins.add(
-              "| "
-                  + result.labelWithCommit()
-                  + " | `"
-                  + peer
-                  + "` | "
-                  + String.join(", ", ways)
-                  + " |");
+          wins.add("| " + result.label() + " | `" + peer + "` | " + String.join(", ", ways) + " |");
         }
       }
     }
     line(
-        wins.isEmpty()
-            ? "In none of the runs below."
-            : "| Run and commit | Peer | Has the better |\n|---|---|---|");
+        wins.isEmpty() ? "In none of the runs." : "| Run | Peer | Has the better |\n|---|---|---|");
     wins.forEach(this::line);
   }
 
   private void setup() {
-    line("\n### Hardware and versions\n\n| Part | Measured on |\n|---|---|");
+    line("\n## Hardware and versions\n\n| Part | Measured on |\n|---|---|");
     for (String part : List.of("machine", "java", "database", "redis", "rounds", "seconds")) {
       Set<String> values = new LinkedHashSet<>();
       results.forEach(result -> values.add(result.json().path("setup").path(part).asText()));

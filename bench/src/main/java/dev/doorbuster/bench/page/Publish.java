@@ -16,12 +16,12 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /**
- * {@code bench/publish [FILE...]}: keeps the runs, and rewrites the figures of the performance page
- * and both READMEs from all that are kept.
+ * {@code bench/publish [FILE...]}: keeps the runs, and rewrites from all that are kept the tables
+ * beside them, the performance page and both READMEs.
  */
 public final class Publish {
   static final String END = "<!-- to here -->\n";
-  private static final String CHART = "images/performance.svg";
+  private static final String CHART = "rates.svg";
 
   private Publish() {}
 
@@ -31,7 +31,7 @@ public final class Publish {
         throw new BadUsage("usage: bench/publish [FILE...]  (each saved from bench/run --json)");
       }
       publish(Programs.projectRoot(), Stream.of(files).map(Path::of).toList());
-      System.err.println("Wrote both READMEs, docs/performance.md and docs/" + CHART + ".");
+      System.err.println("Wrote bench/results, docs/performance.md and both READMEs.");
     } catch (BadUsage e) {
       System.err.println(e.getMessage());
       System.exit(2);
@@ -69,43 +69,29 @@ public final class Publish {
             .toList();
 
     Path page = root.resolve("docs/performance.md");
-    output.put(
-        page,
-        filled(
-            page,
-            Map.of(
-                "shapes",
-                Shapes.all(results),
-                "cpu",
-                Figures.cpu(results),
-                "peers",
-                Figures.peerWins(results),
-                "figures",
-                Figures.all(results, CHART))));
-    output.put(page.resolveSibling(CHART), Chart.of(results));
+    output.put(page, filled(page, "shapes", Shapes.all(results)));
+    Path tables = kept.resolve("README.md");
+    output.put(tables, filled(tables, "figures", Figures.all(results, CHART)));
+    output.put(kept.resolve(CHART), Chart.of(results));
     for (boolean chinese : List.of(false, true)) {
       Path readme = root.resolve(chinese ? "README.zh-CN.md" : "README.md");
-      output.put(readme, filled(readme, Map.of("headline", Shapes.headline(results, chinese))));
+      output.put(readme, filled(readme, "headline", Headline.of(results, chinese)));
     }
-    Files.createDirectories(root.resolve("docs/images"));
+
     for (Map.Entry<Path, String> file : output.entrySet()) {
       Files.writeString(file.getKey(), file.getValue());
     }
   }
 
-  private static String filled(Path page, Map<String, String> sections) throws IOException {
+  private static String filled(Path page, String section, String figures) throws IOException {
     String text = Files.readString(page);
-    for (Map.Entry<String, String> section : sections.entrySet()) {
-      String mark = begin(section.getKey());
-      int begin = text.indexOf(mark);
-      int end = text.indexOf(END, begin);
-      if (begin < 0 || end < 0) {
-        throw new BadUsage(page + " lacks these two lines:\n" + mark + END);
-      }
-      text =
-          text.substring(0, begin) + mark + "\n" + section.getValue() + "\n" + text.substring(end);
+    String mark = begin(section);
+    int begin = text.indexOf(mark);
+    int end = text.indexOf(END, begin);
+    if (begin < 0 || end < 0) {
+      throw new BadUsage(page + " lacks these two lines:\n" + mark + END);
     }
-    return text;
+    return text.substring(0, begin) + mark + "\n" + figures + "\n" + text.substring(end);
   }
 
   private static Result read(Path file) {

@@ -9,6 +9,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** What one {@code bench/run --json} printed. */
 record Result(Scenario scenario, JsonNode json) {
@@ -16,7 +18,7 @@ record Result(Scenario scenario, JsonNode json) {
 
   private static final Pattern PEER =
       Pattern.compile(
-          "(recipe|skip_locked|sql|bare_insert|script|empty|bucket4j|redisson)(_untuned)?");
+          "(recipe|skip_locked|queue|sql|bare_insert|script|empty|bucket4j|redisson)(_untuned|_16)?");
 
   /** Tells a peer from Doorbuster, which goes by the name of a case or an algorithm too. */
   static boolean isPeer(String contender) {
@@ -68,6 +70,20 @@ record Result(Scenario scenario, JsonNode json) {
 
   double rate(String contender) {
     return figure(Report.PER_SECOND, contender);
+  }
+
+  /** Returns a line of this form, filled with the machines and then the commits of these runs. */
+  static String measuredOn(List<Result> results, String form) {
+    Object[] parts =
+        Stream.of("machine", "commit")
+            .map(
+                part ->
+                    results.stream()
+                        .map(result -> result.setup(part))
+                        .distinct()
+                        .collect(Collectors.joining(" and ")))
+            .toArray();
+    return form.formatted(parts) + "\n";
   }
 
   /** Three digits: the rounds never agree on more. */

@@ -5,8 +5,6 @@ import static dev.doorbuster.bench.page.Result.number;
 import dev.doorbuster.bench.measure.Report;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Set;
-import java.util.stream.Collectors;
 
 /** A table of what each shape of sale gets, against the best of its rivals in the same run. */
 final class Shapes {
@@ -14,116 +12,96 @@ final class Shapes {
   private static final String OURS = Result.OURS;
   private static final List<String> PEERS = List.of("recipe", "skip_locked");
 
-  /** A row for each run of the scenario. One with words in Chinese is in the READMEs too. */
+  /** A row for each run of the scenario. */
   private record Shape(
-      String scenario,
-      String figure,
-      String ours,
-      List<String> rivals,
-      String english,
-      String chinese) {}
+      String scenario, String figure, String ours, List<String> rivals, String words) {}
 
   private static final List<Shape> ALL =
       List.of(
           new Shape(
+              "servlet", RATE, OURS, PEERS, "Paid orders a second, from 200 blocking threads"),
+          new Shape(
+              "servlet",
+              RATE,
+              "doorbuster_16",
+              List.of("recipe_16", "skip_locked_16"),
+              "The same from 16 threads"),
+          new Shape(
+              "servlet",
+              RATE,
+              "remote",
+              PEERS,
+              "The same from 200, with the Java client and one server"),
+          new Shape(
+              "checkout", RATE, OURS, PEERS, "Paid orders a second, with thousands in flight"),
+          new Shape(
               "checkout",
               RATE,
               OURS,
+              List.of("queue"),
+              "The same, beside a queue that answers before it stores"),
+          new Shape(
+              "checkout",
+              Report.P50_MILLIS,
+              OURS,
               PEERS,
-              "Paid orders a second: hold, then confirm",
-              "每秒完成支付的订单：先预占，再确认"),
+              "A paid order at light load, median in ms"),
           new Shape(
               "opening",
               RATE,
               "cold",
               List.of("warm"),
-              "HTTP answers a second as a sale opens, on a new node",
-              "新节点在开售头两秒每秒的 HTTP 应答"),
-          new Shape("opening", "p99Millis", "cold", List.of("warm"), "Their p99, in ms", ""),
+              "HTTP answers a second as a sale opens, on a new node"),
+          new Shape("opening", "p99Millis", "cold", List.of("warm"), "Their p99, in ms"),
           new Shape(
-              "event",
-              RATE,
-              OURS,
-              List.of("sql"),
-              "Paid baskets a second, from 10,000 items",
-              "每秒完成支付的购物车，共一万种商品"),
-          new Shape(
-              "grants",
-              RATE,
-              OURS,
-              PEERS,
-              "Grants a second on one hot item, with no hold",
-              "单个热点商品每秒成交，不预占"),
-          new Shape("http-grants", RATE, OURS, List.of("empty"), "Grants a second over HTTP", ""),
-          new Shape(
-              "lone",
-              Report.P50_MILLIS,
-              OURS,
-              PEERS,
-              "One request alone, median in ms",
-              "单个请求的延迟中位数（毫秒）"),
+              "event", RATE, OURS, List.of("sql"), "Paid baskets a second, from 10,000 items"),
+          new Shape("grants", RATE, OURS, PEERS, "Grants a second on one hot item, with no hold"),
+          new Shape("http-grants", RATE, OURS, List.of("empty"), "Grants a second over HTTP"),
+          new Shape("lone", Report.P50_MILLIS, OURS, PEERS, "One request alone, median in ms"),
           new Shape(
               "rush",
               "seconds",
               OURS,
               PEERS,
-              "Seconds to answer 1,000,000 buyers for 10,000 units",
-              "一百万人抢一万件，全部答复所需秒数"),
-          new Shape(
-              "soldout", RATE, OURS, List.of("script"), "Refusals a second after sell-out", ""),
-          new Shape(
-              "http-soldout", RATE, OURS, List.of("empty"), "Refusals a second over HTTP", ""),
+              "Seconds to answer 1,000,000 buyers for 10,000 units"),
+          new Shape("soldout", RATE, OURS, List.of("script"), "Refusals a second after sell-out"),
+          new Shape("http-soldout", RATE, OURS, List.of("empty"), "Refusals a second over HTTP"),
           new Shape(
               "growth",
               RATE,
               "many_campaigns",
               List.of("small"),
-              "Grants a second over 1,000 campaigns",
-              ""),
+              "Grants a second over 1,000 campaigns"),
           new Shape(
               "sharded",
               RATE,
               "sharded",
               List.of("direct"),
-              "Grants a second on two shards that share the cores",
-              ""),
-          new Shape("draws", RATE, OURS, List.of("grants"), "Draws a second", ""),
+              "Grants a second on two shards that share the cores"),
+          new Shape("draws", RATE, OURS, List.of("grants"), "Draws a second"),
           new Shape(
               "draws",
               RATE,
               "full_wheel",
               List.of(OURS),
-              "Draws a second on a wheel with every control",
-              ""),
-          new Shape("raffle", RATE, OURS, List.of("grants"), "Raffle entries a second", ""),
+              "Draws a second on a wheel with every control"),
+          new Shape("raffle", RATE, OURS, List.of("grants"), "Raffle entries a second"),
           new Shape(
               "raffle",
               "seconds",
               OURS,
               List.of(),
-              "Seconds to rank 1,000,000 entries and serve 10,000",
-              ""),
+              "Seconds to rank 1,000,000 entries and serve 10,000"),
           new Shape(
-              "limiter",
-              RATE,
-              "token_bucket",
-              List.of("bucket4j"),
-              "Token-bucket calls a second",
-              "令牌桶每秒调用次数"),
+              "limiter", RATE, "token_bucket", List.of("bucket4j"), "Token-bucket calls a second"),
           new Shape(
-              "limiter",
-              RATE,
-              "fixed_window",
-              List.of("script"),
-              "Fixed-window calls a second",
-              ""),
+              "limiter", RATE, "fixed_window", List.of("script"), "Fixed-window calls a second"),
           new Shape(
               "limiter-zipf",
               RATE,
               "fixed_window",
               List.of("script"),
-              "Fixed-window calls a second, with a few keys over their limit",
-              ""));
+              "Fixed-window calls a second, with a few keys over their limit"));
 
   private Shapes() {}
 
@@ -137,38 +115,17 @@ final class Shapes {
                 name -> results.stream().noneMatch(result -> result.scenario().name().equals(name)))
             .map(name -> "`" + name + "`")
             .toList();
-    return table(ALL, results, false)
-        + "\n[Scenarios](#scenarios) and [Peers](#peers) say what each name stands for.\n"
+    return table(results)
+        + "\n"
+        + Result.measuredOn(results, "Measured on %s, at commit %s.")
         + (missing.isEmpty() ? "" : "Not measured: " + String.join(", ", missing) + ".\n");
   }
 
-  /** Returns a README's rows, for the default database alone. */
-  static String headline(List<Result> results, boolean chinese) {
-    List<Result> shown =
-        results.stream()
-            .filter(result -> Set.of("", "MariaDB").contains(result.database()))
-            .toList();
-    String machines =
-        shown.stream()
-            .map(result -> result.setup("machine"))
-            .distinct()
-            .collect(Collectors.joining("; "));
-    return table(ALL.stream().filter(shape -> !shape.chinese().isEmpty()).toList(), shown, chinese)
-        + (chinese
-            ? "\n测试机器：" + machines + "。`deployed` 表示增加 1 毫秒往返延迟和一个同步副本。\n"
-            : "\nOn "
-                + machines
-                + ". `deployed` adds 1 ms of round trip and a synchronous replica.\n");
-  }
-
-  private static String table(List<Shape> shapes, List<Result> results, boolean chinese) {
+  private static String table(List<Result> results) {
     StringBuilder table =
         new StringBuilder(
-            chinese
-                ? "| | Doorbuster | 最好的对照 | 比值 | 场景与提交 |\n"
-                : "| | Doorbuster | Best compared | Ratio | Run and commit |\n");
-    table.append("|---|--:|--:|--:|---|\n");
-    for (Shape shape : shapes) {
+            "| | Doorbuster | Best compared | Ratio | Run |\n|---|--:|--:|--:|---|\n");
+    for (Shape shape : ALL) {
       for (Result result : results) {
         double ours = result.figure(shape.figure(), shape.ours());
         if (result.scenario().name().equals(shape.scenario()) && !Double.isNaN(ours)) {
@@ -184,11 +141,11 @@ final class Shapes {
           table.append(
               "| %s | %s | %s | %s | %s |\n"
                   .formatted(
-                      chinese ? shape.chinese() : shape.english(),
+                      shape.words(),
                       number(ours),
                       rival.isEmpty() ? "" : number(theirs) + " (`" + rival + "`)",
                       theirs > 0 ? Result.digits(ours / theirs, 2) : "",
-                      result.labelWithCommit()));
+                      result.label()));
         }
       }
     }

@@ -33,6 +33,7 @@ public final class Connections implements AutoCloseable {
     client = RedisClient.create(resources, uri);
     client.setOptions(
         ClientOptions.builder()
+            .autoReconnect(false)
             .timeoutOptions(TimeoutOptions.builder().timeoutCommands(false).build())
             .build());
     all = Stream.generate(() -> client.connect(ByteArrayCodec.INSTANCE)).limit(count).toList();

@@ -48,12 +48,14 @@ public final class Recipe {
   public final class Sale {
     private final int item;
     private final long stock;
+    private final int threads;
     private final StockScript.Item gate;
     private final ExecutorService writers;
 
     private Sale(int item, long stock, int threads) {
       this.item = item;
       this.stock = stock;
+      this.threads = threads;
       this.gate = script.open(item, stock);
       this.writers = Executors.newFixedThreadPool(threads);
     }
@@ -91,13 +93,40 @@ public final class Recipe {
     /** Returns a trial in which each buyer holds a unit, and then pays or cancels. */
     public Trial checkouts() {
       Payments payments = new Payments();
-      Load load = Load.async(4 * THREADS_MAX, () -> checkOut(payments), (Boolean done) -> done);
+      return checked(
+          payments, Load.async(4 * THREADS_MAX, () -> checkOut(payments), (Boolean done) -> done));
+    }
+
+    private Trial checked(Payments payments, Load load) {
       return Trial.of(payments.paidOnly(load))
           .checked(
               sample -> {
                 Checks.stored("the recipe's orders", closeAndAudit(), sample);
                 Checks.stored("the recipe's paid orders", orders.paid(item), sample);
               });
+    }
+
+    /**
+     * The same from blocking threads, of which this sale's {@code threads} may want its row at
+     * once.
+     */
+    public Trial blockingCheckouts(int callers) {
+      Payments payments = new Payments();
+      Pool pool = new Pool(threads);
+      return checked(payments, Load.blocking(callers, () -> checkOut(payments, pool)));
+    }
+
+    private boolean checkOut(Payments payments, Pool pool) throws Exception {
+      String user = Ids.random();
+      String key = Ids.random();
+      boolean pays = payments.nextPays();
+      return gate.take(user, key).get() == StockScript.WON
+          && pool.call(() -> commit(user, key) == StockScript.WON)
+          && payments.ended(
+              pays,
+              pays
+                  ? orders.pay(item, user)
+                  : pool.call(() -> cancel(user)) && gate.giveBack(user).get() == 1);
     }
 
     private CompletionStage<Boolean> checkOut(Payments payments) {

@@ -49,8 +49,9 @@ public final class SkipLocked {
   }
 
   /** Returns a trial in which each buyer holds a unit, and then pays or cancels. */
-  public Trial checkouts(int threads, Pace pace) {
+  public Trial checkouts(int threads, int connections, Pace pace) {
     int item = ++items;
+    Pool pool = new Pool(connections);
     Payments payments = new Payments();
     Load.Call checkOut =
         () -> {
@@ -60,7 +61,7 @@ public final class SkipLocked {
           return unit >= 0
               && payments.ended(pays, pays ? orders.pay(item, user) : cancel(item, user, unit));
         };
-    return trial(item, pace, payments.paidOnly(Load.blocking(threads, checkOut)))
+    return trial(item, pace, payments.paidOnly(Load.blocking(threads, () -> pool.call(checkOut))))
         .checked(sample -> Checks.stored("skip_locked's paid orders", orders.paid(item), sample));
   }
 

@@ -12,6 +12,7 @@ import dev.doorbuster.bench.measure.Load;
 import dev.doorbuster.bench.measure.Payments;
 import dev.doorbuster.bench.measure.Report;
 import dev.doorbuster.bench.measure.Trial;
+import dev.doorbuster.bench.peer.Queue;
 import dev.doorbuster.bench.peer.Recipe;
 import dev.doorbuster.bench.peer.SkipLocked;
 import dev.doorbuster.bench.stage.Stage;
@@ -27,6 +28,7 @@ final class Checkout {
     Shop shop = Shop.start(stage);
     Recipe recipe = new Recipe(stage);
     SkipLocked skipLocked = new SkipLocked(stage);
+    Queue queue = new Queue(stage);
     stage
         .contest()
         .run(
@@ -44,12 +46,24 @@ final class Checkout {
                 "skip_locked",
                 "threads",
                 List.of(4, 16, 48, SkipLocked.THREADS_MAX),
-                threads -> pace -> skipLocked.checkouts(threads, pace)));
+                threads -> pace -> skipLocked.checkouts(threads, threads, pace)),
+            queue.contender(true));
+    queue.reportLostWinners();
     Report report = stage.report();
     report.atLeast(
         "rate over the better peer's",
         report.rate(Shop.DOORBUSTER) / Math.max(report.rate("recipe"), report.rate("skip_locked")),
         stage.deployed() ? 12 : 10);
+    report.atLeast(
+        "rate over the queue's", report.rate(Shop.DOORBUSTER) / report.rate(Queue.NAME), 1);
+    report.atMost(
+        "median latency over the better peer's", overBetterPeer(report, Report.P50_MILLIS), 2);
+    report.atMost("p99 over the better peer's", overBetterPeer(report, Report.P99_MILLIS), 3);
+  }
+
+  private static double overBetterPeer(Report report, String latency) {
+    return report.median(latency, Shop.DOORBUSTER)
+        / Math.min(report.median(latency, "recipe"), report.median(latency, "skip_locked"));
   }
 
   private static Trial ours(Shop shop, int inFlight) {
@@ -57,7 +71,11 @@ final class Checkout {
     var unused = sale.availability();
     Payments payments = new Payments();
     Load load = Load.async(inFlight, () -> checkOut(sale, payments), (Boolean done) -> done);
-    return Trial.of(payments.paidOnly(load))
+    return checked(shop, sale, payments.paidOnly(load));
+  }
+
+  static Trial checked(Shop shop, Sale sale, Load paidOrders) {
+    return Trial.of(paidOrders)
         .checked(
             sample -> {
               Checks.stored("units sold", Shop.audited(sale), sample);

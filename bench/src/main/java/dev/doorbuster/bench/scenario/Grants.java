@@ -8,6 +8,7 @@ import dev.doorbuster.bench.measure.Load;
 import dev.doorbuster.bench.measure.Report;
 import dev.doorbuster.bench.measure.Trial;
 import dev.doorbuster.bench.peer.BareInsert;
+import dev.doorbuster.bench.peer.Queue;
 import dev.doorbuster.bench.peer.Recipe;
 import dev.doorbuster.bench.peer.SkipLocked;
 import dev.doorbuster.bench.peer.StockScript;
@@ -26,6 +27,7 @@ final class Grants {
     Shop shop = Shop.start(stage);
     Recipe recipe = new Recipe(stage);
     SkipLocked skipLocked = new SkipLocked(stage);
+    Queue queue = new Queue(stage);
     stage
         .contest()
         .run(
@@ -47,7 +49,9 @@ final class Grants {
                 "threads",
                 List.of(4, 16, 48, SkipLocked.THREADS_MAX),
                 threads -> pace -> skipLocked.grants(threads, pace)),
+            queue.contender(false),
             new BareInsert(shop.database()).contender("bare_insert"));
+    queue.reportLostWinners();
     Report report = stage.report();
     double ours = report.rate(DOORBUSTER);
     double betterPeer = Math.max(report.rate("recipe"), report.rate("skip_locked"));

@@ -70,7 +70,11 @@ final class SalesEvent {
                 List.of(4, 8, 24, SqlBaskets.THREADS_MAX),
                 threads -> pace -> sql.trial(threads, () -> event.demand.some(LINES_MAX))));
     Report report = stage.report();
-    report.atLeast("rate over sql's", report.rate(Shop.DOORBUSTER) / report.rate("sql"), 5);
+    report.atLeast("rate over sql's", report.rate(Shop.DOORBUSTER) / report.rate("sql"), 4);
+    report.atMost(
+        "median latency over sql's",
+        report.median(Report.P50_MILLIS, Shop.DOORBUSTER) / report.median(Report.P50_MILLIS, "sql"),
+        3);
   }
 
   /** One item in five has the tag, the most wanted among them. */

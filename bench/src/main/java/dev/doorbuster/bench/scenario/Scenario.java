@@ -13,6 +13,8 @@ public record Scenario(String name, String title, double seconds, Body body) {
   /** Every scenario, in the order of the performance page. */
   public static List<Scenario> all() {
     return List.of(
+        new Scenario(
+            "servlet", "Paid orders, from 200 and from 16 blocking threads", 2, Servlet::run),
         new Scenario("checkout", "Paid orders: a hold, then its confirmation", 2, Checkout::run),
         new Scenario("opening", "A sale's first two seconds, over HTTP", 2, Opening::run),
         new Scenario("event", "Paid baskets, from 10,000 items", 2, SalesEvent::run),

@@ -10,19 +10,17 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import javax.xml.parsers.DocumentBuilderFactory;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class PublishTest {
-  private static final List<String> SECTIONS = List.of("shapes", "cpu", "peers", "figures");
 
   @TempDir Path root;
   private Path docs;
   private Path page;
+  private Path tables;
   private Path saved;
 
   @BeforeEach
@@ -30,12 +28,9 @@ class PublishTest {
     docs = Files.createDirectory(root.resolve("docs"));
     page = docs.resolve("performance.md");
     Files.writeString(
-        page,
-        "above\n"
-            + SECTIONS.stream()
-                .map(name -> Publish.begin(name) + "stale\n" + Publish.END)
-                .collect(Collectors.joining())
-            + "below\n");
+        page, "above\n" + Publish.begin("shapes") + "stale\n" + Publish.END + "below\n");
+    tables = Files.createDirectories(root.resolve("bench/results")).resolve("README.md");
+    Files.writeString(tables, Publish.begin("figures") + Publish.END);
     for (String readme : List.of("README.md", "README.zh-CN.md")) {
       Files.writeString(root.resolve(readme), Publish.begin("headline") + Publish.END);
     }
@@ -45,6 +40,7 @@ class PublishTest {
     report.add("perSecond", "recipe", 2468);
     List.of(0.0, 0.0, 7.0).forEach(count -> report.add("unexpected", "doorbuster", count));
     report.setup("commit", "abc1234");
+    report.atMost("median over the recipe's", 1.7, 1.25);
     report.add("p50Millis", "doorbuster", 1.7);
     report.add("p50Millis", "recipe", 1);
     saved = Files.writeString(docs.resolve("lone.json"), report.toJson().toString());
@@ -58,10 +54,10 @@ class PublishTest {
         .startsWith("above\n")
         .endsWith("below\n")
         .doesNotContain("stale")
-        .contains(
-            "| 1.7 | 1 (`recipe`) | 1.7 | `lone`, MariaDB, abc1234 |", "Not measured: `checkout`")
-        .contains("| 1,000 | 900 to 1,230 |", "`unexpected` up to 7")
-        .contains("| `lone`, MariaDB, abc1234 | `recipe` | rate, p50 |");
+        .contains("| 1.7 | 1 (`recipe`) | 1.7 | `lone`, MariaDB |", "Not measured: `servlet`");
+    assertThat(Files.readString(tables))
+        .contains("| 1,000 | 900 to 1,230 |", "`unexpected` up to 7", "| 1.7 | ≤ 1.25 | missed |")
+        .contains("| `lone`, MariaDB | `recipe` | rate, p50 |");
     Publish.publish(root, List.of(saved));
     assertThat(Files.readString(page)).isEqualTo(once);
   }
@@ -71,17 +67,22 @@ class PublishTest {
     Publish.publish(root, List.of(saved));
     Report later = new Report("checkout");
     later.setup("commit", "def5678");
-    later.setup("deployed", "1 ms");
+    later.setup("database", "MariaDB 10.11");
     Map.of("doorbuster", 900.0, "recipe", 100.0, "skip_locked", 300.0)
         .forEach((name, rate) -> later.add("perSecond", name, rate));
     Publish.publish(root, List.of(Files.writeString(saved, later.toJson().toString())));
 
-    for (Path each : List.of(page, root.resolve("README.md"), root.resolve("README.zh-CN.md"))) {
-      assertThat(Files.readString(each))
-          .containsSubsequence(
-              "| 900 | 300 (`skip_locked`) | 3 | `checkout`, deployed, def5678 |",
-              "| 1.7 | `lone`, MariaDB, abc1234 |")
-          .doesNotContain("| `opening`");
+    assertThat(Files.readString(page))
+        .containsSubsequence(
+            "| 900 | 300 (`skip_locked`) | 3 | `checkout`, MariaDB |",
+            "| 1.7 | `lone`, MariaDB |",
+            "commit def5678 and abc1234")
+        .doesNotContain("| `opening`");
+    assertThat(Files.readString(tables)).contains("`lone`, MariaDB, abc1234");
+    for (String readme : List.of("README.md", "README.zh-CN.md")) {
+      assertThat(Files.readString(root.resolve(readme)))
+          .contains("| 900 | 300 | 3 |")
+          .doesNotContain("1.7", "`");
     }
     later.setup("scale", "0.1");
     Files.writeString(saved, later.toJson().toString());
@@ -94,7 +95,7 @@ class PublishTest {
     var bars =
         DocumentBuilderFactory.newInstance()
             .newDocumentBuilder()
-            .parse(docs.resolve("images/performance.svg").toFile())
+            .parse(tables.resolveSibling("rates.svg").toFile())
             .getElementsByTagName("rect");
     assertThat(List.of(bars.item(1), bars.item(2)))
         .extracting(bar -> bar.getAttributes().getNamedItem("width").getNodeValue())
@@ -113,10 +114,10 @@ class PublishTest {
 
   @Test
   void theRealPageHasAPlaceForTheFigures() throws IOException {
-    assertThat(Files.readString(Programs.projectRoot().resolve("docs/performance.md")))
-        .containsSubsequence(
-            SECTIONS.stream()
-                .flatMap(name -> Stream.of(Publish.begin(name), Publish.END))
-                .toList());
+    Path project = Programs.projectRoot();
+    assertThat(Files.readString(project.resolve("docs/performance.md")))
+        .containsSubsequence(Publish.begin("shapes"), Publish.END);
+    assertThat(Files.readString(project.resolve("bench/results/README.md")))
+        .containsSubsequence(Publish.begin("figures"), Publish.END);
   }
 }
