@@ -48,6 +48,23 @@ public interface CampaignHandle {
   /** Changes an item's stock, never to below what is held and sold. */
   Saved<Adjustment> adjust(AdjustmentRequest request);
 
+  /**
+   * Puts up to a million codes on sale, all or none, once for the key. Those that the campaign has
+   * already are passed over. The codes are read twice, and it takes as long as they are many.
+   */
+  Saved<CodeCounts> addCodes(String item, Iterable<String> codes, String key, Note note);
+
+  /**
+   * Takes back those of up to 10,000 codes that are unused, as far as no hold needs them, and
+   * returns them. It does so once for the key.
+   */
+  Saved<List<String>> withdrawCodes(String item, List<String> codes, String key, Note note);
+
+  /**
+   * Like {@link #withdrawCodes(String, List, String, Note)}, for the codes that are next in turn.
+   */
+  Saved<List<String>> withdrawCodes(String item, long count, String key, Note note);
+
   /** Pauses. No grant is sequenced after it. Pausing twice changes nothing. */
   Campaign pause(Note note);
 

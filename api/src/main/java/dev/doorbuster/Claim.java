@@ -1,6 +1,7 @@
 package dev.doorbuster;
 
 import java.time.Instant;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Units granted to a user. */
@@ -49,4 +50,10 @@ public interface Claim {
 
   /** Returns the id of the entry that it was offered to, if any. */
   @Nullable String entry();
+
+  /**
+   * Returns one code for each unit, once a claim on an item with codes has been confirmed. A refund
+   * leaves them as they are. The claim in an event has none.
+   */
+  List<String> codes();
 }

@@ -25,6 +25,7 @@ public final class Inputs {
   public static final int DAYS_MAX = 366;
   public static final int TIERS_MAX = 16;
   public static final int IDENTITIES_MAX = 4;
+  public static final int CODE_BYTES_MAX = 512;
   public static final int NAME_CHARS_MAX = 200;
   public static final int REASON_CHARS_MAX = 500;
 
@@ -146,6 +147,17 @@ public final class Inputs {
   /** Checks one line of free text, of up to 500 characters. An empty one is none. */
   public static @Nullable String line(String field, @Nullable String value) {
     return prose(field, value, REASON_CHARS_MAX, false);
+  }
+
+  /** Checks a code. No message quotes it. */
+  public static String code(String field, @Nullable String value) {
+    String code = present(field, value);
+    int bytes = utf8Length(field, code, true);
+    if (bytes > CODE_BYTES_MAX) {
+      throw DoorbusterException.invalid(
+          field, "is %s bytes of UTF-8; the most is %s", bytes, CODE_BYTES_MAX);
+    }
+    return code;
   }
 
   /** Checks an idempotency key. */

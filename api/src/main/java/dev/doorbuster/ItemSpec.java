@@ -29,6 +29,7 @@ public final class ItemSpec {
     @Nullable Instant endsAt;
     @Nullable Release release;
     Map<String, BigDecimal> tiers = Map.of();
+    boolean codes;
   }
 
   private final String id;
@@ -56,8 +57,12 @@ public final class ItemSpec {
         "startsAt",
         "endsAt",
         "release",
-        "tiers");
-    return of(id, Inputs.required("stock", source.whole("stock")))
+        "tiers",
+        "codes");
+    boolean codes = source.flag("codes", false);
+    Long stock = source.whole("stock");
+    return of(id, codes && stock == null ? 0 : Inputs.required("stock", stock))
+        .withCodes(codes)
         .withName(source.text("name"))
         .withUserLimit(source.whole("userLimit"))
         .withProbability(source.decimal("probability"))
@@ -92,6 +97,7 @@ public final class ItemSpec {
         .put("endsAt", values.endsAt)
         .put("release", values.release == null ? null : values.release.fields())
         .put("tiers", values.tiers)
+        .put("codes", values.codes ? true : null)
         .build();
   }
 
@@ -106,6 +112,7 @@ public final class ItemSpec {
     copy.endsAt = values.endsAt;
     copy.release = values.release;
     copy.tiers = values.tiers;
+    copy.codes = values.codes;
     change.accept(copy);
     return new ItemSpec(id, copy);
   }
@@ -171,6 +178,19 @@ public final class ItemSpec {
     }
     return with(
         copy -> copy.tiers = checked.isEmpty() ? Map.of() : Collections.unmodifiableMap(checked));
+  }
+
+  /**
+   * Makes each unit a code, for good. The item starts with a stock of 0, and {@link
+   * CampaignHandle#addCodes} raises it.
+   */
+  public ItemSpec withCodes(boolean codes) {
+    return with(copy -> copy.codes = codes);
+  }
+
+  /** Tells whether each unit is a code. */
+  public boolean codes() {
+    return values.codes;
   }
 
   /** Returns the id, unique within its campaign. */

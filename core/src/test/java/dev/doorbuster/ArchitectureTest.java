@@ -46,7 +46,13 @@ class ArchitectureTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"stock, ''", "waitlist, stock", "draw, stock", "campaign, stock waitlist draw"})
+  @CsvSource({
+    "stock, ''",
+    "waitlist, stock",
+    "draw, stock",
+    "codes, stock",
+    "campaign, codes stock waitlist draw"
+  })
   void aFeatureUsesOnlyThoseBelowIt(String name, String allowed) {
     assertThat(usedBy(INTERNAL + "rules.", name)).isSubsetOf((name + " " + allowed).split(" ", -1));
   }

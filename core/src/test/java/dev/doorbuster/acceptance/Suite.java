@@ -100,6 +100,13 @@ abstract class Suite {
   }
 
   @Nested
+  class Codes extends CodeCases {
+    Codes() {
+      super(shared);
+    }
+  }
+
+  @Nested
   class Events extends EventCases {
     Events() {
       super(shared);

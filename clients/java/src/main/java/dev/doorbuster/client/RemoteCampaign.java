@@ -17,6 +17,7 @@ import dev.doorbuster.Cancelled;
 import dev.doorbuster.Claim;
 import dev.doorbuster.ClaimResult;
 import dev.doorbuster.Code;
+import dev.doorbuster.CodeCounts;
 import dev.doorbuster.ConfirmRequest;
 import dev.doorbuster.DoorbusterException;
 import dev.doorbuster.Event;
@@ -43,6 +44,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -204,6 +206,34 @@ class RemoteCampaign implements CampaignHandle {
         expected == null
             ? call.with("delta", request.delta())
             : call.with("expectedStock", expected).with("stock", expected + request.delta()));
+  }
+
+  @Override
+  public Saved<CodeCounts> addCodes(String item, Iterable<String> codes, String key, Note note) {
+    List<String> all = new ArrayList<>();
+    codes.forEach(code -> all.add(Inputs.code("codes[" + all.size() + "]", code)));
+    return saved(
+        CodeCounts.class,
+        Call.post(itemPath(item) + "/codes").key(key).with("codes", all).with(note).lengthy());
+  }
+
+  @Override
+  public Saved<List<String>> withdrawCodes(String item, List<String> codes, String key, Note note) {
+    return withdrawn(withdrawal(item, key, note).with("codes", codes));
+  }
+
+  @Override
+  public Saved<List<String>> withdrawCodes(String item, long count, String key, Note note) {
+    return withdrawn(withdrawal(item, key, note).with("count", count));
+  }
+
+  private Call withdrawal(String item, String key, Note note) {
+    return Call.post(itemPath(item) + "/codes/withdraw").key(key).with(note);
+  }
+
+  private Saved<List<String>> withdrawn(Call call) {
+    Reply reply = transport.reply(call);
+    return Records.saved(List.copyOf(reply.orThrow().texts("codes")), reply);
   }
 
   private String itemPath(String item) {

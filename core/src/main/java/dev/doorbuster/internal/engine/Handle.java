@@ -15,6 +15,7 @@ import dev.doorbuster.CancelResult;
 import dev.doorbuster.ClaimRequest;
 import dev.doorbuster.ClaimResult;
 import dev.doorbuster.Code;
+import dev.doorbuster.CodeCounts;
 import dev.doorbuster.ConfirmRequest;
 import dev.doorbuster.DoorbusterException;
 import dev.doorbuster.DrawBatchResult;
@@ -51,6 +52,7 @@ import dev.doorbuster.internal.rules.campaign.Lifecycle;
 import dev.doorbuster.internal.rules.campaign.LookCommand;
 import dev.doorbuster.internal.rules.campaign.RemoveItemCommand;
 import dev.doorbuster.internal.rules.campaign.TickCommand;
+import dev.doorbuster.internal.rules.codes.WithdrawCodesCommand;
 import dev.doorbuster.internal.rules.draw.DrawCommand;
 import dev.doorbuster.internal.rules.draw.GiveCommand;
 import dev.doorbuster.internal.rules.stock.AdjustCommand;
@@ -333,6 +335,21 @@ final class Handle extends CampaignReads {
   @Override
   public Saved<Adjustment> adjust(AdjustmentRequest request) {
     return call(new AdjustCommand(requireNonNull(request)));
+  }
+
+  @Override
+  public Saved<CodeCounts> addCodes(String item, Iterable<String> codes, String key, Note note) {
+    return new CodeLoad(this, item, codes, key, note).run();
+  }
+
+  @Override
+  public Saved<List<String>> withdrawCodes(String item, List<String> codes, String key, Note note) {
+    return call(WithdrawCodesCommand.named(item, codes, key, note));
+  }
+
+  @Override
+  public Saved<List<String>> withdrawCodes(String item, long count, String key, Note note) {
+    return call(WithdrawCodesCommand.next(item, count, key, note));
   }
 
   @Override

@@ -18,6 +18,7 @@ import dev.doorbuster.internal.rules.Diff;
 import dev.doorbuster.internal.rules.Draft;
 import dev.doorbuster.internal.rules.Needs;
 import dev.doorbuster.internal.rules.campaign.Features;
+import dev.doorbuster.internal.rules.codes.Handout;
 import dev.doorbuster.internal.sql.Committer;
 import dev.doorbuster.internal.sql.Failure;
 import dev.doorbuster.internal.sql.Session;
@@ -56,6 +57,10 @@ final class Transaction {
       } catch (DoorbusterException refused) {
         return new Decision<>(call, null, refused);
       }
+    }
+
+    Decision<R> with(Handout codes) {
+      return result == null ? this : new Decision<>(call, codes.withCodes(result), null);
     }
 
     void tell() {
@@ -109,6 +114,7 @@ final class Transaction {
       throws SQLException {
     Assumption assumed =
         !queue.reloadAll
+                && !base.items().anyCodes()
                 && calls.size() <= AHEAD_CALLS_MAX
                 && queue.streak.likelyToGoOn(base.position())
                 && calls.get(0).command().priority() != Command.Priority.OPERATOR
@@ -190,11 +196,24 @@ final class Transaction {
     for (Call<?> call : calls) {
       decisions.add(Decision.of(call, draft));
     }
+    if (draft.before().items().anyCodes()) {
+      handOutCodes(reader, decisions);
+    }
     this.diff = Features.finish(draft);
     this.writeSet =
         WriteSet.of(
             diff, session.dialect(), ThreadLocalRandom.current().nextLong(1, Long.MAX_VALUE));
     this.after = diff.after().with(writeSet.to());
+  }
+
+  private static void handOutCodes(DraftReader reader, List<Decision<?>> decisions)
+      throws SQLException {
+    Handout codes = new Handout(reader.draft());
+    Needs needs = new Needs();
+    codes.declare(needs, decisions.stream().map(Decision::result).toList());
+    reader.read(needs);
+    codes.give();
+    decisions.replaceAll(decision -> decision.with(codes));
   }
 
   /** Tells whether it was decided before the lock was taken. */

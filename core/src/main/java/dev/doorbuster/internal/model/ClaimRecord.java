@@ -3,12 +3,14 @@ package dev.doorbuster.internal.model;
 import dev.doorbuster.Claim;
 import dev.doorbuster.ClaimState;
 import java.time.Instant;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A claim. Its times are milliseconds. They and the sequence numbers are 0 where there is none.
  *
  * @param partRefunded the units refunded while others were left
+ * @param codes only in what a caller is shown
  */
 public record ClaimRecord(
     String campaign,
@@ -26,7 +28,8 @@ public record ClaimRecord(
     long expiresMillis,
     long confirmedMillis,
     long cancelledMillis,
-    int partRefunded)
+    int partRefunded,
+    List<String> codes)
     implements Claim {
   @Override
   public String id() {
@@ -104,7 +107,36 @@ public record ClaimRecord(
         expires,
         confirmed,
         cancelled,
-        refunded);
+        refunded,
+        codes);
+  }
+
+  public ClaimRecord withCodes(List<String> given) {
+    return new ClaimRecord(
+        campaign,
+        seq,
+        user,
+        key,
+        reference,
+        itemNo,
+        item,
+        quantity,
+        basketSeq,
+        entrySeq,
+        createdMillis,
+        state,
+        expiresMillis,
+        confirmedMillis,
+        cancelledMillis,
+        partRefunded,
+        given);
+  }
+
+  /** Leaves the codes out, since a claim may be logged. */
+  @Override
+  public String toString() {
+    return "Claim[%s of %s, user=%s, key=%s, item=%s, quantity=%s, state=%s, refunded=%s]"
+        .formatted(id(), campaign, user, key, item, quantity, state, refunded());
   }
 
   private static @Nullable Instant instant(long millis) {

@@ -1,6 +1,8 @@
 package dev.doorbuster.internal.model;
 
 import dev.doorbuster.Code;
+import dev.doorbuster.DoorbusterException;
+import dev.doorbuster.Inputs;
 import dev.doorbuster.ItemSpec;
 import dev.doorbuster.Release;
 import dev.doorbuster.Settings;
@@ -43,6 +45,12 @@ public final class ItemState {
   }
 
   public static ItemState added(int no, ItemSpec spec) {
+    if (spec.codes() && spec.stock() != 0) {
+      throw DoorbusterException.invalid(
+          "stock",
+          "of item %s is its number of codes: give 0, and load them",
+          Inputs.quote(spec.id()));
+    }
     return new ItemState(no, spec, Counts.NONE, false, 0);
   }
 

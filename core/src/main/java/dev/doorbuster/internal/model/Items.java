@@ -43,6 +43,7 @@ public final class Items {
     final Map<String, long[]> rangeEnds = new ConcurrentHashMap<>();
 
     boolean anyUserLimit;
+    boolean anyCodes;
 
     Index(Items items) {
       present =
@@ -50,6 +51,7 @@ public final class Items {
       for (int no : present) {
         numbers.put(items.get(no).id(), no);
         anyUserLimit |= items.get(no).spec().userLimit() != null;
+        anyCodes |= items.get(no).spec().codes();
       }
     }
   }
@@ -148,6 +150,10 @@ public final class Items {
 
   public boolean anyUserLimit() {
     return index.anyUserLimit;
+  }
+
+  public boolean anyCodes() {
+    return index.anyCodes;
   }
 
   public long held() {

@@ -10,6 +10,7 @@ import dev.doorbuster.CampaignState;
 import dev.doorbuster.Cancelled;
 import dev.doorbuster.Chances;
 import dev.doorbuster.Claim;
+import dev.doorbuster.CodeCounts;
 import dev.doorbuster.Draw;
 import dev.doorbuster.Drawn;
 import dev.doorbuster.DrawnBatch;
@@ -32,11 +33,48 @@ import dev.doorbuster.UserRecords;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** The plain values behind the public interfaces. */
 public final class Records {
   private Records() {}
+
+  /** Returns a command's answer with each claim in it replaced. */
+  @SuppressWarnings("unchecked") // Each branch returns the type that it was given.
+  public static <R> R mapClaims(R answer, UnaryOperator<ClaimRecord> change) {
+    Object changed = answer;
+    if (answer instanceof ClaimRecord claim) {
+      changed = change.apply(claim);
+    } else if (answer instanceof GrantedRecord of) {
+      changed = new GrantedRecord(mapClaims(of.claim, change), of.repeated);
+    } else if (answer instanceof CancelledRecord of) {
+      changed = new CancelledRecord(mapClaims(of.claim, change), of.repeated);
+    } else if (answer instanceof RefundedRecord of) {
+      changed = new RefundedRecord(mapClaims(of.claim, change), of.repeated);
+    } else if (answer instanceof BasketAcceptedRecord of) {
+      changed =
+          new BasketAcceptedRecord(
+              new BasketRecord(mapEach(of.basket.claims(), change)), of.repeated);
+    } else if (answer instanceof DrawnRecord of) {
+      changed = new DrawnRecord(mapClaims(of.draw, change), of.repeated);
+    } else if (answer instanceof DrawnBatchRecord of) {
+      changed = new DrawnBatchRecord(mapEach(of.draws, change), of.repeated);
+    } else if (answer instanceof EnteredRecord of) {
+      changed = new EnteredRecord(mapClaims(of.entry, change), of.repeated);
+    } else if (answer instanceof DrawRecord draw && draw.claim != null) {
+      changed = draw.with(mapClaims(draw.claim, change));
+    } else if (answer instanceof EntryRecord entry && entry.claim() != null) {
+      changed =
+          entry.shown(
+              Phase.RUNNING, mapClaims(entry.claim(), change), entry.position(), entry.ticket());
+    }
+    return (R) changed;
+  }
+
+  private static <T> List<T> mapEach(List<T> records, UnaryOperator<ClaimRecord> change) {
+    return records.stream().map(each -> mapClaims(each, change)).toList();
+  }
 
   /** The answer to a purchase that was not refused. */
   public interface Accepted {
@@ -194,6 +232,8 @@ public final class Records {
   public record RefundedRecord(Claim claim, boolean repeated) implements Refunded {}
 
   public record SavedRecord<T>(T value, boolean repeated) implements Saved<T> {}
+
+  public record CodeCountsRecord(long added, long duplicates) implements CodeCounts {}
 
   public record ImportCountsRecord(long imported, long skipped) implements ImportCounts {}
 

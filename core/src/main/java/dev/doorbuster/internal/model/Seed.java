@@ -56,8 +56,12 @@ public final class Seed {
   }
 
   public static String sha256(byte[] data) {
+    return HexFormat.of().formatHex(sha256().digest(data));
+  }
+
+  public static MessageDigest sha256() {
     try {
-      return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(data));
+      return MessageDigest.getInstance("SHA-256");
     } catch (NoSuchAlgorithmException e) {
       throw new IllegalStateException("every JVM has SHA-256", e);
     }

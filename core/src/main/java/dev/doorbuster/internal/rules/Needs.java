@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 
 /** What a batch's commands will look at. The ledger reads it before any is decided. */
@@ -15,6 +16,7 @@ public final class Needs {
   private final Set<Long> holds = new HashSet<>();
   private final Set<Lookup<?>> lookups = new HashSet<>();
   private final List<Lookup<?>> absent = new ArrayList<>();
+  private final List<Consumer<Needs>> later = new ArrayList<>();
 
   /** The test is false only for a user who is known to have no rows, and so needs no read. */
   public Needs(Predicate<String> mayHaveRows) {
@@ -47,6 +49,21 @@ public final class Needs {
   /** Asks for a claim that is to keep its units. Its user's totals come only if it is not held. */
   public void hold(long seq) {
     holds.add(seq);
+  }
+
+  /** Asks for more in a second round, which may look at what the first has read. */
+  public void then(Consumer<Needs> declaration) {
+    later.add(declaration);
+  }
+
+  public boolean hasSecondRound() {
+    return !later.isEmpty();
+  }
+
+  public Needs secondRound() {
+    Needs more = new Needs(mayHaveRows);
+    later.forEach(declaration -> declaration.accept(more));
+    return more;
   }
 
   public void add(Lookup<?> lookup) {

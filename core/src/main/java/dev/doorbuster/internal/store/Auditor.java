@@ -55,6 +55,7 @@ public final class Auditor {
     auditor.checkUsers();
     auditor.checkUsersItems();
     auditor.checkWaitlist();
+    auditor.violations.addAll(CodeTable.audit(session, campaign));
     CounterAudit.check(session, campaign, auditor.past, auditor.imported() > 0, auditor.violations);
     return new Records.AuditRecord(items, List.copyOf(auditor.violations), auditor.unchecked());
   }

@@ -176,7 +176,8 @@ public final class ClaimTable {
         expiresAt,
         expiresAt == 0 ? origin.createdAt() : row.number("confirmed_at"),
         row.number("cancelled_at"),
-        (int) row.number("refunded"));
+        (int) row.number("refunded"),
+        List.of());
   }
 
   private static Records.DrawRecord draw(Snapshot campaign, LedgerRow.Origin origin, Row row)

@@ -34,6 +34,7 @@ public final class DraftReader {
     return needs.users().isEmpty()
         && needs.rows().isEmpty()
         && needs.lookups().isEmpty()
+        && !needs.hasSecondRound()
         && holds.hasWithBaskets(draft.before(), needs.holds());
   }
 
@@ -48,5 +49,8 @@ public final class DraftReader {
           "no table reads " + needs.lookups().iterator().next().getClass());
     }
     needs.absent().forEach(lookup -> loaded.put(lookup, null));
+    if (needs.hasSecondRound()) {
+      read(needs.secondRound());
+    }
   }
 }

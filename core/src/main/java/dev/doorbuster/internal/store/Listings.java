@@ -61,7 +61,7 @@ public final class Listings {
     List<LedgerRow> rows = find(session, seen, RowIds.BASKET, id);
     rows.addAll(ClaimTable.related(session, seen.snapshot(), rows, RecentHolds.NONE));
     rows.sort(Comparator.comparingLong(LedgerRow::seq));
-    List<Claim> lines = claims(rows, seen);
+    List<Claim> lines = claims(CodeTable.withCodes(session, seen.snapshot(), rows), seen);
     return lines.isEmpty() || !id.equals(lines.get(0).basket())
         ? Optional.empty()
         : Optional.of(new BasketRecord(lines));
@@ -76,7 +76,12 @@ public final class Listings {
 
   private static List<LedgerRow> find(Session session, TimedSnapshot seen, String kind, String id)
       throws SQLException {
-    return ClaimTable.bySeq(session, seen.snapshot(), List.of(RowIds.seqOf(kind, id)));
+    return bySeq(session, seen.snapshot(), List.of(RowIds.seqOf(kind, id)));
+  }
+
+  private static List<LedgerRow> bySeq(Session session, Snapshot campaign, List<Long> seqs)
+      throws SQLException {
+    return CodeTable.withCodes(session, campaign, ClaimTable.bySeq(session, campaign, seqs));
   }
 
   public static Page<Claim> claims(Session session, TimedSnapshot seen, Query query)
@@ -163,7 +168,7 @@ public final class Listings {
     List<Long> claimSeqs =
         stored.stream().map(EntryRecord::claimSeq).filter(seq -> seq != 0).toList();
     Map<Long, Claim> served = new HashMap<>();
-    only(ClaimRow.class, ClaimTable.bySeq(session, campaign, claimSeqs))
+    only(ClaimRow.class, bySeq(session, campaign, claimSeqs))
         .forEach(row -> served.put(row.seq(), claim(row, seen)));
     Draft draft = new Draft(campaign, seen.clock());
     List<Entry> entries = new ArrayList<>();
@@ -237,6 +242,6 @@ public final class Listings {
       found.remove(query.limit());
       next = Long.toString(found.get(query.limit() - 1).seq());
     }
-    return new Records.PageRecord<>(found, next);
+    return new Records.PageRecord<>(CodeTable.withCodes(session, campaign, found), next);
   }
 }

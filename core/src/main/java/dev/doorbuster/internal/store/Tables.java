@@ -28,6 +28,8 @@ final class Tables {
           UserTable::readItemUnits,
           CounterTable::read,
           RefundTable::read,
+          ReceiptTable::read,
+          CodeTable::read,
           ChangeTable::read,
           CursorTable::read);
 
@@ -40,6 +42,8 @@ final class Tables {
           ChangeTable::write,
           PastItemTable::write,
           RefundTable::write,
+          ReceiptTable::write,
+          CodeTable::write,
           UserTable::write,
           CounterTable::write,
           ItemTable::write,

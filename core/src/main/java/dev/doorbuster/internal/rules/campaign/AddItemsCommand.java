@@ -39,8 +39,8 @@ public record AddItemsCommand(List<ItemSpec> items, Note note)
         item = ItemState.added(existing.size() + added.size() + 1, spec);
         all.add(spec);
         added.add(item);
-      } else if (!item.spec().equals(spec)) {
-        throw differs(item.spec(), spec);
+      } else if (!asMade(item.spec()).equals(spec)) {
+        throw differs(asMade(item.spec()), spec);
       }
       result.add(draft.shown(item));
     }
@@ -63,6 +63,10 @@ public record AddItemsCommand(List<ItemSpec> items, Note note)
           .record(new Change.OfItem(EventType.ITEM_ADDED, draft.shown(item), null), note);
     }
     return new Records.SavedRecord<>(List.copyOf(result), added.isEmpty());
+  }
+
+  private static ItemSpec asMade(ItemSpec item) {
+    return item.codes() ? item.withStock(0) : item;
   }
 
   private static DoorbusterException differs(ItemSpec existing, ItemSpec spec) {

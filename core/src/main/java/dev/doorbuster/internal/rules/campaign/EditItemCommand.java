@@ -29,6 +29,9 @@ public record EditItemCommand(ItemSpec from, ItemSpec to, Note note) implements 
     if (wanted.equals(old)) {
       return draft.shown(item);
     }
+    if (wanted.codes() != old.codes()) {
+      throw DoorbusterException.invalid("codes", "of an item never changes");
+    }
     if (item.used() && !wanted.tags().equals(old.tags())) {
       throw DoorbusterException.of(
           Code.IN_USE,

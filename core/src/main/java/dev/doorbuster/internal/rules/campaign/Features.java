@@ -11,6 +11,7 @@ import dev.doorbuster.internal.rules.Draft;
 import dev.doorbuster.internal.rules.DueWork;
 import dev.doorbuster.internal.rules.Journal;
 import dev.doorbuster.internal.rules.Needs;
+import dev.doorbuster.internal.rules.codes.Loading;
 import dev.doorbuster.internal.rules.draw.OddsRules;
 import dev.doorbuster.internal.rules.stock.Expiry;
 import dev.doorbuster.internal.rules.stock.LimitScopes;
@@ -39,6 +40,7 @@ public final class Features {
           Offers.Next::read,
           RaffleProgress::read,
           OddsRules.BlankDraws::read,
+          Loading::read,
           Deletion.Next::read);
 
   /** Reads what was declared into a draft's {@link Loaded}. */

@@ -27,6 +27,10 @@ public record RemoveItemCommand(String id, Note note) implements Operation<Item>
           "item %s has had claims or entries; take its stock down instead",
           Inputs.quote(id));
     }
+    if (item.spec().codes() && item.spec().stock() > 0) {
+      throw DoorbusterException.of(
+          Code.IN_USE, "item %s has codes: withdraw them first", Inputs.quote(id));
+    }
     if (draft.isFallback(id) || (guarantee != null && guarantee.item().equals(id))) {
       throw DoorbusterException.of(
           Code.IN_USE, "item %s is the fallback or the guarantee", Inputs.quote(id));

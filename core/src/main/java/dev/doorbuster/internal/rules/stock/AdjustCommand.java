@@ -5,6 +5,7 @@ import dev.doorbuster.AdjustmentRequest;
 import dev.doorbuster.CampaignState;
 import dev.doorbuster.Code;
 import dev.doorbuster.DoorbusterException;
+import dev.doorbuster.Inputs;
 import dev.doorbuster.Saved;
 import dev.doorbuster.StockEdits;
 import dev.doorbuster.internal.model.Errors;
@@ -48,6 +49,12 @@ public record AdjustCommand(AdjustmentRequest request) implements Operation<Save
       }
       return new Records.SavedRecord<>(
           new Records.AdjustmentRecord(earlier.delta(), expected, draft.shown(item)), true);
+    }
+    if (item.spec().codes()) {
+      throw DoorbusterException.invalid(
+          "item",
+          "%s has codes: load or withdraw them to change its stock",
+          Inputs.quote(item.id()));
     }
     draft.expectNotEnded();
     expectStockEditable(draft);

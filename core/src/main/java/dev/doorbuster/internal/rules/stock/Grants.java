@@ -5,11 +5,14 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.doorbuster.CampaignState;
 import dev.doorbuster.ClaimState;
+import dev.doorbuster.DoorbusterException;
 import dev.doorbuster.Kind;
 import dev.doorbuster.Note;
+import dev.doorbuster.Refund;
 import dev.doorbuster.internal.model.ClaimRecord;
 import dev.doorbuster.internal.model.ItemState;
 import dev.doorbuster.internal.model.RaffleProgress;
+import dev.doorbuster.internal.model.Records;
 import dev.doorbuster.internal.model.Refusal;
 import dev.doorbuster.internal.rules.Change;
 import dev.doorbuster.internal.rules.Charge;
@@ -35,7 +38,18 @@ public final class Grants {
    */
   public record Want(ItemState item, int quantity, @Nullable ClaimRow again) {}
 
+  /** Bounds an answer, and a page of claims. */
+  private static final int CODES_MAX = 100;
+
   private Grants() {}
+
+  /** Throws if one claim cannot have so many units of an item. */
+  static void expectQuantity(ItemState item, long quantity) {
+    if (item.spec().codes() && quantity > CODES_MAX) {
+      throw DoorbusterException.invalid(
+          "quantity", "%s is over the %s codes that one claim can have", quantity, CODES_MAX);
+    }
+  }
 
   /** Returns what a new request is told whatever it asks for, or null if the sale is open. */
   public static @Nullable Refusal closed(CampaignState state, @Nullable RaffleProgress raffle) {
@@ -138,7 +152,8 @@ public final class Grants {
         hold == null ? 0 : now + hold.toMillis(),
         hold == null ? now : 0,
         0,
-        0);
+        0,
+        List.of());
   }
 
   /** Returns a new claim with the charges to the limits that it is under. */
@@ -179,6 +194,21 @@ public final class Grants {
     Allowances.count(draft, moved, 1);
     draft.rows().replace(moved);
     draft.journal().record(change, note);
+    return moved;
+  }
+
+  /** Takes confirmed units back. A code has been shown, so its unit is always written off. */
+  static ClaimRow refund(Draft draft, ClaimRow row, ClaimRecord to, Refund asked, Note note) {
+    Refund refund =
+        new Refund(asked.units(), asked.restock() && !draft.item(to.itemNo()).spec().codes());
+    ClaimRow moved = move(draft, row, row.charges(), new Change.Refunded(to, refund), note);
+    if (!refund.restock()) {
+      ItemState item = draft.item(to.itemNo()).writeOff(refund.units());
+      draft.set(item);
+      Records.AdjustmentRecord writeOff =
+          new Records.AdjustmentRecord(-refund.units(), null, draft.shown(item));
+      draft.journal().record(new Change.Adjusted(writeOff, null), note);
+    }
     return moved;
   }
 

@@ -104,11 +104,14 @@ public final class Holds {
     private ClaimRow cancel(Draft draft, ClaimRow row) {
       ClaimRecord from = row.claim();
       ClaimRecord to = from.with(ClaimState.CANCELLED, from.confirmedMillis(), draft.now());
-      Change.OfClaim change =
-          from.state() == ClaimState.CONFIRMED
-              ? new Change.Refunded(to, new Refund(from.units(), true))
-              : new Change.Moved(EventType.CLAIM_CANCELLED, to);
-      return Grants.move(draft, row, row.charges(), change, request.note());
+      return from.state() == ClaimState.CONFIRMED
+          ? Grants.refund(draft, row, to, new Refund(from.units(), true), request.note())
+          : Grants.move(
+              draft,
+              row,
+              row.charges(),
+              new Change.Moved(EventType.CLAIM_CANCELLED, to),
+              request.note());
     }
   }
 

@@ -77,6 +77,13 @@ public record ImportClaimsCommand(List<ImportedClaim> rows, Note note)
       }
       return false;
     }
+    Grants.expectQuantity(item, row.quantity());
+    if (item.spec().codes() && expiry(draft, row) == 0) {
+      throw DoorbusterException.invalid(
+          "item",
+          "%s has codes, and a claim that was confirmed elsewhere has none of them",
+          Inputs.quote(item.id()));
+    }
     ClaimState state = state(draft, row);
     long units =
         state == ClaimState.HELD || state == ClaimState.CONFIRMED

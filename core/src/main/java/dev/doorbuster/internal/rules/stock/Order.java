@@ -145,6 +145,7 @@ public record Order<R>(
   private @Nullable Refusal refusal(Draft draft, Holder holder, List<Grants.Want> wants) {
     for (Grants.Want want : wants) {
       Allowances.expectIdentities(draft, holder, want.item());
+      Grants.expectQuantity(want.item(), want.quantity());
     }
     Refusal closed = Grants.closed(draft.state(), draft.raffle());
     if (closed != null) {

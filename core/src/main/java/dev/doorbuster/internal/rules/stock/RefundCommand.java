@@ -9,11 +9,9 @@ import dev.doorbuster.Note;
 import dev.doorbuster.Refund;
 import dev.doorbuster.RefundResult;
 import dev.doorbuster.internal.model.ClaimRecord;
-import dev.doorbuster.internal.model.ItemState;
 import dev.doorbuster.internal.model.Records;
 import dev.doorbuster.internal.model.Refusal;
 import dev.doorbuster.internal.model.RowIds;
-import dev.doorbuster.internal.rules.Change;
 import dev.doorbuster.internal.rules.ClaimRow;
 import dev.doorbuster.internal.rules.Draft;
 import dev.doorbuster.internal.rules.FollowUp;
@@ -66,15 +64,9 @@ public record RefundCommand(String claim, Refund refund, String key, Note note)
                 from.confirmedMillis(),
                 0,
                 from.partRefunded() + (int) refund.units());
-    Grants.move(draft, row, row.charges(), new Change.Refunded(to, refund), note);
+    Grants.refund(draft, row, to, refund, note);
     draft.put(new Key(row.seq(), key), refund);
-    if (!refund.restock()) {
-      ItemState item = draft.item(from.itemNo()).writeOff(refund.units());
-      draft.set(item);
-      Records.AdjustmentRecord writeOff =
-          new Records.AdjustmentRecord(-refund.units(), null, draft.shown(item));
-      draft.journal().record(new Change.Adjusted(writeOff, null), note);
-    }
+
     return new Records.RefundedRecord(to, false);
   }
 }
