@@ -13,7 +13,9 @@
         <th scope="row">
           !{String key = "event." + event.type();}
           !{String what = v.language.has(key) ? v.t(c, key) : event.type();}
-          @if(row.size() == 1)
+          @if(History.importedClaims(row) > 0)
+            ${what} × ${Formats.number(History.importedClaims(row))}
+          @elseif(row.size() == 1)
             ${what}
             @for(String line : new Descriptions(v, c).details(event, events))<small>${line}</small>@endfor
           @else

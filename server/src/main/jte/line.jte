@@ -39,7 +39,7 @@
   @if(entries != null)
     <section id="entries" class="card" data-live>
       <header>
-        <div><h2>${v.t("entries")}</h2><small>${v.t("items.waiting", c.items().stream().mapToLong(Item::waiting).sum())} · ${v.t("claims.order", c.settings().timeZone().getId())}</small></div>
+        <div><h2>${v.t("entries")}</h2><small>${v.t("items.waiting", c.items().stream().mapToLong(Item::waiting).sum())} · ${v.t("entries.order", c.settings().timeZone().getId())}</small></div>
         @if(v.exports())
           <div class="actions">@template.exportMenu(v = v, id = "export-entries", label = v.t("export.found"), address = Links.keeping(base + "/export-entries", v.query(), "user", "item", "state"))</div>
         @endif

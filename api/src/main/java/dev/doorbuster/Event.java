@@ -30,7 +30,8 @@ public interface Event {
    * raffle.*}, an {@link Entry} for {@code entry.*}, an {@link Item} for {@code item.added}, {@code
    * item.edited} and {@code item.removed}, an {@link Adjustment} for {@code item.adjusted}, a
    * {@link Claim} for {@code claim.*}, a {@link Draw} for {@code draw.made}, and a {@link Gift} for
-   * {@code chances.given}. For {@code lost} it is an empty map.
+   * {@code chances.given}. For {@code import.made} it is a map of {@code part} and {@code claims},
+   * and for {@code lost} an empty one.
    */
   Object data();
 

@@ -93,7 +93,10 @@ public final class Query {
     return with(new OfCampaigns(campaigns.ids, state, campaigns.liveFirst));
   }
 
-  /** Lists ended campaigns after all the others. One that ends between two pages may come twice. */
+  /**
+   * Lists open and paused campaigns, then scheduled ones, then ended ones. One whose state changes
+   * between two pages may come twice, or not at all.
+   */
   public Query withLiveFirst(boolean liveFirst) {
     return with(new OfCampaigns(campaigns.ids, campaigns.state, liveFirst));
   }

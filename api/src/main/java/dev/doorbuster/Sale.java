@@ -44,7 +44,8 @@ public interface Sale extends CampaignHandle {
   /**
    * Adds claims from before Doorbuster, up to a million. They count toward limits and are never
    * refused by one. The rows are read twice: if one is bad or would pass the stock, nothing is
-   * written. It takes as long as they are many, and one that is cut off can be made again.
+   * written. It takes as long as they are many, and one that is cut off says how far it got, and
+   * can be made again.
    */
   ImportCounts importClaims(Iterable<ImportedClaim> rows, Note note);
 

@@ -1,6 +1,8 @@
 package dev.doorbuster;
 
 import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** A campaign, with what only a node can tell of it. */
 public interface LocalCampaign extends CampaignHandle {
@@ -18,4 +20,23 @@ public interface LocalCampaign extends CampaignHandle {
 
   /** Returns what this node has answered to claims and draws while the campaign was active. */
   Traffic traffic();
+
+  /** Returns the event of the newest pause, whether or not it has been undone. */
+  Optional<Event> lastPause();
+
+  /** Undoes the pause whose event has that {@code seq}, or throws {@code stale} for a newer one. */
+  Campaign resume(long pauseSeq, Note note);
+
+  /**
+   * Lists a sale's entries: first those that wait, by item and with their positions, and then the
+   * others, oldest first. While there is no order, and for one user, it is {@link Sale#entries}.
+   */
+  Page<Entry> line(Query query);
+
+  /**
+   * Tries a draw's rules on made-up users, from now to its end, and changes nothing. Each user
+   * draws that often in all (1 to 1,000), as fast as the chances allow. It takes up to a few
+   * seconds.
+   */
+  List<Forecast> forecast(long drawsPerDay, long drawsPerUser, @Nullable String tier);
 }

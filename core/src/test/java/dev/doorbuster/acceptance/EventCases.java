@@ -193,7 +193,10 @@ abstract class EventCases extends Cases {
     assertThat(a.importClaims(rows, NONE).imported()).isZero();
 
     assertPhones(100, 0, 1200);
-    assertThat(types(b).stream().skip(2)).hasSize(1199).containsOnly("claim.imported");
+    assertThat(types(b).stream().skip(2))
+        .filteredOn(type -> !type.equals("import.made"))
+        .hasSize(1199)
+        .containsOnly("claim.imported");
     a.resume(NONE);
     refused(Code.USER_LIMIT, b.claim(phone("u7", "new")));
     assertThat(b.audit().unchecked()).singleElement().asString().contains("imported");

@@ -72,6 +72,13 @@ abstract class Suite {
   }
 
   @Nested
+  class Operators extends OperatorCases {
+    Operators() {
+      super(shared);
+    }
+  }
+
+  @Nested
   class Lists extends ListCases {
     Lists() {
       super(shared);

@@ -7,6 +7,7 @@ import dev.doorbuster.Claim;
 import dev.doorbuster.Draw;
 import dev.doorbuster.Entry;
 import dev.doorbuster.Event;
+import dev.doorbuster.Forecast;
 import dev.doorbuster.GrantCount;
 import dev.doorbuster.Inputs;
 import dev.doorbuster.LocalCampaign;
@@ -20,12 +21,14 @@ import dev.doorbuster.internal.model.TimedSnapshot;
 import dev.doorbuster.internal.proof.ProofWriter;
 import dev.doorbuster.internal.rules.Needs;
 import dev.doorbuster.internal.rules.draw.ChanceRules;
+import dev.doorbuster.internal.rules.draw.TrialRun;
 import dev.doorbuster.internal.sql.Database;
 import dev.doorbuster.internal.sql.Session;
 import dev.doorbuster.internal.store.Auditor;
 import dev.doorbuster.internal.store.CampaignTable;
 import dev.doorbuster.internal.store.DraftReader;
 import dev.doorbuster.internal.store.GrantRateTable;
+import dev.doorbuster.internal.store.LineListing;
 import dev.doorbuster.internal.store.Listings;
 import dev.doorbuster.internal.store.events.EventFeed;
 import dev.doorbuster.internal.store.events.UserHistory;
@@ -34,6 +37,7 @@ import java.io.OutputStream;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** The part of a handle that only reads. Each call sees one moment of the ledger. */
 abstract class CampaignReads implements Sale, Lottery, LocalCampaign {
@@ -88,6 +92,24 @@ abstract class CampaignReads implements Sale, Lottery, LocalCampaign {
   public Page<Entry> entries(Query query) {
     Filter.expectOnly(query, "entries", Filter.USER, Filter.KEY, Filter.ITEM, Filter.ENTRY_STATE);
     return read((session, seen) -> Listings.entries(session, seen, query));
+  }
+
+  @Override
+  public Page<Entry> line(Query query) {
+    Filter.expectOnly(query, "entries", Filter.USER, Filter.KEY, Filter.ITEM, Filter.ENTRY_STATE);
+    return read((session, seen) -> LineListing.page(session, seen, query));
+  }
+
+  @Override
+  public List<Forecast> forecast(long drawsPerDay, long drawsPerUser, @Nullable String tier) {
+    TrialRun.Crowd crowd = new TrialRun.Crowd(drawsPerDay, drawsPerUser, tier);
+    TimedSnapshot seen = read((session, found) -> found);
+    return TrialRun.forecast(seen.snapshot(), seen.clock(), crowd);
+  }
+
+  @Override
+  public Optional<Event> lastPause() {
+    return read((session, seen) -> EventFeed.lastPause(session, seen.snapshot()));
   }
 
   @Override

@@ -51,6 +51,7 @@ import dev.doorbuster.internal.rules.campaign.Features;
 import dev.doorbuster.internal.rules.campaign.Lifecycle;
 import dev.doorbuster.internal.rules.campaign.LookCommand;
 import dev.doorbuster.internal.rules.campaign.RemoveItemCommand;
+import dev.doorbuster.internal.rules.campaign.ResumeCommand;
 import dev.doorbuster.internal.rules.campaign.TickCommand;
 import dev.doorbuster.internal.rules.codes.WithdrawCodesCommand;
 import dev.doorbuster.internal.rules.draw.DrawCommand;
@@ -360,6 +361,11 @@ final class Handle extends CampaignReads {
   @Override
   public Campaign resume(Note note) {
     return call(Lifecycle.moveTo(Phase.RUNNING, note));
+  }
+
+  @Override
+  public Campaign resume(long pauseSeq, Note note) {
+    return call(new ResumeCommand(pauseSeq, requireNonNull(note)));
   }
 
   @Override

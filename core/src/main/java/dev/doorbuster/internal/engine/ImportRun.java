@@ -20,7 +20,6 @@ import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.IntPredicate;
 
@@ -44,6 +43,8 @@ final class ImportRun {
 
   private int count;
   private long bad;
+  private int parts;
+  private long imported;
 
   ImportRun(Handle handle, Iterable<ImportedClaim> rows) {
     this.handle = handle;
@@ -72,10 +73,27 @@ final class ImportRun {
 
   ImportCounts write(Note note) {
     check();
-    AtomicLong imported = new AtomicLong();
-    inChunks(
-        fresh::get, chunk -> imported.addAndGet(handle.call(new ImportClaimsCommand(chunk, note))));
-    return new Records.ImportCountsRecord(imported.get(), count - imported.get());
+    inChunks(fresh::get, chunk -> writeChunk(chunk, note));
+    return new Records.ImportCountsRecord(imported, count - imported);
+  }
+
+  private void writeChunk(List<ImportedClaim> chunk, Note note) {
+    try {
+      imported += handle.call(new ImportClaimsCommand(chunk, ++parts, note));
+    } catch (DoorbusterException e) {
+      if (imported == 0) {
+        throw e;
+      }
+      // "Unavailable" promises that nothing was taken.
+      throw DoorbusterException.of(
+          e.code() == Code.UNAVAILABLE ? Code.OUTCOME_UNKNOWN : e.code(),
+          e,
+          "the import stopped at row %s, with the %s claims before it stored, of %s new ones. Sent again, it adds only the rest. It stopped because: %s",
+          chunk.get(0).row(),
+          imported,
+          fresh.cardinality(),
+          e.getMessage());
+    }
   }
 
   private void inChunks(IntPredicate wanted, Consumer<List<ImportedClaim>> action) {
@@ -101,7 +119,7 @@ final class ImportRun {
             (session, found) -> {
               DraftReader reader = new DraftReader(session, found);
               Needs needs = new Needs();
-              new ImportClaimsCommand(chunk, Note.none()).declare(needs, reader.draft());
+              new ImportClaimsCommand(chunk, 0, Note.none()).declare(needs, reader.draft());
               reader.read(needs);
               return reader.draft();
             });

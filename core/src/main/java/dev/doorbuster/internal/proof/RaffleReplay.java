@@ -89,6 +89,7 @@ final class RaffleReplay implements Replay {
           "item.edited",
           "item.adjusted",
           "claim.imported",
+          "import.made",
           "claim.confirmed",
           "claim.confirmed_late",
           "claim.extended",

@@ -68,6 +68,19 @@ public sealed interface Change {
     }
   }
 
+  /** One commit of an import of claims. Its parts count from 1. */
+  record ImportMade(int part, int claims) implements Change {
+    @Override
+    public EventType type() {
+      return EventType.IMPORT_MADE;
+    }
+
+    @Override
+    public int itemNo() {
+      return 0;
+    }
+  }
+
   /** Stands in for an event that the database lost. */
   record Lost() implements Change {
     @Override

@@ -1,5 +1,8 @@
 package dev.doorbuster.internal.store;
 
+import static dev.doorbuster.CampaignState.ENDED;
+import static dev.doorbuster.CampaignState.SCHEDULED;
+
 import dev.doorbuster.Campaign;
 import dev.doorbuster.CampaignState;
 import dev.doorbuster.Inputs;
@@ -22,6 +25,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads over many campaigns. They cost a few queries for each shard, and none for a campaign. */
@@ -32,8 +37,17 @@ public final class CampaignList {
   /** A state is not stored, so rows are read to be filtered. A page stops short after this many. */
   private static final int SCAN_ROWS_MAX = 20_000;
 
-  /** Starts a cursor among the ended campaigns, which come second in a list of live ones first. */
-  private static final String ENDED = "~";
+  /** A part of a list. Its sign starts the cursors that point into it. */
+  private record Group(String sign, String phases, Predicate<CampaignState> has) {}
+
+  private static final List<Group> BY_ID =
+      List.of(new Group("", "phase < " + Phase.ERASING.code(), state -> true));
+  private static final List<Group> LIVE_FIRST =
+      List.of(
+          new Group(
+              "", "phase < " + Phase.ENDED.code(), state -> state != SCHEDULED && state != ENDED),
+          new Group("!", "phase = " + Phase.RUNNING.code(), state -> state == SCHEDULED),
+          new Group("~", "phase = " + Phase.ENDED.code(), state -> state == ENDED));
 
   private final Session session;
   private final String containing;
@@ -68,25 +82,27 @@ public final class CampaignList {
   }
 
   private Page<Campaign> page() throws SQLException {
+    List<Group> groups = query.liveFirst() ? LIVE_FIRST : BY_ID;
     String cursor = query.after() == null ? "" : query.after();
-    boolean second = query.liveFirst() && cursor.startsWith(ENDED);
-    String after = second ? cursor.substring(ENDED.length()) : cursor;
-    if (query.after() != null && !(second && after.isEmpty())) {
+    int first = groups.size() - 1;
+    while (!cursor.startsWith(groups.get(first).sign)) {
+      first--;
+    }
+    String after = cursor.substring(groups.get(first).sign.length());
+    if (query.after() != null && (first == 0 || !after.isEmpty())) {
       Inputs.id("after", after);
     }
     String stoppedAt = null;
-    if (!second) {
-      stoppedAt =
-          scan("phase < " + (query.liveFirst() ? Phase.ENDED : Phase.ERASING).code(), after);
-    }
-    if (query.liveFirst() && stoppedAt == null && found.size() <= query.limit()) {
-      stoppedAt = scan("phase = " + Phase.ENDED.code(), second ? after : "");
-      stoppedAt = stoppedAt == null ? null : ENDED + stoppedAt;
+    for (int i = first;
+        i < groups.size() && stoppedAt == null && found.size() <= query.limit();
+        i++) {
+      stoppedAt = scan(groups.get(i), i == first ? after : "");
     }
     List<Snapshot> page = fitting();
     if (page.size() < found.size()) {
       Snapshot last = page.get(page.size() - 1);
-      stoppedAt = (query.liveFirst() && last.phase() == Phase.ENDED ? ENDED : "") + last.id();
+      Stream<Group> own = groups.stream().filter(group -> group.has.test(last.state(now)));
+      stoppedAt = own.findFirst().orElseThrow().sign + last.id();
     }
     Map<Long, List<ItemState>> items =
         ItemTable.all(session, page.stream().map(Snapshot::no).toList());
@@ -101,23 +117,25 @@ public final class CampaignList {
   }
 
   /** Finds up to one more than a page holds. Returns where it gave up, if it did. */
-  private @Nullable String scan(String phases, String from) throws SQLException {
+  private @Nullable String scan(Group group, String from) throws SQLException {
     CampaignState state = query.campaignState();
+    Predicate<CampaignState> wanted = group.has.and(one -> state == null || one == state);
     int rows = state == null ? query.limit() + 1 - found.size() : SCAN_ROWS;
     String after = from;
-    for (; scanned < SCAN_ROWS_MAX; scanned += rows) {
-      List<Snapshot> read = read(phases, after, rows);
+    for (; scanned < SCAN_ROWS_MAX; rows = SCAN_ROWS) {
+      List<Snapshot> read = read(group.phases, after, rows);
       for (Snapshot one : read) {
-        if (found.size() <= query.limit() && (state == null || one.state(now) == state)) {
+        if (found.size() <= query.limit() && wanted.test(one.state(now))) {
           found.add(one);
         }
       }
       if (read.size() < rows || found.size() > query.limit()) {
         return null;
       }
+      scanned += rows;
       after = read.get(rows - 1).id();
     }
-    return after;
+    return group.sign + after;
   }
 
   private List<Snapshot> read(String phases, String after, int rows) throws SQLException {

@@ -129,7 +129,7 @@ public final class Listings {
     return new Records.PageRecord<>(entries(session, seen, page.items(), false), page.next());
   }
 
-  private static String ofItem(TimedSnapshot seen, Query query, String column) {
+  static String ofItem(TimedSnapshot seen, Query query, String column) {
     String id = query.item();
     if (id == null) {
       return "";

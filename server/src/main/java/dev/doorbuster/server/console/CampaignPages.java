@@ -125,15 +125,8 @@ final class CampaignPages {
         .render();
   }
 
-  /** Looks no further back than a page of the history. */
   private static @Nullable Event pauseInForce(LocalCampaign handle, Campaign campaign) {
-    if (campaign.state() != CampaignState.PAUSED) {
-      return null;
-    }
-    return handle.history(Query.all().withLimit(ListPage.ROWS_MAX)).items().stream()
-        .filter(event -> event.type().equals("campaign.paused"))
-        .findFirst()
-        .orElse(null);
+    return campaign.state() == CampaignState.PAUSED ? handle.lastPause().orElse(null) : null;
   }
 
   static boolean lostCommits(Event pause) {
@@ -203,16 +196,13 @@ final class CampaignPages {
   }
 
   private Reply resume(Visit visit) {
-    Event pause = askBeforeResuming(visit);
+    askBeforeResuming(visit);
     return visit.submit(
         form -> {
-          if (pause != null && !form.text("pause").equals(Long.toString(pause.seq()))) {
-            throw DoorbusterException.of(
-                Code.STALE, "the campaign was paused again after this form was opened");
-          }
-          return steer(visit, CampaignHandle::resume, "resumed");
+          long seen = requireNonNullElse(form.whole("pause", 0, Long.MAX_VALUE), 0L);
+          return steer(visit, (handle, note) -> handle.resume(seen, note), "resumed");
         },
-        form -> resumePage(visit, pause));
+        form -> resumePage(visit, pauseInForce(handle(visit), handle(visit).get())));
   }
 
   /** Returns the pause that would be undone. */
@@ -272,7 +262,7 @@ final class CampaignPages {
         form -> ask(visit, "delete"));
   }
 
-  private Reply steer(Visit visit, BiFunction<CampaignHandle, Note, Campaign> change, String what) {
+  private Reply steer(Visit visit, BiFunction<LocalCampaign, Note, Campaign> change, String what) {
     Note note = visit.note();
     visit.form().check();
     CampaignState before = handle(visit).get().state();

@@ -30,11 +30,6 @@ final class Formats {
     return String.format(Locale.US, "%,d", value);
   }
 
-  /** Writes an estimate, with a decimal place only while that matters. */
-  static String about(double value) {
-    return String.format(Locale.US, value < 10 ? "%.1f" : "%,.0f", value);
-  }
-
   /** Writes a length of time as a clock, rounded up to the second. */
   static String countdown(Duration length, String daySign) {
     Duration left = Duration.ofSeconds(Math.max(0, length.plusMillis(999).toSeconds()));

@@ -1,14 +1,16 @@
 package dev.doorbuster.server.console;
 
+import dev.doorbuster.Adjustment;
 import dev.doorbuster.Event;
 import dev.doorbuster.LocalCampaign;
 import dev.doorbuster.Page;
 import dev.doorbuster.Query;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** A page of a campaign's history. What one change did to many items can make one row. */
+/** A page of a campaign's history. What one change did to many items or claims can make one row. */
 record History(List<List<Event>> rows, @Nullable String next) {
   private static final int READ_ROWS = 1_000;
 
@@ -50,6 +52,10 @@ record History(List<List<Event>> rows, @Nullable String next) {
   }
 
   private static void add(List<List<Event>> rows, Event event) {
+    // A program that sends its stock again and again leaves such events, for their keys' sake.
+    if (event.data() instanceof Adjustment adjustment && adjustment.delta() == 0) {
+      return;
+    }
     if (!continues(rows, event)) {
       rows.add(new ArrayList<>());
     }
@@ -58,12 +64,25 @@ record History(List<List<Event>> rows, @Nullable String next) {
 
   /** The events of one change follow each other, with its time and its note. */
   private static boolean continues(List<List<Event>> rows, Event event) {
-    if (rows.isEmpty() || !event.type().startsWith("item.")) {
+    if (rows.isEmpty()) {
       return false;
     }
-    Event first = rows.get(rows.size() - 1).get(0);
-    return first.type().equals(event.type())
-        && first.at().equals(event.at())
-        && first.note().equals(event.note());
+    List<Event> row = rows.get(rows.size() - 1);
+    Event newer = row.get(row.size() - 1);
+    return newer.type().equals(event.type())
+        && newer.note().equals(event.note())
+        && (figure(newer, "part") > 1
+            || (event.type().startsWith("item.") && newer.at().equals(event.at())));
+  }
+
+  /** Returns how many claims the parts of an import brought; 0 for any other row. */
+  static long importedClaims(List<Event> row) {
+    return row.stream().mapToLong(event -> figure(event, "claims")).sum();
+  }
+
+  private static long figure(Event event, String name) {
+    return event.data() instanceof Map<?, ?> data && data.get(name) instanceof Long figure
+        ? figure
+        : 0;
   }
 }

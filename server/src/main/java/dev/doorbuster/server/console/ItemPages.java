@@ -179,12 +179,15 @@ final class ItemPages {
           form.require("reason").check();
           Campaign campaign = handle(visit).get();
           Item item = item(visit, campaign);
+          if (stock == seen && stock == item.stock()) {
+            return done(visit, "unchanged");
+          }
           ask(visit, campaign, item.spec().withStock(stock));
           AdjustmentRequest request =
               AdjustmentRequest.compareAndSet(visit.param("item"), seen, stock, form.text("key"));
           Saved<Adjustment> saved = handle(visit).adjust(request.withNote(note));
-          if (saved.repeated() || stock == seen) {
-            return done(visit, stock == seen ? "unchanged" : "repeated");
+          if (saved.repeated()) {
+            return done(visit, "repeated");
           }
           boolean waits = saved.value().item().unreleased() > item.unreleased();
           return done(visit, waits ? "onlyByPace" : "adjusted");

@@ -62,8 +62,9 @@ final class LinePages {
     if (!query.hasErrors()) {
       view.with(
           "entries",
-          sale(visit)
-              .entries(filters.withLimit(ListPage.ROWS_MAX).withAfter(query.optional("after"))));
+          doorbuster
+              .campaign(campaign.id())
+              .line(filters.withLimit(ListPage.ROWS_MAX).withAfter(query.optional("after"))));
     }
     return view.render();
   }

@@ -2383,7 +2383,7 @@ components:
         item.added, item.edited, item.adjusted, claim.held, claim.confirmed, claim.confirmed_late,
         claim.cancelled, claim.refunded, claim.expired, draw.made, chances.given,
         item.removed, claim.extended, claim.partly_refunded, claim.imported, entry.made, entry.withdrawn,
-        entry.skipped, raffle.closed, raffle.drawn, lost]
+        entry.skipped, raffle.closed, raffle.drawn, import.made, lost]
     EventData:
       description: The record as the change left it.
       anyOf:
@@ -2394,6 +2394,10 @@ components:
         - {$ref: '#/components/schemas/Draw'}
         - {$ref: '#/components/schemas/Gift'}
         - {$ref: '#/components/schemas/Entry'}
+        - description: For `import.made`.
+          type: object
+          required: [part, claims]
+          properties: {part: {type: integer}, claims: {type: integer}}
         - {description: For `lost`., type: object, maxProperties: 0}
 
     Events:

@@ -290,12 +290,14 @@ class EventPagesTest {
             ItemSpec.of("mug", 250).withProbability(new BigDecimal("0.1")),
             ItemSpec.of("coupon", 10_000)));
     Answer page = admin.get("/console/campaigns/week/forecast?perDay=1000");
-    assertThat(page.text("#forecast .day")).isEqualTo("1.0 100 899");
+    assertThat(page.text("#prize-phone .day")).isEqualTo("1");
+    assertThat(page.text("#prize-mug .day")).matches("[789]\\d – 1[012]\\d");
+    assertThat(page.text("#prize-coupon .left")).matches("3,25\\d");
     assertThat(page.html().select("#forecast .out").eachText())
         .satisfiesExactly(
-            phone -> assertThat(phone).isEqualTo("2099-01-07 00:14"),
-            mug -> assertThat(mug).isIn("2099-01-03 11:59", "2099-01-03 12:00"),
-            coupon -> assertThat(coupon).contains("3,257 left at the end"));
+            phone -> assertThat(phone).matches("2099-01-07 00:.. – 2099-01-07 0.:.."),
+            mug -> assertThat(mug).matches("2099-01-03 0.:.. – 2099-01-03 [12].:.."),
+            coupon -> assertThat(coupon).isEqualTo("Lasts"));
     Campaign week = site.engine.lottery("week").get();
     assertThat(Pace.due(week, week.items().get(1), start.plus(Duration.ofHours(84))))
         .isEqualTo(125);

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.doorbuster.AdjustmentRequest;
 import dev.doorbuster.DrawRequest;
+import dev.doorbuster.ImportedClaim;
 import dev.doorbuster.ItemSpec;
 import dev.doorbuster.Lottery;
 import dev.doorbuster.Note;
@@ -109,6 +110,38 @@ class TruthTest {
     rows.addAll(follow(first, "[rel=next]").html().select("#history tbody th").eachText());
     assertThat(rows).hasSize(62).doesNotHaveDuplicates();
     assertThat(follow(first, ".each").text("#history tbody th")).startsWith("Item added i1999");
+  }
+
+  @Test
+  void theHistoryHasEachImportOfClaimsOnceAndNoChangeToTheSameStock() {
+    site.engine.create("moved", Settings.sale().build(), List.of(ItemSpec.of("a", 900)));
+    Sale sale = site.engine.sale("moved");
+    for (int claims : List.of(600, 603)) {
+      sale.importClaims(
+          IntStream.range(0, claims)
+              .mapToObj(i -> ImportedClaim.of(i, "u" + i, "a", "k", 1))
+              .toList(),
+          Note.because("Old shop").by("Mei"));
+    }
+    sale.adjust(AdjustmentRequest.compareAndSet("a", 900, 900, "sync"));
+    long version = sale.get().version();
+
+    admin
+        .get("/console/campaigns/moved/items/a/stock")
+        .submit("change", "set", "units", "900", "reason", "Counted")
+        .follow();
+
+    assertThat(sale.get().version()).isEqualTo(version);
+    assertThat(
+            admin
+                .get("/console/campaigns/moved/history")
+                .html()
+                .select("#history tbody tr")
+                .eachText())
+        .satisfiesExactly(
+            second -> assertThat(second).contains("imported × 3 ", "Old shop", "Mei"),
+            first -> assertThat(first).contains("imported × 600 "),
+            created -> assertThat(created).contains("created"));
   }
 
   @ParameterizedTest

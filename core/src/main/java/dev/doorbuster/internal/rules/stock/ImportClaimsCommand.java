@@ -9,6 +9,7 @@ import dev.doorbuster.Kind;
 import dev.doorbuster.Note;
 import dev.doorbuster.internal.model.ClaimRecord;
 import dev.doorbuster.internal.model.ItemState;
+import dev.doorbuster.internal.rules.Change;
 import dev.doorbuster.internal.rules.ClaimRow;
 import dev.doorbuster.internal.rules.Draft;
 import dev.doorbuster.internal.rules.EntryRow;
@@ -24,7 +25,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Adds some claims from before Doorbuster, all or none, and answers with how many were new. */
-public record ImportClaimsCommand(List<ImportedClaim> rows, Note note)
+public record ImportClaimsCommand(List<ImportedClaim> rows, int part, Note note)
     implements Operation<Integer> {
   @Override
   public void declare(Needs needs, Draft draft) {
@@ -53,6 +54,9 @@ public record ImportClaimsCommand(List<ImportedClaim> rows, Note note)
       }
     }
     fresh.forEach(row -> add(draft, row));
+    if (!fresh.isEmpty()) {
+      draft.journal().record(new Change.ImportMade(part, fresh.size()), note);
+    }
     return fresh.size();
   }
 
@@ -151,7 +155,6 @@ public record ImportClaimsCommand(List<ImportedClaim> rows, Note note)
   }
 
   private void add(Draft draft, ImportedClaim row) {
-
     ItemState item = draft.item(row.item());
     ClaimState state = state(draft, row);
     int refunded = state == ClaimState.CONFIRMED ? (int) row.refunded() : 0;

@@ -7,6 +7,7 @@ import dev.doorbuster.internal.model.Snapshot;
 import dev.doorbuster.internal.rules.Change;
 import dev.doorbuster.internal.rules.Diff;
 import dev.doorbuster.internal.rules.Journal;
+import dev.doorbuster.internal.rules.campaign.ResumeCommand;
 import dev.doorbuster.internal.rules.draw.GiveCommand;
 import dev.doorbuster.internal.rules.stock.AdjustCommand;
 import dev.doorbuster.internal.sql.Dialect;
@@ -38,8 +39,20 @@ public final class ChangeTable {
     return events;
   }
 
-  /** Finds earlier adjustments and gifts by their keys. */
+  /** Returns the sequence number of the newest pause, or 0. */
+  static long lastPause(Session session, Snapshot campaign) throws SQLException {
+    Dialect dialect = session.dialect();
+    return session.number(
+        ("SELECT COALESCE(MAX(seq + 0), 0) FROM doorbuster_change" + dialect.using(KEY_INDEX))
+            + (" WHERE " + dialect.campaign(campaign.no()))
+            + " AND user_id = '' AND idem_key IS NULL AND type = 'campaign.paused'");
+  }
+
+  /** Finds the newest pause, and earlier adjustments and gifts by their keys. */
   public static void read(Reading reading) throws SQLException {
+    for (ResumeCommand.LastPause pause : reading.take(ResumeCommand.LastPause.class)) {
+      reading.loaded().put(pause, lastPause(reading.session(), reading.campaign()));
+    }
     RowFilter keys = RowFilter.pairs("user_id", "idem_key");
     reading.take(AdjustCommand.Key.class).forEach(key -> keys.add("", key.key()));
     reading.take(GiveCommand.Key.class).forEach(key -> keys.add(key.user(), key.key()));

@@ -45,6 +45,9 @@ final class EventData {
     if (change instanceof Change.Adjusted adjusted) {
       return json(adjusted.adjustment());
     }
+    if (change instanceof Change.ImportMade made) {
+      return json.put("part", made.part()).put("claims", made.claims());
+    }
     return change instanceof Change.ChancesGiven given
         ? json.put("count", given.gift().count())
         : json;
@@ -90,6 +93,12 @@ final class EventData {
     return switch (header.type()) {
       case ITEM_ADJUSTED -> header.event(of, adjustment(change), null, null);
       case CHANCES_GIVEN -> header.event(of, gift(change), null, null);
+      case IMPORT_MADE -> {
+        JsonNode json = Codec.parse(change.data());
+        Object data =
+            Map.of("part", json.path("part").asLong(), "claims", json.path("claims").asLong());
+        yield header.event(of, data, null, null);
+      }
       case LOST -> header.event(of, Map.of(), null, null);
       case ITEM_ADDED, ITEM_EDITED, ITEM_REMOVED -> {
         JsonNode json = Codec.parse(change.data());

@@ -23,6 +23,7 @@ import dev.doorbuster.internal.store.Listings;
 import java.sql.SQLException;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The event feed, put together from the three tables that share a campaign's sequence. */
@@ -73,6 +74,11 @@ public final class EventFeed {
     events.sort(Comparator.comparingLong(Event::seq).reversed());
     return new Records.PageRecord<>(
         List.copyOf(events), count < sizes.size() ? Long.toString(sizes.get(count - 1).seq) : null);
+  }
+
+  public static Optional<Event> lastPause(Session session, Snapshot campaign) throws SQLException {
+    long seq = ChangeTable.lastPause(session, campaign);
+    return ChangeTable.events(session, campaign, List.of(seq)).stream().findFirst();
   }
 
   /** Adds the events that made a row. */
