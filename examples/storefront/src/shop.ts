@@ -42,7 +42,9 @@ function answer<Value>(
     case "granted":
       return page(200, granted(result));
     case "refused":
-      return page(409, `<p>Sorry: ${escape(result.detail)}.</p>`);
+      return result.code === "paused"
+        ? page(409, `<p>The sale is paused.</p>${button("Try again", action, Object.fromEntries(form))}`)
+        : page(409, `<p>Sorry: ${escape(result.detail)}.</p>`);
     case "unknown":
       return page(503, `<p>We cannot tell yet.</p>${button("Ask again", action, Object.fromEntries(form))}`);
   }

@@ -25,10 +25,17 @@ public interface CampaignHandle {
   CompletionStage<Availability> availabilityAsync();
 
   /** Changes the current settings. The function runs again if another edit gets in first. */
-  Campaign edit(UnaryOperator<Settings> change, Note note);
+  default Campaign edit(UnaryOperator<Settings> change, Note note) {
+    return edit(EditRequest.of(change).withNote(note));
+  }
 
   /** Changes the settings, or throws {@code stale} if that revision is not the current one. */
-  Campaign edit(long revision, UnaryOperator<Settings> change, Note note);
+  default Campaign edit(long revision, UnaryOperator<Settings> change, Note note) {
+    return edit(EditRequest.of(change).withRevision(revision).withNote(note));
+  }
+
+  /** Changes the settings, with options. */
+  Campaign edit(EditRequest request);
 
   /**
    * Adds items, all or none, and returns them as they stand. One that equals an existing item
@@ -71,8 +78,14 @@ public interface CampaignHandle {
   /** Undoes a pause. */
   Campaign resume(Note note);
 
-  /** Ends the campaign for good. Open holds can still be confirmed. */
+  /**
+   * Ends the campaign for good. Open holds can still be confirmed. While a raffle has closed and is
+   * not drawn, it throws {@code in_use}.
+   */
   Campaign end(Note note);
+
+  /** Like {@link #end}, but also gives up such a raffle: it can never be drawn or proved. */
+  Campaign abandon(Note note);
 
   /** Erases an ended campaign with no open holds or undelivered events. Its id stays taken. */
   void delete();

@@ -19,7 +19,9 @@ public final class ConfirmRequest {
     return new ConfirmRequest(claim, false, Note.none());
   }
 
-  /** Also confirms an expired hold, if stock and limits allow and the campaign is not paused. */
+  /**
+   * Also confirms an expired hold, if stock and limits allow. On {@code paused}, try again later.
+   */
   public ConfirmRequest withIfAvailable(boolean ifAvailable) {
     return new ConfirmRequest(claim, ifAvailable, note);
   }

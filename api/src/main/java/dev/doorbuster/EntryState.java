@@ -10,6 +10,6 @@ public enum EntryState {
   WITHDRAWN,
   /** A limit barred it at its turn. */
   SKIPPED,
-  /** The sale ended while it waited. */
+  /** The sale or its item ended while it waited. */
   LAPSED
 }

@@ -4,14 +4,18 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import java.math.BigDecimal;
+import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalDateTime;
 import java.time.ZoneId;
+import java.time.ZonedDateTime;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** What an item or a prize is made from. Each {@code with} method returns a changed copy. */
@@ -191,6 +195,27 @@ public final class ItemSpec {
   /** Tells whether each unit is a code. */
   public boolean codes() {
     return values.codes;
+  }
+
+  /**
+   * Moves the window and the release as far as from one time to another, by the clock on the wall:
+   * after a move by whole days, a session at 20:00 is still at 20:00.
+   */
+  public ItemSpec withTimesMoved(ZonedDateTime from, ZonedDateTime to) {
+    Duration shift = Duration.between(from.toLocalDateTime(), to.toLocalDateTime());
+    UnaryOperator<Instant> move =
+        time ->
+            LocalDateTime.ofInstant(time, from.getZone())
+                .plus(shift)
+                .atZone(to.getZone())
+                .toInstant();
+    Release pace = values.release;
+    return withStartsAt(values.startsAt == null ? null : move.apply(values.startsAt))
+        .withEndsAt(values.endsAt == null ? null : move.apply(values.endsAt))
+        .withRelease(
+            pace == null
+                ? null
+                : new Release(move.apply(pace.from()), pace.every(), pace.units(), pace.secret()));
   }
 
   /** Returns the id, unique within its campaign. */

@@ -25,6 +25,9 @@ import dev.doorbuster.Availability;
 import dev.doorbuster.Campaign;
 import dev.doorbuster.CampaignState;
 import dev.doorbuster.Claim;
+import dev.doorbuster.Code;
+import dev.doorbuster.EditRequest;
+import dev.doorbuster.Event;
 import dev.doorbuster.Item;
 import dev.doorbuster.ItemSpec;
 import dev.doorbuster.Query;
@@ -33,15 +36,18 @@ import dev.doorbuster.Settings;
 import dev.doorbuster.StockEdits;
 import dev.doorbuster.limit.Algorithm;
 import dev.doorbuster.limit.Rule;
+import dev.doorbuster.rig.Answers;
 import dev.doorbuster.rig.Await;
 import dev.doorbuster.rig.Crowd;
 import dev.doorbuster.rig.Repeating;
 import dev.doorbuster.rig.Rig;
+import dev.doorbuster.rig.Soon;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.temporal.ChronoUnit;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -230,9 +236,7 @@ abstract class CampaignCases extends Cases {
   @Test
   void anEndReachedByTheClockCannotBeEditedAway() {
     open(10);
-    Instant end = Instant.now().plusMillis(100);
-    a.edit(old -> old.toBuilder().endsAt(end).build(), NONE);
-    Await.pass(end);
+    Await.pass(Soon.end(a, 100));
     assertThat(b.get().state()).isEqualTo(CampaignState.ENDED);
     fails(ENDED, () -> b.edit(old -> old.toBuilder().endsAt(null).build(), NONE));
     refused(ENDED, buy("ann"));
@@ -266,5 +270,28 @@ abstract class CampaignCases extends Cases {
         .extracting(Campaign::id)
         .doesNotContain(id);
     eventually(() -> assertThat(rig.rowsOf(id)).isZero());
+  }
+
+  @Test
+  void aPostponedSaleTakesItsSessionsAlongOnEveryNode() {
+    Instant start = Instant.parse("2999-01-01T10:00:00Z");
+    Instant later = start.plus(Duration.ofDays(1));
+    ItemSpec[] sessions = new ItemSpec[100];
+    Arrays.setAll(sessions, i -> ItemSpec.of("s" + i, 1).withEndsAt(start.plusSeconds(60)));
+    open(Settings.sale().startsAt(start), sessions);
+    b.availability();
+    EditRequest postpone = EditRequest.of(old -> old.toBuilder().startsAt(later).build());
+
+    fails(Code.INVALID, () -> a.edit(postpone));
+    a.edit(postpone.withShiftItems(true));
+    a.edit(postpone.withShiftItems(true));
+
+    assertThat(b.get().items())
+        .allMatch(item -> later.plusSeconds(60).equals(item.spec().endsAt()));
+    Await.until("the view has them", () -> b.availability().items().equals(a.get().items()));
+    List<Event> feed = Answers.feed(b);
+    assertThat(feed).hasSize(102);
+    assertThat(((Campaign) feed.get(0).data()).items().get(99).spec()).isEqualTo(sessions[99]);
+    assertThat(((Campaign) feed.get(101).data()).items()).isEqualTo(b.get().items());
   }
 }

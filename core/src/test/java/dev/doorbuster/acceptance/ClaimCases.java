@@ -35,6 +35,7 @@ import dev.doorbuster.Settings;
 import dev.doorbuster.rig.Await;
 import dev.doorbuster.rig.Crowd;
 import dev.doorbuster.rig.Rig;
+import dev.doorbuster.rig.Soon;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -202,9 +203,8 @@ abstract class ClaimCases extends Cases {
   @Test
   void nothingIsGrantedFromTheEndOnAndTheEndIsWrittenOnce() {
     open(1_000_000);
-    Instant end = Instant.now().plusMillis(400).truncatedTo(ChronoUnit.MILLIS);
     granted(buy("ann"));
-    a.edit(settings -> settings.toBuilder().endsAt(end).build(), NONE);
+    Instant end = Soon.end(a, 400);
     AtomicInteger wave = new AtomicInteger();
     Await.until(
         "a whole wave is too late",

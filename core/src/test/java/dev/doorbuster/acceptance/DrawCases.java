@@ -38,6 +38,7 @@ import dev.doorbuster.rig.Await;
 import dev.doorbuster.rig.Crowd;
 import dev.doorbuster.rig.Rig;
 import dev.doorbuster.rig.Rolls;
+import dev.doorbuster.rig.Soon;
 import java.math.BigDecimal;
 import java.security.MessageDigest;
 import java.time.Instant;
@@ -98,7 +99,7 @@ abstract class DrawCases extends Cases {
   @Test
   void anEndReachedByTheClockRevealsTheSeedWithNoCallToTriggerIt() {
     open(Settings.draw(), prize("mug", 1, "0.5"));
-    a.edit(old -> old.toBuilder().endsAt(Instant.now().plusMillis(100)).build(), NONE);
+    Soon.end(a, 100);
     Await.until("the seed is shown", () -> b.get().seed() != null);
     assertThat(types(b)).endsWith("campaign.ended");
   }

@@ -161,7 +161,7 @@ abstract class HoldCases extends Cases {
     refused(HOLD_EXPIRED, confirmLate(late));
     cancelled(a.cancel(second.id()));
     a.pause(NONE);
-    refused(HOLD_EXPIRED, confirmLate(late));
+    refused(Code.PAUSED, confirmLate(late));
     a.end(NONE);
     granted(confirmLate(late));
     assertPhones(4, 0, 1);

@@ -260,4 +260,27 @@ abstract class LineCases extends Cases {
     granted(b.claim(ClaimRequest.of("dan", "unwanted", "k").withIdentities(device)));
     assertThat(types(b)).containsSequence("raffle.closed", "raffle.drawn", "claim.held");
   }
+
+  @Test
+  void theEntriesOfAnItemThatHasEndedHaveLapsedUntilItsEndIsMoved() {
+    open(waitlist(), ItemSpec.of("phone", 0), ItemSpec.of("case", 0));
+    Entry ann = entered(a.enter(phone("ann")));
+    Entry bob = entered(a.enter(ClaimRequest.of("bob", "case", "k")));
+
+    a.editItem("phone", item -> item.withEndsAt(Instant.EPOCH.plusSeconds(1)), NONE);
+
+    assertThat(now(ann))
+        .extracting(Entry::state, Entry::position)
+        .containsExactly(EntryState.LAPSED, null);
+    assertThat(entered(b.enter(phone("ann"))).state()).isEqualTo(EntryState.LAPSED);
+    refused(Code.ENDED, b.enter(phone("cy")));
+    assertThat(b.entries(Query.all().withEntryState(EntryState.LAPSED)).items())
+        .extracting(Entry::id)
+        .containsExactly(ann.id());
+    assertThat(b.entries(Query.all().withEntryState(EntryState.WAITING)).items())
+        .extracting(Entry::id)
+        .containsExactly(bob.id());
+    a.editItem("phone", item -> item.withEndsAt(null), NONE);
+    assertThat(now(ann).position()).isEqualTo(1);
+  }
 }

@@ -15,13 +15,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.doorbuster.Doorbuster;
 import dev.doorbuster.Granted;
-import dev.doorbuster.Note;
 import dev.doorbuster.Sale;
 import dev.doorbuster.Settings;
 import dev.doorbuster.rig.Await;
 import dev.doorbuster.rig.Crowd;
 import dev.doorbuster.rig.Ledger;
 import dev.doorbuster.rig.Rig;
+import dev.doorbuster.rig.Soon;
 import dev.doorbuster.rig.Tap;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -89,8 +89,7 @@ class StuckLockTest {
   void aCallThatWaitsForTheLockAcrossTheEndIsTooLate(Ledger ledger) throws SQLException {
     try (Rig rig = new Rig(ledger.fresh())) {
       Sale sale = rig.sale("sale", Settings.sale(), 10);
-      Instant end = Instant.now().plusMillis(700);
-      sale.edit(old -> old.toBuilder().endsAt(end).build(), Note.none());
+      Instant end = Soon.end(sale, 700);
       CompletableFuture<Object> waiting;
       try (Connection lock = rig.lock("sale")) {
         waiting = Crowd.answerOf(sale.claimAsync(phone("ann")));

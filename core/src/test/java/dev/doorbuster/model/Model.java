@@ -161,11 +161,9 @@ final class Model {
     Taken claim = find(confirm.user(), confirm.key());
     if (claim.state == CONFIRMED) return "repeated CONFIRMED";
     if (claim.state == CANCELLED) return "claim_cancelled";
+    if (claim.state == EXPIRED && confirm.ifAvailable() && paused && !ended) return "paused";
     if (claim.state == EXPIRED
-        && (!confirm.ifAvailable()
-            || (paused && !ended)
-            || overLimit(claim.request)
-            || lacksStock(claim.request))) {
+        && (!confirm.ifAvailable() || overLimit(claim.request) || lacksStock(claim.request))) {
       return "hold_expired";
     }
     claim.state = CONFIRMED;

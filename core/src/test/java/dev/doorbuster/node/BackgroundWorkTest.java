@@ -20,6 +20,7 @@ import dev.doorbuster.rig.Await;
 import dev.doorbuster.rig.Crowd;
 import dev.doorbuster.rig.Ledger;
 import dev.doorbuster.rig.Rig;
+import dev.doorbuster.rig.Soon;
 import dev.doorbuster.rig.Tap;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -47,10 +48,7 @@ class BackgroundWorkTest {
             Settings.sale().hold(Duration.ofMillis(500)).build(),
             List.of(ItemSpec.of("phone", 5)));
         end = granted(first.sale("sale").claim(ClaimRequest.of("ann", "phone", "k"))).expiresAt();
-        first
-            .sale("sale")
-            .edit(
-                old -> old.toBuilder().endsAt(Instant.now().plusMillis(300)).build(), Note.none());
+        Soon.end(first.sale("sale"), 300);
       }
       Await.pass(end);
       Sale sale = rig.node(0).sale("sale");

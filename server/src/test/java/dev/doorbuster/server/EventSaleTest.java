@@ -213,4 +213,17 @@ class EventSaleTest {
   private Reply basket(String sale, String key, String lines) {
     return api.post(sale + "/baskets", key, "{'user':'u','reference':17,'lines':[" + lines + "]}");
   }
+
+  @Test
+  void aSaleIsPostponedWithItsSessionsAndNeverEndedByAWrongYear() {
+    String sale =
+        api.campaign(
+            "{'startsAt':'2127-06-18T10:00:00','items':[{'id':'a','stock':1,'endsAt':'2127-06-18T12:00:00'}]}");
+    api.patch(sale, "{'startsAt':null,'endsAt':'2020-06-18T10:00:00'}").isInvalid("has passed");
+    api.patch(sale, "{'startsAt':'2127-06-19T10:00:00'}").isInvalid("shiftItems");
+    api.patch(sale, "{'startsAt':'2127-06-19T10:00:00','shiftItems':true}")
+        .is(200)
+        .has("/items/0/endsAt", "2127-06-19T12:00:00Z");
+    api.post(sale + "/end", "{'abandon':true}").is(200).has("/state", "ended");
+  }
 }

@@ -220,8 +220,7 @@ record AnswerCheck(Replay replay, Seeded seeded, Order order, Findings findings)
     long unreleased = seeded.heldBack(lot, Math.max(earliestMillis, lot.startsAtMillis()));
     return anyShort(wants, versions)
         || anyShort(Map.of(claim.item(), claim.quantity() + unreleased), versions)
-        || replay.overLimit(claim.user(), claim.key(), wants, true, versions)
-        || replay.state().ever(versions, Replay.PAUSED::equals);
+        || replay.overLimit(claim.user(), claim.key(), wants, true, versions);
   }
 
   private boolean anyShort(Map<String, Long> wants, Versions versions) {

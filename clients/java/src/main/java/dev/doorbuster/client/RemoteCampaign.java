@@ -20,6 +20,7 @@ import dev.doorbuster.Code;
 import dev.doorbuster.CodeCounts;
 import dev.doorbuster.ConfirmRequest;
 import dev.doorbuster.DoorbusterException;
+import dev.doorbuster.EditRequest;
 import dev.doorbuster.Event;
 import dev.doorbuster.Granted;
 import dev.doorbuster.Inputs;
@@ -119,38 +120,34 @@ class RemoteCampaign implements CampaignHandle {
   }
 
   @Override
-  public Campaign edit(UnaryOperator<Settings> change, Note note) {
+  public Campaign edit(EditRequest request) {
+    Long revision = request.revision();
     for (int attempt = 1; ; attempt++) {
       Campaign current = get();
+      if (revision != null && current.revision() != revision) {
+        throw DoorbusterException.of(
+            Code.STALE, "the campaign is at revision %s, not %s", current.revision(), revision);
+      }
       try {
-        return edit(current, change, note);
+        return edit(current, request);
       } catch (DoorbusterException e) {
-        if (e.code() != Code.STALE || attempt == EDITS_MAX) {
+        if (e.code() != Code.STALE || revision != null || attempt == EDITS_MAX) {
           throw e;
         }
       }
     }
   }
 
-  @Override
-  public Campaign edit(long revision, UnaryOperator<Settings> change, Note note) {
-    Campaign current = get();
-    if (current.revision() != revision) {
-      throw DoorbusterException.of(
-          Code.STALE, "the campaign is at revision %s, not %s", current.revision(), revision);
-    }
-    return edit(current, change, note);
-  }
-
   /** Sends only what changed, so that settings which this client does not know are kept. */
-  private Campaign edit(Campaign current, UnaryOperator<Settings> change, Note note) {
-    Settings settings = current.settings();
+  private Campaign edit(Campaign current, EditRequest request) {
+    Settings from = current.settings();
     return read(
         Campaign.class,
         new Call("PATCH", Kind.ONCE, path)
-            .with(Definitions.difference(settings.fields(), change.apply(settings).fields()))
+            .with(Definitions.difference(from.fields(), request.change().apply(from).fields()))
             .with("revision", current.revision())
-            .with(note));
+            .with("shiftItems", request.shiftItems())
+            .with(request.note()));
   }
 
   @Override
@@ -253,6 +250,11 @@ class RemoteCampaign implements CampaignHandle {
   @Override
   public Campaign end(Note note) {
     return read(Campaign.class, Call.post(path + "/end").with(note));
+  }
+
+  @Override
+  public Campaign abandon(Note note) {
+    return read(Campaign.class, Call.post(path + "/end").with("abandon", true).with(note));
   }
 
   @Override

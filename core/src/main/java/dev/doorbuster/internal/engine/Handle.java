@@ -21,6 +21,7 @@ import dev.doorbuster.DoorbusterException;
 import dev.doorbuster.DrawBatchResult;
 import dev.doorbuster.DrawRequest;
 import dev.doorbuster.DrawResult;
+import dev.doorbuster.EditRequest;
 import dev.doorbuster.Entry;
 import dev.doorbuster.EntryResult;
 import dev.doorbuster.Gift;
@@ -33,7 +34,6 @@ import dev.doorbuster.Note;
 import dev.doorbuster.Refund;
 import dev.doorbuster.RefundResult;
 import dev.doorbuster.Saved;
-import dev.doorbuster.Settings;
 import dev.doorbuster.internal.async.Deadline;
 import dev.doorbuster.internal.delivery.Subscriptions;
 import dev.doorbuster.internal.model.Errors;
@@ -267,24 +267,20 @@ final class Handle extends CampaignReads {
   }
 
   @Override
-  public Campaign edit(UnaryOperator<Settings> change, Note note) {
-    return untilNotStale(
-        campaign ->
-            new EditCommand(
-                campaign.revision(),
-                requireNonNull(change.apply(campaign.settings())),
-                requireNonNull(note)));
-  }
-
-  @Override
-  public Campaign edit(long revision, UnaryOperator<Settings> change, Note note) {
+  public Campaign edit(EditRequest request) {
+    Long revision = request.revision();
+    if (revision == null) {
+      return untilNotStale(campaign -> EditCommand.of(campaign, request));
+    }
     long started = nanos();
     Snapshot campaign = read((session, seen) -> seen.snapshot());
     // A stale edit is refused as such, before its function can fail on settings it never saw.
-    Settings settings =
-        campaign.revision() == revision ? change.apply(campaign.settings()) : campaign.settings();
-    long against = campaign.revision() < revision ? 0 : revision;
-    return call(new EditCommand(against, requireNonNull(settings), requireNonNull(note)), started);
+    return call(
+        campaign.revision() == revision
+            ? EditCommand.of(campaign, request)
+            : new EditCommand(
+                campaign.revision() < revision ? 0 : revision, campaign.settings(), request.note()),
+        started);
   }
 
   @Override
@@ -370,6 +366,11 @@ final class Handle extends CampaignReads {
 
   @Override
   public Campaign end(Note note) {
+    return call(Lifecycle.end(note));
+  }
+
+  @Override
+  public Campaign abandon(Note note) {
     return call(Lifecycle.moveTo(Phase.ENDED, note));
   }
 

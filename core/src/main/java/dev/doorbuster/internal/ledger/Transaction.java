@@ -290,7 +290,7 @@ final class Transaction {
       boolean putOff =
           moreDue
               && decision.result instanceof Refusal refusal
-              && refusal.forWantOfUnits()
+              && decision.call.command().wantsUnits(refusal)
               && decision.call.age(nanos) < PUT_OFF_NANOS;
       if (!putOff) {
         decision.tell();

@@ -58,8 +58,8 @@ public record EntryRecord(
 
   /** Returns the entry as callers see it. */
   public EntryRecord shown(
-      Phase phase, @Nullable Claim claim, @Nullable Long position, @Nullable String ticket) {
-    EntryState shown = waiting() && phase == Phase.ENDED ? EntryState.LAPSED : state;
+      boolean lapsed, @Nullable Claim claim, @Nullable Long position, @Nullable String ticket) {
+    EntryState shown = waiting() && lapsed ? EntryState.LAPSED : state;
     return new EntryRecord(
         campaign, seq, user, key, reference, itemNo, item, quantity, weight, createdAt, shown,
         claimSeq, claim, position, ticket);

@@ -4,6 +4,7 @@ import dev.doorbuster.Code;
 import dev.doorbuster.DoorbusterException;
 import dev.doorbuster.Inputs;
 import dev.doorbuster.ItemSpec;
+import dev.doorbuster.Raffle;
 import dev.doorbuster.Release;
 import dev.doorbuster.Settings;
 import java.math.BigDecimal;
@@ -174,6 +175,15 @@ public final class ItemState {
   public long endsAt(Settings settings) {
     return Math.min(
         millis(spec.endsAt(), Snapshot.NEVER), millis(settings.endsAt(), Snapshot.NEVER));
+  }
+
+  /** Tells whether no entry can be served any more, unless the times are edited. */
+  public boolean servesNoMore(Settings settings, Phase phase, long now) {
+    Raffle raffle = settings.raffle();
+    long from = Math.max(startsAt(settings), raffle == null ? 0 : raffle.closesAt().toEpochMilli());
+    return phase == Phase.ENDED
+        || from >= endsAt(settings)
+        || now >= millis(spec.endsAt(), Snapshot.NEVER);
   }
 
   /** Returns when more units go on sale; {@link Snapshot#NEVER} if none will. */

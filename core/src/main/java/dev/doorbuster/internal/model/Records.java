@@ -66,8 +66,7 @@ public final class Records {
       changed = draw.with(mapClaims(draw.claim, change));
     } else if (answer instanceof EntryRecord entry && entry.claim() != null) {
       changed =
-          entry.shown(
-              Phase.RUNNING, mapClaims(entry.claim(), change), entry.position(), entry.ticket());
+          entry.shown(false, mapClaims(entry.claim(), change), entry.position(), entry.ticket());
     }
     return (R) changed;
   }

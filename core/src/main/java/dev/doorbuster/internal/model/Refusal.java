@@ -79,7 +79,7 @@ public record Refusal(
     return code == Code.SOLD_OUT || code == Code.USER_LIMIT;
   }
 
-  static Refusal ofItem(Code code, String item, String problem) {
+  public static Refusal ofItem(Code code, String item, String problem) {
     return new Refusal(
         code,
         "item " + Inputs.quote(item) + " " + problem,

@@ -122,16 +122,25 @@ public record Snapshot(
         : CampaignState.OPEN;
   }
 
-  /** Returns when the end is to be written; {@link #NEVER} if it has been, or none is set. */
+  /**
+   * Returns when the end is to be written; {@link #NEVER} if it has been, or none is set. It waits
+   * for a raffle's draw, which it would rule out for good; nothing is granted meanwhile.
+   */
   public long endDueAt() {
     Instant endsAt = settings.endsAt();
-    return endsAt != null && (phase == Phase.RUNNING || phase == Phase.PAUSED)
+    return endsAt != null && (phase == Phase.RUNNING || phase == Phase.PAUSED) && !awaitsDraw()
         ? endsAt.toEpochMilli()
         : NEVER;
   }
 
   public @Nullable RaffleProgress raffle() {
     return states.find(RaffleProgress.class);
+  }
+
+  /** Tells whether a raffle has closed, and is not drawn. */
+  public boolean awaitsDraw() {
+    RaffleProgress raffle = raffle();
+    return raffle != null && raffle.closed() && !raffle.drawn();
   }
 
   /** Returns when the raffle is to be closed; {@link #NEVER} if it has been, or there is none. */

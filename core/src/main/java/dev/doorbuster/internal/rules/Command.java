@@ -1,5 +1,6 @@
 package dev.doorbuster.internal.rules;
 
+import dev.doorbuster.internal.model.Refusal;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,6 +25,11 @@ public interface Command<R> {
 
   /** Returns the answer, having entered any change in the draft. It throws only before changing. */
   R decide(Draft draft);
+
+  /** Tells whether units that come back could change this answer. */
+  default boolean wantsUnits(Refusal refusal) {
+    return refusal.forWantOfUnits();
+  }
 
   /** Tells whether the view decides it, from a snapshot, with no transaction. */
   default boolean onlyLooks() {

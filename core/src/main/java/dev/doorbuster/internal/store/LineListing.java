@@ -108,7 +108,10 @@ public final class LineListing {
     List<Spot> spots = new ArrayList<>();
     for (ItemState item : campaign.items().present().toList()) {
       int wanted = query.limit() + 1 - spots.size();
-      boolean asked = query.item() == null || item.id().equals(query.item());
+      boolean asked =
+          (query.item() == null || item.id().equals(query.item()))
+              && (query.entryState() == null
+                  || !item.servesNoMore(campaign.settings(), campaign.phase(), seen.clock()));
       if (wanted > 0 && asked && item.no() >= after.itemNo) {
         spots.addAll(spots(item, item.no() == after.itemNo ? after : null, wanted));
       }
@@ -152,7 +155,7 @@ public final class LineListing {
     List<Entry> entries = new ArrayList<>();
     for (Spot spot : spots) {
       EntryRecord entry = requireNonNull(bySeq.get(spot.seq));
-      entries.add(entry.shown(campaign.phase(), null, spot.position, entry.ticket()));
+      entries.add(entry.shown(false, null, entry.waiting() ? spot.position : null, entry.ticket()));
     }
     return entries;
   }

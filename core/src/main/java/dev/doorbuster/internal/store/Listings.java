@@ -17,7 +17,6 @@ import dev.doorbuster.internal.model.BasketRecord;
 import dev.doorbuster.internal.model.EntryRecord;
 import dev.doorbuster.internal.model.Errors;
 import dev.doorbuster.internal.model.ItemState;
-import dev.doorbuster.internal.model.Phase;
 import dev.doorbuster.internal.model.Records;
 import dev.doorbuster.internal.model.RowIds;
 import dev.doorbuster.internal.model.Snapshot;
@@ -28,6 +27,7 @@ import dev.doorbuster.internal.rules.DrawRow;
 import dev.doorbuster.internal.rules.EntryRow;
 import dev.doorbuster.internal.rules.LedgerRow;
 import dev.doorbuster.internal.rules.waitlist.Raffles;
+import dev.doorbuster.internal.rules.waitlist.Waitlist;
 import dev.doorbuster.internal.sql.Row;
 import dev.doorbuster.internal.sql.Session;
 import java.sql.SQLException;
@@ -38,7 +38,9 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Pages of claims, draws and entries. A cursor is the last sequence number that was looked at. */
 public final class Listings {
@@ -114,19 +116,37 @@ public final class Listings {
   public static Page<Entry> entries(Session session, TimedSnapshot seen, Query query)
       throws SQLException {
     EntryState state = query.entryState();
-    // Those that waited at the end have lapsed, with nothing written.
-    EntryState waiting =
-        seen.snapshot().phase() == Phase.ENDED ? EntryState.LAPSED : EntryState.WAITING;
-    if ((state == EntryState.WAITING || state == EntryState.LAPSED) && state != waiting) {
-      return new Records.PageRecord<>(List.of(), null);
-    }
     String filter =
         state == null
             ? "entry_state IS NOT NULL"
-            : "entry_state = " + ClaimTable.code(state == waiting ? EntryState.WAITING : state);
+            : state == EntryState.WAITING || state == EntryState.LAPSED
+                ? unserved(seen, state == EntryState.LAPSED)
+                : "entry_state = " + ClaimTable.code(state);
+    if (filter == null) {
+      return new Records.PageRecord<>(List.of(), null);
+    }
     Page<LedgerRow> page =
         page(session, seen.snapshot(), query, filter + ofItem(seen, query, "entry_item"));
     return new Records.PageRecord<>(entries(session, seen, page.items(), false), page.next());
+  }
+
+  /** Both are stored as waiting, so their items tell them apart. Null if there are none. */
+  private static @Nullable String unserved(TimedSnapshot seen, boolean lapsed) {
+    Draft draft = new Draft(seen.snapshot(), seen.clock());
+    String items =
+        draft
+            .items()
+            .present()
+            .filter(item -> item.waiting().total() > 0 && Waitlist.hasLapsed(draft, item) == lapsed)
+            .map(item -> Integer.toString(item.no()))
+            .collect(Collectors.joining(","));
+    return items.isEmpty()
+        ? null
+        : "entry_state = "
+            + ClaimTable.code(EntryState.WAITING)
+            + " AND entry_item IN ("
+            + items
+            + ")";
   }
 
   static String ofItem(TimedSnapshot seen, Query query, String column) {
@@ -174,13 +194,14 @@ public final class Listings {
     List<Entry> entries = new ArrayList<>();
     for (EntryRecord entry : stored) {
       byte[] ticket = Raffles.ticket(draft, entry);
+      boolean lapsed = Waitlist.hasLapsed(draft, draft.item(entry.itemNo()));
       Long position =
-          withPositions && entry.waiting() && campaign.phase() != Phase.ENDED
+          withPositions && entry.waiting() && !lapsed
               ? WaitlistTable.position(session, draft, entry)
               : null;
       entries.add(
           entry.shown(
-              campaign.phase(),
+              lapsed,
               served.get(entry.claimSeq()),
               position,
               ticket == null ? null : HexFormat.of().formatHex(ticket)));

@@ -22,6 +22,7 @@ import dev.doorbuster.Lottery;
 import dev.doorbuster.Note;
 import dev.doorbuster.Proof;
 import dev.doorbuster.Settings;
+import dev.doorbuster.rig.Soon;
 import dev.doorbuster.testkit.Await;
 import dev.doorbuster.testkit.Database;
 import dev.doorbuster.testkit.TestDatabase;
@@ -213,7 +214,7 @@ class DrawProofTest {
     doorbuster.create("timed", Settings.draw().build(), List.of(prize("mug", 1, "0.000000001")));
     Lottery timed = doorbuster.lottery("timed");
     timed.draw(DrawRequest.of("ann", "k"));
-    timed.edit(s -> s.toBuilder().endsAt(Instant.now().plusMillis(300)).build(), NOTE);
+    Soon.end(timed, 300);
     Await.until(() -> timed.get().seed() != null);
     assertThat(Script.verify(proofOf(timed)).summary()).contains("holds: 1 draws");
   }

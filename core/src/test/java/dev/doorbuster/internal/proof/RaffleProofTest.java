@@ -10,6 +10,7 @@ import dev.doorbuster.Claim;
 import dev.doorbuster.ClaimRequest;
 import dev.doorbuster.ClaimState;
 import dev.doorbuster.Code;
+import dev.doorbuster.DoorbusterException;
 import dev.doorbuster.Entered;
 import dev.doorbuster.Entry;
 import dev.doorbuster.EntryState;
@@ -78,7 +79,13 @@ class RaffleProofTest {
   private static boolean takeEntries(String id, Instant closesAt) {
     Settings settings =
         Settings.sale().hold(Duration.ofHours(1)).raffle(new Raffle(closesAt, SOURCE)).build();
-    rig.node(0).create(id, settings, List.of(ItemSpec.of("尺码 42", 2), ItemSpec.of("unwanted", 1)));
+    try {
+      rig.node(0)
+          .create(id, settings, List.of(ItemSpec.of("尺码 42", 2), ItemSpec.of("unwanted", 1)));
+    } catch (DoorbusterException e) {
+      assertThat(e).hasMessageContaining("has passed");
+      return false;
+    }
     sale = rig.node(0).sale(id);
     sale.importClaims(List.of(ImportedClaim.of(1, "private buyer", "尺码 42", "private", 1)), NOTE);
     sale.removeItem("unwanted", NOTE);

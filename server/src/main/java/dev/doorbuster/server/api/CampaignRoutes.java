@@ -11,6 +11,7 @@ import dev.doorbuster.CampaignHandle;
 import dev.doorbuster.CampaignState;
 import dev.doorbuster.Doorbuster;
 import dev.doorbuster.DoorbusterException;
+import dev.doorbuster.EditRequest;
 import dev.doorbuster.ItemSpec;
 import dev.doorbuster.Note;
 import dev.doorbuster.Query;
@@ -26,7 +27,6 @@ import dev.doorbuster.server.http.Params;
 import dev.doorbuster.server.http.Response;
 import dev.doorbuster.server.http.RouteTable;
 import java.util.List;
-import java.util.function.UnaryOperator;
 
 /** Making, listing, editing and ending campaigns, and their feed and audit. */
 public final class CampaignRoutes {
@@ -47,8 +47,7 @@ public final class CampaignRoutes {
         POST, CAMPAIGN + "/pause", Access.ADMIN, call -> ok(campaign(call).pause(call.note())));
     api.blocking(
         POST, CAMPAIGN + "/resume", Access.ADMIN, call -> ok(campaign(call).resume(call.note())));
-    api.blocking(
-        POST, CAMPAIGN + "/end", Access.ADMIN, call -> ok(campaign(call).end(call.note())));
+    api.blocking(POST, CAMPAIGN + "/end", Access.ADMIN, this::end);
     api.blocking(GET, CAMPAIGN + "/events", Access.VIEWER, this::events);
     api.lengthy(
         CAMPAIGN + "/audit",
@@ -85,13 +84,19 @@ public final class CampaignRoutes {
       throw patch.invalid(
           "items", "cannot be patched here: add, edit and adjust each under /items");
     }
-    Long revision = patch.whole("revision");
-    Note note = call.note(patch);
-    UnaryOperator<Settings> change = settings -> Definitions.patch(settings, patch);
+    EditRequest request =
+        EditRequest.of(settings -> Definitions.patch(settings, patch))
+            .withRevision(patch.whole("revision"))
+            .withShiftItems(patch.flag("shiftItems", false))
+            .withNote(call.note(patch));
+    return ok(campaign(call).edit(request));
+  }
+
+  private Response end(ApiCall call) {
+    JsonInput body = call.json("abandon", "reason", "actor");
+    Note note = call.note(body);
     return ok(
-        revision == null
-            ? campaign(call).edit(change, note)
-            : campaign(call).edit(revision, change, note));
+        body.flag("abandon", false) ? campaign(call).abandon(note) : campaign(call).end(note));
   }
 
   private Response delete(ApiCall call) {

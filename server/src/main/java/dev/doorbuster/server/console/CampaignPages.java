@@ -231,14 +231,22 @@ final class CampaignPages {
   }
 
   private Reply end(Visit visit) {
-    askBeforeEnding(visit);
+    boolean abandons = askBeforeEnding(visit);
     return visit.submit(
-        form -> steer(visit, CampaignHandle::end, "ended"), form -> ask(visit, "end"));
+        form -> steer(visit, abandons ? CampaignHandle::abandon : CampaignHandle::end, "ended"),
+        form -> ask(visit, "end"));
   }
 
-  private void askBeforeEnding(Visit visit) {
-    Outlook before = Outlook.of(handle(visit).get());
+  /** Returns whether it has asked about abandoning a raffle. */
+  private boolean askBeforeEnding(Visit visit) {
+    Campaign campaign = handle(visit).get();
+    Outlook before = Outlook.of(campaign);
     Consequences.ask(visit, before, before.with(Stage.ENDED));
+    boolean abandons = LinePages.drawIsDue(campaign);
+    if (abandons) {
+      visit.form().ask("abandon", visit.t("ask.abandon"));
+    }
+    return abandons;
   }
 
   private Reply delete(Visit visit) {

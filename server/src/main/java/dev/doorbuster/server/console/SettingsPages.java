@@ -5,6 +5,7 @@ import dev.doorbuster.CampaignHandle;
 import dev.doorbuster.Code;
 import dev.doorbuster.Doorbuster;
 import dev.doorbuster.DoorbusterException;
+import dev.doorbuster.EditRequest;
 import dev.doorbuster.Item;
 import dev.doorbuster.ItemSpec;
 import dev.doorbuster.Kind;
@@ -142,15 +143,20 @@ final class SettingsPages {
               SettingsFields.read(
                   form.set("kind", campaign.settings().kind()), campaign.settings());
           Outlook before = Outlook.of(campaign);
-          Consequences.ask(
-              visit,
-              before,
-              before.with(edited(campaign.settings(), wanted, form.text("revision"))));
+          Outlook after = before.with(edited(campaign.settings(), wanted, form.text("revision")));
+          boolean shift = form.optional("shiftItems") != null;
+          if (shift && campaign.settings().startsAt() != null && wanted.startsAt() != null) {
+            after = after.with(Copies.items(campaign, wanted, Copies.Times.MOVED));
+          }
+          Consequences.ask(visit, before, after);
           form.check();
           if (wanted.equals(campaign.settings())) {
             return Reply.done(Links.campaign(campaign.id()), "unchanged");
           }
-          handle.edit(current -> edited(current, wanted, form.text("revision")), note);
+          handle.edit(
+              EditRequest.of(current -> edited(current, wanted, form.text("revision")))
+                  .withShiftItems(shift)
+                  .withNote(note));
           return Reply.done(Links.campaign(campaign.id()), "saved");
         },
         form -> editPage(visit, campaign));

@@ -247,7 +247,7 @@ paths:
       x-role: admin
       requestBody:
         content:
-          application/json: {schema: {$ref: '#/components/schemas/Note'}}
+          application/json: {schema: {$ref: '#/components/schemas/Ending'}}
       responses:
         '200':
           description: The campaign
@@ -257,6 +257,9 @@ paths:
         '401': {$ref: '#/components/responses/Unauthorized'}
         '403': {$ref: '#/components/responses/Forbidden'}
         '404': {$ref: '#/components/responses/NotFound'}
+        '409':
+          $ref: '#/components/responses/Conflict'
+          description: '`in_use`'
         '410': {$ref: '#/components/responses/Gone'}
         '413': {$ref: '#/components/responses/TooLarge'}
         '503': {$ref: '#/components/responses/Unavailable'}
@@ -599,7 +602,7 @@ paths:
         '404': {$ref: '#/components/responses/NotFound'}
         '409':
           $ref: '#/components/responses/Conflict'
-          description: '`hold_expired`, `claim_cancelled`'
+          description: '`hold_expired`, `claim_cancelled`; with `ifAvailable` also `paused`, which is not final'
         '410': {$ref: '#/components/responses/Gone'}
         '413': {$ref: '#/components/responses/TooLarge'}
         '503': {$ref: '#/components/responses/Unavailable'}
@@ -868,7 +871,7 @@ paths:
         '404': {$ref: '#/components/responses/NotFound'}
         '409':
           $ref: '#/components/responses/Conflict'
-          description: '`hold_expired`, `claim_cancelled`'
+          description: '`hold_expired`, `claim_cancelled`; with `ifAvailable` also `paused`, which is not final'
         '410': {$ref: '#/components/responses/Gone'}
         '413': {$ref: '#/components/responses/TooLarge'}
         '503': {$ref: '#/components/responses/Unavailable'}
@@ -1759,9 +1762,7 @@ components:
       description: RFC 3339. Without an offset it is read in the time zone of the campaign.
       type: string
     EndTime:
-      description: >-
-        Like LocalTime. Warning: a time in the past ends the campaign at once and for good, so check
-        the day and the zone.
+      description: 'Like LocalTime, and not in the past: to end a campaign now, call `/end`.'
       type: string
     Time: {type: string, format: date-time}
     TimeOrNull: {type: [string, 'null'], format: date-time}
@@ -1875,11 +1876,19 @@ components:
       examples:
         - {userLimit: 2, hold: 15m, items: [{id: black, stock: 100}]}
 
+    Ending:
+      type: object
+      additionalProperties: false
+      properties:
+        abandon: {description: Also gives up a raffle that has closed and is not drawn., type: boolean}
+        reason: {$ref: '#/components/schemas/Reason'}
+        actor: {$ref: '#/components/schemas/TextOrInteger'}
     CampaignPatch:
       type: object
       additionalProperties: false
       properties:
         revision: {description: 'If this is not the current one, the answer is `stale`.', type: integer}
+        shiftItems: {description: Moves the items' windows and releases as far as `startsAt` moves., type: boolean}
         kind: {$ref: '#/components/schemas/Kind'}
         name: {anyOf: [{$ref: '#/components/schemas/Name'}, {type: 'null'}]}
         timeZone: {type: [string, 'null']}

@@ -241,4 +241,16 @@ class ConsequencesTest {
     assertThat(site.engine.keys().list(Query.all()).items()).isEmpty();
     assertThat(asked.agree().text("#secret")).isNotEmpty();
   }
+
+  @Test
+  void aPostponedSaleIsRefusedUntilItsItemsMoveAlong() {
+    Sale sale = event("scheduled");
+
+    Answer refused = send(sale, "settings", "startsAt=2099-01-08 00:00");
+
+    assertThat(refused.text("#about-startsAt")).contains("later", "over", "paced");
+    refused.submit("shiftItems", "true").follow();
+    assertThat(sale.get().items().get(1).spec().startsAt())
+        .isEqualTo(FUTURE.plus(DAY.multipliedBy(8)));
+  }
 }

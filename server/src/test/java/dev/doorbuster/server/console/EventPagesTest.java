@@ -241,8 +241,10 @@ class EventPagesTest {
             "raffle",
             Settings.sale()
                 .hold(Duration.ofHours(1))
-                .raffle(new Raffle(Instant.now().plusMillis(500), "Beacon 7")));
+                .raffle(new Raffle(Instant.now().plusSeconds(2), "Beacon 7")));
     Await.until("the close", () -> sale.get().entriesHash() != null);
+    assertThat(admin.get("/console/campaigns/raffle/end").submit().text(".question"))
+        .contains("Abandon it");
     Answer asked = link("/console/campaigns/raffle/line", "#draw").submit("randomness", "4 8 15");
     assertThat(asked.text(".question")).contains("4 8 15");
     assertThat(sale.get().seed()).isNull();

@@ -40,7 +40,8 @@ public final class Definitions {
       throw patch.invalid(
           "kind", "never changes, and this campaign is a " + Json.word(settings.kind()));
     }
-    return Settings.read(merge(settings.fields(), patch).allowing("revision", "reason", "actor"));
+    return Settings.read(
+        merge(settings.fields(), patch).allowing("revision", "shiftItems", "reason", "actor"));
   }
 
   /** Applies a merge patch. */

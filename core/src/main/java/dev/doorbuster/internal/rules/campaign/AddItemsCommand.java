@@ -49,6 +49,11 @@ public record AddItemsCommand(List<ItemSpec> items, Note note)
       OddsRules.BlankDraws blankDraws = OddsRules.checkPrizes(draft);
       AdjustCommand.expectStockEditable(draft);
       ItemsCheck.check(draft.settings(), all);
+      Tags tags = new Tags(draft.settings().limits(), existing.specs());
+      for (ItemState item : added) {
+        tags.addItem(item.spec());
+        Timetable.checkItem(draft.settings(), null, item, draft.now());
+      }
       if (existing.size() + added.size() > NUMBERS_MAX) {
         throw DoorbusterException.invalid(
             "items", "would number over %s with those that were removed", NUMBERS_MAX);

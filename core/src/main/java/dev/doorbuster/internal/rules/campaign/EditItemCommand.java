@@ -40,13 +40,27 @@ public record EditItemCommand(ItemSpec from, ItemSpec to, Note note) implements 
     }
     OddsRules.BlankDraws blankDraws = OddsRules.checkEdit(draft, old, wanted);
     ItemState edited = item.with(wanted);
-    ItemsCheck.check(draft.settings(), draft.items().with(List.of(edited)).specs());
+    List<ItemSpec> specs = draft.items().with(List.of(edited)).specs();
+    ItemsCheck.check(draft.settings(), specs);
+    Timetable.checkItem(draft.settings(), item, edited, draft.now());
+    List<String> kept = wanted.tags().stream().filter(old.tags()::contains).toList();
+    specs.replaceAll(spec -> spec.id().equals(item.id()) ? spec.withTags(kept) : spec);
+    Tags tags = new Tags(draft.settings().limits(), specs);
+    wanted.tags().stream().filter(tag -> !kept.contains(tag)).forEach(tag -> tags.add("tags", tag));
     draft.revise(draft.settings());
     draft.set(blankDraws);
-    draft.set(edited);
-    draft
-        .journal()
-        .record(new Change.OfItem(EventType.ITEM_EDITED, draft.shown(edited), old), note);
+    replace(draft, edited, note);
     return draft.shown(edited);
+  }
+
+  /** Gives an item other details, with their event. */
+  static void replace(Draft draft, ItemState edited, Note note) {
+    ItemSpec old = draft.item(edited.no()).spec();
+    if (!old.equals(edited.spec())) {
+      draft.set(edited);
+      draft
+          .journal()
+          .record(new Change.OfItem(EventType.ITEM_EDITED, draft.shown(edited), old), note);
+    }
   }
 }

@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.doorbuster.Campaign;
 import dev.doorbuster.CampaignState;
+import dev.doorbuster.Code;
+import dev.doorbuster.DoorbusterException;
 import dev.doorbuster.ItemSpec;
 import dev.doorbuster.Kind;
 import dev.doorbuster.Note;
@@ -22,7 +24,6 @@ import dev.doorbuster.internal.rules.Journal;
 import dev.doorbuster.internal.rules.Operation;
 import dev.doorbuster.internal.rules.stock.LimitScopes;
 import dev.doorbuster.internal.rules.waitlist.Raffles;
-import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -58,14 +59,19 @@ public final class Lifecycle {
       Note note,
       long now) {
     ItemsCheck.check(settings, items);
+    Timetable.expectStillToCome(null, settings, now);
+    Tags tags = new Tags(List.of(), List.of());
+    tags.addLimits(settings.limits());
     Draft draft = new Draft(Snapshot.unborn(no, id, settings, seed, now), now);
     Raffles.open(draft);
     LimitScopes.renew(draft);
     for (int i = 0; i < items.size(); i++) {
-      draft.set(ItemState.added(i + 1, items.get(i)));
+      ItemState item = ItemState.added(i + 1, items.get(i));
+      tags.addItem(item.spec());
+      Timetable.checkItem(settings, null, item, now);
+      draft.set(item);
     }
     draft.journal().record(EventType.CAMPAIGN_CREATED, note, null);
-    endIfDue(draft);
     return Features.finish(draft);
   }
 
@@ -75,6 +81,19 @@ public final class Lifecycle {
     return draft -> {
       move(draft, to, note);
       return draft.campaign();
+    };
+  }
+
+  /** Returns the command that ends a campaign, unless that would abandon its raffle. */
+  public static Operation<Campaign> end(Note note) {
+    Operation<Campaign> abandon = moveTo(Phase.ENDED, note);
+    return draft -> {
+      if (draft.phase() != Phase.ENDED && draft.after().awaitsDraw()) {
+        throw DoorbusterException.of(
+            Code.IN_USE,
+            "the raffle has closed and is not drawn: draw it first, or say to abandon it");
+      }
+      return abandon.decide(draft);
     };
   }
 
@@ -106,10 +125,7 @@ public final class Lifecycle {
   }
 
   public static void endIfDue(Draft draft) {
-    Instant endsAt = draft.settings().endsAt();
-    if (endsAt != null
-        && endsAt.toEpochMilli() <= draft.now()
-        && draft.state() != CampaignState.ENDED) {
+    if (draft.after().endDueAt() <= draft.now()) {
       move(draft, Phase.ENDED, Journal.BY_SYSTEM);
     }
   }

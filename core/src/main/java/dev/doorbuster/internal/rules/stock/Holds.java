@@ -56,13 +56,12 @@ public final class Holds {
 
     private Outcome<List<ClaimRow>> confirmLate(Draft draft, List<ClaimRow> lines) {
       List<ClaimRow> live = lines.stream().filter(Holds::isLive).toList();
+      if (draft.phase() == Phase.PAUSED) {
+        return new Outcome.Refused<>(Refusal.PAUSED.about(live.get(0).claim()));
+      }
       List<Refusal> faults =
-          draft.phase() == Phase.PAUSED
-              ? List.of(Refusal.PAUSED)
-              : Grants.obstacles(
-                  draft,
-                  live.get(0).holder(),
-                  live.stream().map(row -> again(draft, row)).toList());
+          Grants.obstacles(
+              draft, live.get(0).holder(), live.stream().map(row -> again(draft, row)).toList());
       if (!faults.isEmpty()) {
         ClaimRecord claim = live.get(0).claim();
         String detail = Refusal.because(claim).detail() + ", and " + faults.get(0).detail();

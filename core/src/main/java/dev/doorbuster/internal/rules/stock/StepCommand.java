@@ -9,6 +9,7 @@ import dev.doorbuster.ConfirmRequest;
 import dev.doorbuster.DoorbusterException;
 import dev.doorbuster.Inputs;
 import dev.doorbuster.internal.model.Records;
+import dev.doorbuster.internal.model.Refusal;
 import dev.doorbuster.internal.model.RowIds;
 import dev.doorbuster.internal.rules.ClaimRow;
 import dev.doorbuster.internal.rules.Draft;
@@ -90,5 +91,12 @@ public record StepCommand<R>(long seq, Holds.Step step, Function<Draft, R> rule)
   @Override
   public R decide(Draft draft) {
     return rule.apply(draft);
+  }
+
+  @Override
+  public boolean wantsUnits(Refusal refusal) {
+    return refusal.code() == Code.HOLD_EXPIRED
+        && step instanceof Holds.Confirm confirm
+        && confirm.request().ifAvailable();
   }
 }

@@ -12,6 +12,7 @@ import dev.doorbuster.internal.model.RaffleProgress;
 import dev.doorbuster.internal.model.Records;
 import dev.doorbuster.internal.rules.Draft;
 import dev.doorbuster.internal.rules.Operation;
+import java.time.Instant;
 
 /** Draws a raffle with its public value. */
 public record DrawRaffleCommand(String randomness, Note note)
@@ -33,6 +34,13 @@ public record DrawRaffleCommand(String randomness, Note note)
             Code.NOT_CLOSED,
             "the raffle takes entries until %s",
             requireNonNull(draft.settings().raffle()).closesAt());
+      }
+      Instant endsAt = draft.settings().endsAt();
+      if (endsAt != null && endsAt.toEpochMilli() <= draft.now()) {
+        throw DoorbusterException.of(
+            Code.ENDED,
+            "the sale was to end at %s, so no winner could be served: move endsAt first",
+            endsAt);
       }
       if (randomness.isEmpty()) {
         throw DoorbusterException.invalid("randomness", "is empty");

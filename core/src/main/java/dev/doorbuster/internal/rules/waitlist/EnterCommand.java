@@ -1,7 +1,5 @@
 package dev.doorbuster.internal.rules.waitlist;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.doorbuster.CampaignState;
 import dev.doorbuster.ClaimRequest;
 import dev.doorbuster.Code;
@@ -103,8 +101,15 @@ public record EnterCommand(ClaimRequest request, int weight) implements Purchase
     RaffleProgress raffle = draft.raffle();
     Refusal refusal = closed(draft.state(), raffle);
     Refusal itemClosed = item.closed(draft.now());
-    if (refusal != null || (itemClosed != null && itemClosed.code() == Code.ENDED)) {
-      return refusal != null ? refusal : requireNonNull(itemClosed);
+    if (refusal != null) {
+      return refusal;
+    }
+    if (Waitlist.hasLapsed(draft, item)) {
+      return Refusal.ofItem(
+          Code.ENDED,
+          item.id(),
+          "has no time left: its sale ends at "
+              + Instant.ofEpochMilli(item.endsAt(draft.settings())));
     }
     if (weight != 1 && (raffle == null || raffle.closed())) {
       throw DoorbusterException.invalid("weight", "is only for a raffle that has not closed");

@@ -10,6 +10,7 @@ import dev.doorbuster.Settings;
 import dev.doorbuster.internal.model.ClaimRecord;
 import dev.doorbuster.internal.model.EntryRecord;
 import dev.doorbuster.internal.model.EventType;
+import dev.doorbuster.internal.model.ItemState;
 import dev.doorbuster.internal.model.RaffleProgress;
 import dev.doorbuster.internal.rules.Change;
 import dev.doorbuster.internal.rules.ClaimRow;
@@ -116,6 +117,11 @@ public final class Waitlist {
         entry.claimSeq() != 0 && draft.rows().find(entry.claimSeq()) instanceof ClaimRow served
             ? served.claim()
             : null;
-    return entry.shown(draft.phase(), claim, null, null);
+    return entry.shown(hasLapsed(draft, draft.item(entry.itemNo())), claim, null, null);
+  }
+
+  /** Tells whether the entries that wait for an item have lapsed. Nothing is written for that. */
+  public static boolean hasLapsed(Draft draft, ItemState item) {
+    return item.servesNoMore(draft.settings(), draft.phase(), draft.now());
   }
 }

@@ -74,7 +74,11 @@ class CartCheckout {
     if (basket.state() == ClaimState.HELD || basket.state() == ClaimState.EXPIRED) {
       // A late payment is still good if nobody else has taken the units.
       if (sale.confirmBasket(ConfirmRequest.of(basket.id()).withIfAvailable(true))
-          instanceof Refused) {
+          instanceof Refused refused) {
+        if (refused.code() == Code.PAUSED) {
+          // The order stays paid, so the reconciler tries again.
+          return;
+        }
         // Cancelled first, so that no second callback can confirm what was paid back.
         sale.cancelBasket(CancelRequest.of(basket.id()));
       }

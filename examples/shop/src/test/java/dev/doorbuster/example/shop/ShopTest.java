@@ -124,6 +124,20 @@ class ShopTest {
   }
 
   @Test
+  void aLatePaymentDuringAPauseIsFinishedAfterIt() throws Exception {
+    reserveAndLetExpire("paused", "mug");
+    Sale sale = shop.getBean(Sale.class);
+    sale.pause(Note.none());
+    try {
+      shop.getBean(CartCheckout.class).paid(order("paused"));
+      assertThat(order("paused").refundedCents()).isZero();
+    } finally {
+      sale.resume(Note.none());
+    }
+    Await.until(() -> call("GET", "/api/buyers/paused/orders").body().contains("\"COMPLETE\""));
+  }
+
+  @Test
   void anOrderLeftBetweenPaymentAndConfirmationIsFinished() throws Exception {
     reserve("f", "1", "mug");
     shop.getBean(OrderTables.class).markPaid(order("f"));
