@@ -43,4 +43,10 @@ public interface Campaign {
 
   /** Returns a raffle's public value, which may be empty, once it is drawn; else null. */
   @Nullable String randomness();
+
+  /**
+   * Tells whether the database has lost commits of it, or was restored, and no person has resumed
+   * it since. Until then it sells nothing, and no hold expires.
+   */
+  boolean lostCommits();
 }

@@ -113,10 +113,9 @@ class FailoverTest {
       eventually(() -> refused(Code.PAUSED, stopped.claim(phone("late"))));
       assertThat(stopped.events(0, 10))
           .extracting(Event::type)
-          .containsExactly(
-              "campaign.created", "claim.confirmed", "lost", "lost", "campaign.paused");
+          .containsExactly("campaign.created", "claim.confirmed", "lost", "campaign.paused");
       assertThat(((LocalCampaign) stopped).history(Query.all()).items().get(0).note().reason())
-          .isEqualTo("lost commits: changes 3 to 4 are missing");
+          .isEqualTo("lost commits: changes after 2 are missing");
       assertThat(lost(logs, gap)).extracting(ImportedClaim::user).containsExactly("after");
       stopped.importClaims(lost(logs, gap), Note.none());
       stopped.resume(Note.none());

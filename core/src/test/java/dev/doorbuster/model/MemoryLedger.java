@@ -92,7 +92,8 @@ final class MemoryLedger implements Loaded {
 
   private static Diff create(Settings settings, List<ItemSpec> items, Instant now, String hex) {
     Seed seed = Lifecycle.seeded(settings) ? Seed.ofHex(hex) : null;
-    return Lifecycle.create(1, "test", settings, seed, items, Note.none(), now.toEpochMilli());
+    return Lifecycle.create(
+        1, "test", settings, seed, items, Note.none(), now.toEpochMilli(), Long.MAX_VALUE);
   }
 
   Campaign campaign() {
@@ -134,6 +135,7 @@ final class MemoryLedger implements Loaded {
   }
 
   private static Object data(Change change) {
+    if (change instanceof Change.Lost of) return Map.of("from", of.from(), "to", of.to());
     if (change instanceof Change.OfCampaign of) return of.campaign();
     if (change instanceof Change.OfItem of) return of.item();
     if (change instanceof Change.Adjusted of) return of.adjustment();
@@ -280,9 +282,7 @@ final class MemoryLedger implements Loaded {
     Collections.sort(numbers);
     assertThat(numbers)
         .isEqualTo(
-            LongStream.rangeClosed(snapshot.version() + 1, diff.after().version())
-                .boxed()
-                .toList());
+            LongStream.rangeClosed(diff.firstSeq(), diff.after().version()).boxed().toList());
 
     Stream.concat(diff.updates().stream().map(Diff.Update::to), diff.made().stream())
         .forEach(row -> rows.put(row.seq(), row));

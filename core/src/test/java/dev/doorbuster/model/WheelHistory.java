@@ -17,8 +17,8 @@ import dev.doorbuster.OddsEdits;
 import dev.doorbuster.Refund;
 import dev.doorbuster.Release;
 import dev.doorbuster.Settings;
+import dev.doorbuster.internal.model.Gaps;
 import dev.doorbuster.internal.model.Phase;
-import dev.doorbuster.internal.rules.Change;
 import dev.doorbuster.internal.rules.Command;
 import dev.doorbuster.internal.rules.Draft;
 import dev.doorbuster.internal.rules.Journal;
@@ -85,8 +85,11 @@ final class WheelHistory {
               random.nextInt(40) == 0 ? -random.nextInt(90_000) : random.nextInt(5_000));
       ledger.at(now);
       if (random.nextInt(200) == 0) {
-        Draft draft = ledger.open();
-        draft.journal().record(new Change.Lost(), Journal.BY_SYSTEM);
+        Draft draft = new Draft(ledger.snapshot(), now.toEpochMilli());
+        long seq = draft.journal().nextSeq() + 1000;
+        draft.set(
+            draft.state(Gaps.NONE).with(new Gaps.Range(draft.before().version(), seq), 0, false));
+        draft.journal().jumpTo(seq, Journal.BY_SYSTEM);
         ledger.commit(draft);
       }
       Object answer = ledger.decide(random.nextInt(4) == 0 ? operation() : request());

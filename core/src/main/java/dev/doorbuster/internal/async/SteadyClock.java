@@ -29,9 +29,10 @@ public final class SteadyClock {
   private long doubted = NONE;
   private long doubtedSince;
   private long steps;
+  private volatile long holdsStandUntil;
 
   public SteadyClock(Ticker ticker) {
-    this(ticker, System::currentTimeMillis);
+    this(ticker, ticker::ownMillis);
   }
 
   public SteadyClock(Ticker ticker, LongSupplier machineMillis) {
@@ -74,6 +75,20 @@ public final class SteadyClock {
     return known != NONE
         && known >= offset - JUMP_MILLIS
         && known <= offset + tookMillis + JUMP_MILLIS;
+  }
+
+  /** Returns the latest reading that this machine's own clock would agree to. */
+  public long ownLatest() {
+    return machineMillis.getAsLong() + JUMP_MILLIS;
+  }
+
+  /** Returns the time before which no hold is to expire. */
+  public long holdsStandUntil() {
+    return holdsStandUntil;
+  }
+
+  public synchronized void keepHoldsUntil(long millis) {
+    holdsStandUntil = Math.max(holdsStandUntil, millis);
   }
 
   /** Counts the jumps that have been seen. */

@@ -6,4 +6,9 @@ public interface Ticker {
 
   /** Returns a reading that means something only as a difference from another. */
   long nanos();
+
+  /** Returns the time of day by this machine's own clock. */
+  default long ownMillis() {
+    return System.currentTimeMillis();
+  }
 }

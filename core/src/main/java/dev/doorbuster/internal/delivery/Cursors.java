@@ -4,9 +4,11 @@ import dev.doorbuster.Backlog;
 import dev.doorbuster.Code;
 import dev.doorbuster.DoorbusterException;
 import dev.doorbuster.Inputs;
+import dev.doorbuster.internal.model.Gaps;
 import dev.doorbuster.internal.sql.Database;
 import dev.doorbuster.internal.sql.Row;
 import dev.doorbuster.internal.sql.Session;
+import dev.doorbuster.internal.store.Codec;
 import dev.doorbuster.internal.store.events.EventIndex;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -204,10 +206,22 @@ final class Cursors {
         session.number("SELECT lease_until FROM doorbuster_subscription WHERE name = ?", name);
     long events =
         session
-            .listReachable("SELECT SUM(c.version - COALESCE(k.seq, 0))" + BEHIND, Row::number, name)
-            .stream()
-            .mapToLong(Long::longValue)
-            .sum();
+                .listReachable(
+                    "SELECT SUM(c.version - COALESCE(k.seq, 0))" + BEHIND, Row::number, name)
+                .stream()
+                .mapToLong(Long::longValue)
+                .sum()
+            - session
+                .listReachable(
+                    "SELECT c.extras, k.seq" + BEHIND + " AND c.epoch > 0",
+                    row ->
+                        Codec.states(row.textOrNull("extras"))
+                            .get(Gaps.NONE)
+                            .skippedAfter(row.number("seq")),
+                    name)
+                .stream()
+                .mapToLong(Long::longValue)
+                .sum();
     Oldest oldest =
         events == 0
             ? null

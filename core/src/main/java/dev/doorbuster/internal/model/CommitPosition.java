@@ -10,7 +10,6 @@ package dev.doorbuster.internal.model;
  * @param markSeq the first change of the last set that made any; 0 if none is known
  * @param markId the id that is stored with that change
  * @param recovering whether lost commits are being put back, which bars all other writes
- * @param stopped whether the campaign was paused for lost commits, and has not been resumed
  */
 public record CommitPosition(
     long birth,
@@ -19,30 +18,22 @@ public record CommitPosition(
     long setId,
     long markSeq,
     long markId,
-    boolean recovering,
-    boolean stopped) {
-  public static final CommitPosition NONE = new CommitPosition(0, 0, 0, 0, 0, 0, false, false);
+    boolean recovering) {
+  public static final CommitPosition NONE = new CommitPosition(0, 0, 0, 0, 0, 0, false);
 
   /** Returns the place that a write set leads to. */
-  public CommitPosition next(long id, long toVersion, Phase phase) {
+  public CommitPosition next(long id, long firstSeq, long toVersion) {
     boolean marks = toVersion != version;
     return new CommitPosition(
-        birth,
-        epoch,
-        toVersion,
-        id,
-        marks ? version + 1 : markSeq,
-        marks ? id : markId,
-        false,
-        stopped && phase == Phase.PAUSED);
+        birth, epoch, toVersion, id, marks ? firstSeq : markSeq, marks ? id : markId, false);
   }
 
   public CommitPosition born(long random) {
-    return new CommitPosition(random, epoch, version, setId, markSeq, markId, recovering, stopped);
+    return new CommitPosition(random, epoch, version, setId, markSeq, markId, recovering);
   }
 
-  public CommitPosition stoppedIn(long newEpoch) {
-    return new CommitPosition(birth, newEpoch, version, setId, markSeq, markId, recovering, true);
+  public CommitPosition inEpoch(long newEpoch) {
+    return new CommitPosition(birth, newEpoch, version, setId, markSeq, markId, recovering);
   }
 
   public boolean samePosition(CommitPosition other) {

@@ -95,7 +95,8 @@ public final class Records {
       @Nullable String commitment,
       @Nullable String seed,
       @Nullable String entriesHash,
-      @Nullable String randomness)
+      @Nullable String randomness,
+      boolean lostCommits)
       implements Campaign {}
 
   public record ItemRecord(ItemState state, long unreleased, @Nullable Instant nextReleaseAt)

@@ -133,6 +133,28 @@ public record Snapshot(
         : NEVER;
   }
 
+  public Gaps gaps() {
+    return states.get(Gaps.NONE);
+  }
+
+  /** Returns when a hold next expires, which is put off after a loss or a wait for the nodes. */
+  public long expiryDueAt() {
+    return gaps().halted() ? NEVER : Math.max(nextExpiry, states.get(HoldGrace.NONE).until());
+  }
+
+  public Snapshot with(FeatureState state) {
+    return next(
+        settings,
+        phase,
+        revision,
+        version,
+        draws,
+        changedAt,
+        nextExpiry,
+        states.with(state),
+        items);
+  }
+
   public @Nullable RaffleProgress raffle() {
     return states.find(RaffleProgress.class);
   }
@@ -183,6 +205,7 @@ public record Snapshot(
         seed == null ? null : seed.commitment(),
         seed != null && revealed ? seed.reveal() : null,
         raffle != null && raffle.closed() ? raffle.entriesHash() : null,
-        raffle == null ? null : raffle.randomness());
+        raffle == null ? null : raffle.randomness(),
+        gaps().halted());
   }
 }

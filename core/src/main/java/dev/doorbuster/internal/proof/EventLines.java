@@ -58,7 +58,8 @@ final class EventLines {
         yield line;
       }
       case CAMPAIGN_EDITED -> settings(line, ((Campaign) data).settings());
-      case CAMPAIGN_PAUSED, CAMPAIGN_RESUMED, IMPORT_MADE, LOST -> line;
+      case CAMPAIGN_PAUSED, CAMPAIGN_RESUMED, IMPORT_MADE -> line;
+      case LOST -> line.setAll(object(List.of(), (Map<?, ?>) event.data()));
       case CAMPAIGN_ENDED -> counts(line, (Campaign) data);
       case ITEM_ADDED, ITEM_EDITED -> line.set("item", item((Item) data));
       case ITEM_REMOVED -> line.put("item", ((Item) data).id());

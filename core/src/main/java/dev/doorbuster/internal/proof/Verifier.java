@@ -90,8 +90,8 @@ public final class Verifier {
     String proof = "the proof of " + LineFields.show(campaign);
     return lostEvents == 0
         ? proof + " holds:"
-        : "%s has a gap: the database lost %s events, the first at line %s, and whatever was answered in them is not here. The rest holds:"
-            .formatted(proof, lostEvents, firstLostLine);
+        : "%s has a gap: the database lost commits, first at line %s, and whatever was answered in them is not here. The rest holds:"
+            .formatted(proof, firstLostLine);
   }
 
   private void events(Replay replay, DiskHashTable records) throws IOException {
@@ -138,7 +138,13 @@ public final class Verifier {
   private LineFields nextEvent() throws IOException {
     LineFields line = next();
     long found = line.count("seq");
-    if (found != ++seq) {
+    seq++;
+    if (line.has("from") && line.text("type").equals("lost") && found > seq) {
+      line.expectCount("from", seq);
+      line.expectCount("to", found - 1);
+      seq = found;
+    }
+    if (found != seq) {
       throw new Wrong(
           "seq is " + found + " where " + seq + " is due: a line was removed, added or moved");
     }

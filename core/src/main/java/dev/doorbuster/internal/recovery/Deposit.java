@@ -41,7 +41,7 @@ record Deposit(Kind kind, long parentId, long fromVersion, CommitPosition to) {
 
   static CommitPosition position(
       CommitPosition of, long epoch, long version, long setId, long markSeq, long markId) {
-    return new CommitPosition(of.birth(), epoch, version, setId, markSeq, markId, false, false);
+    return new CommitPosition(of.birth(), epoch, version, setId, markSeq, markId, false);
   }
 
   boolean isSet() {

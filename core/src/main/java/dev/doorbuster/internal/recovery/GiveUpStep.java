@@ -1,14 +1,11 @@
 package dev.doorbuster.internal.recovery;
 
-import dev.doorbuster.internal.model.Phase;
 import dev.doorbuster.internal.model.Snapshot;
 import dev.doorbuster.internal.model.TimedSnapshot;
-import dev.doorbuster.internal.rules.Change;
 import dev.doorbuster.internal.rules.Diff;
 import dev.doorbuster.internal.rules.Draft;
-import dev.doorbuster.internal.rules.Journal;
 import dev.doorbuster.internal.rules.campaign.Features;
-import dev.doorbuster.internal.rules.campaign.Lifecycle;
+import dev.doorbuster.internal.rules.campaign.Losses;
 import dev.doorbuster.internal.sql.Session;
 import dev.doorbuster.internal.store.WriteSet;
 import java.sql.SQLException;
@@ -26,55 +23,32 @@ import org.slf4j.LoggerFactory;
  */
 record GiveUpStep(WriteSet set, Diff diff, long filled) {
   private static final Logger LOG = LoggerFactory.getLogger(Repair.class);
-  private static final int FILL_MAX = 5000;
 
   static GiveUpStep step(DepositTable table, TimedSnapshot locked, Deposits deposits)
       throws SQLException {
     Session session = table.session();
     Snapshot before = locked.snapshot();
-    Deposit gap = deposits.gap();
     long highest = deposits.highestVersion();
-    long intact = gap == null ? before.version() : gap.fromVersion();
-    String reason =
-        highest > intact
-            ? "lost commits: changes " + (intact + 1) + " to " + highest + " are missing"
-            : "lost commits: changes up to " + highest + " were overwritten";
-    if (gap == null) {
-      // Before the commit: a line too many does less harm than none.
-      LOG.error(
-          "Campaign {} is stopped for {}. The claims that the nodes remember follow",
-          before.id(),
-          reason);
-    }
+    String reason = "changes after " + before.version() + " are missing";
+    LOG.error(
+        "Campaign {} is stopped for lost commits: {}. The claims that the nodes remember follow",
+        before.id(),
+        reason);
     log(table, before, deposits.committed());
 
     Draft draft = new Draft(before, session.clock().now(locked.sentNanos(), locked.clock()));
-    long filled = Math.max(0, Math.min(FILL_MAX, highest - before.version()));
-    if (before.phase() == Phase.ENDED) {
-      // There is no pause to write, and the new epoch needs a change to carry it.
-      filled = Math.max(1, filled);
-    }
-    boolean last = before.version() + filled >= highest;
-    for (int i = 0; i < filled; i++) {
-      draft.journal().record(new Change.Lost(), Journal.BY_SYSTEM);
-    }
-    if (last) {
-      Lifecycle.stop(draft, reason);
-    }
+    long filled = Math.max(0, highest - before.version());
+    Losses.record(draft, highest, reason);
     long epoch = Math.max(before.position().epoch(), deposits.highestEpoch()) + 1;
     Diff diff = Features.finish(draft);
     WriteSet set =
         WriteSet.of(
             diff,
-            before.position().stoppedIn(epoch),
+            before.position().inEpoch(epoch),
             session.dialect(),
             ThreadLocalRandom.current().nextLong(1, Long.MAX_VALUE));
     set.writes().run(session);
-    if (last) {
-      table.unbar(epoch);
-    } else {
-      table.add(Deposit.gap(set.to(), intact, highest));
-    }
+    table.unbar(epoch);
     return new GiveUpStep(set, diff, filled);
   }
 

@@ -81,8 +81,8 @@ public sealed interface Change {
     }
   }
 
-  /** Stands in for an event that the database lost. */
-  record Lost() implements Change {
+  /** Names the numbers that are passed over, since lost commits may have had them. */
+  record Lost(long from, long to) implements Change {
     @Override
     public EventType type() {
       return EventType.LOST;

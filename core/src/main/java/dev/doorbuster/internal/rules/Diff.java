@@ -29,6 +29,11 @@ public record Diff(
   /** A row as the ledger has it, and as it is to be. */
   public record Update(LedgerRow from, LedgerRow to) {}
 
+  /** Returns the number of the first change, which is far ahead if it is a gap. */
+  public long firstSeq() {
+    return after.gaps().plus(before.version(), 1);
+  }
+
   /** Passes on what the rules put under the lookups of one type, in the order in which they did. */
   @SuppressWarnings("unchecked") // Only Draft.put adds values, each of its lookup's type.
   public <V, L extends Lookup<V>> void forEach(Class<L> type, BiConsumer<L, V> action) {

@@ -46,6 +46,7 @@ public final class Draft {
   private FeatureStates states;
   private long revision;
   private long nextExpiry;
+  private long ownClock = Long.MAX_VALUE;
 
   /** Starts from a snapshot, at a time that runs backwards only when a wrong clock is corrected. */
   public Draft(Snapshot before, long clock, Loaded loaded) {
@@ -126,6 +127,16 @@ public final class Draft {
     return now;
   }
 
+  /** Returns the time that this node's own clock bears out. What cannot be undone goes by it. */
+  public long agreedTime() {
+    return Math.min(now, ownClock);
+  }
+
+  /** Takes the latest time that this node's own clock would agree to. */
+  public void ownClock(long millis) {
+    ownClock = millis;
+  }
+
   public long today() {
     return dayOf(now);
   }
@@ -160,8 +171,12 @@ public final class Draft {
     phase = changed;
   }
 
+  /** The database's clock alone refuses requests, though the end may not be written yet. */
   public CampaignState state() {
-    return Snapshot.state(phase, settings, now);
+    Instant endsAt = settings.endsAt();
+    return phase == Phase.RUNNING && endsAt != null && endsAt.toEpochMilli() <= now
+        ? CampaignState.ENDED
+        : Snapshot.state(phase, settings, now);
   }
 
   /** Returns a feature's state, given the one that it starts with. */

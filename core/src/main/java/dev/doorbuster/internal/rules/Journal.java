@@ -72,6 +72,13 @@ public final class Journal {
             version, new Change.OfCampaign(type, draft.campaign(), replaced, byReference), note));
   }
 
+  /** Records the event {@code lost} under a number far ahead. It must be the draft's first. */
+  public void jumpTo(long seq, Note note) {
+    Change lost = new Change.Lost(version + 1, seq - 1);
+    version = seq - 1;
+    record(lost, note);
+  }
+
   /** Takes a number for a change that has no event, since other nodes go by the version. */
   public void skip() {
     version++;

@@ -123,7 +123,12 @@ public final class Auditor {
       events += made - counts.getOrDefault(0, Count.NONE).claims;
     }
     events += EventIndex.countChanges(session, campaign.no());
-    differ(violations, "the version", campaign.version(), "the events", events);
+    differ(
+        violations,
+        "the version",
+        campaign.version(),
+        "the events",
+        events + campaign.gaps().skippedAfter(0));
   }
 
   private void checkHolds() throws SQLException {

@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 public final class CampaignTable {
   private static final String COLUMNS =
       "campaign_no, phase, version, revision, draws, changed_at, next_expiry, extras,"
-          + " birth, epoch, set_id, mark_seq, mark_id, recovery, stopped";
+          + " birth, epoch, set_id, mark_seq, mark_id, recovery";
   private static final long CLOCK_SLACK_NANOS = MILLISECONDS.toNanos(5);
 
   /** The start of a query for {@link #withoutItems}. */
@@ -136,8 +136,7 @@ public final class CampaignTable {
             row.number("set_id"),
             row.number("mark_seq"),
             row.number("mark_id"),
-            row.number("recovery") != 0,
-            row.number("stopped") != 0));
+            row.number("recovery") != 0));
   }
 
   private static Snapshot complete(Session session, Head head, @Nullable Snapshot earlier)
@@ -277,9 +276,8 @@ public final class CampaignTable {
     if (to.birth() != from.birth()) {
       sql.append(", birth = ").append(to.birth());
     }
-    if (to.epoch() != from.epoch() || to.stopped() != from.stopped()) {
+    if (to.epoch() != from.epoch()) {
       sql.append(", epoch = ").append(to.epoch());
-      sql.append(", stopped = ").append(to.stopped() ? 1 : 0);
     }
   }
 

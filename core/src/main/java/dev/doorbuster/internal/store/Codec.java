@@ -137,7 +137,7 @@ public final class Codec {
     return fields.isEmpty() ? "" : StoredJson.of(fields).toString();
   }
 
-  static FeatureStates states(@Nullable String text) {
+  public static FeatureStates states(@Nullable String text) {
     return text == null || text.isEmpty()
         ? FeatureStates.NONE
         : Features.states(new StoredJson(parse(text)));

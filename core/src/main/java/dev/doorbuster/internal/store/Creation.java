@@ -80,7 +80,8 @@ public final class Creation implements Database.Work<Optional<TimedSnapshot>> {
     long now = session.clock().now(sent, session.now());
     Seed seed = Lifecycle.seeded(settings) ? Seed.random() : null;
     long no = CampaignTable.insert(session, reserved, id, settings, seed, requestHash, now);
-    Diff diff = Lifecycle.create(no, id, settings, seed, items, note, now);
+    Diff diff =
+        Lifecycle.create(no, id, settings, seed, items, note, now, session.clock().ownLatest());
     WriteSet set = WriteSet.of(diff, session.dialect(), 0);
     set.writes().run(session);
     made = new TimedSnapshot(diff.after().with(set.to()), sent, now);

@@ -1,5 +1,6 @@
 package dev.doorbuster.internal.store;
 
+import dev.doorbuster.internal.model.HoldGrace;
 import dev.doorbuster.internal.model.TimedSnapshot;
 import dev.doorbuster.internal.rules.Draft;
 import dev.doorbuster.internal.rules.Loaded;
@@ -19,6 +20,11 @@ public final class DraftReader {
     this.session = session;
     this.holds = holds;
     this.draft = new Draft(seen.snapshot(), seen.clock(), loaded);
+    draft.ownClock(session.clock().ownLatest());
+    long until = session.clock().holdsStandUntil();
+    if (draft.now() < until && seen.snapshot().expiryDueAt() <= draft.now()) {
+      draft.set(new HoldGrace(until));
+    }
   }
 
   public DraftReader(Session session, TimedSnapshot seen) {

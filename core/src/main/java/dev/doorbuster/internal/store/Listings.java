@@ -170,7 +170,9 @@ public final class Listings {
   }
 
   private static Claim claim(ClaimRow row, TimedSnapshot seen) {
-    return row.claim().asOf(seen.clock());
+    return seen.snapshot().expiryDueAt() > seen.clock()
+        ? row.claim()
+        : row.claim().asOf(seen.clock());
   }
 
   static List<Draw> draws(List<LedgerRow> rows, TimedSnapshot seen) {
@@ -249,7 +251,7 @@ public final class Listings {
     while (after < campaign.version()
         && found.size() <= query.limit()
         && session.ticker().nanos() - started < SEARCH_NANOS) {
-      long upTo = after + WINDOW_SEQS;
+      long upTo = campaign.gaps().plus(after, WINDOW_SEQS);
       found.addAll(
           session.list(
               (ClaimTable.select(session, campaign, null) + " " + filter)

@@ -28,7 +28,7 @@ public record WriteSet(long campaignNo, CommitPosition from, CommitPosition to, 
     Tables.WRITERS.forEach(table -> table.write(writes, diff, id));
     CommitPosition to = before.position();
     if (!writes.isEmpty() || !after.sameRow(before)) {
-      to = base.next(id, after.version(), after.phase());
+      to = base.next(id, diff.firstSeq(), after.version());
       if (before.version() == 0) {
         to = to.born(ThreadLocalRandom.current().nextLong(1, Long.MAX_VALUE));
       }

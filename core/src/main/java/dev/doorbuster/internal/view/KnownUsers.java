@@ -52,7 +52,7 @@ public final class KnownUsers {
   public void catchUp(Session session, Snapshot campaign, long changesMax) throws SQLException {
     long after = filter.covered();
     if (after >= 0 && after < campaign.version() && !campaign.phase().deleted()) {
-      long upTo = Math.min(campaign.version(), after + changesMax);
+      long upTo = Math.min(campaign.version(), campaign.gaps().plus(after, changesMax));
       add(after, upTo, EventIndex.users(session, campaign.no(), after, upTo));
     }
   }

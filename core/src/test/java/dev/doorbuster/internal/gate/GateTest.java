@@ -73,7 +73,7 @@ class GateTest {
     List<ItemSpec> items =
         List.of(ItemSpec.of("phone", 3), ItemSpec.of("case", 1), ItemSpec.of("sticker", 3000));
     Snapshot campaign =
-        Lifecycle.create(1, "c", Settings.sale().build(), null, items, Note.none(), 1).after();
+        Lifecycle.create(1, "c", Settings.sale().build(), null, items, Note.none(), 1, 1).after();
     view.publish(new TimedSnapshot(campaign, 0, 1));
     GateServices shared =
         new GateServices(

@@ -28,6 +28,7 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.AfterEach;
@@ -158,9 +159,10 @@ class RecoverySimulationTest {
     assertThat(pause.seq())
         .as("the pause comes after all that a receiver may have had")
         .isGreaterThan(highest);
-    assertThat(events.get((int) highest - 1).type()).isEqualTo("lost");
-    assertThat(events.subList((int) highest, events.size()))
+    assertThat(events)
+        .filteredOn(event -> event.seq() > highest)
         .extracting(Event::type)
+        .startsWith("lost")
         .doesNotContain("claim.held", "claim.expired");
     world.told.subList(0, toldBefore).stream()
         .filter(told -> !told.by().dead)
@@ -289,7 +291,7 @@ class RecoverySimulationTest {
   }
 
   @Test
-  void aLongGapIsFilledInStepsAndNoHoldExpiresUntilTheResume() throws IOException {
+  void aLongGapIsOneEventAndNoHoldExpiresUntilTheResume() throws IOException {
     sellAndReplicate(5, ON);
     SimulatedNode victim = world.any();
     world.grant(victim);
@@ -312,9 +314,10 @@ class RecoverySimulationTest {
 
     assertStopped();
     List<Event> events = world.events();
-    assertThat(events).hasSize((int) highest + 1);
-    assertThat(events.get((int) highest).note().reason())
-        .isEqualTo("lost commits: changes " + (intact + 1) + " to " + highest + " are missing");
+    assertThat(events).hasSize((int) intact + 2);
+    Event lost = events.get((int) intact);
+    assertThat(lost.seq()).isBetween(highest + 1, 1L << 53);
+    assertThat(lost.data()).isEqualTo(Map.of("from", intact + 1, "to", lost.seq() - 1));
     assertThat(world.campaign().items().held()).isPositive().isEqualTo(held);
 
     for (Command<?> command :

@@ -45,6 +45,11 @@ final class SimulatedDatabase implements Ticker, AutoCloseable {
     return millis * 1_000_000;
   }
 
+  @Override
+  public long ownMillis() {
+    return START_MILLIS + millis;
+  }
+
   void pass(long moreMillis) {
     millis += moreMillis;
   }

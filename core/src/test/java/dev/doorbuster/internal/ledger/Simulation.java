@@ -230,7 +230,9 @@ final class Simulation implements AutoCloseable {
   }
 
   Snapshot campaign() {
-    return inspector.readHere(session -> CampaignTable.live(session, CAMPAIGN, null)).snapshot();
+    return inspector
+        .readHere(session -> CampaignTable.find(session, CAMPAIGN, null).complete(session, null))
+        .snapshot();
   }
 
   List<Event> events() {

@@ -286,7 +286,6 @@ class ForgedVersionTwoTest {
     assertThat(proof.valid()).isTrue();
     assertThat(proof.lostEvents()).isEqualTo(2);
     assertThat(proof.summary())
-        .startsWith(
-            "the proof of \"c\" has a gap: the database lost 2 events, the first at line 4");
+        .startsWith("the proof of \"c\" has a gap: the database lost commits, first at line 4");
   }
 }

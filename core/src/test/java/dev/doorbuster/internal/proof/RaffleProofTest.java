@@ -260,7 +260,8 @@ class RaffleProofTest {
               SEED.commitment(),
               Script.SEED,
               hash,
-              "");
+              "",
+              false);
       Path file = Path.of(args[0]);
       try (OutputStream out = Files.newOutputStream(file)) {
         new ProofWriter(campaign, after -> List.of(event(campaign, after + 1)), LargeRaffle::page)

@@ -1948,6 +1948,7 @@ components:
         oddsEdits: {$ref: '#/components/schemas/OddsEdits'}
         entriesHash: {description: Once a raffle has closed., type: string}
         randomness: {description: Once a raffle is drawn., type: string}
+        lostCommits: {description: 'From a loss of commits or a restore, until a person resumes it.', type: boolean}
 
     CampaignPage:
       type: object
@@ -2286,7 +2287,7 @@ components:
       required: [randomness]
       additionalProperties: false
       properties:
-        randomness: {description: The public value that `source` named., type: string}
+        randomness: {description: The public value that `source` named; empty with no source., type: string}
         reason: {$ref: '#/components/schemas/Reason'}
         actor: {$ref: '#/components/schemas/TextOrInteger'}
 
@@ -2407,7 +2408,12 @@ components:
           type: object
           required: [part, claims]
           properties: {part: {type: integer}, claims: {type: integer}}
-        - {description: For `lost`., type: object, maxProperties: 0}
+        - description: For `lost`, the numbers that are passed over.
+          type: object
+          additionalProperties: false
+          properties:
+            from: {type: integer, format: int64}
+            to: {type: integer, format: int64}
 
     Events:
       type: object

@@ -48,6 +48,9 @@ public final class RecordJson {
     Json.ifSet(json, "seed", campaign.seed());
     Json.ifSet(json, "entriesHash", campaign.entriesHash());
     Json.ifSet(json, "randomness", campaign.randomness());
+    if (campaign.lostCommits()) {
+      json.writeBooleanField("lostCommits", true);
+    }
   }
 
   public static void item(JsonGenerator json, Item item) throws IOException {

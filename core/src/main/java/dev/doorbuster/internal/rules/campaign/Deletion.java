@@ -8,6 +8,7 @@ import dev.doorbuster.DoorbusterException;
 import dev.doorbuster.FieldSource;
 import dev.doorbuster.Inputs;
 import dev.doorbuster.internal.model.FeatureState;
+import dev.doorbuster.internal.model.Gaps;
 import dev.doorbuster.internal.model.Phase;
 import dev.doorbuster.internal.model.Snapshot;
 import dev.doorbuster.internal.rules.Draft;
@@ -52,7 +53,8 @@ public record Deletion(List<String> subscriptions) implements Operation<Phase> {
 
   static long dueAt(Snapshot campaign) {
     return switch (campaign.phase()) {
-      case ENDED -> campaign.states().get(Next.NEVER).at;
+      case ENDED ->
+          campaign.gaps().halted() ? Snapshot.NEVER : campaign.states().get(Next.NEVER).at;
       case ERASING -> 0;
       case RUNNING, PAUSED, ERASED -> Snapshot.NEVER;
     };
@@ -82,6 +84,7 @@ public record Deletion(List<String> subscriptions) implements Operation<Phase> {
       }
     }
     draft.set(Phase.ERASING);
+    draft.set(draft.state(Gaps.NONE).resumed());
     draft.journal().skip();
     return Phase.ERASING;
   }

@@ -3,7 +3,8 @@ package dev.doorbuster.internal.rules.campaign;
 import dev.doorbuster.FieldSource;
 import dev.doorbuster.internal.model.FeatureState;
 import dev.doorbuster.internal.model.FeatureStates;
-import dev.doorbuster.internal.model.Phase;
+import dev.doorbuster.internal.model.Gaps;
+import dev.doorbuster.internal.model.HoldGrace;
 import dev.doorbuster.internal.model.RaffleProgress;
 import dev.doorbuster.internal.model.Snapshot;
 import dev.doorbuster.internal.rules.Diff;
@@ -36,6 +37,8 @@ public final class Features {
   private static final List<Function<FieldSource, @Nullable FeatureState>> STATES =
       List.of(
           Journal.Unlisted::read,
+          Gaps::read,
+          HoldGrace::read,
           LimitScopes::read,
           Offers.Next::read,
           RaffleProgress::read,
@@ -74,7 +77,7 @@ public final class Features {
   /** Returns when units next change hands with no request: until then, a refusal stands. */
   public static long unitsMoveAt(Snapshot campaign) {
     return Math.min(
-        campaign.items().held() == 0 ? Snapshot.NEVER : campaign.nextExpiry(),
+        campaign.items().held() == 0 ? Snapshot.NEVER : campaign.expiryDueAt(),
         OFFERS.dueAt(campaign));
   }
 
@@ -104,6 +107,6 @@ public final class Features {
 
   /** What was lost may have confirmed a hold or moved the end, so time waits for the operator. */
   private static boolean timeStandsStill(Snapshot campaign) {
-    return campaign.position().stopped() && campaign.phase() == Phase.PAUSED;
+    return campaign.gaps().halted();
   }
 }

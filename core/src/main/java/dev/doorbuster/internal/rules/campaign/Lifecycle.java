@@ -3,13 +3,11 @@ package dev.doorbuster.internal.rules.campaign;
 import static java.util.Objects.requireNonNull;
 
 import dev.doorbuster.Campaign;
-import dev.doorbuster.CampaignState;
 import dev.doorbuster.Code;
 import dev.doorbuster.DoorbusterException;
 import dev.doorbuster.ItemSpec;
 import dev.doorbuster.Kind;
 import dev.doorbuster.Note;
-import dev.doorbuster.Role;
 import dev.doorbuster.Settings;
 import dev.doorbuster.internal.model.EventType;
 import dev.doorbuster.internal.model.ItemState;
@@ -57,12 +55,14 @@ public final class Lifecycle {
       @Nullable Seed seed,
       List<ItemSpec> items,
       Note note,
-      long now) {
+      long now,
+      long ownClock) {
     ItemsCheck.check(settings, items);
     Timetable.expectStillToCome(null, settings, now);
     Tags tags = new Tags(List.of(), List.of());
     tags.addLimits(settings.limits());
     Draft draft = new Draft(Snapshot.unborn(no, id, settings, seed, now), now);
+    draft.ownClock(ownClock);
     Raffles.open(draft);
     LimitScopes.renew(draft);
     for (int i = 0; i < items.size(); i++) {
@@ -79,7 +79,14 @@ public final class Lifecycle {
   public static Operation<Campaign> moveTo(Phase to, Note note) {
     requireNonNull(note);
     return draft -> {
-      move(draft, to, note);
+      boolean halted = draft.before().gaps().halted();
+      if (halted) {
+        Losses.decide(draft, to);
+      }
+      // Resuming a campaign that has ended only lets its holds run again.
+      if (!(halted && to == Phase.RUNNING && draft.phase() == Phase.ENDED)) {
+        move(draft, to, note);
+      }
       return draft.campaign();
     };
   }
@@ -116,16 +123,8 @@ public final class Lifecycle {
     draft.journal().record(type, note, null);
   }
 
-  /** Pauses a campaign that has not ended, and records why even if it was paused already. */
-  public static void stop(Draft draft, String reason) {
-    if (draft.state() != CampaignState.ENDED) {
-      draft.set(Phase.PAUSED);
-      draft.journal().record(EventType.CAMPAIGN_PAUSED, Note.because(reason).as(Role.SYSTEM), null);
-    }
-  }
-
   public static void endIfDue(Draft draft) {
-    if (draft.after().endDueAt() <= draft.now()) {
+    if (draft.after().endDueAt() <= draft.agreedTime() && !draft.before().gaps().halted()) {
       move(draft, Phase.ENDED, Journal.BY_SYSTEM);
     }
   }

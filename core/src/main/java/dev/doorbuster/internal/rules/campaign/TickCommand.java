@@ -32,7 +32,7 @@ public record TickCommand(@Nullable List<String> subscriptions) implements Follo
   }
 
   private @Nullable Deletion dueDeletion(Draft draft) {
-    return subscriptions != null && Deletion.dueAt(draft.before()) <= draft.now()
+    return subscriptions != null && Deletion.dueAt(draft.before()) <= draft.agreedTime()
         ? new Deletion(subscriptions)
         : null;
   }

@@ -3,6 +3,7 @@ package dev.doorbuster.internal.rules.stock;
 import static java.util.Objects.requireNonNull;
 
 import dev.doorbuster.internal.model.EventType;
+import dev.doorbuster.internal.model.HoldGrace;
 import dev.doorbuster.internal.model.Snapshot;
 import dev.doorbuster.internal.rules.Change;
 import dev.doorbuster.internal.rules.ClaimRow;
@@ -32,7 +33,7 @@ public final class Expiry implements DueWork {
 
   @Override
   public long dueAt(Snapshot campaign) {
-    return campaign.nextExpiry();
+    return campaign.expiryDueAt();
   }
 
   @Override
@@ -43,6 +44,9 @@ public final class Expiry implements DueWork {
   /** The due holds that a command asked for expire too, however many are ahead of them. */
   @Override
   public void step(Draft draft) {
+    if (draft.now() < draft.state(HoldGrace.NONE).until()) {
+      return;
+    }
     Found found = requireNonNull(draft.get(new Search()));
     // Put back, so that the emptied ranges are deleted.
     draft.put(new Search(), found);

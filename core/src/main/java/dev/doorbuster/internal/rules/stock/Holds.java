@@ -56,7 +56,7 @@ public final class Holds {
 
     private Outcome<List<ClaimRow>> confirmLate(Draft draft, List<ClaimRow> lines) {
       List<ClaimRow> live = lines.stream().filter(Holds::isLive).toList();
-      if (draft.phase() == Phase.PAUSED) {
+      if (draft.phase() == Phase.PAUSED || draft.before().gaps().halted()) {
         return new Outcome.Refused<>(Refusal.PAUSED.about(live.get(0).claim()));
       }
       List<Refusal> faults =

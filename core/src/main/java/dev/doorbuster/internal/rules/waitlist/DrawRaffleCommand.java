@@ -42,8 +42,10 @@ public record DrawRaffleCommand(String randomness, Note note)
             "the sale was to end at %s, so no winner could be served: move endsAt first",
             endsAt);
       }
-      if (randomness.isEmpty()) {
-        throw DoorbusterException.invalid("randomness", "is empty");
+      boolean sourced = requireNonNull(draft.settings().raffle()).source() != null;
+      if (randomness.isEmpty() == sourced) {
+        throw DoorbusterException.invalid(
+            "randomness", sourced ? "is empty" : "must be empty, as the raffle has no source");
       }
       Raffles.draw(draft, randomness, note);
     }

@@ -67,16 +67,19 @@ public record EnterCommand(ClaimRequest request, int weight) implements Purchase
   @Override
   public @Nullable Refusal refusalForNewcomer(Snapshot campaign, long now) {
     return Waitlist.exists(campaign.settings()) && campaign.items().find(request.item()) != null
-        ? closed(campaign.state(now), campaign.raffle())
+        ? closed(campaign.state(now), campaign.raffle(), campaign.raffleClosesAt() <= now)
         : null;
   }
 
   /** Entries are taken before a start too. */
-  private static @Nullable Refusal closed(CampaignState state, @Nullable RaffleProgress raffle) {
+  private static @Nullable Refusal closed(
+      CampaignState state, @Nullable RaffleProgress raffle, boolean closeDue) {
     if (state == CampaignState.PAUSED || state == CampaignState.ENDED) {
       return Refusal.of(state);
     }
-    return raffle != null && raffle.closed() && !raffle.drawn() ? Refusal.NOT_DRAWN : null;
+    return raffle != null && (closeDue || raffle.closed()) && !raffle.drawn()
+        ? Refusal.NOT_DRAWN
+        : null;
   }
 
   @Override
@@ -99,7 +102,7 @@ public record EnterCommand(ClaimRequest request, int weight) implements Purchase
           "campaign", "%s has no waiting list or raffle", Inputs.quote(draft.id()));
     }
     RaffleProgress raffle = draft.raffle();
-    Refusal refusal = closed(draft.state(), raffle);
+    Refusal refusal = closed(draft.state(), raffle, draft.before().raffleClosesAt() <= draft.now());
     Refusal itemClosed = item.closed(draft.now());
     if (refusal != null) {
       return refusal;

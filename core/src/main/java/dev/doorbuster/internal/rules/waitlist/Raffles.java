@@ -41,10 +41,13 @@ public final class Raffles {
 
     @Override
     public void step(Draft draft) {
+      if (dueAt(draft.before()) > draft.agreedTime()) {
+        return;
+      }
       String entriesHash = requireNonNull(draft.raffle()).entriesHash();
       draft.set(new RaffleProgress(entriesHash, draft.journal().nextSeq(), null, 0));
       draft.journal().record(EventType.RAFFLE_CLOSED, Journal.BY_SYSTEM, null);
-      if (requireNonNull(draft.settings().raffle()).source() == null) {
+      if (requireNonNull(draft.settings().raffle()).source() == null && !mayHaveBeenDrawn(draft)) {
         draw(draft, "", Journal.BY_SYSTEM);
       }
     }
@@ -62,13 +65,13 @@ public final class Raffles {
 
     @Override
     public void declare(Needs needs, Draft draft) {
-      needs.add(next(requireNonNull(draft.raffle())));
+      needs.add(next(draft));
     }
 
     @Override
     public void step(Draft draft) {
       RaffleProgress raffle = requireNonNull(draft.raffle());
-      Unranked range = next(raffle);
+      Unranked range = next(draft);
       requireNonNull(draft.get(range)).forEach(entry -> Waitlist.place(draft, entry));
       draft.set(
           new RaffleProgress(
@@ -78,10 +81,19 @@ public final class Raffles {
       }
     }
 
-    private static Unranked next(RaffleProgress raffle) {
+    private static Unranked next(Draft draft) {
+      RaffleProgress raffle = requireNonNull(draft.raffle());
       return new Unranked(
-          raffle.rankedSeq(), Math.min(raffle.closedSeq(), raffle.rankedSeq() + RANKING_SEQS));
+          raffle.rankedSeq(),
+          Math.min(
+              raffle.closedSeq(), draft.before().gaps().plus(raffle.rankedSeq(), RANKING_SEQS)));
     }
+  }
+
+  /** Tells whether lost commits may have drawn the raffle, and so have shown its seed. */
+  static boolean mayHaveBeenDrawn(Draft draft) {
+    return draft.before().gaps().lastAt()
+        >= requireNonNull(draft.settings().raffle()).closesAt().toEpochMilli();
   }
 
   /** Starts the raffle of a new campaign, if it has one. */
@@ -131,6 +143,7 @@ public final class Raffles {
     if (raffle != null
         && !Objects.equals(to, draft.settings().raffle())
         && (raffle.closed()
+            || mayHaveBeenDrawn(draft)
             || !raffle.entriesHash().equals(requireNonNull(draft.before().seed()).commitment()))) {
       throw DoorbusterException.of(
           Code.IN_USE,

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.doorbuster.Campaign;
 import dev.doorbuster.CampaignState;
 import dev.doorbuster.Event;
+import dev.doorbuster.FieldMap;
 import dev.doorbuster.Gift;
 import dev.doorbuster.Item;
 import dev.doorbuster.Settings;
@@ -42,6 +43,9 @@ final class EventData {
       json = json(of.item());
       return of.replaced() == null ? json : json.set("before", Codec.json(of.replaced()));
     }
+    if (change instanceof Change.Lost lost) {
+      return json.put("from", lost.from()).put("to", lost.to());
+    }
     if (change instanceof Change.Adjusted adjusted) {
       return json(adjusted.adjustment());
     }
@@ -67,6 +71,7 @@ final class EventData {
         .put("draws", campaign.draws());
     StoredJson.put(json, "entriesHash", campaign.entriesHash());
     StoredJson.put(json, "randomness", campaign.randomness());
+    StoredJson.put(json, "lostCommits", campaign.lostCommits() ? true : null);
     if (itemsByReference != 0) {
       return json.put("itemsUpTo", itemsByReference);
     }
@@ -99,7 +104,15 @@ final class EventData {
             Map.of("part", json.path("part").asLong(), "claims", json.path("claims").asLong());
         yield header.event(of, data, null, null);
       }
-      case LOST -> header.event(of, Map.of(), null, null);
+      case LOST -> {
+        // Up to 0.2.0, each lost number had an event of its own, with no data.
+        StoredJson json = new StoredJson(Codec.parse(change.data()));
+        yield header.event(
+            of,
+            new FieldMap().put("from", json.whole("from")).put("to", json.whole("to")).build(),
+            null,
+            null);
+      }
       case ITEM_ADDED, ITEM_EDITED, ITEM_REMOVED -> {
         JsonNode json = Codec.parse(change.data());
         yield header.event(
@@ -159,6 +172,7 @@ final class EventData {
         seed == null ? null : seed.commitment(),
         seed != null && revealed ? seed.reveal() : null,
         json.path("entriesHash").textValue(),
-        json.path("randomness").textValue());
+        json.path("randomness").textValue(),
+        json.path("lostCommits").asBoolean());
   }
 }

@@ -40,7 +40,7 @@ public final class EventFeed {
     if (after >= campaign.version()) {
       return List.of();
     }
-    long wanted = Math.min(campaign.version(), after + limit);
+    long wanted = Math.min(campaign.version(), campaign.gaps().plus(after, limit));
     List<Size> sizes = sizes(session, campaign, null, range(after, wanted) + " ORDER BY seq");
     int fitting = fitting(sizes);
     long upTo = fitting < sizes.size() ? sizes.get(fitting).seq - 1 : wanted;

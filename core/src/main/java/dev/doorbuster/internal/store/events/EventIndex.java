@@ -33,14 +33,16 @@ public final class EventIndex {
        (SELECT e.created_at FROM doorbuster_claim e
         WHERE e.campaign_no = c.campaign_no AND e.seq = k.seq),
        (SELECT MAX(e.changed_at) FROM doorbuster_claim_change e
-        WHERE e.campaign_no = c.campaign_no AND e.seq > k.seq - %d AND e.seq <= k.seq))"""
+        WHERE e.campaign_no = c.campaign_no AND e.seq > k.seq - %d AND e.seq <= k.seq),
+       (SELECT MIN(e.changed_at) FROM doorbuster_change e
+        WHERE e.campaign_no = c.campaign_no AND e.seq > k.seq))"""
           .formatted(SharedRows.REACH);
 
   private EventIndex() {}
 
   /** Returns a transaction's random id for its first change, and null for the others. */
   public static @Nullable Long mark(Diff diff, long seq, long id) {
-    return seq == diff.before().version() + 1 ? id : null;
+    return seq == diff.firstSeq() ? id : null;
   }
 
   /** Tells whether the change of that number came from that transaction. */

@@ -55,7 +55,7 @@ public final class UserHistory {
     while (before > 1
         && events.size() <= query.limit()
         && session.ticker().nanos() - started < Listings.SEARCH_NANOS) {
-      long from = Math.max(1, before - Listings.WINDOW_SEQS);
+      long from = Math.max(1, campaign.gaps().previous(before) + 1 - Listings.WINDOW_SEQS);
       String window =
           " AND seq >= "
               + from
