@@ -17,7 +17,7 @@
   @if(cancelling)
     @template.form(v = v, submit = v.t("basket.cancel"), back = base, danger = true, content = @`
       <h2>${v.t("basket.cancel.title")}</h2>
-      @template.cancelEffect(v = v, c = c, state = basket.state())
+      @template.cancelEffect(v = v, c = c, state = basket.state(), codes = basket.claims().stream().anyMatch(line -> !line.codes().isEmpty()))
     `)
   @endif
 `)

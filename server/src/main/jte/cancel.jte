@@ -7,6 +7,6 @@
   @template.form(v = v, submit = v.t("action.cancelClaim"), back = Links.user(c.id(), claim.user()), danger = true, content = @`
     <h2>${v.t("cancel.title")}</h2>
     @template.claimSummary(v = v, c = c, claim = claim)
-    @template.cancelEffect(v = v, c = c, state = claim.state())
+    @template.cancelEffect(v = v, c = c, state = claim.state(), codes = !claim.codes().isEmpty())
   `)
 `)

@@ -34,6 +34,7 @@
           <td data-label="${v.t("claim.reference")}">${claim.reference() == null ? Formats.NOTHING : claim.reference()}</td>
         @endif
         <td class="links">
+          @if(v.support() && !claim.codes().isEmpty())<a class="codes" href="${Links.claim(claim)}/codes">${v.t("codes")}</a>@endif
           @if(v.support() && claim.state() != ClaimState.CANCELLED)
             @if(claim.state() == ClaimState.CONFIRMED)<a class="refund" href="${Links.claim(claim)}/refund">${v.t(c, "action.refund")}</a>@endif
             @if(claim.state() == ClaimState.HELD && !sameOrder)<a class="extend" href="${Links.claim(claim)}/extend">${v.t("action.extend")}</a>@endif

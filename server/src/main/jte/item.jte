@@ -13,6 +13,7 @@
     @template.hidden(v = v, name = "revision")
     @template.hidden(v = v, name = "timeZone")
     @template.itemFields(v = v, prefix = "", draw = draw, editing = editing)
+    @if(!editing)@template.choiceField(v = v, name = "codes", key = "codes", other = "true", hint = v.t("field.codes.hint"))@endif
     @for(String tier : c.settings().tiers())
       @template.field(v = v, name = "tiers." + tier, mode = "decimal", label = v.t("field.tierOdds", tier), hint = v.t("field.tierOdds.hint"))
     @endfor

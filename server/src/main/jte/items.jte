@@ -54,6 +54,7 @@
                 @if(item.spec().startsAt() != null && item.spec().startsAt().isAfter(Instant.now()))<span class="tag">${v.t("items.from", Formats.time(item.spec().startsAt(), c.settings().timeZone()))}</span>
                 @elseif(item.spec().endsAt() != null && item.spec().endsAt().isBefore(Instant.now()))<span class="tag">${v.t("state.ended")}</span>
                 @elseif(item.available() == 0)<span class="tag">${v.t(toCome > 0 ? "items.awaited" : item.unreleased() > 0 ? "items.unreleased" : draw ? "items.allWon" : "outcome.sold_out")}</span>@endif
+                @if(item.spec().codes())<span class="tag">${v.t("codes.tag", item.stock() - item.sold())}</span>@endif
                 @if(item.waiting() > 0)<span class="tag">${v.t("items.waiting", item.waiting())}</span>@endif
                 <small><code>${item.id()}</code>@if(item.spec().userLimit() != null) · ${v.t("items.limit", item.spec().userLimit())}@endif@for(String tag : item.spec().tags()) · #${tag}@endfor</small>
                 @if(toCome > 0 && item.nextReleaseAt() != null)<small>${v.t("items.next", toCome, Formats.time(item.nextReleaseAt(), c.settings().timeZone()))}</small>@endif
@@ -70,7 +71,9 @@
                 <td class="n odds-seen" data-label="${v.t("odds.seen")}">${Formats.percent(item.claims(), c.draws())}</td>
               @endif
               <td class="links">
-                @if(adjustable)
+                @if(item.spec().codes())
+                  @if(v.admin())<a class="codes" href="${Links.item(c.id(), item.id())}/codes">${v.t("codes")}</a>@endif
+                @elseif(adjustable)
                   <a class="adjust" href="${Links.item(c.id(), item.id())}/stock">${v.t("action.adjust")}</a>
                 @endif
                 @if(editable)

@@ -11,7 +11,7 @@
     @template.hidden(v = v, name = "refunded")
     <div class="grid">
       @template.field(v = v, name = "quantity", mode = "numeric", label = v.t("field.quantity"), hint = v.t("refund.most", claim.quantity() - claim.refunded()), required = true, autofocus = true)
-      @template.choiceField(v = v, name = "restock", key = "restock", other = "false")
+      @if(claim.codes().isEmpty())@template.choiceField(v = v, name = "restock", key = "restock", other = "false")@else<p class="notice warn">${v.t("codes.writtenOff")}</p>@endif
     </div>
     @template.reasonField(v = v, required = true)
   `)

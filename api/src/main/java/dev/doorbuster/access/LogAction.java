@@ -18,6 +18,8 @@ public enum LogAction {
   CAMPAIGN_DELETED,
   /** A campaign's claims or proof were downloaded; the detail is the format, or {@code proof}. */
   EXPORT_TAKEN,
+  /** A claim's codes were shown in the console; the detail is the claim's id. */
+  CODES_SHOWN,
   /** A subscription was removed. */
   SUBSCRIPTION_REMOVED,
   /** A server logged something that this client does not know. */

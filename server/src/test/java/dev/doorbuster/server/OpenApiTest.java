@@ -88,6 +88,10 @@ class OpenApiTest {
     visit("viewer", "GET", sale + "/availability?items=a", "");
     visit("admin", "POST", sale + "/items", "{'items':[{'id':'many','stock':1}]}");
     visit("admin", "PUT", sale + "/items/b", "{'stock':1}");
+    visit("admin", "PUT", sale + "/items/card", "{'codes':true}");
+    visit("admin", "POST", sale + "/items/card/codes", "{'codes':['A']}");
+    String cards = NODE.admin.campaign("{'items':[{'id':'card','codes':true}]}");
+    visit("admin", "POST", cards + "/items/card/codes/withdraw", "{'count':1}");
     visit("admin", "PATCH", sale + "/items/b", "{'name':'B'}");
     visit("admin", "POST", sale + "/items/b/adjustments", "{'delta':1,'reason':'found one'}");
     visit("admin", "POST", sale + "/items/import", "id,stock\nc,3\n");

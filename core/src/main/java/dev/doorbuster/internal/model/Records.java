@@ -62,6 +62,8 @@ public final class Records {
       changed = new DrawnBatchRecord(mapEach(of.draws, change), of.repeated);
     } else if (answer instanceof EnteredRecord of) {
       changed = new EnteredRecord(mapClaims(of.entry, change), of.repeated);
+    } else if (answer instanceof Refusal refusal && refusal.claim() != null) {
+      changed = refusal.about(mapClaims(refusal.claim(), change));
     } else if (answer instanceof DrawRecord draw && draw.claim != null) {
       changed = draw.with(mapClaims(draw.claim, change));
     } else if (answer instanceof EntryRecord entry && entry.claim() != null) {

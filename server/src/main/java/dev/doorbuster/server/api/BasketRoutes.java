@@ -57,7 +57,7 @@ public final class BasketRoutes {
         call -> sale(call).cancelBasketAsync(Requests.cancel(call, "basket")));
     change(api, "extend", Access.SUPPORT, this::extend);
     api.blocking(
-        GET, BASKETS + "/{basket}", Access.VIEWER, call -> find(sale(call), call.param("basket")));
+        GET, BASKETS + "/{basket}", Access.VIEWER, call -> find(call, call.param("basket")));
   }
 
   private static void change(
@@ -66,7 +66,12 @@ public final class BasketRoutes {
       Access access,
       Function<ApiCall, CompletionStage<BasketResult>> start) {
     api.async(
-        POST, BASKETS + "/{basket}/" + verb, access, RouteTable.BODY, start, BasketRoutes::changed);
+        POST,
+        BASKETS + "/{basket}/" + verb,
+        access,
+        RouteTable.BODY,
+        call -> start.apply(call).thenApply(result -> changed(call, result)),
+        Function.identity());
   }
 
   private CompletionStage<Response> claim(ApiCall call) {
@@ -77,7 +82,7 @@ public final class BasketRoutes {
             .withReference(body.textOrDigits("reference"))
             .withIdentities(body.identities())
             .withRole(call.caller().role());
-    return sale(call).claimBasketAsync(request).thenCompose(result -> claimed(sale(call), result));
+    return sale(call).claimBasketAsync(request).thenCompose(result -> claimed(call, result));
   }
 
   private static BasketRequest.Line line(FieldSource line) {
@@ -86,10 +91,10 @@ public final class BasketRoutes {
         required("item", line.text("item")), requireNonNullElse(line.whole("quantity"), 1L));
   }
 
-  private CompletionStage<Response> claimed(Sale sale, BasketResult result) {
+  private CompletionStage<Response> claimed(ApiCall call, BasketResult result) {
     if (result instanceof BasketAccepted accepted) {
       return completedFuture(
-          Response.made(accepted.repeated(), accepted.basket(), RecordJson::basket));
+          Response.made(accepted.repeated(), accepted.basket(), call.shown(RecordJson::basket)));
     }
     Refused refused = (Refused) result;
     Claim lapsed = refused.claim();
@@ -97,7 +102,7 @@ public final class BasketRoutes {
     // A repeat gets the basket as it now stands, also when it has expired or been cancelled.
     return id != null
             && (refused.code() == Code.HOLD_EXPIRED || refused.code() == Code.CLAIM_CANCELLED)
-        ? reads.join(sale.id() + "/" + id, () -> find(sale, id))
+        ? reads.join(call.param("id") + "/" + id, () -> find(call, id))
         : completedFuture(Problems.of(refused));
   }
 
@@ -108,15 +113,17 @@ public final class BasketRoutes {
             call.param("basket"), required("hold", body.duration("hold")), call.note(body));
   }
 
-  private static Response changed(BasketResult result) {
+  private static Response changed(ApiCall call, BasketResult result) {
     return result instanceof BasketAccepted accepted
-        ? Response.json(200, accepted.basket(), RecordJson::basket).repeated(accepted.repeated())
+        ? Response.json(200, accepted.basket(), call.shown(RecordJson::basket))
+            .repeated(accepted.repeated())
         : Problems.of((Refused) result);
   }
 
-  private static Response find(Sale sale, String id) {
-    return sale.findBasket(id)
-        .map(basket -> Response.json(200, basket, RecordJson::basket))
+  private Response find(ApiCall call, String id) {
+    return sale(call)
+        .findBasket(id)
+        .map(basket -> Response.json(200, basket, call.shown(RecordJson::basket)))
         .orElseGet(
             () -> Problems.of(Code.NOT_FOUND, "the campaign has no basket " + Json.quote(id)));
   }

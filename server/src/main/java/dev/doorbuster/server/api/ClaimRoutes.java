@@ -28,6 +28,7 @@ import dev.doorbuster.server.http.Problems;
 import dev.doorbuster.server.http.Response;
 import dev.doorbuster.server.http.RouteTable;
 import java.util.concurrent.CompletionStage;
+import java.util.function.Function;
 
 /** Claiming, what can happen to a claim afterwards, and reading the claims. */
 public final class ClaimRoutes {
@@ -35,6 +36,8 @@ public final class ClaimRoutes {
   private static final String[] CLAIM_FIELDS = {
     "user", "item", "quantity", "reference", "identities"
   };
+
+  private static final Json.Writer<Claim> FOR_APPS = RecordJson.withCodes(RecordJson::claim);
 
   private final Doorbuster doorbuster;
   private final RefusalCache refusals = new RefusalCache();
@@ -51,28 +54,28 @@ public final class ClaimRoutes {
         Access.APP,
         RouteTable.BODY,
         this::confirm,
-        ClaimRoutes::changed);
+        result -> changed(result, FOR_APPS));
     api.async(
         POST,
         CLAIMS + "/{claim}/cancel",
         Access.SUPPORT,
         RouteTable.BODY,
-        this::cancel,
-        ClaimRoutes::cancelled);
+        call -> cancel(call).thenApply(result -> cancelled(call, result)),
+        Function.identity());
     api.async(
         POST,
         CLAIMS + "/{claim}/extend",
         Access.SUPPORT,
         RouteTable.BODY,
         this::extend,
-        ClaimRoutes::changed);
+        result -> changed(result, RecordJson::claim));
     api.async(
         POST,
         CLAIMS + "/{claim}/refunds",
         Access.SUPPORT,
         RouteTable.BODY,
-        this::refund,
-        ClaimRoutes::refunded);
+        call -> refund(call).thenApply(result -> refunded(call, result)),
+        Function.identity());
     api.blocking(GET, CLAIMS, Access.VIEWER, this::list);
     api.blocking(GET, CLAIMS + "/{claim}", Access.VIEWER, this::find);
     api.acrossCampaigns("/v1/users/{user}", this::findUser);
@@ -86,14 +89,14 @@ public final class ClaimRoutes {
 
   private Response claimed(ClaimResult result) {
     if (result instanceof Granted granted) {
-      return Response.made(granted.repeated(), granted.claim(), RecordJson::claim);
+      return Response.made(granted.repeated(), granted.claim(), FOR_APPS);
     }
     Refused refused = (Refused) result;
     Claim lapsed = refused.claim();
     // A repeat gets the record as it now stands, also when it has expired or been cancelled.
     return lapsed != null
             && (refused.code() == Code.HOLD_EXPIRED || refused.code() == Code.CLAIM_CANCELLED)
-        ? ok(lapsed)
+        ? Response.json(200, lapsed, FOR_APPS)
         : refusals.answer(refused);
   }
 
@@ -107,9 +110,9 @@ public final class ClaimRoutes {
         .extendAsync(call.param("claim"), required("hold", body.duration("hold")), call.note(body));
   }
 
-  private static Response changed(ClaimResult result) {
+  private static Response changed(ClaimResult result, Json.Writer<Claim> writer) {
     return result instanceof Granted granted
-        ? ok(granted.claim()).repeated(granted.repeated())
+        ? Response.json(200, granted.claim(), writer).repeated(granted.repeated())
         : Problems.of((Refused) result);
   }
 
@@ -121,9 +124,9 @@ public final class ClaimRoutes {
         .refundAsync(call.param("claim"), refund, call.idempotencyKey(), call.note(body));
   }
 
-  private static Response refunded(RefundResult result) {
+  private static Response refunded(ApiCall call, RefundResult result) {
     return result instanceof Refunded refunded
-        ? Response.made(refunded.repeated(), refunded.claim(), RecordJson::claim)
+        ? Response.made(refunded.repeated(), refunded.claim(), call.shown(RecordJson::claim))
         : Problems.of((Refused) result);
   }
 
@@ -131,9 +134,9 @@ public final class ClaimRoutes {
     return campaign(call).cancelAsync(Requests.cancel(call, "claim"));
   }
 
-  private static Response cancelled(CancelResult result) {
+  private static Response cancelled(ApiCall call, CancelResult result) {
     return result instanceof Cancelled cancelled
-        ? ok(cancelled.claim()).repeated(cancelled.repeated())
+        ? ok(call, cancelled.claim()).repeated(cancelled.repeated())
         : Problems.of((Refused) result);
   }
 
@@ -146,28 +149,29 @@ public final class ClaimRoutes {
             .withKey(params.exact("key"))
             .withItem(params.exact("item"))
             .withState(params.choice("state", ClaimState.class));
-    return Response.page("claims", campaign(call).claims(query), RecordJson::claim);
+    return Response.page("claims", campaign(call).claims(query), call.shown(RecordJson::claim));
   }
 
   private Response find(ApiCall call) {
     String id = call.param("claim");
     return campaign(call)
         .findClaim(id)
-        .map(ClaimRoutes::ok)
+        .map(claim -> ok(call, claim))
         .orElseGet(
             () -> Problems.of(Code.NOT_FOUND, "the campaign has no claim " + Json.quote(id)));
   }
 
   private Response findUser(ApiCall call) {
     Query query = call.query("after", "limit").page().withCampaigns(call.caller().campaigns());
-    return Response.json(200, doorbuster.user(call.param("user"), query), RecordJson::user);
+    return Response.json(
+        200, doorbuster.user(call.param("user"), query), call.shown(RecordJson::user));
   }
 
   private CampaignHandle campaign(ApiCall call) {
     return doorbuster.campaign(call.param("id"));
   }
 
-  private static Response ok(Claim claim) {
-    return Response.json(200, claim, RecordJson::claim);
+  private static Response ok(ApiCall call, Claim claim) {
+    return Response.json(200, claim, call.shown(RecordJson::claim));
   }
 }

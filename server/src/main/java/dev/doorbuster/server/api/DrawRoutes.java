@@ -6,6 +6,7 @@ import static io.vertx.core.http.HttpMethod.POST;
 
 import dev.doorbuster.Doorbuster;
 import dev.doorbuster.DoorbusterException;
+import dev.doorbuster.Draw;
 import dev.doorbuster.DrawBatchResult;
 import dev.doorbuster.DrawRequest;
 import dev.doorbuster.DrawResult;
@@ -33,6 +34,7 @@ public final class DrawRoutes {
   private static final String DRAWS = CampaignRoutes.CAMPAIGN + "/draws";
   private static final String CHANCES = CampaignRoutes.CAMPAIGN + "/chances";
   private static final int COUNT_MAX = 1_000_000;
+  private static final Json.Writer<Draw> FOR_APPS = RecordJson.withCodes(RecordJson::draw);
 
   private final Doorbuster doorbuster;
   private final RefusalCache refusals = new RefusalCache();
@@ -77,13 +79,13 @@ public final class DrawRoutes {
         ? Response.made(
             batch.repeated(),
             batch.draws(),
-            (json, draws) -> Json.array(json, "draws", draws, RecordJson::draw))
+            (json, draws) -> Json.array(json, "draws", draws, FOR_APPS))
         : refusals.answer((Refused) result);
   }
 
   private Response drawn(DrawResult result) {
     return result instanceof Drawn drawn
-        ? Response.made(drawn.repeated(), drawn.draw(), RecordJson::draw)
+        ? Response.made(drawn.repeated(), drawn.draw(), FOR_APPS)
         : refusals.answer((Refused) result);
   }
 
@@ -95,7 +97,7 @@ public final class DrawRoutes {
             .withUser(params.exact("user"))
             .withKey(params.exact("key"))
             .withItem(params.exact("item"));
-    return Response.page("draws", lottery(call).draws(query), RecordJson::draw);
+    return Response.page("draws", lottery(call).draws(query), call.shown(RecordJson::draw));
   }
 
   private Response give(ApiCall call) {

@@ -51,7 +51,8 @@ public final class EntryRoutes {
 
   private static Response entered(EntryResult result) {
     return result instanceof Entered entered
-        ? Response.made(entered.repeated(), entered.entry(), RecordJson::entry)
+        ? Response.made(
+            entered.repeated(), entered.entry(), RecordJson.withCodes(RecordJson::entry))
         : Problems.of((Refused) result);
   }
 
@@ -59,7 +60,7 @@ public final class EntryRoutes {
     String id = call.param("entry");
     return sale(call)
         .findEntry(id)
-        .map(entry -> Response.json(200, entry, RecordJson::entry))
+        .map(entry -> Response.json(200, entry, call.shown(RecordJson::entry)))
         .orElseGet(
             () -> Problems.of(Code.NOT_FOUND, "the campaign has no entry " + Json.quote(id)));
   }
@@ -73,7 +74,7 @@ public final class EntryRoutes {
             .withKey(params.exact("key"))
             .withItem(params.exact("item"))
             .withEntryState(params.choice("state", EntryState.class));
-    return Response.page("entries", sale(call).entries(query), RecordJson::entry);
+    return Response.page("entries", sale(call).entries(query), call.shown(RecordJson::entry));
   }
 
   private Response withdraw(ApiCall call) {

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import dev.doorbuster.CampaignHandle;
 import dev.doorbuster.Code;
 import dev.doorbuster.Doorbuster;
+import dev.doorbuster.DoorbusterException;
 import dev.doorbuster.ImportCounts;
 import dev.doorbuster.Item;
 import dev.doorbuster.Note;
@@ -63,7 +64,7 @@ public final class FileRoutes {
         .toArray(String[]::new);
   }
 
-  private static Note note(ApiCall call, Params query) {
+  static Note note(ApiCall call, Params query) {
     return call.caller().stamp(Note.because(query.text("reason")).by(query.text("actor")));
   }
 
@@ -148,7 +149,11 @@ public final class FileRoutes {
 
   private Download.File export(ApiCall call) {
     ExportRequest export =
-        ExportRequest.of(call.query("format", "of", "user", "key", "item", "state")::exact);
+        ExportRequest.of(
+            call.query("format", "of", "user", "key", "item", "state", "codes")::exact);
+    if (export.codes() && !call.caller().getsCodes()) {
+      throw DoorbusterException.invalid("codes", "are only for the roles app and admin");
+    }
     CampaignHandle campaign = campaign(call);
     return new Download.File(
         export.format().contentType(),

@@ -47,6 +47,9 @@ final class ExportCommand implements Callable<Integer> {
   @Option(names = "--state", paramLabel = "STATE", description = "Only those in this state.")
   @Nullable String state;
 
+  @Option(names = "--codes", description = "Adds the codes of claims.")
+  boolean codes;
+
   @Mixin EngineOptions options = new EngineOptions();
 
   private final Terminal terminal;
@@ -64,6 +67,7 @@ final class ExportCommand implements Callable<Integer> {
     flags.put("key", key);
     flags.put("item", item);
     flags.put("state", state);
+    flags.put("codes", Boolean.toString(codes));
     ExportRequest export = ExportRequest.of(flags::get);
     try (PooledEngine engine = PooledEngine.forCommand(options)) {
       CampaignHandle handle = engine.doorbuster().campaign(campaign);

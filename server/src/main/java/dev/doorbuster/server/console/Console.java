@@ -46,6 +46,7 @@ public final class Console implements AutoCloseable {
             new CampaignPages(doorbuster, traffic)::addTo,
             new SettingsPages(doorbuster)::addTo,
             new ItemPages(doorbuster)::addTo,
+            new CodePages(doorbuster)::addTo,
             new ImportPages(doorbuster)::addTo,
             new ClaimPages(doorbuster)::addTo,
             new OrderPages(doorbuster)::addTo,

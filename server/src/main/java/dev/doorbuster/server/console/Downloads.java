@@ -51,7 +51,7 @@ final class Downloads {
     visit.query().check();
     String id = doorbuster.campaign(visit.param("id")).id();
     ClaimExport format = ClaimExport.named(visit.query().optional("format"));
-    ExportRequest export = new ExportRequest(format, listing, filter);
+    ExportRequest export = new ExportRequest(format, listing, filter, false);
     return stream(
         visit,
         format.contentType(),

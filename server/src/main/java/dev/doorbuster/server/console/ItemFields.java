@@ -32,7 +32,10 @@ final class ItemFields {
 
   /** Returns the item, or null if its fields are wrong. */
   static @Nullable ItemSpec read(Form form, String prefix) {
-    String id = form.require(prefix + "id", prefix + "stock").text(prefix + "id");
+    String id = form.require(prefix + "id").text(prefix + "id");
+    if (!form.text(prefix + "codes").equals("true")) {
+      form.require(prefix + "stock");
+    }
     ZoneId zone = form.zone("timeZone", ZoneOffset.UTC);
     // The library stops at its first objection, and a bad id would hide a bad stock.
     form.whole(prefix + "stock", 0, Form.STOCK_MAX);

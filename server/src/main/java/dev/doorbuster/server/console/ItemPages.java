@@ -47,7 +47,7 @@ final class ItemPages {
     return visit.view(template).with("c", handle(visit).get());
   }
 
-  private static Item item(Visit visit, Campaign campaign) {
+  static Item item(Visit visit, Campaign campaign) {
     return campaign.items().stream()
         .filter(item -> item.id().equals(visit.param("item")))
         .findFirst()
@@ -98,7 +98,9 @@ final class ItemPages {
           Note note = visit.note();
           Campaign campaign = handle(visit).get();
           ItemSpec before = item(visit, campaign).spec();
-          ItemSpec typed = ItemFields.read(form.set("id", before.id()).set("stock", 0), "");
+          ItemSpec typed =
+              ItemFields.read(
+                  form.set("id", before.id()).set("codes", before.codes()).set("stock", 0), "");
           if (form.hasErrors()) {
             form.check();
           }

@@ -52,7 +52,11 @@ final class OrderPages {
   }
 
   private Claim claim(Visit visit) {
-    return handle(visit)
+    return claim(handle(visit), visit);
+  }
+
+  static Claim claim(CampaignHandle campaign, Visit visit) {
+    return campaign
         .findClaim(visit.param("claim"))
         .orElseThrow(
             () -> DoorbusterException.of(Code.NOT_FOUND, "the campaign has no such claim"));

@@ -86,6 +86,9 @@ final class SettingsPages {
           List<ItemSpec> items =
               original != null && form.has("itemsFrom")
                   ? Copies.items(original, settings, form.choice("itemTimes", Copies.Times.MOVED))
+                      .stream()
+                      .map(item -> item.codes() ? item.withStock(0) : item)
+                      .toList()
                   : rows;
           checkPrizes(form, items);
           Outlook before =

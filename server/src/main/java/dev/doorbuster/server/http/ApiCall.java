@@ -2,7 +2,9 @@ package dev.doorbuster.server.http;
 
 import dev.doorbuster.DoorbusterException;
 import dev.doorbuster.Note;
+import dev.doorbuster.internal.json.Json;
 import dev.doorbuster.internal.json.JsonInput;
+import dev.doorbuster.internal.json.RecordJson;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerRequest;
 import java.util.List;
@@ -75,6 +77,11 @@ public final class ApiCall {
 
   public Caller caller() {
     return caller;
+  }
+
+  /** Returns a writer of records that adds their codes, if the caller may have them. */
+  public <T> Json.Writer<T> shown(Json.Writer<T> writer) {
+    return caller.getsCodes() ? RecordJson.withCodes(writer) : writer;
   }
 
   /** Returns the note for a change, from the body's {@code reason} and {@code actor}. */

@@ -31,6 +31,11 @@ public record Caller(String name, Access access, Set<Right> can, @Nullable Set<S
     return access.compareTo(needed.role()) >= 0 || (right != null && can.contains(right));
   }
 
+  /** Tells whether answers and exports may hold the codes of claims. */
+  public boolean getsCodes() {
+    return may(Access.APP);
+  }
+
   public boolean sees(String campaign) {
     return campaigns == null || campaigns.contains(campaign);
   }

@@ -5,6 +5,7 @@ import dev.doorbuster.DoorbusterException;
 import dev.doorbuster.server.api.BasketRoutes;
 import dev.doorbuster.server.api.CampaignRoutes;
 import dev.doorbuster.server.api.ClaimRoutes;
+import dev.doorbuster.server.api.CodeRoutes;
 import dev.doorbuster.server.api.DrawRoutes;
 import dev.doorbuster.server.api.EntryRoutes;
 import dev.doorbuster.server.api.FileRoutes;
@@ -120,6 +121,7 @@ public final class Node implements AutoCloseable {
     new StorefrontRoutes(doorbuster, workers, renderer).addTo(api);
     new CampaignRoutes(doorbuster).addTo(api);
     new ItemRoutes(doorbuster).addTo(api);
+    new CodeRoutes(doorbuster).addTo(api);
     new FileRoutes(doorbuster).addTo(api);
     new SubscriptionRoutes(doorbuster).addTo(api);
     new KeyRoutes(doorbuster.keys()).addTo(api);

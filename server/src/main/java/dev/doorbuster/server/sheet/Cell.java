@@ -82,12 +82,16 @@ record Cell(String text, Type type, String remark) {
     return NOISE.matcher(plain()).replaceAll("").toLowerCase(Locale.ROOT);
   }
 
+  boolean isError() {
+    return type == Type.ERROR || (type == Type.TEXT && ERROR.matcher(text).matches());
+  }
+
   /** Returns the cell, unless a spreadsheet or a wrong encoding has spoilt it. */
   Cell intact(Column column) {
     if (type == Type.DATE && column.holds != Column.Holds.TIME) {
       throw invalid(column.field, "has been turned into a date: enter it again as text");
     }
-    if (type == Type.ERROR || (type == Type.TEXT && ERROR.matcher(text).matches())) {
+    if (isError()) {
       throw fault(column, "%s is a formula with no result: enter the value");
     }
     if (text.indexOf('\uFFFD') >= 0) {

@@ -6,6 +6,7 @@ import dev.doorbuster.Entry;
 import dev.doorbuster.Item;
 import dev.doorbuster.internal.json.Json;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -34,6 +35,18 @@ record ExportField<T>(
         plain("refunded", 10, Claim::refunded),
         plain("itemName", 30, claim -> names.get(claim.item())),
         plain("entry", 12, Claim::entry));
+  }
+
+  /** A cell has a line for each code, and JSON an array. */
+  static List<ExportField<Claim>> claimsWithCodes(Campaign campaign, ClaimExport format) {
+    List<ExportField<Claim>> fields = new ArrayList<>(claims(campaign));
+    fields.add(
+        plain(
+            "codes",
+            30,
+            claim ->
+                format == ClaimExport.JSONL ? claim.codes() : String.join("\n", claim.codes())));
+    return fields;
   }
 
   static List<ExportField<Entry>> entries(Campaign campaign) {

@@ -1,8 +1,11 @@
 package dev.doorbuster.server.sheet;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.doorbuster.Campaign;
 import dev.doorbuster.ClaimState;
 import dev.doorbuster.Doorbuster;
+import dev.doorbuster.DoorbusterException;
 import dev.doorbuster.EntryState;
 import dev.doorbuster.Query;
 import dev.doorbuster.internal.json.Json;
@@ -14,7 +17,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** An export, as a route, a page or a command asks for it. */
-public record ExportRequest(ClaimExport format, Listing listing, Query filter) {
+public record ExportRequest(ClaimExport format, Listing listing, Query filter, boolean codes) {
   /** What can be exported. */
   public enum Listing {
     CLAIMS,
@@ -22,8 +25,8 @@ public record ExportRequest(ClaimExport format, Listing listing, Query filter) {
   }
 
   /**
-   * Looks up {@code format}, {@code of}, and the filters {@code user}, {@code key}, {@code item}
-   * and {@code state}.
+   * Looks up {@code format}, {@code of}, {@code codes}, and the filters {@code user}, {@code key},
+   * {@code item} and {@code state}.
    */
   public static ExportRequest of(Function<String, @Nullable String> byName) {
     String of = present(byName.apply("of"));
@@ -41,7 +44,16 @@ public record ExportRequest(ClaimExport format, Listing listing, Query filter) {
               ? filter.withState(Values.choice(state, ClaimState.class).orThrow("state"))
               : filter.withEntryState(Values.choice(state, EntryState.class).orThrow("state"));
     }
-    return new ExportRequest(ClaimExport.named(present(byName.apply("format"))), listing, filter);
+    String codes = requireNonNullElse(present(byName.apply("codes")), "false");
+    if (!codes.matches("true|false")) {
+      throw DoorbusterException.invalid(
+          "codes", "%s is not %s or %s", Json.quote(codes), "true", "false");
+    }
+    return new ExportRequest(
+        ClaimExport.named(present(byName.apply("format"))),
+        listing,
+        filter,
+        codes.equals("true") && listing == Listing.CLAIMS);
   }
 
   private static @Nullable String present(@Nullable String value) {
@@ -55,7 +67,9 @@ public record ExportRequest(ClaimExport format, Listing listing, Query filter) {
 
   /** Returns what was asked for, for the log. */
   public String detail() {
-    return (listing == Listing.CLAIMS ? "" : "entries, ") + Json.word(format);
+    return (listing == Listing.CLAIMS ? "" : "entries, ")
+        + Json.word(format)
+        + (codes ? " codes" : "");
   }
 
   /** Writes each record that passes the filter once, oldest first, and returns how many. */
@@ -67,7 +81,7 @@ public record ExportRequest(ClaimExport format, Listing listing, Query filter) {
             "Claims",
             doorbuster.campaign(id)::claims,
             filter,
-            ExportField.claims(campaign),
+            codes ? ExportField.claimsWithCodes(campaign, format) : ExportField.claims(campaign),
             zone,
             out)
         : format.write(

@@ -2,6 +2,7 @@ package dev.doorbuster.server.sheet;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
+import dev.doorbuster.internal.json.Json;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
@@ -23,7 +24,11 @@ final class JsonLinesRows<T> implements RowWriter<T> {
     for (T record : page) {
       json.writeStartObject();
       for (ExportField<T> field : fields) {
-        json.writeObjectField(field.title(), field.of(record));
+        if (field.of(record) instanceof List<?> texts) {
+          Json.strings(json, field.title(), texts.stream().map(Object::toString).toList());
+        } else {
+          json.writeObjectField(field.title(), field.of(record));
+        }
       }
       json.writeEndObject();
       json.writeRaw('\n');

@@ -47,9 +47,18 @@ final class TextFile extends FilterReader implements SheetFile.Pass {
 
   static List<Grid> grids(byte[] file, @Nullable Charset named) {
     Charset charset = named != null ? named : guess(file);
+    return grids(file, charset, SEPARATORS);
+  }
+
+  /** Returns the text with a whole line in each cell, unless it names a separator itself. */
+  static Grid lines(byte[] file, Charset charset) {
+    return grids(file, charset, List.of("\0")).get(0);
+  }
+
+  private static List<Grid> grids(byte[] file, Charset charset, List<String> separators) {
     Matcher start = START.matcher(new String(file, 0, Math.min(file.length, START_BYTES), charset));
     int firstChar = start.lookingAt() ? start.end() : 0;
-    return (start.group(1) == null ? SEPARATORS.stream() : Stream.of(start.group(1)))
+    return (start.group(1) == null ? separators.stream() : Stream.of(start.group(1)))
         .map(at -> new Grid("", charset, at, () -> new TextFile(file, charset, firstChar, at)))
         .toList();
   }

@@ -418,6 +418,89 @@ paths:
         '422': {$ref: '#/components/responses/KeyReused'}
         '503': {$ref: '#/components/responses/Unavailable'}
         default: {$ref: '#/components/responses/Other'}
+  /v1/campaigns/{id}/items/{item}/codes:
+    parameters:
+      - {$ref: '#/components/parameters/CampaignId'}
+      - {$ref: '#/components/parameters/ItemId'}
+    post:
+      operationId: addCodes
+      tags: [campaigns]
+      summary: Put codes on sale, all or none
+      description: >-
+        The body is JSON, or a text, CSV or xlsx file with one code a row: up to a million codes, in 64 MiB.
+        The query is only for a file. There is no 5 s deadline.
+      x-role: admin
+      parameters:
+        - {$ref: '#/components/parameters/IdempotencyKey'}
+        - {name: reason, in: query, schema: {$ref: '#/components/schemas/Reason'}}
+        - {name: actor, in: query, schema: {$ref: '#/components/schemas/Text'}}
+        - {name: codeColumn, in: query, description: 'The title of that column, or `none` for whole lines.', schema: {type: string}}
+        - {name: header, in: query, description: Whether the first row is a title., schema: {type: boolean}}
+        - {$ref: '#/components/parameters/Encoding'}
+      requestBody:
+        required: true
+        content:
+          application/json: {schema: {$ref: '#/components/schemas/NewCodes'}}
+          text/plain: {}
+          text/csv: {}
+          application/vnd.openxmlformats-officedocument.spreadsheetml.sheet: {}
+      responses:
+        '200':
+          description: A repeat
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/CodeCounts'}}
+        '201':
+          description: Loaded
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/CodeCounts'}}
+        '400': {$ref: '#/components/responses/Invalid'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409':
+          $ref: '#/components/responses/Conflict'
+          description: '`not_paused`, `ended`'
+        '410': {$ref: '#/components/responses/Gone'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '422': {$ref: '#/components/responses/KeyReused'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+        default: {$ref: '#/components/responses/Other'}
+  /v1/campaigns/{id}/items/{item}/codes/withdraw:
+    parameters:
+      - {$ref: '#/components/parameters/CampaignId'}
+      - {$ref: '#/components/parameters/ItemId'}
+    post:
+      operationId: withdrawCodes
+      tags: [campaigns]
+      summary: Take back unused codes, as far as no hold needs them
+      x-role: admin
+      parameters:
+        - {$ref: '#/components/parameters/IdempotencyKey'}
+      requestBody:
+        required: true
+        content:
+          application/json: {schema: {$ref: '#/components/schemas/CodeWithdrawal'}}
+      responses:
+        '200':
+          description: A repeat
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Codes'}}
+        '201':
+          description: The codes that were taken
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Codes'}}
+        '400': {$ref: '#/components/responses/Invalid'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409':
+          $ref: '#/components/responses/Conflict'
+          description: '`not_paused`'
+        '410': {$ref: '#/components/responses/Gone'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '422': {$ref: '#/components/responses/KeyReused'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+        default: {$ref: '#/components/responses/Other'}
   /v1/campaigns/{id}/items/import:
     parameters:
       - {$ref: '#/components/parameters/CampaignId'}
@@ -702,6 +785,7 @@ paths:
       x-right: export
       parameters:
         - {name: format, in: query, schema: {type: string, enum: [csv, xlsx, jsonl], default: csv}}
+        - {name: codes, in: query, description: 'Adds the codes of claims. Only for `app` and `admin`.', schema: {type: boolean, default: false}}
         - {name: of, in: query, description: 'The claims, or the entries of a waiting list or a raffle.', schema: {type: string, enum: [claims, entries], default: claims}}
         - {name: user, in: query, schema: {$ref: '#/components/schemas/Text'}}
         - {name: key, in: query, description: With `user`., schema: {type: string}}
@@ -1969,7 +2053,7 @@ components:
 
     ItemDefinition:
       type: object
-      required: [id, stock]
+      required: [id]
       additionalProperties: false
       properties:
         id: {$ref: '#/components/schemas/ItemId'}
@@ -1982,6 +2066,7 @@ components:
         tags: {$ref: '#/components/schemas/Tags'}
         release: {$ref: '#/components/schemas/Release'}
         tiers: {$ref: '#/components/schemas/TierOdds'}
+        codes: {description: 'Each unit is a code. `stock` is then 0 or left out; any other item needs one.', type: boolean}
 
     NewItems:
       type: object
@@ -2000,7 +2085,6 @@ components:
 
     NewItem:
       type: object
-      required: [stock]
       additionalProperties: false
       properties:
         id: {$ref: '#/components/schemas/ItemId'}
@@ -2015,6 +2099,7 @@ components:
         tags: {$ref: '#/components/schemas/Tags'}
         release: {$ref: '#/components/schemas/Release'}
         tiers: {$ref: '#/components/schemas/TierOdds'}
+        codes: {description: 'Each unit is a code. `stock` is then 0 or left out; any other item needs one.', type: boolean}
 
     ItemPatch:
       type: object
@@ -2052,6 +2137,44 @@ components:
         unreleased: {description: Units that `release` has yet to put on sale., type: integer, format: int64}
         nextReleaseAt: {description: When more of them come., type: string, format: date-time}
         waiting: {description: Entries that wait for it. Absent means none., type: integer, format: int64}
+        codes: {description: Each unit is a code., type: boolean}
+
+    CodeList:
+      description: Each is 1 to 512 bytes, and is kept exactly.
+      type: array
+      items: {type: string, minLength: 1}
+
+    NewCodes:
+      type: object
+      required: [codes]
+      additionalProperties: false
+      properties:
+        codes: {$ref: '#/components/schemas/CodeList'}
+        reason: {$ref: '#/components/schemas/Reason'}
+        actor: {$ref: '#/components/schemas/TextOrInteger'}
+
+    CodeCounts:
+      type: object
+      required: [added, duplicates]
+      properties:
+        added: {$ref: '#/components/schemas/Count'}
+        duplicates: {$ref: '#/components/schemas/Count'}
+
+    CodeWithdrawal:
+      description: Up to 10,000 `codes`, or a `count` of those that are next in turn.
+      type: object
+      additionalProperties: false
+      properties:
+        codes: {$ref: '#/components/schemas/CodeList'}
+        count: {type: integer, minimum: 1, maximum: 10000}
+        reason: {$ref: '#/components/schemas/Reason'}
+        actor: {$ref: '#/components/schemas/TextOrInteger'}
+
+    Codes:
+      type: object
+      required: [codes]
+      properties:
+        codes: {$ref: '#/components/schemas/CodeList'}
 
     NewAdjustment:
       type: object
@@ -2090,6 +2213,7 @@ components:
         unreleased: {description: Units that `release` has yet to put on sale., type: integer, format: int64}
         nextReleaseAt: {description: When more of them come., type: string, format: date-time}
         waiting: {description: Entries that wait for it. Absent means none., type: integer, format: int64}
+        codes: {description: Each unit is a code., type: boolean}
 
     Import:
       type: object
@@ -2158,6 +2282,7 @@ components:
         refunded: {description: Units refunded so far., type: integer}
         units: {description: In the event of a refund. The units of that change., type: integer}
         restock: {description: In the event of a refund. Whether they went back on sale., type: boolean}
+        codes: {description: 'One for each unit of an item with codes, once confirmed. Only in answers to `app` and `admin`.', type: array, items: {type: string}}
 
     ClaimPage:
       type: object
@@ -2545,7 +2670,7 @@ components:
       properties:
         seq: {$ref: '#/components/schemas/Count'}
         at: {$ref: '#/components/schemas/Time'}
-        action: {type: string, examples: [key.created, key.revoked, policy.set, policy.deleted, limit.reset, campaign.deleted, export.taken, subscription.removed]}
+        action: {type: string, examples: [key.created, key.revoked, policy.set, policy.deleted, limit.reset, campaign.deleted, export.taken, codes.shown, subscription.removed]}
         subject: {description: 'The key, policy, campaign or subscription.', type: string}
         detail: {type: [string, 'null']}
         role: {type: string, enum: [admin, app, system]}

@@ -249,7 +249,7 @@ function offerImport(input) {
     file.arrayBuffer().then((read) => { bytes = read; return send(false); }).catch(failed);
   });
   preview.addEventListener("change", ({ target }) => {
-    if (!target.matches("select")) return;
+    if (!target.matches("select, #field-codeColumn, #field-encoding")) return;
     // Titles and words read otherwise now, so what was said about them no longer holds.
     if (target.name === "encoding") {
       for (const other of preview.querySelectorAll("select")) other.disabled = other !== target;

@@ -135,6 +135,40 @@ class JourneyTest {
   }
 
   @Test
+  void codesFromTheSuppliersFileToSupport() {
+    Sale sale = site.sale("cards", Settings.sale());
+    signIn(Site.ADMIN);
+    browser.driver.get(site.url + "/console/campaigns/cards/add-item");
+    browser.type("id", "card");
+    browser.find("#field-codes [value=true]").click();
+    browser.go("#submit");
+    browser.go("#item-card .codes");
+    choose("Kortnummer\nA1\nB2\nC3\nA1\n".getBytes(UTF_8));
+    browser.sees("#preview", "may be a title");
+    browser.find("#field-header [value=true]").click();
+    browser.sees("#preview", "Codes in the file: 4");
+    browser.find("#commit").click();
+    browser.reads("#loaded", "Codes added: 3. Duplicates passed over: 1.");
+    sale.claim(ClaimRequest.of("ann", "card", "k"));
+    browser.sees("#codes-left", "Unused: 2.");
+
+    browser.go("#withdraw");
+    browser.type("codes", "A1\nC3");
+    browser.type("reason", "Recalled");
+    browser.go("#submit");
+    browser.sees("#withdrawn", "1 of 2");
+    browser.reads("pre.codes", "C3");
+
+    browser.driver.get(site.url + "/console/campaigns/cards/claims");
+    browser.go(".claims .codes");
+    assertThat(browser.text("main")).doesNotContain("A1");
+    browser.go("#submit");
+    browser.reads("pre.codes", "A1");
+    browser.driver.get(site.url + "/console/log");
+    browser.sees("main", "Codes shown");
+  }
+
+  @Test
   void aDrawFromSignInToProof() throws IOException {
     signIn(Site.ADMIN);
     browser.go("#new-draw");

@@ -297,7 +297,7 @@ class ClaimExportTest {
   }
 
   static ExportRequest all(ClaimExport format) {
-    return new ExportRequest(format, ExportRequest.Listing.CLAIMS, Query.all());
+    return new ExportRequest(format, ExportRequest.Listing.CLAIMS, Query.all(), false);
   }
 
   private byte[] export(ClaimExport format) throws IOException {

@@ -1,6 +1,7 @@
 package dev.doorbuster.internal.json;
 
 import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.util.JsonGeneratorDelegate;
 import dev.doorbuster.Adjustment;
 import dev.doorbuster.Audit;
 import dev.doorbuster.Availability;
@@ -24,6 +25,18 @@ import java.util.Map;
 /** The ledger's records as the API shows them, each written as the fields of an open object. */
 public final class RecordJson {
   private RecordJson() {}
+
+  /** Marks an output that may hold codes. Any other gets claims without them. */
+  private static final class WithCodes extends JsonGeneratorDelegate {
+    WithCodes(JsonGenerator json) {
+      super(json);
+    }
+  }
+
+  /** Returns a writer that adds their codes to the claims in a record. */
+  public static <T> Json.Writer<T> withCodes(Json.Writer<T> writer) {
+    return (json, value) -> writer.write(new WithCodes(json), value);
+  }
 
   /** Returns {@code {"events": […]}}: a page of the feed, or the body of a webhook. */
   public static byte[] events(List<Event> events) {
@@ -96,6 +109,9 @@ public final class RecordJson {
     json.writeNumberField("refunded", claim.refunded());
     json.writeStringField("basket", claim.basket());
     json.writeStringField("entry", claim.entry());
+    if (json instanceof WithCodes && !claim.codes().isEmpty()) {
+      Json.strings(json, "codes", claim.codes());
+    }
   }
 
   public static void basket(JsonGenerator json, Basket basket) throws IOException {
