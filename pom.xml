@@ -21,6 +21,7 @@
     <module>testkit</module>
     <module>api</module>
     <module>core</module>
+    <module>testing</module>
     <module>clients/java</module>
     <module>server</module>
     <module>bench</module>

@@ -209,6 +209,23 @@
 
   <build>
     <plugins>
+      <!-- The starter's tests run a server, whose libraries clash with Spring Boot's. -->
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>libraries-for-other-tests</id>
+            <phase>process-test-classes</phase>
+            <goals>
+              <goal>build-classpath</goal>
+            </goals>
+            <configuration>
+              <includeScope>runtime</includeScope>
+              <outputFile>${project.build.directory}/libraries</outputFile>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <!-- The console's templates become Java, so a mistake in one fails the build. -->
       <plugin>
         <groupId>gg.jte</groupId>

@@ -30,7 +30,7 @@ final class KeyUsage {
 
   /** Writes a batch of what was noted. It stays if the write fails. */
   void flush() {
-    long now = System.currentTimeMillis();
+    long now = database.wallClock().millis();
     noted.values().removeIf(at -> Math.abs(now - at) > PRECISION_MILLIS);
     // In order of name, so that two nodes cannot deadlock.
     Map<String, Long> batch = new TreeMap<>();

@@ -113,7 +113,7 @@ public final class LedgerKeys implements AccessKeys, AutoCloseable {
 
   @Override
   public IssuedKey create(KeySpec spec, Note note) {
-    Instant now = Instant.ofEpochMilli(System.currentTimeMillis());
+    Instant now = Instant.ofEpochMilli(nowMillis());
     Instant expiresAt = spec.expiresAt();
     if (expiresAt != null && !expiresAt.isAfter(now)) {
       throw DoorbusterException.invalid("expiresAt", "%s has passed", expiresAt);
@@ -130,7 +130,7 @@ public final class LedgerKeys implements AccessKeys, AutoCloseable {
             null);
     String secret = KeySecrets.PREFIX + KeySecrets.random();
     String hash = KeySecrets.hash(KeySecrets.hash(secret));
-    Draft entry = Draft.of(LogAction.KEY_CREATED, key.name(), describe(key), note);
+    Draft entry = Draft.of(nowMillis(), LogAction.KEY_CREATED, key.name(), describe(key), note);
     change(
         session -> {
           // It is there already if an earlier attempt committed and lost the reply.
@@ -142,6 +142,10 @@ public final class LedgerKeys implements AccessKeys, AutoCloseable {
         });
     LOG.info("{}", entry);
     return new Issued(key, secret);
+  }
+
+  private long nowMillis() {
+    return database.wallClock().millis();
   }
 
   private static void checkNew(Session session, KeyRecord key) throws SQLException {
@@ -175,7 +179,7 @@ public final class LedgerKeys implements AccessKeys, AutoCloseable {
 
   @Override
   public void revoke(String name, Note note) {
-    Draft entry = Draft.of(LogAction.KEY_REVOKED, Inputs.id("name", name), null, note);
+    Draft entry = Draft.of(nowMillis(), LogAction.KEY_REVOKED, Inputs.id("name", name), null, note);
     change(
         session -> {
           if (KeyTable.find(session, name) == null) {
@@ -244,13 +248,13 @@ public final class LedgerKeys implements AccessKeys, AutoCloseable {
   private Optional<StoredKey> live(String witness) {
     StoredKey stored = ring().byHash().get(KeySecrets.hash(witness));
     Instant expiresAt = stored == null ? null : stored.key().expiresAt();
-    return expiresAt != null && expiresAt.toEpochMilli() <= System.currentTimeMillis()
+    return expiresAt != null && expiresAt.toEpochMilli() <= nowMillis()
         ? Optional.empty()
         : Optional.ofNullable(stored);
   }
 
   private AccessKey use(StoredKey stored) {
-    usage.note(stored.key().name(), System.currentTimeMillis());
+    usage.note(stored.key().name(), nowMillis());
     return stored.key();
   }
 
@@ -266,7 +270,7 @@ public final class LedgerKeys implements AccessKeys, AutoCloseable {
 
   @Override
   public void record(LogAction action, String subject, @Nullable String detail, Note note) {
-    log.record(Draft.of(action, subject, detail, note));
+    log.record(Draft.of(nowMillis(), action, subject, detail, note));
   }
 
   /** Lets a poll finish, so that its connection is back in the pool. */

@@ -37,10 +37,10 @@ final class LedgerLog {
   /** An entry that has no place in the log yet. */
   record Draft(
       long id, long at, LogAction action, String subject, @Nullable String detail, Note note) {
-    static Draft of(LogAction action, String subject, @Nullable String detail, Note note) {
+    static Draft of(long at, LogAction action, String subject, @Nullable String detail, Note note) {
       return new Draft(
           ThreadLocalRandom.current().nextLong(),
-          System.currentTimeMillis(),
+          at,
           action,
           Inputs.text("subject", subject),
           detail == null || detail.length() <= DETAIL_CHARS_MAX

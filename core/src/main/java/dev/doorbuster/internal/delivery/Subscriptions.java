@@ -65,6 +65,11 @@ public final class Subscriptions implements AutoCloseable {
     return session.list("SELECT name FROM doorbuster_subscription ORDER BY name", Row::text);
   }
 
+  /** Tells whether this node has a handler for the subscription. */
+  public boolean isOpen(String name) {
+    return open.containsKey(name);
+  }
+
   public List<Backlog> backlogs() {
     return cursors.backlogs();
   }

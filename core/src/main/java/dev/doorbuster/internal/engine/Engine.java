@@ -115,6 +115,7 @@ public final class Engine implements Doorbuster {
     this.meters = new NodeMeters(registry);
     this.recovery = new Recovery(database, options.recovery, registry, this::discardView);
     this.scheduler = LedgerScheduler.start(database, options.ledgerThreads, meters.commits());
+    Ticker rateTicker = database.wallClock().skipping(database.ticker());
     GateServices gates =
         new GateServices(
             link,
@@ -122,8 +123,8 @@ public final class Engine implements Doorbuster {
             options.ticker,
             timer,
             meters.batchSizes(Stage.GATE),
-            new LocalCounters(database.ticker()),
-            new RefusedKeys(database.ticker()));
+            new LocalCounters(rateTicker),
+            new RefusedKeys(rateTicker));
     AtomicLong filterBudgetBytes = new AtomicLong(HeapShare.USER_FILTERS.of(options.heapBytes));
     this.campaigns =
         new ActiveCampaigns(
@@ -139,8 +140,7 @@ public final class Engine implements Doorbuster {
                 filterBudgetBytes,
                 HeapShare.VIEWS.of(options.heapBytes)));
     this.localLimits =
-        Limits.sharing(
-            link, database.ledgerId(), registry, database.ticker(), options.callbackExecutor);
+        Limits.sharing(link, database.ledgerId(), registry, rateTicker, options.callbackExecutor);
     this.limits = new SharedLimits(database, localLimits);
     this.keys = new LedgerKeys(database);
     this.subscriptions =
@@ -185,6 +185,10 @@ public final class Engine implements Doorbuster {
   private static ScheduledThreadPoolExecutor threads(String job, int count) {
     return new ScheduledThreadPoolExecutor(
         count, Threads.named(job), new ThreadPoolExecutor.DiscardPolicy());
+  }
+
+  public TestClock testClock() {
+    return new TestClock(database, new Poller(database, campaigns, limits), subscriptions);
   }
 
   private void discardView(String id) {

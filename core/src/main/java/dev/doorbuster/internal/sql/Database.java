@@ -9,6 +9,7 @@ import dev.doorbuster.internal.async.Deadline;
 import dev.doorbuster.internal.async.SteadyClock;
 import dev.doorbuster.internal.async.Threads;
 import dev.doorbuster.internal.async.Ticker;
+import dev.doorbuster.internal.async.WallClock;
 import dev.doorbuster.internal.model.Errors;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.Meter;
@@ -74,8 +75,8 @@ public final class Database implements AutoCloseable {
   private Database(DataSource source, Ticker ticker) throws SQLException {
     this.source = source;
     this.ticker = ticker;
-    this.clock = new SteadyClock(ticker);
     this.dialect = Startup.dialect(source);
+    this.clock = new SteadyClock(ticker, dialect.wallClock());
     this.outages = new AtomicLongArray(dialect.shards());
     this.shards = new Shards(this);
     this.health = new WriteHealth(ticker);
@@ -134,6 +135,10 @@ public final class Database implements AutoCloseable {
 
   public SteadyClock clock() {
     return clock;
+  }
+
+  public WallClock wallClock() {
+    return dialect.wallClock();
   }
 
   public Shards shards() {

@@ -2,6 +2,7 @@ package dev.doorbuster.internal.sql;
 
 import dev.doorbuster.DoorbusterException;
 import dev.doorbuster.Inputs;
+import dev.doorbuster.internal.async.WallClock;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.PreparedStatement;
@@ -20,6 +21,7 @@ public abstract sealed class Dialect permits Mysql, Postgres, Sqlite {
 
   private final String name;
   private final String clock;
+  private final WallClock wallClock = new WallClock();
 
   Dialect(String name, String clock) {
     this.name = name;
@@ -101,7 +103,12 @@ public abstract sealed class Dialect permits Mysql, Postgres, Sqlite {
 
   /** An expression for the database's time, in milliseconds since 1970. */
   public final String clock() {
-    return clock;
+    long skipped = wallClock.skippedMillis();
+    return skipped == 0 ? clock : "(" + clock + " + " + skipped + ")";
+  }
+
+  WallClock wallClock() {
+    return wallClock;
   }
 
   /** Whether the whole database has one write lock. */

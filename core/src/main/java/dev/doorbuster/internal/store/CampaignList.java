@@ -71,6 +71,16 @@ public final class CampaignList {
         now);
   }
 
+  /** Returns when some campaign next has work due. */
+  public static long nextDue(Session session) throws SQLException {
+    return session
+        .listEverywhere(
+            "SELECT due_at FROM doorbuster_campaign WHERE due_at IS NOT NULL ORDER BY due_at LIMIT 1",
+            Row::number)
+        .stream()
+        .reduce(Snapshot.NEVER, Math::min);
+  }
+
   /** Returns the ids of all campaigns, up to so many on each shard. */
   public static List<String> ids(Session session, int limit) throws SQLException {
     return session.listEverywhere("SELECT id FROM doorbuster_campaign LIMIT " + limit, Row::text);

@@ -10,7 +10,8 @@ class SteadyClockTest {
   private static final long START = 1_800_000_000_000L;
 
   private long millis;
-  private final SteadyClock clock = new SteadyClock(() -> millis * 1_000_000, () -> START + millis);
+  private final SteadyClock clock =
+      new SteadyClock(() -> millis * 1_000_000, new WallClock(), () -> START + millis);
 
   /**
    * Each reading comes 25 s after the last. Errors are in seconds; the machine's clock is right.
