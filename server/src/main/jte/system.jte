@@ -1,4 +1,5 @@
 @import dev.doorbuster.Backlog
+@import dev.doorbuster.Receivers
 @import dev.doorbuster.Status
 @import java.util.List
 @param Visit v
@@ -33,13 +34,18 @@
           <thead><tr><th>${v.t("field.name")}</th><th>${v.t("claim.state")}</th><th class="n">${v.t("delivery.events")}</th><th class="n">${v.t("delivery.age")}</th><th>${v.t("delivery.campaign")}</th><td></td></tr></thead>
           <tbody>
             @for(Backlog backlog : backlogs)
+              !{boolean pulled = Receivers.PULL.equals(backlog.receiver());}
               <tr>
                 <th scope="row">
                   ${backlog.subscription()}
+                  @if(backlog.receiver() != null)<small>${pulled ? v.t("delivery.pulled") : backlog.receiver().equals(Receivers.HANDLER) ? v.t("delivery.handler") : backlog.receiver()}</small>@endif
+                  @if(backlog.types() != null)<small>${v.t("history.pair", v.t("delivery.types"), v.some(backlog.types()))}</small>@endif
+                  @if(backlog.campaigns() != null)<small>${v.t("history.pair", v.t("field.campaigns"), v.some(backlog.campaigns()))}</small>@endif
+                  @if(backlog.otherReceiver() != null)<small class="error">${v.t("delivery.other", backlog.otherReceiver())}</small>@endif
                   @if(backlog.lastError() != null)<small class="error">${v.t("delivery.error", Formats.time(backlog.lastErrorAt(), java.time.ZoneOffset.UTC), backlog.lastError())}</small>@endif
                 </th>
                 <td data-label="${v.t("claim.state")}">
-                  @if(!backlog.attended())<span class="state down">${v.t("delivery.unattended")}</span>
+                  @if(!backlog.attended())<span class="state down">${v.t(pulled ? "delivery.unpulled" : "delivery.unattended")}</span>
                   @elseif(backlog.lastError() != null)<span class="state down">${v.t("delivery.failing")}</span>
                   @elseif(backlog.age().compareTo(SystemPages.LATE) > 0)<span class="state paused">${v.t("delivery.late")}</span>
                   @else<span class="state up">${v.t("delivery.fine")}</span>@endif
@@ -47,7 +53,11 @@
                 <td class="n lag" data-label="${v.t("delivery.events")}">${Formats.number(backlog.events())}</td>
                 <td class="n" data-label="${v.t("delivery.age")}">${backlog.events() == 0 ? Formats.NOTHING : Formats.countdown(backlog.age(), v.t("countdown.days"))}</td>
                 <td data-label="${v.t("delivery.campaign")}">@if(backlog.campaign() == null)${Formats.NOTHING}@else<a href="${Links.campaign(backlog.campaign())}">${backlog.campaign()}</a>@endif</td>
-                <td class="links">@if(v.admin() && !backlog.attended())<a href="/console/subscriptions/${backlog.subscription()}/remove">${v.t("action.delete")}</a>@endif</td>
+                <td class="links">
+                  !{String base = "/console/subscriptions/" + backlog.subscription();}
+                  @if(v.admin() && backlog.otherReceiver() != null)<a class="move" href="${Links.with(base + "/move", "to", backlog.otherReceiver())}">${v.t("delivery.move")}</a>@endif
+                  @if(v.admin() && (pulled || !backlog.attended()))<a href="${base}/remove">${v.t("action.delete")}</a>@endif
+                </td>
               </tr>
             @endfor
           </tbody>

@@ -33,11 +33,16 @@ public interface DoorbusterApi extends AutoCloseable {
   UserRecords user(String user, Query query);
 
   /**
-   * Delivers every campaign's events to the handler: in order for each campaign, and at least once.
+   * Delivers the events of all campaigns but tests: in order for each campaign, and at least once.
    * The ledger keeps the place under the name; a new name starts from each campaign's first event.
    * Of the nodes that subscribe under one name, one delivers at a time.
    */
-  Subscription subscribe(String name, EventHandler handler);
+  default Subscription subscribe(String name, EventHandler handler) {
+    return subscribe(name, EventFilter.all(), handler);
+  }
+
+  /** Like {@link #subscribe(String, EventHandler)}, and passes over events that are not wanted. */
+  Subscription subscribe(String name, EventFilter filter, EventHandler handler);
 
   /** Lists the ledger's subscriptions by name, with how far each is behind. */
   List<Backlog> subscriptions();

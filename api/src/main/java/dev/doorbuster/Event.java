@@ -36,6 +36,14 @@ public interface Event {
   Object data();
 
   /**
+   * Returns how many items a server left out of the {@link Campaign} in a batch, to keep it small:
+   * all or none. {@link CampaignHandle#events} has the event whole.
+   */
+  default int itemsLeftOut() {
+    return 0;
+  }
+
+  /**
    * Returns what an edit replaced: {@link Settings} or an {@link ItemSpec}. Null for any other
    * event, and for edits that an earlier release stored.
    */

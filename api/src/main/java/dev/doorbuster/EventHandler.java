@@ -6,7 +6,7 @@ import java.util.List;
 @FunctionalInterface
 public interface EventHandler {
   /**
-   * Handles up to 100 consecutive events of one campaign. Returning acknowledges them all; after an
+   * Handles up to 100 events of one campaign, in order. Returning acknowledges them all; after an
    * exception the same events come again. Calls for different campaigns can run at once.
    */
   void handle(List<Event> events) throws Exception;

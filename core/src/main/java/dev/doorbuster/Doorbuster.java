@@ -54,6 +54,9 @@ public interface Doorbuster extends DoorbusterApi {
   @Override
   AccessKeys keys();
 
+  /** Returns the ways to pass events on to other programs, as the server does. */
+  Receivers receivers();
+
   /**
    * Declares that the ledger was restored on purpose, so that no node puts later commits back into
    * it. Call it before any node that ran earlier reaches the restored ledger. It can be repeated,

@@ -20,6 +20,10 @@ public enum LogAction {
   EXPORT_TAKEN,
   /** A claim's codes were shown in the console; the detail is the claim's id. */
   CODES_SHOWN,
+  /** A subscription to be pulled was made or changed; the detail has its filter. */
+  SUBSCRIPTION_SET,
+  /** A subscription was given the receiver in the detail. */
+  SUBSCRIPTION_MOVED,
   /** A subscription was removed. */
   SUBSCRIPTION_REMOVED,
   /** A server logged something that this client does not know. */

@@ -6,6 +6,7 @@ import static dev.doorbuster.rig.Answers.granted;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.doorbuster.AdjustmentRequest;
+import dev.doorbuster.Backlog;
 import dev.doorbuster.Basket;
 import dev.doorbuster.BasketAccepted;
 import dev.doorbuster.BasketRequest;
@@ -18,6 +19,8 @@ import dev.doorbuster.Doorbuster;
 import dev.doorbuster.DrawRequest;
 import dev.doorbuster.Entered;
 import dev.doorbuster.Entry;
+import dev.doorbuster.Event;
+import dev.doorbuster.EventFilter;
 import dev.doorbuster.ImportedClaim;
 import dev.doorbuster.ItemSpec;
 import dev.doorbuster.Limit;
@@ -25,6 +28,7 @@ import dev.doorbuster.LocalCampaign;
 import dev.doorbuster.Lottery;
 import dev.doorbuster.Note;
 import dev.doorbuster.Query;
+import dev.doorbuster.Receivers;
 import dev.doorbuster.Refund;
 import dev.doorbuster.Sale;
 import dev.doorbuster.Settings;
@@ -38,7 +42,9 @@ import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import javax.sql.DataSource;
 
 /** Takes a node through the life of a sale and a draw, so that it sends each kind of statement. */
@@ -68,6 +74,7 @@ public final class Tour {
             node.removeSubscription("orders");
             return true;
           });
+      pullByType(node, sale, wheel);
       for (CampaignHandle campaign : List.of(sale, wheel)) {
         assertThat(campaign.audit().violations()).isEmpty();
         assertThat(feed(campaign)).isNotEmpty();
@@ -77,6 +84,25 @@ public final class Tour {
       }
       Await.until(() -> database.queryLong("SELECT COUNT(*) FROM doorbuster_item") == 0);
     }
+  }
+
+  /** The lag tells types apart without the feed, so the two must agree on every one. */
+  private static void pullByType(Doorbuster node, CampaignHandle... campaigns) {
+    Map<String, Long> counts =
+        Stream.of(campaigns)
+            .flatMap(campaign -> feed(campaign).stream())
+            .collect(Collectors.groupingBy(Event::type, Collectors.counting()));
+    Receivers receivers = node.receivers();
+    EventFilter both = EventFilter.all().withCampaigns(List.of("sale", "wheel"));
+    counts.keySet().forEach(type -> receivers.put(type, both.withTypes(List.of(type))));
+    assertThat(
+            node.subscriptions().stream()
+                .collect(Collectors.toMap(Backlog::subscription, Backlog::events)))
+        .isEqualTo(counts);
+    Receivers.Batch batch = receivers.pull("draw.made", Duration.ofSeconds(30)).join();
+    assertThat(batch.events()).hasSize(2);
+    receivers.acknowledge("draw.made", batch.receipt());
+    counts.keySet().forEach(node::removeSubscription);
   }
 
   private static Sale sell(Doorbuster node) {

@@ -145,6 +145,15 @@ class OpenApiTest {
       NODE.admin.delete("/v1/subscriptions/tour").is(409, "in_use");
     }
     visit("viewer", "GET", "/v1/subscriptions", "").has("/subscriptions/0/name", "tour");
+    visit("admin", "POST", "/v1/subscriptions/tour/move", "{'to':'pull'}");
+    visit("admin", "PUT", "/v1/subscriptions/tour", "{'types':['raffle.*','campaign.created']}");
+    NODE.admin.campaign("{}");
+    Reply batch = visit("admin", "POST", "/v1/subscriptions/tour/pull", "{'waitMs':10000}");
+    visit(
+        "admin",
+        "POST",
+        "/v1/subscriptions/tour/ack",
+        "{'receipt':'" + batch.at("/receipt") + "'}");
     visit("admin", "DELETE", "/v1/subscriptions/tour", "");
 
     visit("admin", "POST", "/v1/keys", "{'name':'tour','role':'viewer'}");

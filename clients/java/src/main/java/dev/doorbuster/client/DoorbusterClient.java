@@ -11,6 +11,7 @@ import dev.doorbuster.DoorbusterApi;
 import dev.doorbuster.DoorbusterException;
 import dev.doorbuster.Draw;
 import dev.doorbuster.Entry;
+import dev.doorbuster.EventFilter;
 import dev.doorbuster.EventHandler;
 import dev.doorbuster.Inputs;
 import dev.doorbuster.ItemSpec;
@@ -119,8 +120,8 @@ public final class DoorbusterClient implements DoorbusterApi {
 
   /** Pulls the events. Clients that subscribe under one name share its batches. */
   @Override
-  public Subscription subscribe(String name, EventHandler handler) {
-    Subscription subscription = new PulledSubscription(transport, name, handler);
+  public Subscription subscribe(String name, EventFilter filter, EventHandler handler) {
+    Subscription subscription = new PulledSubscription(transport, name, filter, handler);
     subscriptions.put(name, subscription);
     return subscription;
   }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.doorbuster.DoorbusterException;
 import dev.doorbuster.Event;
+import dev.doorbuster.EventFilter;
 import dev.doorbuster.EventHandler;
 import dev.doorbuster.Inputs;
 import dev.doorbuster.Subscription;
@@ -36,12 +37,15 @@ final class PulledSubscription implements Subscription {
   private final Thread thread;
   private volatile boolean delivering;
 
-  PulledSubscription(Transport transport, String name, EventHandler handler) {
+  PulledSubscription(Transport transport, String name, EventFilter filter, EventHandler handler) {
     this.transport = transport;
     this.name = Inputs.id("subscription", name);
     this.path = "/v1/subscriptions/" + name;
     this.handler = requireNonNull(handler);
-    transport.read(new Call("PUT", Kind.REPEATABLE, path));
+    transport.read(
+        new Call("PUT", Kind.REPEATABLE, path)
+            .with("types", filter.types())
+            .with("campaigns", filter.campaigns()));
     thread = new Thread(this::run, "doorbuster-events-" + name);
     thread.setDaemon(true);
     thread.start();

@@ -235,6 +235,7 @@ final class Records {
     JsonInput data = nested(json, "data");
     Object record = eventData(required("type", json.text("type")), json);
     Map<String, @Nullable Object> given = new HashMap<>(Map.of("data", record));
+    given.put("itemsLeftOut", (int) data.whole("itemsLeftOut", 0));
     given.put(
         "before",
         json.object(

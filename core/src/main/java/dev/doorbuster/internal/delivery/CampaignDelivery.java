@@ -10,8 +10,8 @@ final class CampaignDelivery {
   long dueNanos;
   long startedNanos;
 
-  /** The size of the batch that failed, so that its retry is the same batch; else 0. */
-  int retryEvents;
+  /** The end of the batch that failed, so that its retry is the same batch; else 0. */
+  long repeatUpTo;
 
   private @Nullable Thread handling;
 

@@ -1,49 +1,43 @@
 package dev.doorbuster.internal.delivery;
 
-import dev.doorbuster.Backlog;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.doorbuster.Code;
 import dev.doorbuster.DoorbusterException;
-import dev.doorbuster.Inputs;
-import dev.doorbuster.internal.model.Gaps;
+import dev.doorbuster.internal.delivery.SubscriptionTable.Stored;
+import dev.doorbuster.internal.model.Recipient;
 import dev.doorbuster.internal.sql.Database;
 import dev.doorbuster.internal.sql.Row;
 import dev.doorbuster.internal.sql.Session;
-import dev.doorbuster.internal.store.Codec;
-import dev.doorbuster.internal.store.events.EventIndex;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Each subscription's lease, and its place in each campaign, as the ledger keeps them. */
+/** Each subscription's place in each campaign, with the batch that was last pulled from it. */
 final class Cursors {
-  /** The campaigns, other than erased ones, with events that a subscription has not had. */
-  private static final String BEHIND =
-      " FROM doorbuster_campaign c LEFT JOIN doorbuster_cursor k"
-          + " ON k.campaign_no = c.campaign_no AND k.name = ?"
-          + " WHERE c.phase < 3 AND c.version > COALESCE(k.seq, 0)";
+  private static final String ROW = " WHERE campaign_no = ? AND name = ?";
 
-  /** A campaign with undelivered events, and the last one that was delivered. */
-  record Behind(long campaignNo, String campaign, long seq) {}
+  /**
+   * A campaign with events that a subscription has not had or passed over.
+   *
+   * @param seq the last one that it has
+   * @param pulledSeq the end of a batch that was pulled and not acknowledged in time, or 0
+   */
+  record Behind(long campaignNo, String campaign, long seq, long pulledSeq) {
+    Behind at(long later) {
+      return new Behind(campaignNo, campaign, later, 0);
+    }
+  }
 
-  private record StoredLease(@Nullable String owner, boolean running, long failedCampaignNo) {}
-
-  private record LastError(String text, Instant at) {}
-
-  private record Oldest(String campaign, long atMillis) {}
-
-  private record Lag(
-      String subscription,
-      boolean attended,
-      long events,
-      Duration age,
-      @Nullable String campaign,
-      @Nullable String lastError,
-      @Nullable Instant lastErrorAt)
-      implements Backlog {}
+  private record Cursor(long seq, long pulledSeq, long pulledId, long pulledUntil) {
+    static final Cursor NONE = new Cursor(0, 0, 0, 0);
+  }
 
   private final Database database;
 
@@ -51,225 +45,182 @@ final class Cursors {
     this.database = database;
   }
 
-  long nanos() {
-    return database.ticker().nanos();
-  }
-
-  /** Makes the subscription if it is new, and takes or renews its lease unless another has it. */
-  boolean lease(String name, String owner, Duration length) {
-    return database.write(
-        session -> {
-          StoredLease lease = lock(session, name);
-          if (lease == null) {
-            session.update(
-                "INSERT INTO doorbuster_subscription (name, lease_until) VALUES (?, 0)", name);
-          } else if (lease.running && !owner.equals(lease.owner)) {
-            return false;
-          }
-          session.update(
-              "UPDATE doorbuster_subscription SET owner = ?, lease_until = ? WHERE name = ?",
-              owner,
-              session.now() + length.toMillis(),
-              name);
-          return true;
-        });
-  }
-
-  void release(String name, String owner) {
-    database.write(
-        session ->
-            session.update(
-                "UPDATE doorbuster_subscription SET owner = NULL, lease_until = 0"
-                    + " WHERE name = ? AND owner = ?",
-                name,
-                owner));
-  }
-
-  /** Lists the campaigns that are behind, by number, from after the given one. */
-  List<Behind> behind(String name, long afterCampaignNo, int limit) {
-    return database.read(
-        session ->
-            session
-                .listReachable(
-                    "SELECT c.campaign_no, c.id, k.seq"
-                        + BEHIND
-                        + " AND c.campaign_no > ? ORDER BY c.campaign_no LIMIT "
-                        + limit,
-                    row -> new Behind(row.number("campaign_no"), row.text("id"), row.number("seq")),
-                    name,
-                    afterCampaignNo)
-                .stream()
-                .sorted(Comparator.comparingLong(Behind::campaignNo))
-                .limit(limit)
-                .toList());
+  /**
+   * Runs a query over the campaigns {@code c} in which a subscription's cursor {@code k} is behind.
+   * It picks those that {@link Recipient#follows} does, other than erased ones.
+   */
+  static <T> List<T> selectBehind(
+      Session session, Recipient recipient, String columns, String rest, Row.Mapper<T> mapper)
+      throws SQLException {
+    List<String> named = requireNonNullElse(recipient.filter().campaigns(), List.of());
+    return session.listReachable(
+        ("SELECT " + columns + " FROM doorbuster_campaign c LEFT JOIN doorbuster_cursor k")
+            + " ON k.campaign_no = c.campaign_no AND k.name = ?"
+            + " WHERE c.phase < 3 AND c.version > COALESCE(k.seq, 0) AND "
+            + (named.isEmpty() ? "c.test = 0" : "c.id IN (?" + ", ?".repeat(named.size() - 1) + ")")
+            + rest,
+        mapper,
+        Stream.concat(Stream.of(recipient.name()), named.stream()).toArray());
   }
 
   /**
-   * Moves a cursor forward, and tells whether it did. It does not for a node that has lost the
-   * lease, so a late acknowledgement cannot bring a removed subscription's cursor back.
+   * Lists the campaigns that are behind by number, from after the given one. It leaves out those
+   * whose pulled batch may be acknowledged for longer than {@code now}.
    */
-  boolean advance(String name, String owner, Behind from, long seq) {
+  static List<Behind> behind(
+      Session session, Recipient recipient, long now, long afterCampaignNo, int limit)
+      throws SQLException {
+    return selectBehind(
+            session,
+            recipient,
+            "c.campaign_no, c.id, k.seq, k.pulled_seq",
+            (" AND COALESCE(k.pulled_until, 0) <= " + now)
+                + (" AND c.campaign_no > " + afterCampaignNo)
+                + (" ORDER BY c.campaign_no LIMIT " + limit),
+            row ->
+                new Behind(
+                    row.number("campaign_no"),
+                    row.text("id"),
+                    row.number("seq"),
+                    row.number("pulled_seq")))
+        .stream()
+        .sorted(Comparator.comparingLong(Behind::campaignNo))
+        .limit(limit)
+        .toList();
+  }
+
+  List<Behind> behind(Recipient recipient, long afterCampaignNo, int limit) {
+    return database.read(
+        session -> behind(session, recipient, Long.MAX_VALUE, afterCampaignNo, limit));
+  }
+
+  /**
+   * Moves a cursor forward if the subscription still meets the condition, and tells whether it did.
+   * So a late acknowledgement cannot bring a removed subscription's cursor back.
+   */
+  boolean advance(String name, Predicate<Stored> ours, Behind from, long seq) {
     return database.write(
         session -> {
-          StoredLease lease = lock(session, name);
-          if (lease == null || !owner.equals(lease.owner)) {
+          Stored row = SubscriptionTable.lock(session, name);
+          if (row == null || !ours.test(row)) {
             return false;
           }
-          String row = " WHERE campaign_no = ? AND name = ?";
-          long no = from.campaignNo;
-          if (lease.failedCampaignNo == no) {
-            session.update(
-                "UPDATE doorbuster_subscription SET last_error = NULL, last_error_at = NULL,"
-                    + " last_error_campaign_no = NULL WHERE name = ?",
-                name);
-          }
-          session.enter(no);
-          // After a failover the number may be another campaign's, or the events may be gone.
-          if (session.number(
-                      "SELECT version FROM doorbuster_campaign WHERE campaign_no = ? AND id = ?",
-                      no,
-                      from.campaign)
-                  < seq
-              || session.number("SELECT seq FROM doorbuster_cursor" + row, no, name) != from.seq) {
+          SubscriptionTable.succeeded(session, row, from.campaignNo);
+          if (unmoved(session, name, from, seq) == null) {
             return false;
           }
-          session.update(
-              from.seq == 0
-                  ? "INSERT INTO doorbuster_cursor (seq, campaign_no, name) VALUES (?, ?, ?)"
-                  : "UPDATE doorbuster_cursor SET seq = ?" + row,
-              seq,
-              no,
-              name);
+          write(session, name, from.campaignNo, new Cursor(seq, 0, 0, 0));
           return true;
         });
   }
 
-  /** Notes why a batch failed, for every node to show, unless the lease has been lost. */
-  void failed(String name, String owner, Behind from, String error) {
-    database.write(
-        session ->
-            session.update(
-                "UPDATE doorbuster_subscription SET last_error = ?, last_error_at = ?,"
-                    + " last_error_campaign_no = ? WHERE name = ? AND owner = ?",
-                error,
-                session.now(),
-                from.campaignNo,
-                name,
-                owner));
+  /** Notes that a batch is out, and returns its receipt. Null if another node was quicker. */
+  @Nullable Receipt hand(Stored seen, Behind from, Batch batch, Duration toAcknowledge) {
+    return database
+        .write(
+            session -> {
+              Stored row = SubscriptionTable.lock(session, seen.name());
+              if (row == null || !row.pulled() || !row.filter().equals(seen.filter())) {
+                return Optional.<Receipt>empty();
+              }
+              Cursor cursor = unmoved(session, row.name(), from, batch.upTo());
+              if (cursor == null || cursor.pulledUntil > row.now()) {
+                return Optional.<Receipt>empty();
+              }
+              // The same batch keeps its receipt, so that a late acknowledgement still counts.
+              long id =
+                  cursor.pulledSeq == batch.upTo()
+                      ? cursor.pulledId
+                      : ThreadLocalRandom.current().nextLong(1, Long.MAX_VALUE);
+              long until = row.now() + toAcknowledge.toMillis();
+              write(
+                  session,
+                  row.name(),
+                  from.campaignNo,
+                  new Cursor(batch.after(), batch.upTo(), id, until));
+              return Optional.of(new Receipt(from.campaignNo, batch.upTo(), id));
+            })
+        .orElse(null);
   }
 
-  /** In two commits, cursors first, since one is not atomic across shards. */
-  void remove(String name) {
+  /** Lets a batch that reached nobody come again at once. */
+  void takeBack(String name, Receipt receipt) {
     database.write(
         session -> {
-          lockUnattended(session, name);
-          return session.update("DELETE FROM doorbuster_cursor WHERE name = ?", name);
+          session.enter(receipt.campaignNo());
+          return session.update(
+              "UPDATE doorbuster_cursor SET pulled_seq = 0, pulled_id = 0, pulled_until = 0"
+                  + ROW
+                  + " AND pulled_id = ?",
+              receipt.campaignNo(),
+              name,
+              receipt.id());
         });
-    database.write(
-        session -> {
-          lockUnattended(session, name);
-          return session.update("DELETE FROM doorbuster_subscription WHERE name = ?", name);
-        });
   }
 
-  private static void lockUnattended(Session session, String name) throws SQLException {
-    StoredLease lease = lock(session, name);
-    if (lease == null) {
-      throw DoorbusterException.of(
-          Code.NOT_FOUND, "there is no subscription %s", Inputs.quote(name));
-    }
-    if (lease.running) {
-      throw DoorbusterException.of(
-          Code.IN_USE,
-          "a node is delivering the subscription %s: stop it on every node first",
-          Inputs.quote(name));
-    }
-  }
-
-  List<Backlog> backlogs() {
-    return database.read(
+  /** Tells whether the cursor moved, which it does not for a repeat. */
+  boolean acknowledge(String name, Receipt receipt) {
+    long no = receipt.campaignNo();
+    return database.writeIdempotently(
         session -> {
-          List<Backlog> all = new ArrayList<>();
-          for (String name : Subscriptions.names(session)) {
-            all.add(backlog(session, name));
+          Stored row =
+              SubscriptionTable.existing(SubscriptionTable.lock(session, name), name)
+                  .requirePulled(Code.IN_USE);
+          SubscriptionTable.succeeded(session, row, no);
+          session.enter(no);
+          Cursor cursor = read(session, name, no);
+          if (cursor.pulledId == receipt.id() && cursor.pulledSeq == receipt.seq()) {
+            write(session, name, no, new Cursor(receipt.seq(), 0, 0, 0));
+            return true;
           }
-          return List.copyOf(all);
+          if (cursor.seq < receipt.seq()
+              && session.number("SELECT phase FROM doorbuster_campaign WHERE campaign_no = ?", no)
+                  < 3) {
+            throw DoorbusterException.of(
+                Code.STALE, "the subscription has no batch with this receipt: pull again");
+          }
+          return false;
         });
   }
 
-  Backlog backlog(String name) {
-    return database.read(session -> backlog(session, name));
+  /** Returns the cursor, or null if it is no longer where a batch was read from. */
+  private static @Nullable Cursor unmoved(Session session, String name, Behind from, long upTo)
+      throws SQLException {
+    session.enter(from.campaignNo);
+    // After a failover the number may be another campaign's, or the events may be gone.
+    long version =
+        session.number(
+            "SELECT version FROM doorbuster_campaign WHERE campaign_no = ? AND id = ? AND phase < 3",
+            from.campaignNo,
+            from.campaign);
+    Cursor cursor = read(session, name, from.campaignNo);
+    return version >= upTo && cursor.seq == from.seq ? cursor : null;
   }
 
-  private static Backlog backlog(Session session, String name) throws SQLException {
-    long leaseUntil =
-        session.number("SELECT lease_until FROM doorbuster_subscription WHERE name = ?", name);
-    long events =
-        session
-                .listReachable(
-                    "SELECT SUM(c.version - COALESCE(k.seq, 0))" + BEHIND, Row::number, name)
-                .stream()
-                .mapToLong(Long::longValue)
-                .sum()
-            - session
-                .listReachable(
-                    "SELECT c.extras, k.seq" + BEHIND + " AND c.epoch > 0",
-                    row ->
-                        Codec.states(row.textOrNull("extras"))
-                            .get(Gaps.NONE)
-                            .skippedAfter(row.number("seq")),
-                    name)
-                .stream()
-                .mapToLong(Long::longValue)
-                .sum();
-    Oldest oldest =
-        events == 0
-            ? null
-            : session
-                .listReachable(
-                    "SELECT c.id, "
-                        + EventIndex.NEXT_EVENT_AT
-                        + " AS next_at"
-                        + BEHIND
-                        + " ORDER BY 2 LIMIT 1",
-                    row -> new Oldest(row.text("id"), row.number("next_at")),
-                    name)
-                .stream()
-                .min(Comparator.comparingLong(Oldest::atMillis))
-                .orElse(null);
-    long now = session.now();
-    Duration age = Duration.ofMillis(oldest == null ? 0 : Math.max(0, now - oldest.atMillis));
-    LastError error =
-        events == 0
-            ? null
-            : session.one(
-                "SELECT last_error, last_error_at FROM doorbuster_subscription"
-                    + " WHERE name = ? AND last_error IS NOT NULL",
-                row ->
-                    new LastError(
-                        row.text("last_error"), Instant.ofEpochMilli(row.number("last_error_at"))),
-                name);
-    return new Lag(
-        name,
-        leaseUntil > now,
-        events,
-        age,
-        oldest == null ? null : oldest.campaign,
-        error == null ? null : error.text,
-        error == null ? null : error.at);
+  private static Cursor read(Session session, String name, long campaignNo) throws SQLException {
+    return requireNonNullElse(
+        session.one(
+            "SELECT seq, pulled_seq, pulled_id, pulled_until FROM doorbuster_cursor" + ROW,
+            row ->
+                new Cursor(
+                    row.number("seq"),
+                    row.number("pulled_seq"),
+                    row.number("pulled_id"),
+                    row.number("pulled_until")),
+            campaignNo,
+            name),
+        Cursor.NONE);
   }
 
-  private static @Nullable StoredLease lock(Session session, String name) throws SQLException {
-    return session.one(
-        "SELECT owner, lease_until - ("
-            + session.dialect().clock()
-            + ") AS lease_left, last_error_campaign_no FROM doorbuster_subscription WHERE name = ?"
-            + session.dialect().forUpdate(),
-        row ->
-            new StoredLease(
-                row.textOrNull("owner"),
-                row.number("lease_left") > 0,
-                row.number("last_error_campaign_no")),
-        name);
+  private static void write(Session session, String name, long campaignNo, Cursor to)
+      throws SQLException {
+    Object[] values = {to.seq, to.pulledSeq, to.pulledId, to.pulledUntil, campaignNo, name};
+    String set = "seq = ?, pulled_seq = ?, pulled_id = ?, pulled_until = ?";
+    if (session.update("UPDATE doorbuster_cursor SET " + set + ROW, values) == 0) {
+      session.update(
+          "INSERT INTO doorbuster_cursor (seq, pulled_seq, pulled_id, pulled_until, campaign_no,"
+              + " name) VALUES (?, ?, ?, ?, ?, ?)",
+          values);
+    }
   }
 }

@@ -11,16 +11,28 @@ import java.util.concurrent.ThreadLocalRandom;
  * @param backOffMin the wait after a batch's first failure, which doubles with each further one
  * @param backOffMax the longest such wait
  * @param handlerMax how long a handler may run before it is interrupted
+ * @param toAcknowledge after how long a pulled batch comes again
  */
 record Pace(
-    Duration poll, Duration lease, Duration backOffMin, Duration backOffMax, Duration handlerMax) {
+    Duration poll,
+    Duration lease,
+    Duration backOffMin,
+    Duration backOffMax,
+    Duration handlerMax,
+    Duration toAcknowledge) {
   static final Pace USUAL =
       new Pace(
           Duration.ofMillis(200),
           Duration.ofSeconds(20),
           Duration.ofMillis(500),
           Duration.ofSeconds(30),
-          Duration.ofMinutes(1));
+          Duration.ofMinutes(1),
+          Duration.ofSeconds(30));
+
+  /** Returns how often leases are renewed and lags are measured. */
+  long beatNanos() {
+    return lease.toNanos() / 10;
+  }
 
   /** Spread out, so that a receiver that comes back does not get every campaign at once. */
   long backOffNanos(int failures) {

@@ -7,7 +7,7 @@ import dev.doorbuster.EventHandler;
 import dev.doorbuster.Subscription;
 import dev.doorbuster.internal.async.Threads;
 import dev.doorbuster.internal.delivery.Cursors.Behind;
-import io.micrometer.core.instrument.MeterRegistry;
+import dev.doorbuster.internal.model.Recipient;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -39,11 +39,12 @@ final class Subscriber implements Subscription {
   private static final long CLOSE_WAIT_NANOS = SECONDS.toNanos(2);
 
   private final String name;
-  private final Cursors cursors;
+  private final Recipient recipient;
+  private final String receiver;
+  private final Services services;
   private final Pace pace;
   private final Lease lease;
   private final Courier courier;
-  private final SubscriptionMeters meters;
   private final Runnable onClose;
   private final ScheduledExecutorService timers;
   private final ExecutorService workers;
@@ -61,33 +62,40 @@ final class Subscriber implements Subscription {
   private volatile boolean closed;
 
   Subscriber(
-      String name,
+      Recipient recipient,
+      String receiver,
       EventHandler handler,
-      Feed feed,
-      Cursors cursors,
-      MeterRegistry registry,
-      Pace pace,
+      Services services,
       Runnable onClose) {
-    this.name = name;
-    this.cursors = cursors;
-    this.pace = pace;
+    this.name = recipient.name();
+    this.recipient = recipient;
+    this.receiver = receiver;
+    this.services = services;
+    this.pace = services.pace();
     this.onClose = onClose;
-    this.nextWarningNanos = cursors.nanos();
-    this.lease = new Lease(cursors, name, pace.lease());
+    this.nextWarningNanos = services.nanos();
+    this.lease = new Lease(services, recipient, receiver);
     // Before anything is started, since it throws if the ledger cannot record the subscription.
-    lease.renew();
-    this.courier = new Courier(name, handler, feed, cursors, lease);
-    this.meters = new SubscriptionMeters(registry, name);
-    this.timers = Executors.newScheduledThreadPool(4, Threads.named("events-" + name + "-timer"));
+    renew();
+    this.courier = new Courier(recipient, handler, services, lease);
+    this.timers = Executors.newScheduledThreadPool(3, Threads.named("events-" + name + "-timer"));
     this.workers = Executors.newCachedThreadPool(Threads.named("events-" + name));
   }
 
   void start() {
-    long beatNanos = pace.lease().toNanos() / 10;
-    every(beatNanos, beatNanos, lease::renew);
-    every(0, beatNanos, () -> meters.show(cursors.backlog(name)));
+    every(pace.beatNanos(), pace.beatNanos(), this::renew);
     every(0, pace.poll().toNanos(), this::scan);
     every(0, pace.poll().toNanos(), this::supervise);
+  }
+
+  private void renew() {
+    if (lease.renew() == SubscriptionTable.Turn.ANOTHER_RECEIVER) {
+      warn(
+          ("is not delivered to " + receiver + ", since the ledger has another receiver for it.")
+              + " If it has moved, say so on the console's System page, or with"
+              + (" POST /v1/subscriptions/" + name + "/move"),
+          null);
+    }
   }
 
   private void every(long firstNanos, long gapNanos, Runnable job) {
@@ -109,7 +117,7 @@ final class Subscriber implements Subscription {
     synchronized (this) {
       justEnded.clear();
     }
-    List<Behind> found = cursors.behind(name, scannedUpTo, SCAN_ROWS);
+    List<Behind> found = services.cursors().behind(recipient, scannedUpTo, SCAN_ROWS);
     scannedUpTo = found.size() < SCAN_ROWS ? 0 : found.get(found.size() - 1).campaignNo();
     synchronized (this) {
       for (Behind behind : found) {
@@ -132,7 +140,7 @@ final class Subscriber implements Subscription {
   private synchronized void supervise() {
     boolean held = lease.isHeld();
     for (CampaignDelivery delivery : running.values()) {
-      if (!held || cursors.nanos() - delivery.startedNanos > pace.handlerMax().toNanos()) {
+      if (!held || services.nanos() - delivery.startedNanos > pace.handlerMax().toNanos()) {
         delivery.interruptHandler();
       }
     }
@@ -144,7 +152,7 @@ final class Subscriber implements Subscription {
   }
 
   private synchronized void dispatch() {
-    long now = cursors.nanos();
+    long now = services.nanos();
     long retrying = running.values().stream().filter(delivery -> delivery.failures > 0).count();
     Iterator<CampaignDelivery> deliveries = waiting.values().iterator();
     while (!closed && running.size() < WORKERS && deliveries.hasNext() && lease.isFresh()) {
@@ -183,18 +191,20 @@ final class Subscriber implements Subscription {
     if (result == Courier.Result.DONE) {
       justEnded.add(no);
     } else {
-      meters.count(result != null);
+      if (result != Courier.Result.PASSED_OVER) {
+        services.meters().count(name, result != null);
+      }
       delivery.failures = result == null ? delivery.failures + 1 : 0;
-      delivery.dueNanos = cursors.nanos() + pace.backOffNanos(delivery.failures);
+      delivery.dueNanos = services.nanos() + pace.backOffNanos(delivery.failures);
       waiting.put(no, delivery);
     }
     dispatch();
     notifyAll();
   }
 
-  private synchronized void warn(String what, Throwable cause) {
-    if (!closed && cursors.nanos() - nextWarningNanos >= 0) {
-      nextWarningNanos = cursors.nanos() + WARNING_GAP_NANOS;
+  private synchronized void warn(String what, @Nullable Throwable cause) {
+    if (!closed && services.nanos() - nextWarningNanos >= 0) {
+      nextWarningNanos = services.nanos() + WARNING_GAP_NANOS;
       LOG.warn("Subscription {} {}", name, what, cause);
     }
   }
@@ -231,7 +241,6 @@ final class Subscriber implements Subscription {
     } catch (RuntimeException e) {
       LOG.debug("Subscription {} leaves its lease to run out", name, e);
     }
-    meters.close();
     onClose.run();
     if (interrupted) {
       Thread.currentThread().interrupt();
@@ -250,9 +259,9 @@ final class Subscriber implements Subscription {
   }
 
   private synchronized void awaitIdle() throws InterruptedException {
-    long deadlineNanos = cursors.nanos() + CLOSE_WAIT_NANOS;
-    while (!running.isEmpty() && deadlineNanos - cursors.nanos() > 0) {
-      NANOSECONDS.timedWait(this, deadlineNanos - cursors.nanos());
+    long deadlineNanos = services.nanos() + CLOSE_WAIT_NANOS;
+    while (!running.isEmpty() && deadlineNanos - services.nanos() > 0) {
+      NANOSECONDS.timedWait(this, deadlineNanos - services.nanos());
     }
   }
 }

@@ -9,6 +9,7 @@ import dev.doorbuster.Backlog;
 import dev.doorbuster.Campaign;
 import dev.doorbuster.Doorbuster;
 import dev.doorbuster.DoorbusterException;
+import dev.doorbuster.EventFilter;
 import dev.doorbuster.EventHandler;
 import dev.doorbuster.Inputs;
 import dev.doorbuster.ItemSpec;
@@ -17,6 +18,7 @@ import dev.doorbuster.Lottery;
 import dev.doorbuster.Note;
 import dev.doorbuster.Page;
 import dev.doorbuster.Query;
+import dev.doorbuster.Receivers;
 import dev.doorbuster.Rehearsal;
 import dev.doorbuster.Sale;
 import dev.doorbuster.Saved;
@@ -269,8 +271,13 @@ public final class Engine implements Doorbuster {
   }
 
   @Override
-  public Subscription subscribe(String name, EventHandler handler) {
-    return subscriptions.subscribe(name, handler);
+  public Subscription subscribe(String name, EventFilter filter, EventHandler handler) {
+    return subscriptions.push(name, filter, Receivers.HANDLER, handler);
+  }
+
+  @Override
+  public Receivers receivers() {
+    return subscriptions;
   }
 
   @Override

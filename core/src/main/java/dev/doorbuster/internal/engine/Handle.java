@@ -377,7 +377,7 @@ final class Handle extends CampaignReads {
   @Override
   public void delete() {
     long started = nanos();
-    call(new Deletion(database.read(Subscriptions::names)), started);
+    call(new Deletion(database.read(Subscriptions::recipients)), started);
     campaigns.dispatcher(id).sweep(new TickCommand(null));
   }
 

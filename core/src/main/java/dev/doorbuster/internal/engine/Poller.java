@@ -84,7 +84,7 @@ final class Poller implements Runnable {
               return CampaignList.due(session, now, DUE_MAX);
             });
     if (!due.isEmpty()) {
-      TickCommand tick = new TickCommand(database.readHere(Subscriptions::names));
+      TickCommand tick = new TickCommand(database.readHere(Subscriptions::recipients));
       due.forEach(id -> campaigns.dispatcher(id).sweep(tick));
     }
     if (slowRound) {

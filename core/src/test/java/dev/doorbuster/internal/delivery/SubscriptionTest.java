@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
 import com.zaxxer.hikari.HikariDataSource;
+import dev.doorbuster.AdjustmentRequest;
 import dev.doorbuster.Backlog;
 import dev.doorbuster.BasketAccepted;
 import dev.doorbuster.BasketRequest;
@@ -16,19 +17,24 @@ import dev.doorbuster.Doorbuster;
 import dev.doorbuster.DoorbusterException;
 import dev.doorbuster.DrawRequest;
 import dev.doorbuster.Event;
+import dev.doorbuster.EventFilter;
 import dev.doorbuster.EventHandler;
 import dev.doorbuster.Granted;
 import dev.doorbuster.ItemSpec;
 import dev.doorbuster.Lottery;
 import dev.doorbuster.Note;
 import dev.doorbuster.Query;
+import dev.doorbuster.Receivers;
 import dev.doorbuster.Sale;
 import dev.doorbuster.Settings;
 import dev.doorbuster.Subscription;
+import dev.doorbuster.internal.async.Threads;
 import dev.doorbuster.internal.async.Ticker;
 import dev.doorbuster.testkit.Await;
 import dev.doorbuster.testkit.Database;
 import dev.doorbuster.testkit.TestDatabase;
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.io.IOException;
@@ -38,8 +44,11 @@ import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
@@ -59,6 +68,7 @@ class SubscriptionTest {
   private final Deque<AutoCloseable> closing = new ArrayDeque<>();
   private final MeterRegistry registry = new SimpleMeterRegistry();
   private final Inbox inbox = new Inbox();
+  private Duration toAcknowledge = Duration.ofHours(1);
   private TestDatabase database;
   private Doorbuster node;
 
@@ -136,7 +146,8 @@ class SubscriptionTest {
             default -> {}
           }
         };
-    quick(database.dataSource(), LONG, Duration.ofSeconds(1)).subscribe("shop", failingThrice);
+    quick(database.dataSource(), LONG, Duration.ofSeconds(1))
+        .push("shop", EventFilter.all(), Receivers.HANDLER, failingThrice);
     awaitCaughtUp();
 
     assertThat(inbox.seqs(sale))
@@ -164,7 +175,8 @@ class SubscriptionTest {
             throw new IOException("refused");
           }
         };
-    quick(database.dataSource(), LONG, Duration.ofHours(1)).subscribe("shop", handler);
+    quick(database.dataSource(), LONG, Duration.ofHours(1))
+        .push("shop", EventFilter.all(), Receivers.HANDLER, handler);
     closing.push(over::countDown);
     Await.until(() -> failed.size() == 12 && hanging.getCount() == 0);
     // Time for every back-off to pass.
@@ -244,8 +256,10 @@ class SubscriptionTest {
     HikariDataSource pool = database.dataSource(3);
     Subscription first =
         quick(pool, SHORT_LEASE, Duration.ofHours(1))
-            .subscribe(
+            .push(
                 "shop",
+                EventFilter.all(),
+                Receivers.HANDLER,
                 events -> {
                   if (hang.get()) {
                     handling.incrementAndGet();
@@ -265,8 +279,10 @@ class SubscriptionTest {
     AtomicBoolean overlapped = new AtomicBoolean();
     Subscription second =
         quick(database.dataSource(3), LONG.dividedBy(2), LONG)
-            .subscribe(
+            .push(
                 "shop",
+                EventFilter.all(),
+                Receivers.HANDLER,
                 events -> {
                   overlapped.compareAndSet(false, first.delivering());
                   inbox.handle(events);
@@ -287,7 +303,10 @@ class SubscriptionTest {
     start(kind);
     List<Subscriptions> nodes =
         IntStream.range(0, 3).mapToObj(i -> quick(database.dataSource(3), LONG, LONG)).toList();
-    List<Subscription> all = nodes.parallelStream().map(n -> n.subscribe("shop", inbox)).toList();
+    List<Subscription> all =
+        nodes.parallelStream()
+            .map(n -> n.push("shop", EventFilter.all(), Receivers.HANDLER, inbox))
+            .toList();
     Sale sale = sale("sale", 300);
     awaitCaughtUp();
 
@@ -330,14 +349,198 @@ class SubscriptionTest {
     assertAgeAtEachEvent(sale, 7);
   }
 
+  @Test
+  void eachReceiverGetsWhatItWantsWhileAnotherHangs() {
+    start(Database.SQLITE);
+    CountDownLatch over = new CountDownLatch(1);
+    closing.push(over::countDown);
+    node.subscribe("stuck", events -> over.await());
+    Inbox ends = new Inbox();
+    Inbox named = new Inbox();
+    node.subscribe("all", inbox);
+    node.subscribe("ends", types("campaign.ended", "item.*"), ends);
+    node.subscribe("named", EventFilter.all().withCampaigns(List.of("trial")), named);
+    Sale real = sale("real", 600);
+    node.create("trial", Settings.sale().test(true).build(), List.of());
+    Sale trial = node.sale("trial");
+    real.end(Note.none());
+    trial.end(Note.none());
+    Await.until(() -> waiting().equals(List.of(0L, 0L, 0L, 602L)));
+
+    assertThat(inbox.seqs(real)).isEqualTo(after(0, real));
+    assertThat(ends.batches).singleElement().isEqualTo(real.events(601, 1));
+    assertThat(named.batches).flatMap(batch -> batch).isEqualTo(trial.events(0, 9));
+    assertThat(inbox.seqs(trial)).isEmpty();
+    assertCode(Code.IN_USE, real::delete);
+    trial.delete();
+  }
+
+  @Tag("slow")
+  @ParameterizedTest
+  @EnumSource
+  void aReceiverThatIsAwayIsNotBehindOnEventsThatItDoesNotWant(Database kind) {
+    start(kind);
+    node.receivers().put("crm", types("item.adjusted"));
+    Sale quiet = sale("quiet", 100);
+    Sale sale = sale("sale", 30);
+    assertThat(waiting()).containsExactly(0L);
+    quiet.end(Note.none());
+    quiet.delete();
+
+    sale.adjust(AdjustmentRequest.delta("phone", 1, "k"));
+    claim(sale, 30);
+    sale.end(Note.none());
+    Instant before = Instant.now();
+    Backlog backlog = node.subscriptions().get(0);
+    assertThat(backlog.events()).isOne();
+    assertThat(sale.events(31, 1).get(0).at().plus(backlog.age()))
+        .isBetween(before.minusMillis(2), Instant.now().plusMillis(2));
+    assertCode(Code.IN_USE, sale::delete);
+
+    Receivers.Batch batch = pull(node.receivers(), Duration.ZERO);
+    assertThat(batch.events()).map(Event::seq).containsExactly(32L);
+    node.receivers().acknowledge("crm", batch.receipt());
+    sale.delete();
+    node.receivers().acknowledge("crm", batch.receipt());
+  }
+
+  @Tag("slow")
+  @Test
+  void moreUnwantedEventsThanTheLagReadsArePassedOverWithNoPull() {
+    start(Database.SQLITE);
+    Sale sale = sale("sale", 400);
+    claim(sale, 400);
+    // They share what the lag reads, so each gets too little.
+    IntStream.range(0, 40).forEach(i -> node.receivers().put("crm" + i, types("draw.*")));
+    awaitCaughtUp();
+  }
+
+  @Tag("slow")
+  @ParameterizedTest
+  @EnumSource
+  void pullsOnSeveralNodesShareTheBatchesInOrder(Database kind) {
+    start(kind);
+    List<Receivers> nodes = List.of(node.receivers(), quick(database.dataSource(3), LONG, LONG));
+    assertThat(nodes.get(0).put("crm", EventFilter.all())).isNull();
+    List<Sale> sales = List.of(sale("a", 450), sale("b", 250), sale("c", 0));
+    ExecutorService pullers = Executors.newFixedThreadPool(4);
+    closing.push(pullers::shutdownNow);
+    for (int i = 0; i < 4; i++) {
+      Receivers from = nodes.get(i % 2);
+      Receivers to = nodes.get(1 - i % 2);
+      var unused =
+          pullers.submit(
+              () -> {
+                while (true) {
+                  Receivers.Batch batch = from.pull("crm", LONG).get();
+                  if (batch.receipt() != null) {
+                    inbox.handle(batch.events());
+                    to.acknowledge("crm", batch.receipt());
+                  }
+                }
+              });
+    }
+    claim(sales.get(2), 150);
+    awaitCaughtUp();
+    sales.forEach(sale -> assertThat(inbox.seqs(sale)).isEqualTo(after(0, sale)));
+  }
+
+  @Test
+  void campaignsTakeTurnsAndEachWaitsForItsAcknowledgement() {
+    start(Database.SQLITE);
+    Receivers receivers = node.receivers();
+    receivers.put("crm", EventFilter.all());
+    sale("busy", 350);
+    sale("small", 0);
+    Receivers.Batch first = pull(receivers, Duration.ZERO);
+    receivers.acknowledge("crm", first.receipt());
+    assertThat(pull(receivers, Duration.ZERO).events()).map(Event::campaign).containsOnly("small");
+    Receivers.Batch second = pull(receivers, Duration.ZERO);
+    assertThat(second.events().get(0).seq()).isEqualTo(101);
+
+    // A repeat must not count for the batch that is out now.
+    receivers.acknowledge("crm", first.receipt());
+    assertCode(Code.STALE, () -> receivers.acknowledge("crm", "1-200-abc"));
+    assertThat(pull(receivers, Duration.ofMillis(50))).isEqualTo(Pulls.NOTHING);
+    CompletableFuture<Receivers.Batch> abandoned = receivers.pull("crm", LONG);
+    CompletableFuture<Receivers.Batch> next = receivers.pull("crm", LONG);
+    abandoned.cancel(false);
+    receivers.acknowledge("crm", second.receipt());
+    assertThat(next.join().events().get(0).seq()).isEqualTo(201);
+  }
+
+  @Test
+  void aPulledBatchComesAgainUnchangedAndALateAcknowledgementCounts() {
+    start(Database.SQLITE);
+    toAcknowledge = Duration.ofMillis(100);
+    Receivers receivers = quick(database.dataSource(), SHORT_LEASE, LONG);
+    receivers.put("crm", types("claim.*"));
+    Sale sale = sale("sale", 2);
+    Receivers.Batch first = pull(receivers, LONG);
+    claim(sale, 1);
+    assertThat(pull(receivers, LONG)).isEqualTo(first);
+    assertThat(node.subscriptions().get(0).lastError()).contains("not acknowledged");
+    Await.until(() -> gauge("events") == 3);
+
+    receivers.acknowledge("crm", first.receipt());
+    assertThat(node.subscriptions().get(0).lastError()).isNull();
+    assertThat(pull(receivers, LONG).events()).map(Event::seq).containsExactly(4L);
+    assertThat(List.of(batches("delivered"), batches("failed"))).containsOnly(1.0);
+    node.removeSubscription("crm");
+    assertCode(Code.NOT_FOUND, () -> pull(receivers, Duration.ZERO));
+  }
+
+  @Tag("slow")
+  @ParameterizedTest
+  @EnumSource
+  void aNodeWithAnotherReceiverDeliversNothingUntilItHasMoved(Database kind) {
+    start(kind);
+    Sale sale = sale("sale", 2);
+    Inbox moved = new Inbox();
+    quick(database.dataSource(3), LONG, LONG).push("shop", EventFilter.all(), "old", inbox).close();
+    Subscription second =
+        quick(database.dataSource(3), SHORT_LEASE, LONG)
+            .push("shop", EventFilter.all(), "new", moved);
+    assertThat(second.delivering()).isFalse();
+    assertThat(node.subscriptions().get(0))
+        .extracting(Backlog::receiver, Backlog::otherReceiver, Backlog::attended)
+        .containsExactly("old", "new", false);
+    assertCode(Code.ALREADY_EXISTS, () -> node.receivers().put("shop", EventFilter.all()));
+
+    Subscription first =
+        quick(database.dataSource(3), SHORT_LEASE, LONG)
+            .push("shop", EventFilter.all(), "old", inbox);
+    awaitCaughtUp();
+    assertThat(node.receivers().move("shop", "new")).isTrue();
+    Await.until(() -> second.delivering() && !first.delivering());
+    claim(sale, 2);
+    awaitCaughtUp();
+    assertThat(inbox.seqs(sale)).containsOnly(1L, 2L, 3L);
+    assertThat(moved.seqs(sale)).containsExactly(4L, 5L);
+  }
+
+  private static EventFilter types(String... types) {
+    return EventFilter.all().withTypes(List.of(types));
+  }
+
+  private static Receivers.Batch pull(Receivers receivers, Duration wait) {
+    return Threads.await(receivers.pull("crm", wait));
+  }
+
+  private List<Long> waiting() {
+    return node.subscriptions().stream().map(Backlog::events).toList();
+  }
+
   private void assertAgeAtEachEvent(CampaignHandle campaign, int count) {
     List<Event> events = campaign.events(0, 100);
     // Handing over one event at a time stops the cursor at each, even inside a win.
     AtomicLong allowed = new AtomicLong();
     Feed singly = (id, after, limit) -> campaign.events(after, 1);
     subscriptions(database.dataSource(), singly, LONG.dividedBy(2), LONG)
-        .subscribe(
+        .push(
             "shop",
+            EventFilter.all(),
+            Receivers.HANDLER,
             batch -> {
               if (batch.get(0).seq() > allowed.get()) {
                 throw new IOException("not yet");
@@ -375,7 +578,7 @@ class SubscriptionTest {
             own(dev.doorbuster.internal.sql.Database.open(pool, Ticker.SYSTEM)),
             feed,
             registry,
-            new Pace(moment, lease, moment, moment.multipliedBy(2), handlerMax)));
+            new Pace(moment, lease, moment, moment.multipliedBy(2), handlerMax, toAcknowledge)));
   }
 
   private <T extends AutoCloseable> T own(T part) {
@@ -407,11 +610,19 @@ class SubscriptionTest {
   }
 
   private double batches(String result) {
-    return registry.get("doorbuster.subscription.batches").tag("result", result).counter().count();
+    return registry
+        .find("doorbuster.subscription.batches")
+        .tag("result", result)
+        .counters()
+        .stream()
+        .mapToDouble(Counter::count)
+        .sum();
   }
 
   private double gauge(String unit) {
-    return registry.get("doorbuster.subscription.lag." + unit).gauge().value();
+    return registry.find("doorbuster.subscription.lag." + unit).gauges().stream()
+        .mapToDouble(Gauge::value)
+        .sum();
   }
 
   private static void assertCode(Code code, Runnable call) {

@@ -3,6 +3,7 @@ package dev.doorbuster.server.console;
 import dev.doorbuster.Code;
 import dev.doorbuster.Doorbuster;
 import dev.doorbuster.DoorbusterException;
+import dev.doorbuster.Note;
 import dev.doorbuster.access.LogAction;
 import dev.doorbuster.server.http.LoggedChange;
 import java.time.Duration;
@@ -23,6 +24,7 @@ final class SystemPages {
     pages.read("/console/system", this::show);
     pages.form(
         "/console/subscriptions/:name/remove", visit -> removePage(visit).render(), this::remove);
+    pages.form("/console/subscriptions/:name/move", this::showMove, this::move);
   }
 
   /** This page matters most while the ledger is down, so it does not wait for it then. */
@@ -34,6 +36,30 @@ final class SystemPages {
     } catch (DoorbusterException unreadable) {
       return view.render();
     }
+  }
+
+  private Reply showMove(Visit visit) {
+    visit.form().set("to", visit.query().text("to"));
+    return movePage(visit).render();
+  }
+
+  private static Template movePage(Visit visit) {
+    return visit.view("subscriptionMove").with("name", visit.param("name"));
+  }
+
+  private Reply move(Visit visit) {
+    return visit.submit(
+        form -> {
+          String name = visit.param("name");
+          String to = form.text("to");
+          Note note = visit.note();
+          form.check();
+          boolean moved =
+              new LoggedChange(LogAction.SUBSCRIPTION_MOVED, name, to, note)
+                  .make(doorbuster.keys(), () -> doorbuster.receivers().move(name, to));
+          return Reply.done("/console/system", moved ? "saved" : "repeated");
+        },
+        form -> movePage(visit));
   }
 
   private static Template removePage(Visit visit) {

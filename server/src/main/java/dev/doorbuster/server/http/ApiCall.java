@@ -55,6 +55,11 @@ public final class ApiCall {
     return request.getHeader(name);
   }
 
+  /** Runs an action if the connection closes before the answer. Only for the event loop. */
+  public void whenAbandoned(Runnable action) {
+    request.response().closeHandler(closed -> action.run());
+  }
+
   boolean hasQuery() {
     return request.query() != null;
   }

@@ -22,12 +22,13 @@ import dev.doorbuster.server.http.Proxies;
 import dev.doorbuster.server.http.RouteTable;
 import dev.doorbuster.server.http.Tokens;
 import dev.doorbuster.server.http.Workers;
-import dev.doorbuster.server.webhook.WebhookSender;
+import dev.doorbuster.server.webhook.Webhooks;
 import io.vertx.core.Vertx;
 import io.vertx.ext.web.Router;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -43,7 +44,8 @@ public final class Node implements AutoCloseable {
   private final NodeOptions options;
   private final Deque<AutoCloseable> closing;
   private final @Nullable Tokens tokens;
-  private final @Nullable WebhookSender webhook;
+  private final List<Webhooks.Hook> webhooks;
+  private final SubscriptionRoutes subscriptions;
   private final Metrics metrics;
   private final Doorbuster doorbuster;
   private final RouteTable api;
@@ -66,7 +68,7 @@ public final class Node implements AutoCloseable {
                 data.token("admin", options.adminToken),
                 data.token("app", options.appToken),
                 data.token("viewer", options.viewerToken));
-    webhook = WebhookSender.of(options.webhookUrl(), options.webhookSecret());
+    webhooks = Webhooks.of(options.webhooks, options.webhookUrl, options.webhookSecret);
 
     metrics = own(new Metrics());
     Vertx vertx = Listener.vertx();
@@ -81,6 +83,7 @@ public final class Node implements AutoCloseable {
             own(new Workers("long-job", LONG_JOBS, LONG_JOB_QUEUE_MAX, metrics.registry())),
             own(new Workers("download", LONG_JOBS, LONG_JOB_QUEUE_MAX, metrics.registry())),
             metrics.registry());
+    subscriptions = new SubscriptionRoutes(doorbuster);
     routes(workers, own(new Workers("render", 1, WORKER_QUEUE_MAX, metrics.registry())));
 
     Router router = Router.router(vertx);
@@ -123,15 +126,18 @@ public final class Node implements AutoCloseable {
     new ItemRoutes(doorbuster).addTo(api);
     new CodeRoutes(doorbuster).addTo(api);
     new FileRoutes(doorbuster).addTo(api);
-    new SubscriptionRoutes(doorbuster).addTo(api);
+    subscriptions.addTo(api);
     new KeyRoutes(doorbuster.keys()).addTo(api);
     new NodeRoutes(doorbuster, metrics.registry(), () -> rehearsing).addTo(api);
   }
 
   /** Starts what runs in the background, once the node is sure to serve. */
   private void open() {
-    if (webhook != null) {
-      closing.push(doorbuster.subscribe(WebhookSender.SUBSCRIPTION, webhook));
+    closing.push(subscriptions);
+    for (Webhooks.Hook hook : webhooks) {
+      doorbuster
+          .receivers()
+          .push(hook.name(), hook.filter(), hook.sender().receiver(), hook.sender());
     }
     if (rehearsing) {
       doorbuster.rehearse(

@@ -10,6 +10,7 @@ import dev.doorbuster.server.http.Proxies;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -74,13 +75,19 @@ public final class NodeOptions {
           "Whose X-Forwarded-For to believe, as in 10.0.0.5,10.1.0.0/16 (default: nobody's).")
   String trustedProxies = "";
 
-  @Option(names = "--webhook-url", paramLabel = "URL", description = "Where to post events.")
+  @Option(
+      names = "--webhooks",
+      paramLabel = "FILE",
+      description = "A JSON list of receivers, each with a name, a url and a secret.")
+  @Nullable Path webhooks;
+
+  @Option(names = "--webhook-url", paramLabel = "URL", description = "Where to post all events.")
   @Nullable String webhookUrl;
 
   @Option(
       names = "--webhook-secret",
       paramLabel = "SECRET",
-      description = "Signs them: whsec_ and then Base64.")
+      description = "Signs them: whsec_ and then Base64. Give two, with a comma, to change it.")
   @Nullable String webhookSecret;
 
   @Option(
@@ -123,14 +130,6 @@ public final class NodeOptions {
   /** Reads flags, and nothing from the environment: for a node inside another program. */
   public static NodeOptions parse(String... flags) {
     return CommandLine.populateCommand(new NodeOptions(), flags);
-  }
-
-  public @Nullable String webhookUrl() {
-    return webhookUrl;
-  }
-
-  public @Nullable String webhookSecret() {
-    return webhookSecret;
   }
 
   /** Unless a port was asked for, takes the default one if it is free, and else any. */

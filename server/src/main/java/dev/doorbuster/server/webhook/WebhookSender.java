@@ -23,6 +23,7 @@ import java.net.URISyntaxException;
 import java.net.URL;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import java.util.concurrent.ExecutionException;
@@ -37,31 +38,38 @@ import org.jspecify.annotations.Nullable;
  * the URL beyond its host, since its path or query may be a secret too.
  */
 public final class WebhookSender implements EventHandler {
-  /** The subscription whose cursors the ledger keeps, whatever the URL is. */
-  public static final String SUBSCRIPTION = "webhook";
+  /** Under the least that common web frameworks take by default. */
+  static final int BODY_BYTES_MAX = 100_000;
 
   /** Ends a post before the lease under which it began can run out. */
-  private static final Duration TIMEOUT = Duration.ofSeconds(10);
+  static final Duration TIMEOUT = Duration.ofSeconds(10);
 
   private static final String SECRET_PREFIX = "whsec_";
   private static final int SECRET_BYTES_MIN = 16;
+  private static final int SECRETS_MAX = 4;
   private static final int PORT_MAX = 65_535;
 
   private static final ExecutorService POSTERS =
       Executors.newCachedThreadPool(new DefaultThreadFactory("doorbuster-webhook", true));
 
   private final URL url;
-  private final Webhook signer;
+  private final List<Webhook> signers;
   private final int timeoutMillis;
 
-  WebhookSender(String url, String secret, Duration timeout) {
-    this.url = url(url);
-    this.signer = signer(secret);
+  /** Errors name the two fields with a prefix. Secrets have commas or spaces between them. */
+  WebhookSender(String prefix, String url, String secrets, Duration timeout) {
+    this.url = url(prefix + "url", url);
+    List<String> each = List.of(secrets.strip().split("[,\\s]+", -1));
+    if (each.size() > SECRETS_MAX) {
+      throw DoorbusterException.invalid(
+          prefix + "secret", "has " + each.size() + " secrets; the most is " + SECRETS_MAX);
+    }
+    this.signers = each.stream().map(secret -> signer(prefix + "secret", secret)).toList();
     this.timeoutMillis = (int) timeout.toMillis();
   }
 
   /** Checks the two flags, and returns null if neither is given. */
-  public static @Nullable WebhookSender of(@Nullable String url, @Nullable String secret) {
+  static @Nullable WebhookSender of(@Nullable String url, @Nullable String secret) {
     if (url == null && secret == null) {
       return null;
     }
@@ -69,13 +77,33 @@ public final class WebhookSender implements EventHandler {
       throw DoorbusterException.invalid(
           "--webhook-url", "and --webhook-secret go together: give both or neither");
     }
-    return new WebhookSender(url, secret, TIMEOUT);
+    return new WebhookSender("--webhook-", url, secret, TIMEOUT);
+  }
+
+  /** Returns how the ledger knows this URL. */
+  public String receiver() {
+    return receiver(url);
+  }
+
+  /** Returns the same for any URL, or throws an error that names the field. */
+  public static String receiver(String field, String url) {
+    return receiver(url(field, url));
+  }
+
+  private static String receiver(URL url) {
+    String digest = Json.digest(url.toString().getBytes(UTF_8)).substring(0, 12);
+    return url.getProtocol() + "://" + url.getAuthority() + " (" + digest + ")";
   }
 
   @Override
   public void handle(List<Event> events)
       throws IOException, InterruptedException, WebhookSigningException {
-    byte[] body = RecordJson.events(events);
+    byte[] body = RecordJson.batch(events, null);
+    if (body.length > BODY_BYTES_MAX && events.size() > 1) {
+      handle(events.subList(0, events.size() / 2));
+      handle(events.subList(events.size() / 2, events.size()));
+      return;
+    }
     // From the content, so that a retry has the same id on any node.
     String id = "msg_" + Json.digest(body);
     long now = Instant.now().getEpochSecond();
@@ -86,7 +114,11 @@ public final class WebhookSender implements EventHandler {
     request.setRequestProperty("User-Agent", "Doorbuster");
     request.setRequestProperty("webhook-id", id);
     request.setRequestProperty("webhook-timestamp", Long.toString(now));
-    request.setRequestProperty("webhook-signature", signer.sign(id, now, new String(body, UTF_8)));
+    List<String> signatures = new ArrayList<>();
+    for (Webhook signer : signers) {
+      signatures.add(signer.sign(id, now, new String(body, UTF_8)));
+    }
+    request.setRequestProperty("webhook-signature", String.join(" ", signatures));
     int status = post(request, body);
     if (status / 100 != 2) {
       throw failure(
@@ -143,32 +175,32 @@ public final class WebhookSender implements EventHandler {
     return failure;
   }
 
-  private static URL url(String text) {
+  private static URL url(String field, String text) {
     if (!text.matches("(?is)https?://.*")) {
-      throw DoorbusterException.invalid("--webhook-url", "must start with http:// or https://");
+      throw DoorbusterException.invalid(field, "must start with http:// or https://");
     }
     URL url;
     try {
       url = new URI(new URI(text).toASCIIString()).toURL();
     } catch (URISyntaxException e) {
-      throw DoorbusterException.invalid("--webhook-url", "is not a URL: " + e.getReason());
+      throw DoorbusterException.invalid(field, "is not a URL: " + e.getReason());
     } catch (MalformedURLException e) {
       url = null;
     }
     if (url == null || !url.getHost().matches("[\\w.-]+|\\[.+]") || url.getPort() > PORT_MAX) {
       throw DoorbusterException.invalid(
-          "--webhook-url",
+          field,
           "needs a host of letters, digits, dots, hyphens and underscores, and a port of at most "
               + PORT_MAX);
     }
     if (url.getUserInfo() != null) {
       throw DoorbusterException.invalid(
-          "--webhook-url", "cannot hold a user or a password: the signature shows who is calling");
+          field, "cannot hold a user or a password: the signature shows who is calling");
     }
     return url;
   }
 
-  private static Webhook signer(String secret) {
+  private static Webhook signer(String field, String secret) {
     try {
       if (secret.startsWith(SECRET_PREFIX)) {
         byte[] key = Base64.getDecoder().decode(secret.substring(SECRET_PREFIX.length()));
@@ -180,7 +212,7 @@ public final class WebhookSender implements EventHandler {
       // Not passed on, since it quotes a character of the secret.
     }
     throw DoorbusterException.invalid(
-        "--webhook-secret",
+        field,
         "must be whsec_ and then at least "
             + SECRET_BYTES_MIN
             + " bytes in base64, as from: echo whsec_$(openssl rand -base64 32)");

@@ -1386,6 +1386,33 @@ paths:
   /v1/subscriptions/{name}:
     parameters:
       - {$ref: '#/components/parameters/SubscriptionName'}
+    put:
+      operationId: putSubscription
+      tags: [events]
+      summary: Make a subscription to be pulled, or replace its filter
+      x-role: admin
+      x-right: subscribe
+      requestBody:
+        content:
+          application/json: {schema: {$ref: '#/components/schemas/NewSubscription'}}
+      responses:
+        '200':
+          description: It was there, and keeps its place
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/PulledSubscription'}}
+        '201':
+          description: Made
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/PulledSubscription'}}
+        '400': {$ref: '#/components/responses/Invalid'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '409':
+          $ref: '#/components/responses/Conflict'
+          description: '`already_exists`, if a webhook or a handler has the name'
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+        default: {$ref: '#/components/responses/Other'}
     delete:
       operationId: removeSubscription
       tags: [events]
@@ -1404,6 +1431,82 @@ paths:
         '409':
           $ref: '#/components/responses/Conflict'
           description: '`in_use`'
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+        default: {$ref: '#/components/responses/Other'}
+  /v1/subscriptions/{name}/pull:
+    parameters:
+      - {$ref: '#/components/parameters/SubscriptionName'}
+    post:
+      operationId: pullEvents
+      tags: [events]
+      summary: Take the next batch of any campaign
+      description: Until it is acknowledged that campaign's later events wait, and it comes again after 30 s.
+      x-role: admin
+      x-right: subscribe
+      requestBody:
+        content:
+          application/json: {schema: {$ref: '#/components/schemas/Pull'}}
+      responses:
+        '200':
+          description: A batch, or no events when the wait is over
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Batch'}}
+        '400': {$ref: '#/components/responses/Invalid'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409':
+          $ref: '#/components/responses/Conflict'
+          description: '`in_use`, if it is not one to be pulled'
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+        default: {$ref: '#/components/responses/Other'}
+  /v1/subscriptions/{name}/ack:
+    parameters:
+      - {$ref: '#/components/parameters/SubscriptionName'}
+    post:
+      operationId: acknowledgeEvents
+      tags: [events]
+      summary: Acknowledge a batch
+      x-role: admin
+      x-right: subscribe
+      requestBody:
+        required: true
+        content:
+          application/json: {schema: {$ref: '#/components/schemas/Acknowledgement'}}
+      responses:
+        '204':
+          description: Acknowledged, now or before
+        '400': {$ref: '#/components/responses/Invalid'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409':
+          $ref: '#/components/responses/Conflict'
+          description: '`stale`, `in_use`'
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+        default: {$ref: '#/components/responses/Other'}
+  /v1/subscriptions/{name}/move:
+    parameters:
+      - {$ref: '#/components/parameters/SubscriptionName'}
+    post:
+      operationId: moveSubscription
+      tags: [events]
+      summary: Give a subscription another receiver, and keep its place
+      x-role: admin
+      requestBody:
+        required: true
+        content:
+          application/json: {schema: {$ref: '#/components/schemas/Move'}}
+      responses:
+        '204':
+          description: Moved, now or before
+        '400': {$ref: '#/components/responses/Invalid'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
         '413': {$ref: '#/components/responses/TooLarge'}
         '503': {$ref: '#/components/responses/Unavailable'}
         default: {$ref: '#/components/responses/Other'}
@@ -1707,7 +1810,7 @@ webhooks:
       operationId: receiveEvents
       tags: [events]
       summary: Events of one campaign, in order and at least once
-      description: Sent to `--webhook-url`, and signed as Standard Webhooks prescribes.
+      description: Sent to each of `--webhooks` and to `--webhook-url`, and signed as Standard Webhooks prescribes.
       security: []
       parameters:
         - {name: webhook-id, in: header, required: true, schema: {type: string}}
@@ -2033,6 +2136,7 @@ components:
         entriesHash: {description: Once a raffle has closed., type: string}
         randomness: {description: Once a raffle is drawn., type: string}
         lostCommits: {description: 'From a loss of commits or a restore, until a person resumes it.', type: boolean}
+        itemsLeftOut: {description: 'Only in a webhook or a pull: `items` is empty, since so many would make the event too large.', type: integer}
 
     CampaignPage:
       type: object
@@ -2551,12 +2655,65 @@ components:
       required: [name, attended, events, ageMs, campaign]
       properties:
         name: {$ref: '#/components/schemas/Id'}
-        attended: {description: Whether a node is delivering it., type: boolean}
-        events: {description: Not delivered yet., type: integer}
+        attended: {description: 'Whether a node is delivering it, or it was lately pulled.', type: boolean}
+        events: {description: 'Wanted, and not delivered yet.', type: integer}
         ageMs: {description: Of the oldest of those., type: integer}
         campaign: {anyOf: [{$ref: '#/components/schemas/Id'}, {type: 'null'}]}
         lastError: {description: 'Why a batch last failed, until it is through.', type: [string, 'null']}
         lastErrorAt: {$ref: '#/components/schemas/TimeOrNull'}
+        receiver: {description: '`pull`, `handler`, or a webhook''s host with a digest of its URL.', type: [string, 'null']}
+        otherReceiver: {description: 'One that a node has under this name, and does not deliver to.', type: [string, 'null']}
+        types: {$ref: '#/components/schemas/WantedTypes'}
+        campaigns: {$ref: '#/components/schemas/WantedCampaigns'}
+
+    WantedTypes: {description: 'Each is exact, or ends in `.*`. Null is all.', type: [array, 'null'], minItems: 1, maxItems: 50, items: {type: string}}
+    WantedCampaigns: {description: Null is all but tests., type: [array, 'null'], minItems: 1, maxItems: 100, items: {$ref: '#/components/schemas/Id'}}
+
+    NewSubscription:
+      type: object
+      additionalProperties: false
+      properties:
+        types: {$ref: '#/components/schemas/WantedTypes'}
+        campaigns: {$ref: '#/components/schemas/WantedCampaigns'}
+        reason: {$ref: '#/components/schemas/Reason'}
+        actor: {$ref: '#/components/schemas/TextOrInteger'}
+
+    PulledSubscription:
+      type: object
+      required: [name, types, campaigns]
+      properties:
+        name: {$ref: '#/components/schemas/Id'}
+        types: {$ref: '#/components/schemas/WantedTypes'}
+        campaigns: {$ref: '#/components/schemas/WantedCampaigns'}
+
+    Pull:
+      type: object
+      additionalProperties: false
+      properties:
+        waitMs: {description: Absent means 0., type: integer, minimum: 0, maximum: 30000}
+
+    Batch:
+      type: object
+      required: [events]
+      properties:
+        events: {type: array, maxItems: 100, items: {$ref: '#/components/schemas/Event'}}
+        receipt: {description: Absent if there are no events., type: string}
+
+    Acknowledgement:
+      type: object
+      required: [receipt]
+      additionalProperties: false
+      properties:
+        receipt: {type: string}
+
+    Move:
+      type: object
+      required: [to]
+      additionalProperties: false
+      properties:
+        to: {description: 'A webhook''s URL as the nodes are given it, `pull` or `handler`.', type: string}
+        reason: {$ref: '#/components/schemas/Reason'}
+        actor: {$ref: '#/components/schemas/TextOrInteger'}
 
     Subscriptions:
       type: object
@@ -2670,7 +2827,7 @@ components:
       properties:
         seq: {$ref: '#/components/schemas/Count'}
         at: {$ref: '#/components/schemas/Time'}
-        action: {type: string, examples: [key.created, key.revoked, policy.set, policy.deleted, limit.reset, campaign.deleted, export.taken, codes.shown, subscription.removed]}
+        action: {type: string, examples: [key.created, key.revoked, policy.set, policy.deleted, limit.reset, campaign.deleted, export.taken, codes.shown, subscription.set, subscription.moved, subscription.removed]}
         subject: {description: 'The key, policy, campaign or subscription.', type: string}
         detail: {type: [string, 'null']}
         role: {type: string, enum: [admin, app, system]}

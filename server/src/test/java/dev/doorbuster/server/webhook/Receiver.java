@@ -49,8 +49,8 @@ final class Receiver implements AutoCloseable {
     String id = exchange.getRequestHeaders().getFirst("webhook-id");
     String timestamp = exchange.getRequestHeaders().getFirst("webhook-timestamp");
     boolean signed =
-        ("v1," + sign(id + "." + timestamp + "." + body))
-            .equals(exchange.getRequestHeaders().getFirst("webhook-signature"));
+        List.of(exchange.getRequestHeaders().getFirst("webhook-signature").split(" "))
+            .contains("v1," + sign(id + "." + timestamp + "." + body));
     int answer = status;
     posts.add(new Post(id, Long.parseLong(timestamp), signed, body, answer));
     exchange.getResponseHeaders().add("Location", url());

@@ -82,7 +82,7 @@ class WebhookSenderTest {
   void anAnswerThatNeverEndsFailsTheBatch() {
     receiver.status = Receiver.STALL;
     WebhookSender hasty =
-        new WebhookSender(receiver.url(), Receiver.SECRET, Duration.ofMillis(500));
+        new WebhookSender("", receiver.url(), Receiver.SECRET, Duration.ofMillis(500));
     assertThatIOException()
         .isThrownBy(() -> hasty.handle(events))
         .withMessageContaining("did not answer within 500 ms");

@@ -21,9 +21,13 @@ import dev.doorbuster.UserRecords;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** The ledger's records as the API shows them, each written as the fields of an open object. */
 public final class RecordJson {
+  /** The most that a campaign's items may take in an event that is delivered. */
+  private static final int BATCH_ITEM_BYTES_MAX = 64_000;
+
   private RecordJson() {}
 
   /** Marks an output that may hold codes. Any other gets claims without them. */
@@ -38,9 +42,43 @@ public final class RecordJson {
     return (json, value) -> writer.write(new WithCodes(json), value);
   }
 
-  /** Returns {@code {"events": […]}}: a page of the feed, or the body of a webhook. */
+  /** Returns {@code {"events": […]}}: a page of the feed. */
   public static byte[] events(List<Event> events) {
-    return Json.object(json -> Json.array(json, "events", events, RecordJson::event));
+    return Json.object(
+        json ->
+            Json.array(
+                json, "events", events, (out, event) -> event(out, event, RecordJson::data)));
+  }
+
+  /** Returns the body of a webhook or of a pull, in which no event is too large to post. */
+  public static byte[] batch(List<Event> events, @Nullable String receipt) {
+    return Json.object(
+        json -> {
+          Json.array(
+              json, "events", events, (out, event) -> event(out, event, RecordJson::smallData));
+          Json.ifSet(json, "receipt", receipt);
+        });
+  }
+
+  private static void smallData(JsonGenerator json, Event event) throws IOException {
+    if (event.data() instanceof Campaign campaign && !fit(campaign.items())) {
+      campaignWithoutItems(json, campaign);
+      Json.array(json, "items", List.of(), RecordJson::item);
+      json.writeNumberField("itemsLeftOut", campaign.items().size());
+    } else {
+      data(json, event);
+    }
+  }
+
+  private static boolean fit(List<Item> items) {
+    int bytes = 0;
+    for (Item item : items) {
+      bytes += Json.object(json -> item(json, item)).length + 1;
+      if (bytes > BATCH_ITEM_BYTES_MAX) {
+        return false;
+      }
+    }
+    return true;
   }
 
   public static void campaign(JsonGenerator json, Campaign campaign) throws IOException {
@@ -181,7 +219,8 @@ public final class RecordJson {
     Json.strings(json, "unchecked", audit.unchecked());
   }
 
-  private static void event(JsonGenerator json, Event event) throws IOException {
+  private static void event(JsonGenerator json, Event event, Json.Writer<Event> data)
+      throws IOException {
     json.writeStringField("campaign", event.campaign());
     json.writeNumberField("seq", event.seq());
     json.writeStringField("type", event.type());
@@ -190,7 +229,7 @@ public final class RecordJson {
     json.writeStringField("by", event.by());
     json.writeStringField("actor", event.note().actor());
     json.writeStringField("reason", event.note().reason());
-    Json.object(json, "data", event, RecordJson::data);
+    Json.object(json, "data", event, data);
     if (event.before() instanceof Settings before) {
       Json.object(json, "before", before.fields(), Definitions::fields);
     } else if (event.before() instanceof ItemSpec before) {

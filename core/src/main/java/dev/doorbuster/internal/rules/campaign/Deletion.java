@@ -10,6 +10,7 @@ import dev.doorbuster.Inputs;
 import dev.doorbuster.internal.model.FeatureState;
 import dev.doorbuster.internal.model.Gaps;
 import dev.doorbuster.internal.model.Phase;
+import dev.doorbuster.internal.model.Recipient;
 import dev.doorbuster.internal.model.Snapshot;
 import dev.doorbuster.internal.rules.Draft;
 import dev.doorbuster.internal.rules.Lookup;
@@ -23,12 +24,12 @@ import java.util.Map;
  * Deletes an ended campaign, unless a hold or one of these subscriptions still needs it. The ledger
  * then erases its rows, a step in each transaction.
  */
-public record Deletion(List<String> subscriptions) implements Operation<Phase> {
+public record Deletion(List<Recipient> subscriptions) implements Operation<Phase> {
   private static final long RETRY_MILLIS_MIN = 1000;
   private static final long RETRY_MILLIS_MAX = 60_000;
 
-  /** The last event that each subscription has had, if it has had any. */
-  public record Cursors() implements Lookup<Map<String, Long>> {}
+  /** By name, the last event that each has had, or would pass over next. */
+  public record Cursors(List<Recipient> of) implements Lookup<Map<String, Long>> {}
 
   /** When the deletion of a campaign with a keepFor is next tried. */
   record Next(long at) implements FeatureState {
@@ -62,7 +63,7 @@ public record Deletion(List<String> subscriptions) implements Operation<Phase> {
 
   @Override
   public void declare(Needs needs, Draft draft) {
-    needs.add(new Cursors());
+    needs.add(cursors(draft));
   }
 
   @Override
@@ -74,19 +75,23 @@ public record Deletion(List<String> subscriptions) implements Operation<Phase> {
     if (held > 0) {
       throw DoorbusterException.of(Code.IN_USE, "the campaign has open holds, for %s units", held);
     }
-    Map<String, Long> cursors = requireNonNull(draft.get(new Cursors()));
-    for (String name : subscriptions) {
-      if (cursors.getOrDefault(name, 0L) + 1 < draft.journal().nextSeq()) {
+    Map<String, Long> cursors = requireNonNull(draft.get(cursors(draft)));
+    for (Map.Entry<String, Long> cursor : cursors.entrySet()) {
+      if (cursor.getValue() + 1 < draft.journal().nextSeq()) {
         throw DoorbusterException.of(
             Code.IN_USE,
             "the campaign has events not yet delivered to the subscription %s",
-            Inputs.quote(name));
+            Inputs.quote(cursor.getKey()));
       }
     }
     draft.set(Phase.ERASING);
     draft.set(draft.state(Gaps.NONE).resumed());
     draft.journal().skip();
     return Phase.ERASING;
+  }
+
+  private Cursors cursors(Draft draft) {
+    return new Cursors(subscriptions.stream().filter(one -> one.follows(draft.before())).toList());
   }
 
   /** Deletes a campaign that has been kept for long enough, or tries again later. */

@@ -1,6 +1,7 @@
 package dev.doorbuster.internal.rules.campaign;
 
 import dev.doorbuster.Campaign;
+import dev.doorbuster.internal.model.Recipient;
 import dev.doorbuster.internal.rules.Draft;
 import dev.doorbuster.internal.rules.FollowUp;
 import dev.doorbuster.internal.rules.Needs;
@@ -13,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param subscriptions the ledger's, if known: only then can a campaign that is due be deleted.
  *     They may be on another shard, so no transaction can read them itself.
  */
-public record TickCommand(@Nullable List<String> subscriptions) implements FollowUp<Campaign> {
+public record TickCommand(@Nullable List<Recipient> subscriptions) implements FollowUp<Campaign> {
   @Override
   public void declare(Needs needs, Draft draft) {
     Deletion deletion = dueDeletion(draft);
