@@ -177,6 +177,16 @@ export class Campaign {
     return this.#transport.read(this.#get("/chances", { user }), options);
   }
 
+  /** Reads how the campaign has gone, with one page of its items. */
+  report(query: Query<"getReport"> = {}, options?: CallOptions): Promise<Schemas["Report"]> {
+    return this.#transport.read(this.#get("/report", query), options);
+  }
+
+  /** Reads grants, refusals and stock between two times: by the second, for up to ten minutes. */
+  timeline(query: Query<"getTimeline">, options?: CallOptions): Promise<Schemas["Timeline"]> {
+    return this.#transport.read(this.#get("/timeline", query), options);
+  }
+
   /** Recounts the ledger, which may take up to ten minutes. */
   audit(options?: CallOptions): Promise<Schemas["Audit"]> {
     return this.#transport.read({ ...this.#get("/audit"), attemptMs: AUDIT_MS }, { deadlineMs: AUDIT_MS, ...options });

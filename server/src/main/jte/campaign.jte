@@ -34,7 +34,7 @@
   <div id="charts" class="charts" data-series="${Links.campaign(c.id())}/series" data-zone="${c.settings().timeZone().getId()}" data-labels="${v.language.json("outcome.")}">
     @for(String chart : List.of("grants", "refusals", "latency"))
       <figure id="chart-${chart}" class="card chart">
-        <figcaption><h2>${v.t("chart." + chart)}</h2><span class="tag">${v.t(chart.equals("grants") ? "chart.ledger" : "chart.node")}</span></figcaption>
+        <figcaption><h2>${v.t("chart." + chart)}</h2><span class="tag">${v.t(chart.equals("latency") ? "chart.node" : "chart.ledger")}</span></figcaption>
         <div class="plot" aria-hidden="true"></div>
         <ul class="legend"></ul>
       </figure>

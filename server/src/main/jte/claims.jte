@@ -6,11 +6,14 @@
 @param Chances chances = null
 @param Page<Entry> entries = null
 @param Page<Event> changes = null
+@param Moment moment = null
+@param Page<Claim> theirs = null
 !{String user = v.query().optional("user");}
-!{String base = Links.keeping(Links.campaign(c.id()) + "/claims", v.query(), "user", "item", "state");}
+!{String base = Links.keeping(Links.campaign(c.id()) + "/claims", v.query(), "user", "order", "item", "state");}
 @template.campaignLayout(v = v, c = c, tab = "claims", content = @`
   <form class="filters" role="search" action="${Links.campaign(c.id())}/claims">
     @template.field(v = v, form = v.query(), name = "user", type = "search", label = v.t("claim.user"), placeholder = v.t("users.exact"))
+    @template.field(v = v, form = v.query(), name = "order", type = "search", label = v.t("order"), placeholder = v.t("order.exact"))
     @template.field(v = v, form = v.query(), name = "item", type = "search", label = v.t("claim.item"), placeholder = v.t("field.id"))
     @template.field(v = v, form = v.query(), name = "state", label = v.t("claim.state"), options = v.optionsOrAny("state", ClaimState.values()))
     <button id="find" class="button">@template.icon(name = "search")${v.t("action.search")}</button>
@@ -19,7 +22,7 @@
     <section class="card">
       <header>
         <div><h2>${v.t("tab.claims")}</h2><small>${v.t("claims.order", c.settings().timeZone().getId())}</small></div>
-        @if(v.exports())
+        @if(v.exports() && v.query().optional("order") == null)
           <div class="actions">
             @if(base.contains("?"))
               @template.exportMenu(v = v, id = "export-found", label = v.t("export.found"), address = Links.keeping(Links.campaign(c.id()) + "/export", v.query(), "user", "item", "state"))
@@ -46,6 +49,7 @@
   @endif
   @if(changes != null)
     @template.userHistory(v = v, c = c, page = changes, base = base)
+    @template.moment(v = v, c = c, action = Links.campaign(c.id()) + "/claims", moment = moment, user = user, theirs = theirs)
   @endif
   @if(draws != null)
     <section id="draws" class="card">

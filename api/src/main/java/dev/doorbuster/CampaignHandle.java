@@ -1,6 +1,7 @@
 package dev.doorbuster;
 
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletionStage;
@@ -135,6 +136,18 @@ public interface CampaignHandle {
 
   /** Returns up to {@code limit} (at most 1,000) events after a sequence number, without gaps. */
   List<Event> events(long after, int limit);
+
+  /**
+   * Reports how the campaign has gone, with one page of its items. The first report of a campaign
+   * that 0.2.0 or earlier began reads all its events.
+   */
+  Report report(Query query);
+
+  /**
+   * Returns the timeline between two times, as far as the campaign has come. It is by the second
+   * for up to ten minutes, and else by the minute, the hour, the day or 30 days.
+   */
+  List<Report.Point> timeline(Instant from, Instant to);
 
   /** Recounts the ledger from its claims. Takes as long as the campaign is large. */
   Audit audit();

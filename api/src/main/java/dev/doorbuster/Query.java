@@ -14,14 +14,21 @@ import org.jspecify.annotations.Nullable;
 public final class Query {
   private static final Query ALL =
       new Query(
-          null, null, new OfRows(null, null, null), null, 100, new OfCampaigns(null, null, false));
+          null,
+          new Names(null, null, null),
+          new OfRows(null, null, null),
+          null,
+          100,
+          new OfCampaigns(null, null, false));
 
   private final @Nullable String user;
-  private final @Nullable String key;
+  private final Names names;
   private final OfRows filter;
   private final @Nullable String after;
   private final int limit;
   private final OfCampaigns campaigns;
+
+  private record Names(@Nullable String key, @Nullable String reference, @Nullable String order) {}
 
   private record OfRows(
       @Nullable ClaimState state, @Nullable String item, @Nullable EntryState entryState) {}
@@ -31,13 +38,13 @@ public final class Query {
 
   private Query(
       @Nullable String user,
-      @Nullable String key,
+      Names names,
       OfRows filter,
       @Nullable String after,
       int limit,
       OfCampaigns campaigns) {
     this.user = user;
-    this.key = key;
+    this.names = names;
     this.filter = filter;
     this.after = after;
     this.limit = limit;
@@ -52,12 +59,27 @@ public final class Query {
   /** Keeps one user's rows. */
   public Query withUser(@Nullable String user) {
     return new Query(
-        user == null ? null : Inputs.text("user", user), key, filter, after, limit, campaigns);
+        user == null ? null : Inputs.text("user", user), names, filter, after, limit, campaigns);
   }
 
-  /** Keeps the row with this idempotency key. It needs a user. */
+  /**
+   * Keeps the rows with this idempotency key. Without a user, it searches the whole campaign, so a
+   * page may be empty and still have a next.
+   */
   public Query withKey(@Nullable String key) {
-    return new Query(user, key == null ? null : Inputs.key(key), filter, after, limit, campaigns);
+    return with(new Names(key == null ? null : Inputs.key(key), names.reference, names.order));
+  }
+
+  /** Keeps the claims or entries with this reference, and searches as {@link #withKey} does. */
+  public Query withReference(@Nullable String reference) {
+    String checked = reference == null ? null : Inputs.text("reference", reference);
+    return with(new Names(names.key, checked, names.order));
+  }
+
+  /** Keeps the claims that have this as their key, their reference, their id or their basket's. */
+  public Query withOrder(@Nullable String order) {
+    String checked = order == null ? null : Inputs.text("order", order);
+    return with(new Names(names.key, names.reference, checked));
   }
 
   /** Keeps the claims in one state. */
@@ -101,24 +123,28 @@ public final class Query {
     return with(new OfCampaigns(campaigns.ids, campaigns.state, liveFirst));
   }
 
+  private Query with(Names changed) {
+    return new Query(user, changed, filter, after, limit, campaigns);
+  }
+
   private Query with(OfRows changed) {
-    return new Query(user, key, changed, after, limit, campaigns);
+    return new Query(user, names, changed, after, limit, campaigns);
   }
 
   private Query with(OfCampaigns changed) {
-    return new Query(user, key, filter, after, limit, changed);
+    return new Query(user, names, filter, after, limit, changed);
   }
 
   /** Goes on from a page's {@link Page#next()}. */
   public Query withAfter(@Nullable String cursor) {
-    return new Query(user, key, filter, cursor, limit, campaigns);
+    return new Query(user, names, filter, cursor, limit, campaigns);
   }
 
   /** Sets the size of the page, from 1 to 1,000. */
   public Query withLimit(long rows) {
     return new Query(
         user,
-        key,
+        names,
         filter,
         after,
         (int) Inputs.range("limit", rows, 1, Inputs.PAGE_ROWS_MAX),
@@ -144,7 +170,17 @@ public final class Query {
 
   /** Returns the key to keep. */
   public @Nullable String key() {
-    return key;
+    return names.key;
+  }
+
+  /** Returns the reference to keep. */
+  public @Nullable String reference() {
+    return names.reference;
+  }
+
+  /** Returns the key, reference or id to keep. */
+  public @Nullable String order() {
+    return names.order;
   }
 
   /** Returns the state to keep. */

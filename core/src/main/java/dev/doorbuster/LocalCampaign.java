@@ -15,9 +15,6 @@ public interface LocalCampaign extends CampaignHandle {
    */
   Page<Event> userHistory(Query query);
 
-  /** Counts the claims made in each of the last seconds (at most 300), on all nodes. */
-  List<GrantCount> grantsPerSecond(int seconds);
-
   /** Returns what this node has answered to claims and draws while the campaign was active. */
   Traffic traffic();
 

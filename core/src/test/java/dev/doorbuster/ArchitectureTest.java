@@ -37,6 +37,7 @@ class ArchitectureTest {
     "view, recovery model rules sql store async",
     "ledger, recovery model rules sql store view call async heap",
     "gate, model rules view call ledger redis limit async",
+    "report, model sql store async",
     "access, model sql async",
     "delivery, model sql store async",
     "proof, model"

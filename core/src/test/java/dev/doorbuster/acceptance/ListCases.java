@@ -12,7 +12,6 @@ import static dev.doorbuster.rig.Answers.granted;
 import static dev.doorbuster.rig.Answers.item;
 import static dev.doorbuster.rig.Answers.refused;
 import static dev.doorbuster.rig.Answers.repeated;
-import static dev.doorbuster.rig.Await.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.entry;
 import static org.assertj.core.api.Assertions.tuple;
@@ -28,7 +27,6 @@ import dev.doorbuster.Code;
 import dev.doorbuster.ConfirmRequest;
 import dev.doorbuster.EntryState;
 import dev.doorbuster.Event;
-import dev.doorbuster.GrantCount;
 import dev.doorbuster.Item;
 import dev.doorbuster.ItemSpec;
 import dev.doorbuster.LocalCampaign;
@@ -42,14 +40,11 @@ import dev.doorbuster.rig.Await;
 import dev.doorbuster.rig.Crowd;
 import dev.doorbuster.rig.Repeating;
 import dev.doorbuster.rig.Rig;
-import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
@@ -100,13 +95,11 @@ abstract class ListCases extends Cases {
   @Test
   void aBadQueryIsRefused() {
     open(1);
-    fails(INVALID, () -> a.claims(Query.all().withKey("k")));
     fails(INVALID, () -> a.claims(Query.all().withAfter("not a cursor")));
     fails(INVALID, () -> nodeA.campaign(id).history(Query.all().withAfter("not a cursor")));
     fails(INVALID, () -> a.events(-1, 10));
     fails(INVALID, () -> a.events(0, 0));
     fails(INVALID, () -> a.events(0, 1_001));
-    fails(INVALID, () -> nodeA.campaign(id).grantsPerSecond(301));
   }
 
   @Test
@@ -236,30 +229,6 @@ abstract class ListCases extends Cases {
         .extracting(Event::type)
         .containsExactly(
             "campaign.resumed", "item.adjusted", "campaign.paused", "campaign.created");
-  }
-
-  @Test
-  void grantsAreCountedByTheSecondOverAllNodes() {
-    open(Settings.sale().hold(LONG_HOLD), 100);
-    List<Claim> claims = Crowd.buyers("u", 40, "phone", a, b).claims();
-    granted(a.confirm(claims.get(0).id()));
-    cancelled(a.cancel(claims.get(1).id()));
-    Map<Instant, Long> expected =
-        claims.stream()
-            .collect(
-                Collectors.groupingBy(
-                    c -> c.createdAt().truncatedTo(ChronoUnit.SECONDS), Collectors.counting()));
-    eventually(
-        () -> {
-          List<GrantCount> counts = nodeB.campaign(id).grantsPerSecond(120);
-          assertThat(counts.stream().map(GrantCount::second).toList()).hasSize(120).isSorted();
-          assertThat(
-                  counts.stream()
-                      .filter(c -> c.claims() > 0)
-                      .collect(Collectors.toMap(GrantCount::second, GrantCount::claims)))
-              .isEqualTo(expected);
-        });
-    assertThat(item(b, "phone").claims()).isEqualTo(40);
   }
 
   @Test

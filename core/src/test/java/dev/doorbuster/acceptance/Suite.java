@@ -86,6 +86,13 @@ abstract class Suite {
   }
 
   @Nested
+  class Reports extends ReportCases {
+    Reports() {
+      super(shared);
+    }
+  }
+
+  @Nested
   class Rates extends RateCases {
     Rates() {
       super(shared);

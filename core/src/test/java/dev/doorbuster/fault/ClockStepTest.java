@@ -7,8 +7,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.doorbuster.CampaignState;
 import dev.doorbuster.Claim;
 import dev.doorbuster.ClaimRequest;
-import dev.doorbuster.GrantCount;
-import dev.doorbuster.LocalCampaign;
+import dev.doorbuster.Query;
+import dev.doorbuster.Report;
 import dev.doorbuster.Sale;
 import dev.doorbuster.Settings;
 import dev.doorbuster.rig.Rig;
@@ -50,10 +50,10 @@ class ClockStepTest {
       eventually(
           () ->
               assertThat(
-                      ((LocalCampaign) other)
-                          .grantsPerSecond(300).stream().mapToLong(GrantCount::claims))
-                  .allMatch(claims -> claims >= 0)
-                  .anyMatch(claims -> claims > 0));
+                      other.report(Query.all()).timeline().stream()
+                          .mapToLong(Report.Point::grants)
+                          .sum())
+                  .isEqualTo(4));
       assertThat(other.audit().violations()).isEmpty();
     }
   }

@@ -81,7 +81,16 @@ public final class Rig implements AutoCloseable {
   public long rowsOf(String campaign) {
     String where = " WHERE " + rows(campaign);
     return Stream.of(
-            "item", "claim", "hold", "user", "user_item", "change", "claim_change", "pulse")
+            "item",
+            "claim",
+            "hold",
+            "user",
+            "user_item",
+            "change",
+            "claim_change",
+            "pulse",
+            "refusal",
+            "unmet")
         .mapToLong(table -> database.queryLong("SELECT COUNT(*) FROM doorbuster_" + table + where))
         .sum();
   }

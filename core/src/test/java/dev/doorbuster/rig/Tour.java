@@ -79,7 +79,7 @@ public final class Tour {
         assertThat(campaign.audit().violations()).isEmpty();
         assertThat(feed(campaign)).isNotEmpty();
         assertThat(((LocalCampaign) campaign).history(Query.all()).items()).isNotEmpty();
-        assertThat(((LocalCampaign) campaign).grantsPerSecond(60)).isNotEmpty();
+        assertThat(campaign.report(Query.all()).timeline()).isNotEmpty();
         campaign.delete();
       }
       Await.until(() -> database.queryLong("SELECT COUNT(*) FROM doorbuster_item") == 0);

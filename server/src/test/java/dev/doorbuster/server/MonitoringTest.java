@@ -8,6 +8,7 @@ import dev.doorbuster.testkit.Await;
 import dev.doorbuster.testkit.ManualPage;
 import dev.doorbuster.testkit.Programs;
 import dev.doorbuster.testkit.RedisServer;
+import dev.doorbuster.testkit.Scratch;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -37,7 +38,12 @@ class MonitoringTest {
 
   @BeforeAll
   static void scrapeANodeAtWork() {
-    try (LocalNode node = new LocalNode("--redis", LocalNode.patient(RedisServer.shared()));
+    try (LocalNode node =
+            new LocalNode(
+                "--redis",
+                LocalNode.patient(RedisServer.shared()),
+                "--access-log",
+                Scratch.folder("log").resolve("calls").toString());
         var unused = node.node.doorbuster().subscribe("orders", events -> {})) {
       Client api = node.admin;
       api.claim(api.campaign("{'items':[{'id':'a','stock':1}]}"), "u", "k").is(201);

@@ -104,7 +104,15 @@ class OpenApiTest {
     visit("support", "POST", claim + "/cancel", "{'refund':true}");
     visit("viewer", "GET", claim, "");
     visit("viewer", "GET", "/v1/campaigns", "");
-    for (String part : List.of("", "/availability", "/claims", "/events", "/audit")) {
+    for (String part :
+        List.of(
+            "",
+            "/availability",
+            "/claims",
+            "/events",
+            "/audit",
+            "/report",
+            "/timeline?from=2027-06-18T20:00&to=2027-06-18T20:01")) {
       visit("viewer", "GET", sale + part, "");
     }
     visit("admin", "GET", sale + "/export", "");

@@ -128,6 +128,8 @@ final class Call {
         .param("limit", query.limit())
         .param("user", query.user())
         .param("key", query.key())
+        .param("reference", query.reference())
+        .param("order", query.order())
         .param("item", query.item())
         .param(rows == Claim.class ? "state" : "claimState", query.state())
         .param(rows == Entry.class ? "state" : "entryState", query.entryState())

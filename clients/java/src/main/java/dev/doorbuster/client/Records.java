@@ -27,6 +27,7 @@ import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Proxy;
+import java.lang.reflect.RecordComponent;
 import java.lang.reflect.Type;
 import java.time.Duration;
 import java.time.Instant;
@@ -46,8 +47,8 @@ import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads answers as the API's interfaces. The server writes each getter's value under the getter's
- * name, so a new one needs no code here. Fields that no getter names are passed over.
+ * Reads answers as the API's interfaces and records. The server writes each getter's value under
+ * the getter's name, so a new one needs no code here. Fields that no getter names are passed over.
  */
 final class Records {
   /** How to read a value of each plain type, from an object and the name of its field. */
@@ -82,6 +83,11 @@ final class Records {
       new ClassValue<>() {
         @Override
         protected List<Method> computeValue(Class<?> type) {
+          if (type.isRecord()) {
+            return Arrays.stream(type.getRecordComponents())
+                .map(RecordComponent::getAccessor)
+                .toList();
+          }
           return Arrays.stream(type.getMethods())
               .filter(method -> Modifier.isAbstract(method.getModifiers()))
               .toList();
@@ -119,9 +125,23 @@ final class Records {
           : new DoorbusterException(
               Code.OUTCOME_UNKNOWN, "this client cannot read the answer: " + e.getMessage(), e);
     }
+    if (type.isRecord()) {
+      return record(type, values);
+    }
     return type.cast(
         Proxy.newProxyInstance(
             type.getClassLoader(), new Class<?>[] {type}, new Getters(type, values)));
+  }
+
+  private static <T> T record(Class<T> type, Map<String, @Nullable Object> values) {
+    List<Method> getters = GETTERS.get(type);
+    try {
+      return type.getConstructor(
+              getters.stream().map(Method::getReturnType).toArray(Class<?>[]::new))
+          .newInstance(getters.stream().map(getter -> values.get(getter.getName())).toArray());
+    } catch (ReflectiveOperationException e) {
+      throw new IllegalStateException(type + " cannot be made", e);
+    }
   }
 
   static <T> List<T> list(Class<T> type, JsonInput json, String name) {

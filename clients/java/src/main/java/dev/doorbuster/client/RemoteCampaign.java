@@ -33,6 +33,7 @@ import dev.doorbuster.Refund;
 import dev.doorbuster.RefundResult;
 import dev.doorbuster.Refunded;
 import dev.doorbuster.Refused;
+import dev.doorbuster.Report;
 import dev.doorbuster.Saved;
 import dev.doorbuster.Settings;
 import dev.doorbuster.client.Call.Kind;
@@ -337,6 +338,17 @@ class RemoteCampaign implements CampaignHandle {
   public List<Event> events(long after, int limit) {
     return Records.events(
         transport.read(Call.get(path + "/events").param("after", after).param("limit", limit)));
+  }
+
+  @Override
+  public Report report(Query query) {
+    return read(Report.class, Call.get(path + "/report").page(query, Report.class).lengthy());
+  }
+
+  @Override
+  public List<Report.Point> timeline(Instant from, Instant to) {
+    Call call = Call.get(path + "/timeline").param("from", from).param("to", to).lengthy();
+    return Records.list(Report.Point.class, transport.read(call), "timeline");
   }
 
   @Override

@@ -216,6 +216,7 @@ final class ActiveCampaigns {
   void retire(CampaignDispatcher dispatcher) {
     if (dispatcher.retire() && open.remove(dispatcher.view().id(), dispatcher)) {
       dispatcher.view().users().drop();
+      dispatcher.passRefusalsOn();
     }
   }
 

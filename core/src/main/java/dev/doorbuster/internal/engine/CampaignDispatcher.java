@@ -2,6 +2,7 @@ package dev.doorbuster.internal.engine;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.doorbuster.Campaign;
 import dev.doorbuster.Code;
@@ -40,6 +41,9 @@ final class CampaignDispatcher implements Call.Listener, Loader.Listener {
   /** The timer comes by every 50 ms, which keeps a wait for the view under half a second. */
   private static final long VIEW_WAIT_NANOS = MILLISECONDS.toNanos(450);
 
+  /** This long after the last call, every answer has been counted. */
+  private static final long ANSWERED_NANOS = SECONDS.toNanos(15);
+
   /** The count of waiting calls, once the dispatcher takes no more. */
   private static final int RETIRED = Integer.MIN_VALUE;
 
@@ -54,6 +58,9 @@ final class CampaignDispatcher implements Call.Listener, Loader.Listener {
   private final AtomicBoolean sweeping = new AtomicBoolean();
   private volatile @Nullable Gate gate;
   private volatile long usedNanos;
+
+  /** The second, by the ledger's clock, that new refusals are put down to; 0 before the first. */
+  private volatile long second;
 
   CampaignDispatcher(String id, ActiveCampaigns campaigns, NodeServices services) {
     this.campaigns = campaigns;
@@ -182,6 +189,7 @@ final class CampaignDispatcher implements Call.Listener, Loader.Listener {
   /** Gives the view up, once this is no longer among the active campaigns. */
   void discard() {
     view.discard();
+    passRefusalsOn();
     takeWaiting().forEach(this::handOver);
     queue.schedule();
   }
@@ -242,7 +250,7 @@ final class CampaignDispatcher implements Call.Listener, Loader.Listener {
   private void count(Command<?> command, Stage stage, Object answer) {
     if (command.purchase() != null) {
       int cell = Outcomes.cell(stage, answer);
-      traffic.count(cell);
+      traffic.count(cell, answer);
       services.meters().count(cell);
     }
   }
@@ -284,6 +292,26 @@ final class CampaignDispatcher implements Call.Listener, Loader.Listener {
     Gate made = gate;
     if (made != null) {
       made.watch(nanos);
+    }
+    TimedSnapshot seen = view.seen();
+    long now = seen == null ? 0 : seen.now(nanos) / 1000;
+    if (now != second) {
+      if (second != 0 && nanos - usedNanos < ANSWERED_NANOS) {
+        passRefusalsOn();
+      }
+      second = now;
+    }
+  }
+
+  /** Gives the refusals since the last time to be saved. A refusal itself only adds to a count. */
+  void passRefusalsOn() {
+    TimedSnapshot seen = view.seen();
+    if (seen != null) {
+      long now = seen.now(services.nanos());
+      long counted = second != 0 ? second : now / 1000;
+      services
+          .refusals()
+          .add(seen.snapshot(), now, traffic.takeRefusals(seen.snapshot().items(), counted));
     }
   }
 

@@ -1,24 +1,30 @@
 package dev.doorbuster.internal.engine;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.doorbuster.Audit;
 import dev.doorbuster.Basket;
 import dev.doorbuster.Chances;
 import dev.doorbuster.Claim;
+import dev.doorbuster.DoorbusterException;
 import dev.doorbuster.Draw;
 import dev.doorbuster.Entry;
 import dev.doorbuster.Event;
 import dev.doorbuster.Forecast;
-import dev.doorbuster.GrantCount;
 import dev.doorbuster.Inputs;
 import dev.doorbuster.LocalCampaign;
 import dev.doorbuster.Lottery;
 import dev.doorbuster.Page;
 import dev.doorbuster.Query;
+import dev.doorbuster.Report;
 import dev.doorbuster.Sale;
 import dev.doorbuster.Traffic;
 import dev.doorbuster.internal.model.Filter;
 import dev.doorbuster.internal.model.TimedSnapshot;
 import dev.doorbuster.internal.proof.ProofWriter;
+import dev.doorbuster.internal.report.Rebuild;
+import dev.doorbuster.internal.report.Reports;
+import dev.doorbuster.internal.report.Timeline;
 import dev.doorbuster.internal.rules.Needs;
 import dev.doorbuster.internal.rules.draw.ChanceRules;
 import dev.doorbuster.internal.rules.draw.TrialRun;
@@ -27,7 +33,6 @@ import dev.doorbuster.internal.sql.Session;
 import dev.doorbuster.internal.store.Auditor;
 import dev.doorbuster.internal.store.CampaignTable;
 import dev.doorbuster.internal.store.DraftReader;
-import dev.doorbuster.internal.store.GrantRateTable;
 import dev.doorbuster.internal.store.LineListing;
 import dev.doorbuster.internal.store.Listings;
 import dev.doorbuster.internal.store.events.EventFeed;
@@ -35,6 +40,7 @@ import dev.doorbuster.internal.store.events.UserHistory;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.sql.SQLException;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -68,7 +74,15 @@ abstract class CampaignReads implements Sale, Lottery, LocalCampaign {
 
   @Override
   public Page<Claim> claims(Query query) {
-    Filter.expectOnly(query, "claims", Filter.USER, Filter.KEY, Filter.ITEM, Filter.STATE);
+    Filter.expectOnly(
+        query,
+        "claims",
+        Filter.USER,
+        Filter.KEY,
+        Filter.REFERENCE,
+        Filter.ORDER,
+        Filter.ITEM,
+        Filter.STATE);
     return read((session, seen) -> Listings.claims(session, seen, query));
   }
 
@@ -90,7 +104,14 @@ abstract class CampaignReads implements Sale, Lottery, LocalCampaign {
 
   @Override
   public Page<Entry> entries(Query query) {
-    Filter.expectOnly(query, "entries", Filter.USER, Filter.KEY, Filter.ITEM, Filter.ENTRY_STATE);
+    Filter.expectOnly(
+        query,
+        "entries",
+        Filter.USER,
+        Filter.KEY,
+        Filter.REFERENCE,
+        Filter.ITEM,
+        Filter.ENTRY_STATE);
     return read((session, seen) -> Listings.entries(session, seen, query));
   }
 
@@ -132,9 +153,27 @@ abstract class CampaignReads implements Sale, Lottery, LocalCampaign {
   }
 
   @Override
-  public List<GrantCount> grantsPerSecond(int seconds) {
-    Inputs.range("seconds", seconds, 1, GrantRateTable.SECONDS_MAX);
-    return read((session, seen) -> GrantRateTable.read(session, seen, seconds));
+  public Report report(Query query) {
+    Filter.expectOnly(query, "a report's items");
+    // A hold that is due counts as expired only once that has been written, which this sees to.
+    get();
+    rebuildIfNeeded();
+    return read((session, seen) -> Reports.read(session, seen, query));
+  }
+
+  @Override
+  public List<Report.Point> timeline(Instant from, Instant to) {
+    Inputs.time("from", requireNonNull(from));
+    Inputs.time("to", requireNonNull(to));
+    if (to.isBefore(from)) {
+      throw DoorbusterException.invalid("to", "%s is earlier than from, %s", to, from);
+    }
+    rebuildIfNeeded();
+    return read((session, seen) -> new Timeline(session, seen).between(from, to));
+  }
+
+  private void rebuildIfNeeded() {
+    Rebuild.ifNeeded(database, campaigns.services().rebuilds(), () -> read(Rebuild::needed));
   }
 
   @Override

@@ -50,6 +50,7 @@ import dev.doorbuster.internal.recovery.Restoration;
 import dev.doorbuster.internal.redis.RedisLink;
 import dev.doorbuster.internal.rehearsal.LibraryRehearsal;
 import dev.doorbuster.internal.rehearsal.WarmUp;
+import dev.doorbuster.internal.report.RefusalSaver;
 import dev.doorbuster.internal.sql.Database;
 import dev.doorbuster.internal.store.CampaignList;
 import dev.doorbuster.internal.store.Creation;
@@ -61,6 +62,7 @@ import java.util.List;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
@@ -93,6 +95,7 @@ public final class Engine implements Doorbuster {
   private final ScheduledThreadPoolExecutor loaders = threads("view", LOADER_THREADS);
   private final ScheduledThreadPoolExecutor polls = threads("poll", 1);
   private final ScheduledThreadPoolExecutor rounds = threads("recovery", 1);
+  private final ScheduledThreadPoolExecutor saves = threads("report", 1);
   private final Callbacks ownCallbacks = new Callbacks();
   private final Executor callbacks;
   private final NodeCapacity capacity;
@@ -139,6 +142,8 @@ public final class Engine implements Doorbuster {
                 capacity,
                 new OpenCalls(),
                 meters,
+                new RefusalSaver(database),
+                new Semaphore(1),
                 filterBudgetBytes,
                 HeapShare.VIEWS.of(options.heapBytes)));
     this.localLimits =
@@ -180,6 +185,13 @@ public final class Engine implements Doorbuster {
     var unusedPoll =
         engine.polls.scheduleWithFixedDelay(
             () -> survive(poller), 0, Poller.PERIOD_MILLIS, MILLISECONDS);
+    RefusalSaver refusals = engine.campaigns.services().refusals();
+    var unusedSaves =
+        engine.saves.scheduleWithFixedDelay(
+            () -> survive(refusals::save),
+            RefusalSaver.PERIOD_MILLIS,
+            RefusalSaver.PERIOD_MILLIS,
+            MILLISECONDS);
     return engine;
   }
 
@@ -348,6 +360,7 @@ public final class Engine implements Doorbuster {
       warmUp.close();
     }
     capacity.drain(database.ticker());
+    saveLastRefusals();
     subscriptions.close();
     keys.close();
     polls.shutdown();
@@ -355,6 +368,7 @@ public final class Engine implements Doorbuster {
     loaders.shutdown();
     scheduler.close();
     timer.shutdownNow();
+    stop(saves);
     stop(polls);
     stop(loaders);
     stop(rounds);
@@ -366,6 +380,12 @@ public final class Engine implements Doorbuster {
     database.close();
     meters.close();
     ownCallbacks.close();
+  }
+
+  private void saveLastRefusals() {
+    campaigns.all().forEach(CampaignDispatcher::passRefusalsOn);
+    saves.execute(campaigns.services().refusals()::save);
+    saves.shutdown();
   }
 
   /** Lets a query finish, so that its connection is back in the pool when the close returns. */

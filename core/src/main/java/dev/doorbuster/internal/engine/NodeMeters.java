@@ -79,7 +79,12 @@ final class NodeMeters implements AutoCloseable {
         Counter.builder("doorbuster.commits.ahead")
             .description("Transactions whose first write took the lock, which spares a round trip")
             .register(registry);
-    return (calls, ranAhead) -> {
+    Counter expired =
+        Counter.builder("doorbuster.holds.expired")
+            .description("Holds whose expiry this node wrote")
+            .register(registry);
+    return (calls, ranAhead, holdsExpired) -> {
+      expired.increment((double) holdsExpired);
       sizes.record(calls);
       ahead.increment(ranAhead ? 1 : 0);
     };

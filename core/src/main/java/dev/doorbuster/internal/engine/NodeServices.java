@@ -4,8 +4,10 @@ import dev.doorbuster.internal.call.OpenCalls;
 import dev.doorbuster.internal.gate.GateServices;
 import dev.doorbuster.internal.ledger.LedgerScheduler;
 import dev.doorbuster.internal.recovery.Recovery;
+import dev.doorbuster.internal.report.RefusalSaver;
 import dev.doorbuster.internal.sql.Database;
 import java.util.concurrent.Executor;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** What the campaigns of one node share. */
@@ -18,6 +20,8 @@ record NodeServices(
     NodeCapacity capacity,
     OpenCalls openCalls,
     NodeMeters meters,
+    RefusalSaver refusals,
+    Semaphore rebuilds,
     AtomicLong filterBudgetBytes,
     long viewBytesMax) {
   long nanos() {

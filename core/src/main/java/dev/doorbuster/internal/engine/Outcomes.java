@@ -22,6 +22,8 @@ final class Outcomes {
   /** One cell for each outcome at each stage. */
   static final int CELLS = NAMES.size() * Stage.values().length;
 
+  static final int SOLD_OUT_BY_VIEW = cell(Stage.VIEW, Refusal.of(Code.SOLD_OUT, ""));
+
   private Outcomes() {}
 
   static int cell(Stage stage, Object answer) {
@@ -30,6 +32,10 @@ final class Outcomes {
 
   static String name(int cell) {
     return NAMES.get(cell % NAMES.size());
+  }
+
+  static boolean isRefusal(int cell) {
+    return cell % NAMES.size() >= FIRST_CODE;
   }
 
   static Stage stage(int cell) {

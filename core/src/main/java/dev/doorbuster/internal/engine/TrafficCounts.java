@@ -2,13 +2,21 @@ package dev.doorbuster.internal.engine;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.doorbuster.Code;
 import dev.doorbuster.DoorbusterException;
+import dev.doorbuster.Refused;
 import dev.doorbuster.Traffic;
 import dev.doorbuster.internal.call.Stage;
+import dev.doorbuster.internal.model.ItemState;
+import dev.doorbuster.internal.model.Items;
+import dev.doorbuster.internal.model.Refusal;
+import dev.doorbuster.internal.store.RefusalTable;
 import java.time.Duration;
 import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.concurrent.atomic.LongAdder;
@@ -28,14 +36,66 @@ final class TrafficCounts {
   private final AtomicReferenceArray<@Nullable LongAdder> cells =
       new AtomicReferenceArray<>(Outcomes.CELLS);
   private final AtomicLongArray latencies = new AtomicLongArray(BUCKETS);
+  private final Map<String, Unmet> unmet = new ConcurrentHashMap<>();
 
-  void count(int cell) {
+  /** The counts that {@link #takeRefusals} last saw. */
+  private long[] taken = new long[Outcomes.CELLS];
+
+  /** The requests for an item that were told that it is sold out. */
+  private static final class Unmet {
+    /** These are in no cell, so that a crowd's refusal still costs only one increment. */
+    final LongAdder byView = new LongAdder();
+
+    final LongAdder others = new LongAdder();
+    long taken;
+  }
+
+  void count(int cell, Object answer) {
+    if (answer instanceof Refusal refusal) {
+      if (cell == Outcomes.SOLD_OUT_BY_VIEW && refusal.lines().isEmpty()) {
+        unmet(refusal).byView.increment();
+        return;
+      }
+      for (Refused line : refusal.lines().isEmpty() ? List.of(refusal) : refusal.lines()) {
+        if (line.code() == Code.SOLD_OUT) {
+          unmet(line).others.increment();
+        }
+      }
+    }
     LongAdder count = cells.get(cell);
     if (count == null) {
       cells.compareAndSet(cell, null, new LongAdder());
       count = requireNonNull(cells.get(cell));
     }
     count.increment();
+  }
+
+  private Unmet unmet(Refused soldOut) {
+    String item = requireNonNull(soldOut.item());
+    Unmet known = unmet.get(item);
+    return known != null ? known : unmet.computeIfAbsent(item, unused -> new Unmet());
+  }
+
+  /** Returns the refusals since the last call, as those of one second. */
+  synchronized RefusalTable.Counts takeRefusals(Items items, long second) {
+    RefusalTable.Counts refusals = new RefusalTable.Counts();
+    long[] counts = counts();
+    for (int cell = 0; cell < counts.length; cell++) {
+      if (counts[cell] > taken[cell] && Outcomes.isRefusal(cell)) {
+        refusals.add(second, Outcomes.name(cell), counts[cell] - taken[cell]);
+      }
+    }
+    taken = counts;
+    unmet.forEach(
+        (id, count) -> {
+          long all = count.byView.sum() + count.others.sum();
+          ItemState item = all > count.taken ? items.find(id) : null;
+          if (item != null) {
+            refusals.addUnmet(item.no(), all - count.taken);
+            count.taken = all;
+          }
+        });
+    return refusals;
   }
 
   /** An answer that is counted and not timed was given at once. */
@@ -48,13 +108,19 @@ final class TrafficCounts {
 
   Traffic read() {
     long[] buckets = IntStream.range(0, BUCKETS).mapToLong(latencies::get).toArray();
+    long[] counts = counts();
+    buckets[0] = Math.max(0, LongStream.of(counts).sum() - LongStream.of(buckets).sum());
+    return new Reading(counts, buckets);
+  }
+
+  private long[] counts() {
     long[] counts = new long[Outcomes.CELLS];
     for (int cell = 0; cell < counts.length; cell++) {
       LongAdder count = cells.get(cell);
       counts[cell] = count == null ? 0 : count.sum();
     }
-    buckets[0] = Math.max(0, LongStream.of(counts).sum() - LongStream.of(buckets).sum());
-    return new Reading(counts, buckets);
+    unmet.values().forEach(item -> counts[Outcomes.SOLD_OUT_BY_VIEW] += item.byView.sum());
+    return counts;
   }
 
   private static final class Reading implements Traffic {

@@ -9,6 +9,7 @@ public enum HeapShare {
   /** For policies, and again for campaigns' rate limits. They fill only without Redis. */
   RATE_COUNTERS(8),
   LARGE_RESPONSES(8),
+  ACCESS_LOG(64),
   STOREFRONT_CACHE(16);
 
   private final int parts;

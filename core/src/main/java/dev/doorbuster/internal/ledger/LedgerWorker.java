@@ -87,10 +87,11 @@ final class LedgerWorker implements Runnable {
     queue.stuck = attempt.ending() == Committer.Ending.LOCKED;
     switch (attempt.ending()) {
       case COMMITTED -> {
-        commits.committed(size, requireNonNull(attempt.value()).ranAhead());
+        Transaction committed = requireNonNull(attempt.value());
+        commits.committed(size, committed.ranAhead(), committed.holdsExpired());
         queue.reloadAll = false;
         queue.batchCallsMax = Math.min(CampaignQueue.BATCH_CALLS_MAX, 2 * queue.batchCallsMax);
-        requireNonNull(attempt.value()).finish(ticker.nanos());
+        committed.finish(ticker.nanos());
       }
       case TOO_LATE -> queue.batchCallsMax = Math.max(1, size / 2);
       case RUN_AGAIN, LOCKED -> {}

@@ -5,6 +5,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.doorbuster.DoorbusterException;
 import dev.doorbuster.internal.call.Call;
+import dev.doorbuster.internal.model.EventType;
 import dev.doorbuster.internal.model.Phase;
 import dev.doorbuster.internal.model.Refusal;
 import dev.doorbuster.internal.model.Snapshot;
@@ -219,6 +220,12 @@ final class Transaction {
   /** Tells whether it was decided before the lock was taken. */
   boolean ranAhead() {
     return ranAhead;
+  }
+
+  long holdsExpired() {
+    return diff.events().stream()
+        .filter(event -> event.change().type() == EventType.CLAIM_EXPIRED)
+        .count();
   }
 
   boolean wrote() {

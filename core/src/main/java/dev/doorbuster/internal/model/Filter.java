@@ -10,6 +10,8 @@ import java.util.List;
 public enum Filter {
   USER("user"),
   KEY("key"),
+  REFERENCE("reference"),
+  ORDER("order"),
   ITEM("item"),
   STATE("state"),
   ENTRY_STATE("entryState"),
@@ -36,6 +38,8 @@ public enum Filter {
     return switch (this) {
       case USER -> query.user() != null;
       case KEY -> query.key() != null;
+      case REFERENCE -> query.reference() != null;
+      case ORDER -> query.order() != null;
       case ITEM -> query.item() != null;
       case STATE -> query.state() != null;
       case ENTRY_STATE -> query.entryState() != null;

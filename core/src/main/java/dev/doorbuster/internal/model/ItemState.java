@@ -141,6 +141,11 @@ public final class ItemState {
     return spec.stock() - counts.held - counts.sold;
   }
 
+  /** Tells whether it has stock, and all of it is held or sold. */
+  public boolean soldOut() {
+    return untaken() == 0 && spec.stock() > 0;
+  }
+
   /** Returns the untaken units that the first periods of its release have not let go. */
   public long unreleased(Release release, long periods) {
     long all = spec.stock() + counts.writtenOff;

@@ -164,6 +164,15 @@ public final class Items {
     return claims;
   }
 
+  /** Returns the available units of all. It costs by the item. */
+  public long available(Settings settings, long now) {
+    long units = 0;
+    for (int no : index.present) {
+      units += get(no).available(settings, now);
+    }
+    return units;
+  }
+
   /** Returns the items as callers see them at a time. Each is worked out when it is asked for. */
   public List<Item> at(Settings settings, long now) {
     class AsSeen extends AbstractList<Item> implements RandomAccess {

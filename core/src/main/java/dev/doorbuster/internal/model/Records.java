@@ -18,7 +18,6 @@ import dev.doorbuster.Entered;
 import dev.doorbuster.Entry;
 import dev.doorbuster.Event;
 import dev.doorbuster.Gift;
-import dev.doorbuster.GrantCount;
 import dev.doorbuster.Granted;
 import dev.doorbuster.ImportCounts;
 import dev.doorbuster.Item;
@@ -244,8 +243,6 @@ public final class Records {
       implements UserRecords {}
 
   public record PageRecord<T>(List<T> items, @Nullable String next) implements Page<T> {}
-
-  public record GrantCountRecord(Instant second, long claims) implements GrantCount {}
 
   public record AuditRecord(List<Item> items, List<String> violations, List<String> unchecked)
       implements Audit {}

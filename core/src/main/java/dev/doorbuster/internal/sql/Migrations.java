@@ -30,8 +30,8 @@ import java.util.stream.Stream;
  *   <li>any statement that changes nothing when it is repeated, such as a backfill with a guard.
  * </ul>
  *
- * <p>The comment {@code -- only mysql} (or {@code postgresql}, or {@code sqlite}) keeps the step
- * below it from the other dialects.
+ * <p>The comment {@code -- only mysql} (or {@code postgresql}, {@code sqlite} or several) keeps the
+ * step below it from the other dialects.
  */
 public final class Migrations {
   /** The ledger format that this release reads and writes. */
@@ -43,9 +43,9 @@ public final class Migrations {
           2,
           List.of("ledger", "campaigns", "keys", "recovery", "version"),
           3,
-          List.of("campaigns", "receivers", "codes", "recovery", "version"));
+          List.of("campaigns", "receivers", "codes", "recovery", "report", "version"));
 
-  private static final Pattern ONLY = Pattern.compile("(?m)^-- only (\\w+)\n");
+  private static final Pattern ONLY = Pattern.compile("(?m)^-- only ([\\w ]+)\n");
 
   /** A table is a campaign's if its first column is the campaign's number. */
   private static final Pattern TABLE =
@@ -157,7 +157,7 @@ public final class Migrations {
         .filter(
             step -> {
               Matcher only = ONLY.matcher(step);
-              return !only.find() || only.group(1).equals(dialect.folder());
+              return !only.find() || only.group(1).contains(dialect.folder());
             })
         .map(step -> dialect.spell(ONLY.matcher(step).replaceFirst("")))
         .toList();

@@ -36,6 +36,7 @@ public final class Auditor {
   private final RecordedTerms past;
   private final String rows;
   private final Map<Integer, Count> counts = new TreeMap<>();
+  private final Map<Integer, List<Long>> byState = new HashMap<>();
   private final List<String> violations = new ArrayList<>();
 
   private Auditor(Session session, Snapshot campaign) throws SQLException {
@@ -50,6 +51,7 @@ public final class Auditor {
     Auditor auditor = new Auditor(session, campaign);
     auditor.recount();
     List<Item> items = auditor.checkItems(seen.clock());
+    auditor.checkStateCounts();
     auditor.checkSequence();
     auditor.checkHolds();
     auditor.checkUsers();
@@ -65,17 +67,19 @@ public final class Auditor {
         "SELECT item_no, SUM(CASE WHEN state = 0 THEN quantity END) AS held,"
             + (" SUM(CASE WHEN state = 1 THEN " + UNITS + " END) AS sold, COUNT(*) AS claims,")
             + " MAX(CASE WHEN imported IS NULL THEN quantity END) AS largest,"
-            + " COUNT(imported) AS imports FROM doorbuster_claim"
+            + (" COUNT(imported) AS imports, " + StateCount.RECOUNTED + " FROM doorbuster_claim")
             + (session.dialect().using(null) + rows + " GROUP BY item_no"),
-        row ->
-            counts.put(
-                (int) row.number("item_no"),
-                new Count(
-                    row.number("held"),
-                    row.number("sold"),
-                    row.number("claims"),
-                    row.number("largest"),
-                    row.number("imports"))));
+        row -> {
+          byState.put((int) row.number("item_no"), StateCount.read(row));
+          counts.put(
+              (int) row.number("item_no"),
+              new Count(
+                  row.number("held"),
+                  row.number("sold"),
+                  row.number("claims"),
+                  row.number("largest"),
+                  row.number("imports")));
+        });
   }
 
   private List<Item> checkItems(long now) {
@@ -113,6 +117,22 @@ public final class Auditor {
         .forEach(no -> found.add(item(no) + " has claims, and no row"));
     violations.addAll(found.subList(0, Math.min(found.size(), FINDINGS_MAX)));
     return List.copyOf(recounted);
+  }
+
+  private void checkStateCounts() throws SQLException {
+    List<String> found = new ArrayList<>();
+    session.query(
+        "SELECT item_no, " + StateCount.COLUMNS + " FROM doorbuster_item" + rows,
+        row -> {
+          int no = (int) row.number("item_no");
+          List<Long> recounted = byState.get(no);
+          for (int i = 0; i < StateCount.ALL.size(); i++) {
+            String column = StateCount.ALL.get(i).column;
+            long counted = recounted == null ? 0 : recounted.get(i);
+            differ(found, item(no) + ": " + column, row.number(column), "its claims", counted);
+          }
+        });
+    violations.addAll(found.subList(0, Math.min(found.size(), FINDINGS_MAX)));
   }
 
   private void checkSequence() throws SQLException {

@@ -29,6 +29,8 @@ public final class Eraser {
           new Table("item_past", "seq, item_no"),
           new Table("deposit", "epoch, set_id, part"),
           new Table("pulse", "epoch_second"),
+          new Table("refusal", "span, epoch_second, code"),
+          new Table("unmet", "item_no"),
           new Table("cursor", "name"),
           new Table("item", "item_no"));
 

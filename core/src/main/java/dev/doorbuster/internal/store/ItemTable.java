@@ -97,6 +97,7 @@ final class ItemTable {
     Rows added = new Rows("doorbuster_item");
     Map<String, List<Integer>> alike = new HashMap<>();
     List<ItemState> edited = new ArrayList<>();
+    Map<Integer, String> stateCounts = StateCount.assignments(diff);
     for (ItemState item : diff.items()) {
       ItemSpec spec = item.spec();
       if (item.no() > before.items().size()) {
@@ -116,8 +117,14 @@ final class ItemTable {
         continue;
       }
       ItemState old = before.items().get(item.no());
+      String forReport =
+          stateCounts.getOrDefault(item.no(), "")
+              + (item.soldOut() && !old.soldOut()
+                  ? ", sold_out_at = COALESCE(sold_out_at, " + diff.now() + ")"
+                  : "");
       alike
-          .computeIfAbsent(countsUpdate(old, item, campaign), unused -> new ArrayList<>())
+          .computeIfAbsent(
+              countsUpdate(old, item, forReport, campaign), unused -> new ArrayList<>())
           .add(item.no());
       if (!spec.equals(old.spec())) {
         edited.add(item);
@@ -145,7 +152,7 @@ final class ItemTable {
     }
   }
 
-  private static String countsUpdate(ItemState old, ItemState item, String campaign) {
+  private static String countsUpdate(ItemState old, ItemState item, String more, String campaign) {
     ItemState.Counts from = old.counts();
     ItemState.Counts to = item.counts();
     long held = to.held() - from.held();
@@ -155,6 +162,7 @@ final class ItemTable {
         + (to.writtenOff() == from.writtenOff() ? "" : ", written_off = " + to.writtenOff())
         + (to.waiting().equals(from.waiting()) ? "" : ", waiting = '" + to.waiting().text() + "'")
         + (item.removed() ? ", removed = 1" : "")
+        + more
         + (" WHERE " + campaign + " AND held + sold + " + (held + sold) + " <= stock AND");
   }
 }

@@ -32,6 +32,7 @@ import dev.doorbuster.internal.sql.Row;
 import dev.doorbuster.internal.sql.Session;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HexFormat;
@@ -97,9 +98,28 @@ public final class Listings {
     } else if (state == ClaimState.EXPIRED) {
       filter = "(" + filter + " OR " + held + " AND expires_at <= " + now + ")";
     }
+    List<Claim> withId = withId(session, seen, query.order());
+    if (!withId.isEmpty()) {
+      filter +=
+          withId.stream()
+              .map(claim -> Long.toString(RowIds.seqOf(RowIds.CLAIM, claim.id())))
+              .collect(Collectors.joining(", ", " AND seq IN (", ")"));
+    }
+    Query rest = withId.isEmpty() ? query : query.withOrder(null);
     Page<LedgerRow> page =
-        page(session, seen.snapshot(), query, filter + ofItem(seen, query, "item_no"));
+        page(session, seen.snapshot(), rest, filter + ofItem(seen, query, "item_no"));
     return new Records.PageRecord<>(claims(page.items(), seen), page.next());
+  }
+
+  /** Returns the claim or the basket's lines that have an id, which spares a search. */
+  private static List<Claim> withId(Session session, TimedSnapshot seen, @Nullable String id)
+      throws SQLException {
+    if (id == null) {
+      return List.of();
+    }
+    return id.startsWith(RowIds.BASKET)
+        ? basket(session, seen, id).map(Basket::claims).orElse(List.of())
+        : claim(session, seen, id).stream().toList();
   }
 
   public static Page<Draw> draws(Session session, TimedSnapshot seen, Query query)
@@ -225,13 +245,26 @@ public final class Listings {
         "after", "%s is not a cursor from this list", Inputs.quote(after));
   }
 
+  /** Returns the condition, if there is a text, that one of the columns holds it. */
+  private static String anyIs(@Nullable String text, List<Object> texts, String... columns) {
+    if (text == null) {
+      return "";
+    }
+    texts.addAll(Collections.nCopies(columns.length, text));
+    return " AND (" + String.join(" = ? OR ", columns) + " = ?)";
+  }
+
+  /** Only a user's rows have an index. One for keys or references would slow every grant. */
   static Page<LedgerRow> page(Session session, Snapshot campaign, Query query, String filter)
       throws SQLException {
     String user = query.user();
-    String key = query.key();
-    if (key != null && user == null) {
-      throw DoorbusterException.invalid("key", "needs a user");
-    }
+    List<Object> texts = new ArrayList<>();
+    String wanted =
+        filter
+            + anyIs(query.key(), texts, "idem_key", "shared_key")
+            + anyIs(query.reference(), texts, "reference")
+            + anyIs(query.order(), texts, "idem_key", "shared_key", "reference")
+            + anyIs(user, texts, "user_id");
     long after = cursor(query);
     Row.Mapper<LedgerRow> mapper = row -> ClaimTable.row(campaign, row);
     List<LedgerRow> found = new ArrayList<>();
@@ -239,12 +272,11 @@ public final class Listings {
       // Adding 0 keeps the planner from walking the whole campaign in order.
       found.addAll(
           session.list(
-              (ClaimTable.select(session, campaign, ClaimTable.KEY_INDEX) + " user_id = ?")
-                  + (key == null ? "" : " AND (idem_key = ? OR shared_key = ?)")
-                  + (" AND " + filter + " AND seq + 0 > " + after)
+              (ClaimTable.select(session, campaign, ClaimTable.KEY_INDEX) + " " + wanted)
+                  + (" AND seq + 0 > " + after)
                   + (" ORDER BY seq + 0 LIMIT " + (query.limit() + 1)),
               mapper,
-              key == null ? new Object[] {user} : new Object[] {user, key, key}));
+              texts.toArray()));
       after = campaign.version();
     }
     long started = session.ticker().nanos();
@@ -254,10 +286,11 @@ public final class Listings {
       long upTo = campaign.gaps().plus(after, WINDOW_SEQS);
       found.addAll(
           session.list(
-              (ClaimTable.select(session, campaign, null) + " " + filter)
+              (ClaimTable.select(session, campaign, null) + " " + wanted)
                   + (" AND seq > " + after + " AND seq <= " + upTo)
                   + (" ORDER BY seq LIMIT " + (query.limit() + 1 - found.size())),
-              mapper));
+              mapper,
+              texts.toArray()));
       after = upTo;
     }
     String next = after < campaign.version() ? Long.toString(after) : null;

@@ -47,7 +47,7 @@ final class Tables {
           UserTable::write,
           CounterTable::write,
           ItemTable::write,
-          GrantRateTable::write);
+          PulseTable::write);
 
   private Tables() {}
 }

@@ -58,7 +58,7 @@ class GateTest {
   @BeforeEach
   void open() {
     LedgerScheduler stopped =
-        LedgerScheduler.start(database, 1, (calls, ranAhead) -> asked.record(calls));
+        LedgerScheduler.start(database, 1, (calls, ranAhead, expired) -> asked.record(calls));
     stopped.close();
     queue =
         new CampaignQueue(

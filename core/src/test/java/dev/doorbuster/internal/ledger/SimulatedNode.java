@@ -39,7 +39,7 @@ final class SimulatedNode implements Loader.Listener, AutoCloseable {
     this.database = Database.open(pool.dataSource(), simulated);
     this.recovery = new Recovery(database, options, meters, id -> discardView());
     this.scheduler = new LedgerScheduler(1, simulated);
-    this.worker = new LedgerWorker(scheduler, database, (calls, ranAhead) -> {});
+    this.worker = new LedgerWorker(scheduler, database, (calls, ranAhead, expired) -> {});
     discardView();
     recovery.round();
   }

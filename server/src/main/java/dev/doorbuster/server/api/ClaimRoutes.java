@@ -141,12 +141,15 @@ public final class ClaimRoutes {
   }
 
   private Response list(ApiCall call) {
-    Params params = call.query("user", "key", "item", "state", "after", "limit");
+    Params params =
+        call.query("user", "key", "reference", "order", "item", "state", "after", "limit");
     Query query =
         params
             .page()
             .withUser(params.exact("user"))
             .withKey(params.exact("key"))
+            .withReference(params.exact("reference"))
+            .withOrder(params.exact("order"))
             .withItem(params.exact("item"))
             .withState(params.choice("state", ClaimState.class));
     return Response.page("claims", campaign(call).claims(query), call.shown(RecordJson::claim));

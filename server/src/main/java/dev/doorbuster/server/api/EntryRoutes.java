@@ -66,12 +66,13 @@ public final class EntryRoutes {
   }
 
   private Response list(ApiCall call) {
-    Params params = call.query("user", "key", "item", "state", "after", "limit");
+    Params params = call.query("user", "key", "reference", "item", "state", "after", "limit");
     Query query =
         params
             .page()
             .withUser(params.exact("user"))
             .withKey(params.exact("key"))
+            .withReference(params.exact("reference"))
             .withItem(params.exact("item"))
             .withEntryState(params.choice("state", EntryState.class));
     return Response.page("entries", sale(call).entries(query), call.shown(RecordJson::entry));

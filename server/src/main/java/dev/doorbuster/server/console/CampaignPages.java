@@ -9,13 +9,13 @@ import dev.doorbuster.Code;
 import dev.doorbuster.Doorbuster;
 import dev.doorbuster.DoorbusterException;
 import dev.doorbuster.Event;
-import dev.doorbuster.GrantCount;
 import dev.doorbuster.Item;
 import dev.doorbuster.Kind;
 import dev.doorbuster.LocalCampaign;
 import dev.doorbuster.Note;
 import dev.doorbuster.Page;
 import dev.doorbuster.Query;
+import dev.doorbuster.Report;
 import dev.doorbuster.Role;
 import dev.doorbuster.access.LogAction;
 import dev.doorbuster.server.console.Outlook.Stage;
@@ -33,15 +33,15 @@ import org.jspecify.annotations.Nullable;
 /** The list of campaigns, and watching and steering one. */
 final class CampaignPages {
   private static final int CAMPAIGNS_A_PAGE = 20;
-  private static final int GRANT_SECONDS_MAX = 300;
+  private static final int CHART_SECONDS = 92;
 
   private final Doorbuster doorbuster;
-  private final TrafficLog traffic;
+  private final LatencyLog latencies;
   private final Semaphore audits = new Semaphore(1);
 
-  CampaignPages(Doorbuster doorbuster, TrafficLog traffic) {
+  CampaignPages(Doorbuster doorbuster, LatencyLog latencies) {
     this.doorbuster = doorbuster;
-    this.traffic = traffic;
+    this.latencies = latencies;
   }
 
   void addTo(PageRouter pages) {
@@ -67,7 +67,7 @@ final class CampaignPages {
   /** Returns the tabs after the overview: only those that this campaign has a use for. */
   static List<String> tabs(Visit visit, Campaign campaign) {
     boolean running = campaign.state() != CampaignState.ENDED;
-    List<String> tabs = new ArrayList<>(List.of("claims"));
+    List<String> tabs = new ArrayList<>(List.of("report", "claims"));
     if (LinePages.hasLine(campaign)) {
       tabs.add("line");
     }
@@ -138,17 +138,24 @@ final class CampaignPages {
 
   private Reply series(Visit visit) {
     LocalCampaign handle = handle(visit);
-    long seconds = requireNonNullElse(visit.query().whole("seconds", 1, GRANT_SECONDS_MAX), 5L);
-    JsonArray grants = new JsonArray();
-    for (GrantCount count : handle.grantsPerSecond((int) seconds)) {
-      grants.add(JsonArray.of(count.second().getEpochSecond(), count.claims()));
+    Instant now = handle.availability().now();
+    JsonArray seconds = new JsonArray();
+    for (Report.Point point : handle.timeline(now.minusSeconds(CHART_SECONDS), now)) {
+      seconds.add(
+          JsonObject.of(
+              "at",
+              point.at().getEpochSecond(),
+              "grants",
+              point.grants(),
+              "refusals",
+              point.refusals()));
     }
     JsonObject series =
         new JsonObject()
-            .put("ledgerNow", handle.availability().now().getEpochSecond())
-            .put("grants", grants)
+            .put("ledgerNow", now.getEpochSecond())
+            .put("seconds", seconds)
             .put("nodeNow", Instant.now().getEpochSecond())
-            .put("node", traffic.watch(handle));
+            .put("latencies", latencies.watch(handle));
     return Reply.of(200, "application/json", series.encode());
   }
 

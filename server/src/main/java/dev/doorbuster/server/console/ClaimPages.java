@@ -11,6 +11,7 @@ import dev.doorbuster.Kind;
 import dev.doorbuster.LocalCampaign;
 import dev.doorbuster.Lottery;
 import dev.doorbuster.Note;
+import dev.doorbuster.Page;
 import dev.doorbuster.Query;
 import dev.doorbuster.Saved;
 import dev.doorbuster.UserRecords;
@@ -19,9 +20,10 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.function.Function;
 
-/** Looking up claims, and what one user has. */
+/** Looking up claims and orders, and what one user has. */
 final class ClaimPages {
   /** Few users have more. Those who do get a next page. */
   private static final int RECORDS_A_PAGE = 200;
@@ -74,7 +76,36 @@ final class ClaimPages {
       records += page.claims().size() + page.draws().size() + page.entries().size();
       query = query.withAfter(page.next());
     } while (query.after() != null && records < RECORDS_A_PAGE && ++reads < READS_MAX);
-    return view.with("found", List.copyOf(found.values())).with("next", query.after()).render();
+    view.with("next", query.after());
+    if (records == 0 && query.after() == null && !visit.query().has("after")) {
+      view.with(
+          "unsearched",
+          !findOrder(visit, user, claim -> in.apply(claim.campaign()).claims().add(claim)));
+    }
+    return view.with("found", List.copyOf(found.values())).render();
+  }
+
+  /** Searches the campaigns, live ones first, and tells whether it got through them all. */
+  private boolean findOrder(Visit visit, String order, Consumer<Claim> found) {
+    OrderSearch search = new OrderSearch();
+    Query wanted = Query.all().withOrder(order).withLimit(ListPage.ROWS_MAX);
+    Query campaigns =
+        Query.all().withCampaigns(visit.caller().campaigns()).withLiveFirst(true).withLimit(20);
+    do {
+      Page<Campaign> page = doorbuster.campaigns(campaigns);
+      for (Campaign campaign : page.items()) {
+        if (!search.hasTime()) {
+          return false;
+        }
+        Page<Claim> claims = search.in(doorbuster.campaign(campaign.id()), wanted);
+        claims.items().forEach(found);
+        if (claims.next() != null) {
+          return false;
+        }
+      }
+      campaigns = campaigns.withAfter(page.next());
+    } while (campaigns.after() != null);
+    return true;
   }
 
   /** Returns the user and the item that the address asks for, with any mistake beside its field. */
@@ -114,13 +145,16 @@ final class ClaimPages {
     LocalCampaign handle = doorbuster.campaign(visit.param("id"));
     Campaign campaign = handle.get();
     Template view = visit.view("claims").with("c", campaign);
-    Query filters = filters(query).withLimit(ListPage.ROWS_MAX);
+    Query ofRows = filters(query).withLimit(ListPage.ROWS_MAX);
+    Query filters = query.judged("order", () -> ofRows.withOrder(query.optional("order")), ofRows);
     checkItem(query, campaign);
     if (query.hasErrors()) {
       return view;
     }
     ClaimState state = query.choice("state", ClaimState.class);
-    view.with("claims", handle.claims(filters.withState(state).withAfter(query.optional("after"))));
+    Query page = filters.withState(state).withAfter(query.optional("after"));
+    view.with(
+        "claims", page.order() == null ? handle.claims(page) : new OrderSearch().in(handle, page));
     String user = filters.user();
     if (user == null) {
       return view;
@@ -128,6 +162,11 @@ final class ClaimPages {
     Function<String, Query> theirs =
         cursor -> visit.paging(ListPage.ROWS_MAX, cursor).withUser(user);
     view.with("changes", handle.userHistory(theirs.apply("changesAfter")));
+    Moment moment = Moment.asked(query, handle, () -> Results.read(handle, campaign));
+    if (moment != null) {
+      view.with("moment", moment)
+          .with("theirs", handle.claims(Query.all().withUser(user).withLimit(RECORDS_A_PAGE)));
+    }
     if (LinePages.hasLine(campaign)) {
       view.with("entries", doorbuster.sale(campaign.id()).entries(theirs.apply("entriesAfter")));
     }

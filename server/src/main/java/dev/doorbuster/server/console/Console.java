@@ -39,11 +39,11 @@ public final class Console implements AutoCloseable {
   public Console(Doorbuster doorbuster, Callers callers) {
     this.doorbuster = doorbuster;
     this.sessions = new Sessions(callers, Instant::now);
-    TrafficLog traffic = new TrafficLog();
+    LatencyLog latencies = new LatencyLog();
     this.groups =
         List.of(
             new SignInPages(sessions)::addTo,
-            new CampaignPages(doorbuster, traffic)::addTo,
+            new CampaignPages(doorbuster, latencies)::addTo,
             new SettingsPages(doorbuster)::addTo,
             new ItemPages(doorbuster)::addTo,
             new CodePages(doorbuster)::addTo,
@@ -51,12 +51,13 @@ public final class Console implements AutoCloseable {
             new ClaimPages(doorbuster)::addTo,
             new OrderPages(doorbuster)::addTo,
             new LinePages(doorbuster)::addTo,
+            new ReportPages(doorbuster)::addTo,
             new PlanPages(doorbuster)::addTo,
             new Downloads(doorbuster, downloaders)::addTo,
             new LimitPages(doorbuster.limits(), doorbuster.keys())::addTo,
             new KeyPages(doorbuster)::addTo,
             new SystemPages(doorbuster)::addTo);
-    var unused = sampler.scheduleWithFixedDelay(traffic::sample, 1, 1, TimeUnit.SECONDS);
+    var unused = sampler.scheduleWithFixedDelay(latencies::sample, 1, 1, TimeUnit.SECONDS);
   }
 
   /** Adds the console's routes. Several routers can share one console. */

@@ -272,6 +272,26 @@ final class Visit {
     return language.length(length);
   }
 
+  /** Writes a measured time in its two largest units, or in tenths of a second. */
+  String took(Duration time) {
+    if (time.toSeconds() < 60) {
+      return t("length.seconds", time.toMillis() / 1000 + "." + time.toMillisPart() / 100);
+    }
+    if (time.toHours() == 0) {
+      return t("length.minutes", time.toMinutes())
+          + " "
+          + t("length.seconds", time.toSecondsPart());
+    }
+    return time.toDays() == 0
+        ? t("length.hours", time.toHours()) + " " + t("length.minutes", time.toMinutesPart())
+        : t("length.days", time.toDays()) + " " + t("length.hours", time.toHoursPart());
+  }
+
+  /** Returns the words for a refusal's code, which a newer node may have counted. */
+  String outcome(String code) {
+    return language.has("outcome." + code) ? t("outcome." + code) : code;
+  }
+
   String rule(Rule rule) {
     DurationUnit unit = DurationUnit.of(rule.window());
     return unit.count(rule.window()) == 1

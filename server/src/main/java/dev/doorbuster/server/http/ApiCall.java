@@ -13,8 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A request that has passed the token check and whose body has arrived. Any thread can read it. */
 public final class ApiCall {
-  private static final CharSequence IDEMPOTENCY_KEY =
-      HttpHeaders.createOptimized("idempotency-key");
+  static final CharSequence IDEMPOTENCY_KEY = HttpHeaders.createOptimized("idempotency-key");
 
   private final HttpServerRequest request;
   private final Route route;

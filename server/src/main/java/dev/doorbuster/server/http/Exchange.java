@@ -13,6 +13,7 @@ import io.vertx.core.http.HttpServerRequest;
 import java.util.Arrays;
 import java.util.concurrent.Semaphore;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** One request on its way: it collects the body, starts the route, and sends the one answer. */
 final class Exchange implements Handler<Buffer> {
@@ -27,6 +28,9 @@ final class Exchange implements Handler<Buffer> {
   private final Caller caller;
   private final Semaphore bodyBudget;
   private final LargeResponses largeResponses;
+  private final @Nullable AccessLog log;
+  private final long arrivedMillis;
+  private byte[] loggedBody = EMPTY;
   private byte[] body = EMPTY;
   private int length;
   private int capacityMax;
@@ -40,7 +44,10 @@ final class Exchange implements Handler<Buffer> {
       String path,
       Caller caller,
       Semaphore bodyBudget,
-      LargeResponses largeResponses) {
+      LargeResponses largeResponses,
+      @Nullable AccessLog log) {
+    this.log = log;
+    this.arrivedMillis = log == null ? 0 : System.currentTimeMillis();
     this.largeResponses = largeResponses;
     this.request = request;
     this.route = route;
@@ -108,6 +115,7 @@ final class Exchange implements Handler<Buffer> {
             caller,
             length == body.length ? body : Arrays.copyOf(body, length));
     body = EMPTY;
+    loggedBody = log != null && length <= AccessLine.BODY_BYTES_MAX ? call.body() : EMPTY;
     try {
       route.action.start(call, this);
     } catch (RuntimeException e) {
@@ -118,7 +126,7 @@ final class Exchange implements Handler<Buffer> {
   /** Work that has started still holds the body, and gives the budget back with its answer. */
   private void abandon() {
     if (!started) {
-      finish(408);
+      finish(408, null);
     }
   }
 
@@ -138,19 +146,19 @@ final class Exchange implements Handler<Buffer> {
   /** Sends the answer, unless one has gone already. Only for the event loop. */
   void answer(Response answer) {
     if (answered || answer.length() <= LargeResponses.SLICE_BYTES || request.response().closed()) {
-      if (finish(answer.status())) {
+      if (finish(answer.status(), answer)) {
         answer.send(request.response());
       }
     } else if (largeResponses.send(
         request, context, answer, !route.method.equals(HttpMethod.GET))) {
-      finish(answer.status());
+      finish(answer.status(), answer);
     } else {
       answer(Problems.of(Code.UNAVAILABLE, "the node is sending too many large answers at once"));
     }
   }
 
-  /** Counts the request and frees its body. Returns false if it was answered before. */
-  boolean finish(int status) {
+  /** Counts and logs the request, and frees its body. Returns false if it was answered before. */
+  boolean finish(int status, @Nullable Response answer) {
     if (answered) {
       return false;
     }
@@ -160,6 +168,21 @@ final class Exchange implements Handler<Buffer> {
       bodyBudget.release(reservedBytes);
     }
     route.count(status);
+    if (log != null) {
+      log.add(
+          new AccessLine(
+              arrivedMillis,
+              System.currentTimeMillis() - arrivedMillis,
+              RequestIds.of(request),
+              request.method().name(),
+              route,
+              path,
+              caller.name(),
+              request.getHeader(ApiCall.IDEMPOTENCY_KEY),
+              loggedBody,
+              status,
+              answer == null ? EMPTY : answer.bodyUpTo(AccessLine.BODY_BYTES_MAX)));
+    }
     return true;
   }
 

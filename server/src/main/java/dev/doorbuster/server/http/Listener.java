@@ -135,6 +135,7 @@ public final class Listener implements AutoCloseable {
         .invalidRequestHandler(Listener::refuseMalformed)
         .requestHandler(
             request -> {
+              RequestIds.assign(request);
               if (connections.admit(request)) {
                 dispatch(request);
               }

@@ -107,6 +107,11 @@ public final class Response {
     return parts;
   }
 
+  /** Returns the body, or nothing if it is in parts or longer than this. */
+  byte[] bodyUpTo(int bytes) {
+    return parts.size() == 1 && parts.get(0).length <= bytes ? parts.get(0) : new byte[0];
+  }
+
   int length() {
     int length = 0;
     for (byte[] part : parts) {

@@ -89,6 +89,10 @@ final class Route {
     return at == path.length();
   }
 
+  boolean has(String parameter) {
+    return names.contains(parameter);
+  }
+
   /** Returns a parameter, still encoded, from a path that matches. */
   String param(String path, String name) {
     int at = literals[0].length();

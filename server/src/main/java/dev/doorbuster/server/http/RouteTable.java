@@ -23,6 +23,7 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The table of routes, and the way from a request to one of them.
@@ -51,6 +52,7 @@ public final class RouteTable {
   private final Executor longJobs;
   private final Executor downloads;
   private final MeterRegistry meters;
+  private final @Nullable AccessLog log;
 
   /**
    * Audits and imports have threads of their own, so that they cannot keep an operator from
@@ -61,12 +63,14 @@ public final class RouteTable {
       Executor workers,
       Executor longJobs,
       Executor downloads,
-      MeterRegistry meters) {
+      MeterRegistry meters,
+      @Nullable AccessLog log) {
     this.callers = callers;
     this.downloads = downloads;
     this.workers = workers;
     this.longJobs = longJobs;
     this.meters = meters;
+    this.log = log;
   }
 
   /**
@@ -208,13 +212,21 @@ public final class RouteTable {
       Problems.of(405, "method_not_allowed", "this path takes " + methods)
           .withHeader("Allow", methods)
           .send(request.response());
+      logStray(request, 405);
       return true;
     }
     if (path.startsWith("/v1/")) {
       noSuchPath(request);
+      logStray(request, 404);
       return true;
     }
     return false;
+  }
+
+  private void logStray(HttpServerRequest request, int status) {
+    if (log != null) {
+      log.add(AccessLine.ofStray(request, status));
+    }
   }
 
   /** Answers 404. */
@@ -238,7 +250,7 @@ public final class RouteTable {
 
   private void admit(HttpServerRequest request, Route route, String path) {
     Caller caller = route.access == Access.ANYONE ? Caller.NOBODY : callers.of(request);
-    Exchange exchange = new Exchange(request, route, path, caller, bodyBudget, largeResponses);
+    Exchange exchange = new Exchange(request, route, path, caller, bodyBudget, largeResponses, log);
     Response refusal = route.refusal(caller, path);
     if (refusal == null) {
       exchange.receive();
@@ -288,7 +300,7 @@ public final class RouteTable {
   private static void stream(Exchange exchange, Download.File file) {
     try {
       Download.send(exchange.request.response(), file);
-      exchange.context.runOnContext(sent -> exchange.finish(200));
+      exchange.context.runOnContext(sent -> exchange.finish(200, null));
     } catch (RuntimeException e) {
       exchange.answer(() -> Problems.of(e));
     }

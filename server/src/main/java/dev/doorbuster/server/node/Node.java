@@ -13,9 +13,11 @@ import dev.doorbuster.server.api.ItemRoutes;
 import dev.doorbuster.server.api.KeyRoutes;
 import dev.doorbuster.server.api.LimitRoutes;
 import dev.doorbuster.server.api.NodeRoutes;
+import dev.doorbuster.server.api.ReportRoutes;
 import dev.doorbuster.server.api.StorefrontRoutes;
 import dev.doorbuster.server.api.SubscriptionRoutes;
 import dev.doorbuster.server.console.Console;
+import dev.doorbuster.server.http.AccessLog;
 import dev.doorbuster.server.http.Callers;
 import dev.doorbuster.server.http.Listener;
 import dev.doorbuster.server.http.Proxies;
@@ -71,6 +73,10 @@ public final class Node implements AutoCloseable {
     webhooks = Webhooks.of(options.webhooks, options.webhookUrl, options.webhookSecret);
 
     metrics = own(new Metrics());
+    AccessLog accessLog =
+        options.accessLog == null
+            ? null
+            : own(AccessLog.open(options.accessLog, metrics.registry()));
     Vertx vertx = Listener.vertx();
     closing.push(() -> Listener.join(vertx.close()));
     doorbuster = own(PooledEngine.forNode(options, metrics.registry())).doorbuster();
@@ -82,7 +88,8 @@ public final class Node implements AutoCloseable {
             workers,
             own(new Workers("long-job", LONG_JOBS, LONG_JOB_QUEUE_MAX, metrics.registry())),
             own(new Workers("download", LONG_JOBS, LONG_JOB_QUEUE_MAX, metrics.registry())),
-            metrics.registry());
+            metrics.registry(),
+            accessLog);
     subscriptions = new SubscriptionRoutes(doorbuster);
     routes(workers, own(new Workers("render", 1, WORKER_QUEUE_MAX, metrics.registry())));
 
@@ -123,6 +130,7 @@ public final class Node implements AutoCloseable {
     new EntryRoutes(doorbuster).addTo(api);
     new StorefrontRoutes(doorbuster, workers, renderer).addTo(api);
     new CampaignRoutes(doorbuster).addTo(api);
+    new ReportRoutes(doorbuster).addTo(api);
     new ItemRoutes(doorbuster).addTo(api);
     new CodeRoutes(doorbuster).addTo(api);
     new FileRoutes(doorbuster).addTo(api);

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.doorbuster.DoorbusterException;
 import dev.doorbuster.internal.heap.HeapShare;
 import dev.doorbuster.internal.json.Values;
+import dev.doorbuster.server.http.AccessLog;
 import dev.doorbuster.server.http.Listener;
 import dev.doorbuster.server.http.Proxies;
 import java.io.IOException;
@@ -89,6 +90,14 @@ public final class NodeOptions {
       paramLabel = "SECRET",
       description = "Signs them: whsec_ and then Base64. Give two, with a comma, to change it.")
   @Nullable String webhookSecret;
+
+  @Option(
+      names = "--access-log",
+      arity = "0..1",
+      fallbackValue = AccessLog.STANDARD_OUTPUT,
+      paramLabel = "FILE",
+      description = "Adds a JSON line for each call to FILE, or else to standard output.")
+  @Nullable String accessLog;
 
   @Option(
       names = "--max-connections",

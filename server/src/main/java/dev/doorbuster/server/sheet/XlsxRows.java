@@ -18,7 +18,7 @@ import org.dhatim.fastexcel.Worksheet;
 final class XlsxRows<T> implements RowWriter<T> {
   // A spreadsheet would read "_x0041_" as "A".
   private static final Pattern ESCAPE_START = Pattern.compile("_(?=x\\p{XDigit}{4}_)");
-  private static final String DATE_FORMAT = "yyyy-mm-dd hh:mm:ss";
+  static final String DATE_FORMAT = "yyyy-mm-dd hh:mm:ss";
 
   private final Workbook book;
   private final String name;
@@ -93,7 +93,7 @@ final class XlsxRows<T> implements RowWriter<T> {
     sheet.flush();
   }
 
-  private static String escaped(String text) {
+  static String escaped(String text) {
     return text.contains("_x") ? ESCAPE_START.matcher(text).replaceAll("_x005F_") : text;
   }
 

@@ -558,6 +558,54 @@ paths:
         '413': {$ref: '#/components/responses/TooLarge'}
         '503': {$ref: '#/components/responses/Unavailable'}
         default: {$ref: '#/components/responses/Other'}
+  /v1/campaigns/{id}/report:
+    parameters:
+      - {$ref: '#/components/parameters/CampaignId'}
+    get:
+      operationId: getReport
+      tags: [campaigns]
+      summary: Report how the campaign has gone
+      description: The same from any node. Only `items` is paged.
+      x-role: viewer
+      parameters:
+        - {$ref: '#/components/parameters/After'}
+        - {$ref: '#/components/parameters/Limit'}
+      responses:
+        '200':
+          description: The report
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Report'}}
+        '400': {$ref: '#/components/responses/Invalid'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '410': {$ref: '#/components/responses/Gone'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+        default: {$ref: '#/components/responses/Other'}
+  /v1/campaigns/{id}/timeline:
+    parameters:
+      - {$ref: '#/components/parameters/CampaignId'}
+    get:
+      operationId: getTimeline
+      tags: [campaigns]
+      summary: Read grants, refusals and stock between two times
+      description: By the second for up to ten minutes, and else by the minute, the hour, the day or 30 days.
+      x-role: viewer
+      parameters:
+        - {name: from, in: query, required: true, description: 'With no offset, in the campaign''s zone.', schema: {type: string}}
+        - {name: to, in: query, required: true, schema: {type: string}}
+      responses:
+        '200':
+          description: The points, as far as the campaign has come
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Timeline'}}
+        '400': {$ref: '#/components/responses/Invalid'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '410': {$ref: '#/components/responses/Gone'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+        default: {$ref: '#/components/responses/Other'}
   /v1/campaigns/{id}/audit:
     parameters:
       - {$ref: '#/components/parameters/CampaignId'}
@@ -625,6 +673,8 @@ paths:
       parameters:
         - {$ref: '#/components/parameters/User'}
         - {$ref: '#/components/parameters/Key'}
+        - {$ref: '#/components/parameters/Reference'}
+        - {name: order, in: query, description: 'A key, a reference, or the id of a claim or a basket.', schema: {$ref: '#/components/schemas/Text'}}
         - {name: item, in: query, schema: {$ref: '#/components/schemas/ItemId'}}
         - {name: state, in: query, schema: {$ref: '#/components/schemas/ClaimState'}}
         - {$ref: '#/components/parameters/After'}
@@ -788,7 +838,7 @@ paths:
         - {name: codes, in: query, description: 'Adds the codes of claims. Only for `app` and `admin`.', schema: {type: boolean, default: false}}
         - {name: of, in: query, description: 'The claims, or the entries of a waiting list or a raffle.', schema: {type: string, enum: [claims, entries], default: claims}}
         - {name: user, in: query, schema: {$ref: '#/components/schemas/Text'}}
-        - {name: key, in: query, description: With `user`., schema: {type: string}}
+        - {name: key, in: query, schema: {type: string}}
         - {name: item, in: query, schema: {type: string}}
         - {name: state, in: query, schema: {type: string, enum: [held, confirmed, cancelled, expired, waiting, served, withdrawn, skipped, lapsed]}}
       responses:
@@ -1082,6 +1132,7 @@ paths:
       parameters:
         - {$ref: '#/components/parameters/User'}
         - {$ref: '#/components/parameters/Key'}
+        - {$ref: '#/components/parameters/Reference'}
         - {name: item, in: query, schema: {$ref: '#/components/schemas/ItemId'}}
         - {name: state, in: query, schema: {$ref: '#/components/schemas/EntryState'}}
         - {$ref: '#/components/parameters/After'}
@@ -1841,7 +1892,8 @@ components:
     LimitKey: {name: key, in: path, required: true, schema: {$ref: '#/components/schemas/Text'}}
     SubscriptionName: {name: name, in: path, required: true, schema: {$ref: '#/components/schemas/Id'}}
     User: {name: user, in: query, schema: {$ref: '#/components/schemas/Text'}}
-    Key: {name: key, in: query, description: An idempotency key. It needs `user`., schema: {type: string}}
+    Key: {name: key, in: query, description: 'An idempotency key. Without `user` it searches the whole campaign, so a page may be empty and still have a `next`.', schema: {type: string}}
+    Reference: {name: reference, in: query, description: Searches as `key` does., schema: {$ref: '#/components/schemas/Text'}}
     After: {name: after, in: query, description: The `next` of the page before., schema: {type: string}}
     Limit: {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 1000, default: 100}}
     IdempotencyKey:
@@ -2342,6 +2394,71 @@ components:
         ignoredColumns: {type: array, items: {type: string}}
         warnings: {description: Always empty., deprecated: true, type: array, items: {type: string}}
         encoding: {type: string}
+
+    Report:
+      type: object
+      required: [at, opening, claims, units, refusals, refusalsPartial, items, next, timeline]
+      properties:
+        at: {type: string, format: date-time}
+        opening: {description: 'The start, or without one, the second of the first claim.', type: string, format: date-time}
+        claims: {$ref: '#/components/schemas/ClaimsByState'}
+        units: {$ref: '#/components/schemas/UnitsByState'}
+        refusals: {$ref: '#/components/schemas/Refusals'}
+        refusalsPartial: {description: The campaign began under a release that counted no refusals., type: boolean}
+        items:
+          type: array
+          items:
+            type: object
+            required: [id, stock, claims, units, soldOutAt, unmet]
+            properties:
+              id: {$ref: '#/components/schemas/ItemId'}
+              stock: {type: integer}
+              claims: {$ref: '#/components/schemas/ClaimsByState'}
+              units: {$ref: '#/components/schemas/UnitsByState'}
+              soldOutAt: {description: When all its stock was first held or sold., type: [string, 'null'], format: date-time}
+              unmet: {description: The requests for it that were told `sold_out`., type: integer}
+        next: {type: [string, 'null']}
+        timeline:
+          description: By the second around the opening, and more coarsely further from it.
+          type: array
+          items: {$ref: '#/components/schemas/TimelinePoint'}
+    ClaimsByState:
+      description: A claim that was refunded in full is cancelled.
+      type: object
+      required: [held, confirmed, expired, cancelled]
+      properties:
+        held: {type: integer}
+        confirmed: {type: integer}
+        expired: {type: integer}
+        cancelled: {type: integer}
+    UnitsByState:
+      description: Each unit that was ever granted is in one count.
+      type: object
+      required: [held, confirmed, expired, cancelled, refunded]
+      properties:
+        held: {type: integer}
+        confirmed: {type: integer}
+        expired: {type: integer}
+        cancelled: {type: integer}
+        refunded: {type: integer}
+    Refusals:
+      description: Refused claims, baskets, entries and draws, by code. Nodes save them every few seconds.
+      type: object
+      additionalProperties: {type: integer}
+    Timeline:
+      type: object
+      required: [timeline]
+      properties:
+        timeline: {type: array, items: {$ref: '#/components/schemas/TimelinePoint'}}
+    TimelinePoint:
+      type: object
+      required: [at, seconds, grants, refusals, available]
+      properties:
+        at: {type: string, format: date-time}
+        seconds: {description: How long it lasts., type: integer}
+        grants: {description: The claims made in it., type: integer}
+        refusals: {$ref: '#/components/schemas/Refusals'}
+        available: {description: The units of all items at its end., type: integer}
 
     Audit:
       type: object

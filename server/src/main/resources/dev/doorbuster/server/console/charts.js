@@ -1,8 +1,8 @@
-// Draws a campaign's last minutes: grants from the ledger, refusals and latency from this node.
+// Draws a campaign's last minutes: grants and refusals of all nodes, and the latency of this one.
 
 const SECONDS_SHOWN = 90;
-// The newest seconds are read again, since commits for them may still be arriving.
-const SECONDS_REREAD = 5;
+// Nodes save their refusals every few seconds, so the newest are not all there yet.
+const REFUSALS_BEHIND = 4;
 const COLOURS = {
   grants: "#6663f5", p50: "#14a89a", p99: "#6663f5",
   sold_out: "#ef5466", user_limit: "#f5a623", rate_limited: "#2f9bf0", no_chances: "#b45cf0",
@@ -105,29 +105,25 @@ class Chart {
 }
 
 const charts = { grants: new Chart("grants"), refusals: new Chart("refusals"), latency: new Chart("latency") };
-let grants = new Map();
-let readAt = -Infinity;
 
 async function update() {
-  const startedAt = performance.now();
-  const seconds = Math.min(SECONDS_SHOWN, Math.ceil((startedAt - readAt) / 1000)) + SECONDS_REREAD;
-  const response = await fetch(`${address}?seconds=${seconds}`, { signal: AbortSignal.timeout(15_000) });
-  const { ledgerNow, nodeNow, grants: counts, node } = await response.json();
-  readAt = startedAt;
+  const response = await fetch(address, { signal: AbortSignal.timeout(15_000) });
+  const { ledgerNow, nodeNow, seconds, latencies } = await response.json();
 
   // The current second is left out: half counted, it would look like a drop.
   const times = Array.from({ length: SECONDS_SHOWN + 1 }, (_, i) => ledgerNow - 1 - SECONDS_SHOWN + i);
-  const known = new Map([...grants, ...counts]);
-  grants = new Map(times.map((second) => [second, known.get(second) ?? 0]));
-  charts.grants.show(ledgerNow - 1, times, { grants: [...grants.values()] });
+  const at = new Map(seconds.map((second) => [second.at, second]));
+  charts.grants.show(ledgerNow - 1, times, { grants: times.map((time) => at.get(time)?.grants ?? 0) });
 
-  const samples = node.filter((sample) => sample.at >= nodeNow - SECONDS_SHOWN - 2);
+  const saved = times.filter((time) => time <= ledgerNow - REFUSALS_BEHIND);
+  const refused = saved.map((time) => at.get(time)?.refusals ?? {});
+  const reasons = [...new Set(refused.flatMap(Object.keys))].sort();
+  const refusals = reasons.map((reason) => [reason, refused.map((counts) => counts[reason] ?? 0)]);
+  charts.refusals.show(ledgerNow - 1, saved, Object.fromEntries(refusals));
+
+  const samples = latencies.filter((sample) => sample.at >= nodeNow - SECONDS_SHOWN - 2);
   const sampled = samples.map((sample) => sample.at);
-  const reasons = [...new Set(samples.flatMap((sample) => Object.keys(sample.refused)))].sort();
-  const refusals = reasons.map((reason) => [reason, samples.map((sample) => sample.refused[reason] ?? 0)]);
-  const end = sampled.at(-1) ?? nodeNow;
-  charts.refusals.show(end, sampled, Object.fromEntries(refusals));
-  charts.latency.show(end, sampled, {
+  charts.latency.show(sampled.at(-1) ?? nodeNow, sampled, {
     p50: samples.map((sample) => sample.p50 ?? null),
     p99: samples.map((sample) => sample.p99 ?? null),
   });

@@ -45,7 +45,7 @@ class KeysTest {
   private static final Map<KeyRole, String> CAMPAIGN_PAGES =
       Map.of(
           KeyRole.VIEWER,
-              "GET (|/series|/history|/audit|/claims|/line|/timeline|/forecast|/baskets/:basket|/entries/:entry)",
+              "GET (|/series|/report|/report.xlsx|/history|/audit|/claims|/line|/timeline|/forecast|/baskets/:basket|/entries/:entry)",
           KeyRole.SUPPORT,
               "(GET|POST) (/chances|/claims/:claim/(cancel|refund|extend)|/baskets/:basket/cancel)",
           KeyRole.ADMIN,

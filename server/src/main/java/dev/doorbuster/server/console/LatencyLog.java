@@ -10,13 +10,11 @@ import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
-import java.util.Set;
 
-/** This node's refusals and latency, second by second, for the campaigns that someone watches. */
-final class TrafficLog {
+/** This node's latency, second by second, for the campaigns that someone watches. */
+final class LatencyLog {
   private static final int SECONDS_KEPT = 120;
   private static final int CAMPAIGNS_MAX = 64;
-  private static final Set<String> SUCCESSES = Set.of("granted", "drawn", "entered", "repeated");
 
   private final Cache<String, Series> watched =
       Caffeine.newBuilder()
@@ -38,7 +36,6 @@ final class TrafficLog {
     private final LocalCampaign campaign;
     private final Deque<JsonObject> samples = new ArrayDeque<>();
     private Traffic last;
-    private long lastNanos = System.nanoTime();
 
     Series(LocalCampaign campaign) {
       this.campaign = campaign;
@@ -51,22 +48,9 @@ final class TrafficLog {
 
     synchronized void sample() {
       Traffic now = campaign.traffic();
-      long nanos = System.nanoTime();
       Traffic recent = now.since(last);
-      double seconds = Math.max(1, (nanos - lastNanos) / 1e9);
       last = now;
-      lastNanos = nanos;
-
-      JsonObject refused = new JsonObject();
-      recent
-          .outcomes()
-          .forEach(
-              (outcome, count) -> {
-                if (count > 0 && !SUCCESSES.contains(outcome)) {
-                  refused.put(outcome, Math.round(count / seconds));
-                }
-              });
-      JsonObject sample = JsonObject.of("at", System.currentTimeMillis() / 1e3, "refused", refused);
+      JsonObject sample = JsonObject.of("at", System.currentTimeMillis() / 1e3);
       if (recent.outcomes().values().stream().anyMatch(count -> count > 0)) {
         sample.put("p50", recent.latency(0.5).toNanos() / 1e6);
         sample.put("p99", recent.latency(0.99).toNanos() / 1e6);
