@@ -28,6 +28,7 @@ public final class BasketRequest {
   private final @Nullable String reference;
   private final Map<String, String> identities;
   private final Role role;
+  private final @Nullable String pass;
 
   private BasketRequest(
       String user,
@@ -35,7 +36,9 @@ public final class BasketRequest {
       String key,
       @Nullable String reference,
       Map<String, String> identities,
-      Role role) {
+      Role role,
+      @Nullable String pass) {
+    this.pass = pass;
     this.user = user;
     this.lines = lines;
     this.key = key;
@@ -60,22 +63,29 @@ public final class BasketRequest {
         Inputs.key(key),
         null,
         Map.of(),
-        Role.APP);
+        Role.APP,
+        null);
   }
 
   /** Keeps a text of the caller's with each claim. */
   public BasketRequest withReference(@Nullable String reference) {
-    return new BasketRequest(user, lines, key, Inputs.reference(reference), identities, role);
+    return new BasketRequest(user, lines, key, Inputs.reference(reference), identities, role, pass);
   }
 
   /** See {@link ClaimRequest#withIdentities}. */
   public BasketRequest withIdentities(Map<String, String> identities) {
-    return new BasketRequest(user, lines, key, reference, Inputs.identities(identities), role);
+    return new BasketRequest(
+        user, lines, key, reference, Inputs.identities(identities), role, pass);
   }
 
   /** Sets the role that the claims' events record. */
   public BasketRequest withRole(Role role) {
-    return new BasketRequest(user, lines, key, reference, identities, requireNonNull(role));
+    return new BasketRequest(user, lines, key, reference, identities, requireNonNull(role), pass);
+  }
+
+  /** Shows the buyer's pass from the waiting room. A repeat needs none. */
+  public BasketRequest withPass(@Nullable String pass) {
+    return new BasketRequest(user, lines, key, reference, identities, role, pass);
   }
 
   /** Returns who is buying. */
@@ -106,5 +116,10 @@ public final class BasketRequest {
   /** Returns the role for the events. */
   public Role role() {
     return role;
+  }
+
+  /** Returns the pass, if any. */
+  public @Nullable String pass() {
+    return pass;
   }
 }

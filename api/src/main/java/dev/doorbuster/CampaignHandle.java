@@ -151,4 +151,10 @@ public interface CampaignHandle {
 
   /** Recounts the ledger from its claims. Takes as long as the campaign is large. */
   Audit audit();
+
+  /** Returns how the waiting room stands, or throws {@code not_found} if there is none. */
+  RoomStatus roomStatus();
+
+  /** Returns the key of the waiting room's passes, or throws {@code not_found} if there is none. */
+  RoomKey roomKey();
 }

@@ -13,6 +13,7 @@ public final class ClaimRequest {
   private final int quantity;
   private final @Nullable String reference;
   private final Role role;
+  private final @Nullable String pass;
   private final Map<String, String> identities;
 
   private ClaimRequest(
@@ -22,7 +23,9 @@ public final class ClaimRequest {
       int quantity,
       @Nullable String reference,
       Role role,
-      Map<String, String> identities) {
+      Map<String, String> identities,
+      @Nullable String pass) {
+    this.pass = pass;
     this.identities = identities;
     this.user = user;
     this.item = item;
@@ -41,25 +44,27 @@ public final class ClaimRequest {
         1,
         null,
         Role.APP,
-        Map.of());
+        Map.of(),
+        null);
   }
 
   /** Asks for several units, all or none. */
   public ClaimRequest withQuantity(long quantity) {
     return new ClaimRequest(
-        user, item, key, Inputs.quantity("quantity", quantity), reference, role, identities);
+        user, item, key, Inputs.quantity("quantity", quantity), reference, role, identities, pass);
   }
 
   /** Keeps a text of the caller's with the claim. */
   public ClaimRequest withReference(@Nullable String reference) {
 
     return new ClaimRequest(
-        user, item, key, quantity, Inputs.reference(reference), role, identities);
+        user, item, key, quantity, Inputs.reference(reference), role, identities, pass);
   }
 
   /** Sets the role that the claim's event records. */
   public ClaimRequest withRole(Role role) {
-    return new ClaimRequest(user, item, key, quantity, reference, requireNonNull(role), identities);
+    return new ClaimRequest(
+        user, item, key, quantity, reference, requireNonNull(role), identities, pass);
   }
 
   /**
@@ -68,7 +73,12 @@ public final class ClaimRequest {
    */
   public ClaimRequest withIdentities(Map<String, String> identities) {
     return new ClaimRequest(
-        user, item, key, quantity, reference, role, Inputs.identities(identities));
+        user, item, key, quantity, reference, role, Inputs.identities(identities), pass);
+  }
+
+  /** Shows the buyer's pass from the waiting room. A repeat needs none. */
+  public ClaimRequest withPass(@Nullable String pass) {
+    return new ClaimRequest(user, item, key, quantity, reference, role, identities, pass);
   }
 
   /** Returns who is buying. */
@@ -104,5 +114,10 @@ public final class ClaimRequest {
   /** Returns the identities, by name. */
   public Map<String, String> identities() {
     return identities;
+  }
+
+  /** Returns the pass, if any. */
+  public @Nullable String pass() {
+    return pass;
   }
 }

@@ -51,6 +51,7 @@ public final class Settings {
         "keepFor",
         "waitlist",
         "raffle",
+        "room",
         "tiers",
         "guarantee",
         "oddsEdits",
@@ -80,6 +81,7 @@ public final class Settings {
         .keepFor(source.duration("keepFor"))
         .waitlist(source.flag("waitlist", false))
         .raffle(source.object("raffle", raffle -> Raffle.read(raffle, zone)))
+        .room(source.object("room", Room::read))
         .tiers(source.texts("tiers"))
         .guarantee(source.object("guarantee", Guarantee::read))
         .oddsEdits(source.choice("oddsEdits", OddsEdits.FIXED))
@@ -114,6 +116,7 @@ public final class Settings {
         .put("keepFor", values.keepFor)
         .put("waitlist", values.waitlist ? true : null)
         .put("raffle", values.raffle == null ? null : values.raffle.fields())
+        .put("room", values.room == null ? null : values.room.fields())
         .put("tiers", values.tiers)
         .put("guarantee", values.guarantee == null ? null : values.guarantee.fields())
         .put("oddsEdits", values.oddsEdits == OddsEdits.FIXED ? null : values.oddsEdits)
@@ -214,6 +217,11 @@ public final class Settings {
     return values.raffle;
   }
 
+  /** Returns the waiting room. It can be added, changed and removed at any time. */
+  public @Nullable Room room() {
+    return values.room;
+  }
+
   /** Returns the names that a draw can give to have other odds. */
   public List<String> tiers() {
     return values.tiers;
@@ -268,6 +276,7 @@ public final class Settings {
     private @Nullable Duration keepFor;
     private boolean waitlist;
     private @Nullable Raffle raffle;
+    private @Nullable Room room;
     private List<String> tiers = List.of();
     private @Nullable Guarantee guarantee;
     private OddsEdits oddsEdits = OddsEdits.FIXED;
@@ -390,6 +399,12 @@ public final class Settings {
       return this;
     }
 
+    /** Sets {@link Settings#room()}. */
+    public Builder room(@Nullable Room room) {
+      this.room = room;
+      return this;
+    }
+
     /** Sets up to 16 {@link Settings#tiers()}. */
     public Builder tiers(List<String> tiers) {
       this.tiers = Inputs.ids("tiers", tiers, Inputs.TIERS_MAX);
@@ -440,6 +455,7 @@ public final class Settings {
           .keepFor(keepFor)
           .waitlist(waitlist)
           .raffle(raffle)
+          .room(room)
           .tiers(tiers)
           .guarantee(guarantee)
           .oddsEdits(oddsEdits);

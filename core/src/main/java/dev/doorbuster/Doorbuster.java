@@ -43,6 +43,9 @@ public interface Doorbuster extends DoorbusterApi {
   @Override
   LocalCampaign campaign(String id);
 
+  /** Returns the visitors' side of a campaign's waiting room. It does no I/O. */
+  WaitingRoom room(String id);
+
   /** Lists the campaigns whose id or name contains the text, in either case. */
   Page<Campaign> campaigns(String containing, Query query);
 

@@ -38,6 +38,7 @@ class ArchitectureTest {
     "ledger, recovery model rules sql store view call async heap",
     "gate, model rules view call ledger redis limit async",
     "report, model sql store async",
+    "room, model rules",
     "access, model sql async",
     "delivery, model sql store async",
     "proof, model"
@@ -52,7 +53,8 @@ class ArchitectureTest {
     "waitlist, stock",
     "draw, stock",
     "codes, stock",
-    "campaign, codes stock waitlist draw"
+    "room, ''",
+    "campaign, codes stock waitlist draw room"
   })
   void aFeatureUsesOnlyThoseBelowIt(String name, String allowed) {
     assertThat(usedBy(INTERNAL + "rules.", name)).isSubsetOf((name + " " + allowed).split(" ", -1));

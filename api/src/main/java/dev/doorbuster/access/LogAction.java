@@ -26,6 +26,8 @@ public enum LogAction {
   SUBSCRIPTION_MOVED,
   /** A subscription was removed. */
   SUBSCRIPTION_REMOVED,
+  /** The key of a campaign's waiting room was read. */
+  ROOM_REVEALED,
   /** A server logged something that this client does not know. */
   OTHER;
 

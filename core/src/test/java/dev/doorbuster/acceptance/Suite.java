@@ -135,6 +135,13 @@ abstract class Suite {
   }
 
   @Nested
+  class Rooms extends RoomCases {
+    Rooms() {
+      super(shared);
+    }
+  }
+
+  @Nested
   class Wheels extends WheelCases {
     Wheels() {
       super(shared);

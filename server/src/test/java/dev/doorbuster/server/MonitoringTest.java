@@ -48,6 +48,8 @@ class MonitoringTest {
       Client api = node.admin;
       api.claim(api.campaign("{'items':[{'id':'a','stock':1}]}"), "u", "k").is(201);
       api.put("/v1/limits/p", "{'rules':[{'limit':1,'window':'1s'}]}").is(201);
+      api.campaign("{'room':{'perMinute':1}}");
+      Await.until(() -> api.get("/metrics").text().contains("doorbuster_room{"));
       Await.until(() -> api.metric("doorbuster_stock") == 1);
       Await.until(() -> api.metric("doorbuster_subscription_batches_total") > 0);
       for (String line : api.get("/metrics").text().lines().toList()) {

@@ -116,6 +116,9 @@ class OpenApiTest {
       visit("viewer", "GET", sale + part, "");
     }
     visit("admin", "GET", sale + "/export", "");
+    visit("admin", "PATCH", sale, "{'room':{'perMinute':60}}");
+    visit("viewer", "GET", sale + "/room", "");
+    visit("admin", "GET", sale + "/room/key", "");
     for (String step : List.of("/pause", "/resume", "/end")) {
       visit("admin", "POST", sale + step, "");
     }

@@ -34,6 +34,8 @@ import dev.doorbuster.RefundResult;
 import dev.doorbuster.Refunded;
 import dev.doorbuster.Refused;
 import dev.doorbuster.Report;
+import dev.doorbuster.RoomKey;
+import dev.doorbuster.RoomStatus;
 import dev.doorbuster.Saved;
 import dev.doorbuster.Settings;
 import dev.doorbuster.client.Call.Kind;
@@ -349,6 +351,17 @@ class RemoteCampaign implements CampaignHandle {
   public List<Report.Point> timeline(Instant from, Instant to) {
     Call call = Call.get(path + "/timeline").param("from", from).param("to", to).lengthy();
     return Records.list(Report.Point.class, transport.read(call), "timeline");
+  }
+
+  @Override
+  public RoomStatus roomStatus() {
+    return read(RoomStatus.class, Call.get(path + "/room"));
+  }
+
+  @Override
+  public RoomKey roomKey() {
+    return RoomKey.of(
+        Inputs.required("key", transport.read(Call.get(path + "/room/key")).text("key")));
   }
 
   @Override

@@ -53,7 +53,8 @@ final class RemoteLottery extends RemoteCampaign implements Lottery {
     return Call.post(path + route)
         .key(request.key())
         .with("user", request.user())
-        .with("tier", request.tier());
+        .with("tier", request.tier())
+        .with("pass", request.pass());
   }
 
   @Override

@@ -69,7 +69,8 @@ final class RemoteSale extends RemoteCampaign implements Sale {
         .with("item", request.item())
         .with("quantity", request.quantity())
         .with("reference", request.reference())
-        .with("identities", request.identities());
+        .with("identities", request.identities())
+        .with("pass", request.pass());
   }
 
   @Override
@@ -85,7 +86,8 @@ final class RemoteSale extends RemoteCampaign implements Sale {
             .with("user", request.user())
             .with("lines", lines(request.lines()))
             .with("reference", request.reference())
-            .with("identities", request.identities());
+            .with("identities", request.identities())
+            .with("pass", request.pass());
     return basket(call)
         .thenApply(
             result ->

@@ -14,6 +14,7 @@ import dev.doorbuster.internal.gate.Gate;
 import dev.doorbuster.internal.ledger.CampaignQueue;
 import dev.doorbuster.internal.model.Snapshot;
 import dev.doorbuster.internal.model.TimedSnapshot;
+import dev.doorbuster.internal.room.Lobby;
 import dev.doorbuster.internal.rules.Command;
 import dev.doorbuster.internal.rules.Draft;
 import dev.doorbuster.internal.rules.Purchase;
@@ -29,6 +30,7 @@ import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executor;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
@@ -57,6 +59,7 @@ final class CampaignDispatcher implements Call.Listener, Loader.Listener {
   private final AtomicInteger waiting = new AtomicInteger();
   private final AtomicBoolean sweeping = new AtomicBoolean();
   private volatile @Nullable Gate gate;
+  private volatile @Nullable Lobby lobby;
   private volatile long usedNanos;
 
   /** The second, by the ledger's clock, that new refusals are put down to; 0 before the first. */
@@ -92,6 +95,29 @@ final class CampaignDispatcher implements Call.Listener, Loader.Listener {
     return usedNanos;
   }
 
+  void used(long nanos) {
+    if (nanos - usedNanos > VIEW_WAIT_NANOS) {
+      usedNanos = nanos;
+    }
+  }
+
+  Lobby lobby() {
+    Lobby made = lobby;
+    if (made != null) {
+      return made;
+    }
+    synchronized (this) {
+      made = lobby;
+      if (made == null) {
+        made =
+            new Lobby(
+                new ViewLedger(view, campaigns), services.admissions(), ThreadLocalRandom::current);
+        lobby = made;
+      }
+      return made;
+    }
+  }
+
   void refresh() {
     loader.refresh();
   }
@@ -102,9 +128,7 @@ final class CampaignDispatcher implements Call.Listener, Loader.Listener {
    */
   <R> @Nullable CompletableFuture<R> submit(
       Command<R> command, long nanos, @Nullable Executor callbacks) {
-    if (nanos - usedNanos > VIEW_WAIT_NANOS) {
-      usedNanos = nanos;
-    }
+    used(nanos);
     Verdict verdict = Verdict.of(view, command, nanos, queue.busy());
     if (verdict.next() == Verdict.Next.ANSWER) {
       try {
@@ -293,7 +317,11 @@ final class CampaignDispatcher implements Call.Listener, Loader.Listener {
     if (made != null) {
       made.watch(nanos);
     }
+    Lobby visited = lobby;
     TimedSnapshot seen = view.seen();
+    if (visited != null && seen != null) {
+      visited.watch(seen.snapshot(), seen.fresh(nanos), seen.now(nanos));
+    }
     long now = seen == null ? 0 : seen.now(nanos) / 1000;
     if (now != second) {
       if (second != 0 && nanos - usedNanos < ANSWERED_NANOS) {

@@ -17,8 +17,11 @@ import dev.doorbuster.Lottery;
 import dev.doorbuster.Page;
 import dev.doorbuster.Query;
 import dev.doorbuster.Report;
+import dev.doorbuster.RoomKey;
+import dev.doorbuster.RoomStatus;
 import dev.doorbuster.Sale;
 import dev.doorbuster.Traffic;
+import dev.doorbuster.internal.model.Errors;
 import dev.doorbuster.internal.model.Filter;
 import dev.doorbuster.internal.model.TimedSnapshot;
 import dev.doorbuster.internal.proof.ProofWriter;
@@ -28,6 +31,8 @@ import dev.doorbuster.internal.report.Timeline;
 import dev.doorbuster.internal.rules.Needs;
 import dev.doorbuster.internal.rules.draw.ChanceRules;
 import dev.doorbuster.internal.rules.draw.TrialRun;
+import dev.doorbuster.internal.rules.room.Prospect;
+import dev.doorbuster.internal.rules.room.RoomKeys;
 import dev.doorbuster.internal.sql.Database;
 import dev.doorbuster.internal.sql.Session;
 import dev.doorbuster.internal.store.Auditor;
@@ -187,6 +192,24 @@ abstract class CampaignReads implements Sale, Lottery, LocalCampaign {
           reader.read(needs);
           return ChanceRules.of(reader.draft(), user);
         });
+  }
+
+  @Override
+  public RoomStatus roomStatus() {
+    return room().status();
+  }
+
+  @Override
+  public RoomKey roomKey() {
+    return room().keys().passKey();
+  }
+
+  private Prospect room() {
+    TimedSnapshot seen = read((session, found) -> found);
+    if (RoomKeys.of(seen.snapshot()) == null) {
+      throw Errors.noRoom(id);
+    }
+    return Prospect.of(seen);
   }
 
   @Override

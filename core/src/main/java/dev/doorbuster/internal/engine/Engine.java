@@ -26,6 +26,7 @@ import dev.doorbuster.Settings;
 import dev.doorbuster.Status;
 import dev.doorbuster.Subscription;
 import dev.doorbuster.UserRecords;
+import dev.doorbuster.WaitingRoom;
 import dev.doorbuster.access.AccessKeys;
 import dev.doorbuster.internal.access.LedgerKeys;
 import dev.doorbuster.internal.async.Callbacks;
@@ -51,6 +52,7 @@ import dev.doorbuster.internal.redis.RedisLink;
 import dev.doorbuster.internal.rehearsal.LibraryRehearsal;
 import dev.doorbuster.internal.rehearsal.WarmUp;
 import dev.doorbuster.internal.report.RefusalSaver;
+import dev.doorbuster.internal.room.Lobby;
 import dev.doorbuster.internal.sql.Database;
 import dev.doorbuster.internal.store.CampaignList;
 import dev.doorbuster.internal.store.Creation;
@@ -145,6 +147,7 @@ public final class Engine implements Doorbuster {
                 new RefusalSaver(database),
                 new Semaphore(1),
                 filterBudgetBytes,
+                Lobby.admissions(HeapShare.ROOM_PASSES.of(options.heapBytes)),
                 HeapShare.VIEWS.of(options.heapBytes)));
     this.localLimits =
         Limits.sharing(link, database.ledgerId(), registry, rateTicker, options.callbackExecutor);
@@ -247,6 +250,11 @@ public final class Engine implements Doorbuster {
   @Override
   public Lottery lottery(String id) {
     return new Handle(id, campaigns, callbacks);
+  }
+
+  @Override
+  public WaitingRoom room(String id) {
+    return new RoomHandle(Inputs.id("campaign", id), campaigns, callbacks);
   }
 
   @Override

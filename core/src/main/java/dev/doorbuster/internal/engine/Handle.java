@@ -56,6 +56,7 @@ import dev.doorbuster.internal.rules.campaign.TickCommand;
 import dev.doorbuster.internal.rules.codes.WithdrawCodesCommand;
 import dev.doorbuster.internal.rules.draw.DrawCommand;
 import dev.doorbuster.internal.rules.draw.GiveCommand;
+import dev.doorbuster.internal.rules.room.WithPass;
 import dev.doorbuster.internal.rules.stock.AdjustCommand;
 import dev.doorbuster.internal.rules.stock.Holds;
 import dev.doorbuster.internal.rules.stock.Order;
@@ -86,22 +87,22 @@ final class Handle extends CampaignReads {
 
   @Override
   public ClaimResult claim(ClaimRequest request) {
-    return call(Order.of(requireNonNull(request)));
+    return call(new WithPass<>(Order.of(request), request.key(), request.pass()));
   }
 
   @Override
   public CompletionStage<ClaimResult> claimAsync(ClaimRequest request) {
-    return send(Order.of(requireNonNull(request)));
+    return send(new WithPass<>(Order.of(request), request.key(), request.pass()));
   }
 
   @Override
   public DrawResult draw(DrawRequest request) {
-    return call(DrawCommand.of(requireNonNull(request)));
+    return call(new WithPass<>(DrawCommand.of(request), request.key(), request.pass()));
   }
 
   @Override
   public CompletionStage<DrawResult> drawAsync(DrawRequest request) {
-    return send(DrawCommand.of(requireNonNull(request)));
+    return send(new WithPass<>(DrawCommand.of(request), request.key(), request.pass()));
   }
 
   @Override
@@ -126,12 +127,12 @@ final class Handle extends CampaignReads {
 
   @Override
   public BasketResult claimBasket(BasketRequest request) {
-    return call(Order.of(request));
+    return call(new WithPass<>(Order.of(request), request.key(), request.pass()));
   }
 
   @Override
   public CompletionStage<BasketResult> claimBasketAsync(BasketRequest request) {
-    return send(Order.of(request));
+    return send(new WithPass<>(Order.of(request), request.key(), request.pass()));
   }
 
   @Override
@@ -187,22 +188,22 @@ final class Handle extends CampaignReads {
 
   @Override
   public EntryResult enter(ClaimRequest request, long weight) {
-    return call(EnterCommand.of(request, weight));
+    return call(new WithPass<>(EnterCommand.of(request, weight), request.key(), request.pass()));
   }
 
   @Override
   public CompletionStage<EntryResult> enterAsync(ClaimRequest request, long weight) {
-    return send(EnterCommand.of(request, weight));
+    return send(new WithPass<>(EnterCommand.of(request, weight), request.key(), request.pass()));
   }
 
   @Override
   public DrawBatchResult drawBatch(DrawRequest request, long count) {
-    return call(DrawCommand.batch(request, count));
+    return call(new WithPass<>(DrawCommand.batch(request, count), request.key(), request.pass()));
   }
 
   @Override
   public CompletionStage<DrawBatchResult> drawBatchAsync(DrawRequest request, long count) {
-    return send(DrawCommand.batch(request, count));
+    return send(new WithPass<>(DrawCommand.batch(request, count), request.key(), request.pass()));
   }
 
   @Override

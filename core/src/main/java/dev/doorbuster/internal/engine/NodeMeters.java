@@ -1,14 +1,19 @@
 package dev.doorbuster.internal.engine;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.doorbuster.Code;
 import dev.doorbuster.Item;
+import dev.doorbuster.RoomStatus;
+import dev.doorbuster.RoomVisit;
 import dev.doorbuster.Status;
 import dev.doorbuster.internal.call.Stage;
 import dev.doorbuster.internal.ledger.CommitListener;
 import dev.doorbuster.internal.model.Refusal;
 import dev.doorbuster.internal.model.TimedSnapshot;
+import dev.doorbuster.internal.rules.room.Prospect;
+import dev.doorbuster.internal.rules.room.RoomKeys;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.DistributionSummary;
 import io.micrometer.core.instrument.Gauge;
@@ -20,8 +25,10 @@ import io.micrometer.core.instrument.Timer;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
@@ -43,6 +50,8 @@ final class NodeMeters implements AutoCloseable {
   private final Timer latency;
   private final Counter loads;
   private final MultiGauge stock;
+  private final MultiGauge rooms;
+  private final Map<RoomVisit.State, Counter> visits = new EnumMap<>(RoomVisit.State.class);
 
   NodeMeters(MeterRegistry registry) {
     this.registry = registry;
@@ -60,6 +69,18 @@ final class NodeMeters implements AutoCloseable {
         MultiGauge.builder("doorbuster.stock")
             .description("Units in the campaigns that this node served last")
             .register(registry);
+    this.rooms =
+        MultiGauge.builder("doorbuster.room")
+            .description("Visitors and passes in the waiting rooms that this node served last")
+            .register(registry);
+    for (RoomVisit.State state : RoomVisit.State.values()) {
+      visits.put(
+          state,
+          Counter.builder("doorbuster.room.visits")
+              .description("Visits to waiting rooms, by their answer")
+              .tag("state", label(state))
+              .register(registry));
+    }
     // A series that is born at its first failure would hide that failure from a rate.
     for (Code code : List.of(Code.UNAVAILABLE, Code.OUTCOME_UNKNOWN)) {
       counter(Outcomes.cell(Stage.LEDGER, Refusal.of(code, "")));
@@ -130,13 +151,18 @@ final class NodeMeters implements AutoCloseable {
     latency.record(nanos, NANOSECONDS);
   }
 
+  void visited(RoomVisit.State state) {
+    requireNonNull(visits.get(state)).increment();
+  }
+
   void loaded() {
     loads.increment();
   }
 
-  /** Shows the stock of the first of these campaigns. */
+  /** Shows the stock and the rooms of the first of these campaigns. */
   void showStock(Stream<CampaignDispatcher> campaigns) {
     List<MultiGauge.Row<?>> rows = new ArrayList<>();
+    List<MultiGauge.Row<?>> roomRows = new ArrayList<>();
     campaigns
         .filter(dispatcher -> dispatcher.view().snapshot() != null)
         .limit(STOCK_CAMPAIGNS_MAX)
@@ -146,8 +172,27 @@ final class NodeMeters implements AutoCloseable {
               rows.add(row(dispatcher, "held", Item::held));
               rows.add(row(dispatcher, "sold", Item::sold));
               rows.add(row(dispatcher, "unreleased", Item::unreleased));
+              roomRows.addAll(roomRows(requireNonNull(dispatcher.view().seen())));
             });
     stock.register(rows);
+    rooms.register(roomRows, true);
+  }
+
+  private static List<MultiGauge.Row<?>> roomRows(TimedSnapshot seen) {
+    if (RoomKeys.of(seen.snapshot()) == null) {
+      return List.of();
+    }
+    RoomStatus room = Prospect.of(seen).status();
+    return Map.of(
+            "waiting", room.waiting(), "active", room.active(), "per_minute", room.perMinute())
+        .entrySet()
+        .stream()
+        .<MultiGauge.Row<?>>map(
+            count ->
+                MultiGauge.Row.of(
+                    Tags.of("campaign", seen.snapshot().id(), "count", count.getKey()),
+                    count.getValue()))
+        .toList();
   }
 
   /** A row outlives its view, so it must not keep that in memory. */
@@ -167,8 +212,8 @@ final class NodeMeters implements AutoCloseable {
         });
   }
 
-  private static String label(Stage stage) {
-    return stage.name().toLowerCase(Locale.ROOT);
+  private static String label(Enum<?> constant) {
+    return constant.name().toLowerCase(Locale.ROOT);
   }
 
   @Override

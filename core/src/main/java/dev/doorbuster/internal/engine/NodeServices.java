@@ -1,10 +1,13 @@
 package dev.doorbuster.internal.engine;
 
+import com.github.benmanes.caffeine.cache.Cache;
 import dev.doorbuster.internal.call.OpenCalls;
 import dev.doorbuster.internal.gate.GateServices;
 import dev.doorbuster.internal.ledger.LedgerScheduler;
 import dev.doorbuster.internal.recovery.Recovery;
 import dev.doorbuster.internal.report.RefusalSaver;
+import dev.doorbuster.internal.room.Lobby;
+import dev.doorbuster.internal.rules.room.Admission;
 import dev.doorbuster.internal.sql.Database;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Semaphore;
@@ -23,6 +26,7 @@ record NodeServices(
     RefusalSaver refusals,
     Semaphore rebuilds,
     AtomicLong filterBudgetBytes,
+    Cache<Lobby.Known, Admission> admissions,
     long viewBytesMax) {
   long nanos() {
     return database.ticker().nanos();

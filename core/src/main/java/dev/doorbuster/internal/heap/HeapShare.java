@@ -6,6 +6,7 @@ public enum HeapShare {
   VIEWS(5),
   COMMIT_BUFFER(10),
   RECENT_HOLDS(32),
+  ROOM_PASSES(64),
   /** For policies, and again for campaigns' rate limits. They fill only without Redis. */
   RATE_COUNTERS(8),
   LARGE_RESPONSES(8),

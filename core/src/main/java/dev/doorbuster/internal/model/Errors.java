@@ -13,6 +13,11 @@ public final class Errors {
     return DoorbusterException.of(Code.NOT_FOUND, "there is no campaign %s", Inputs.quote(id));
   }
 
+  public static DoorbusterException noRoom(String id) {
+    return DoorbusterException.of(
+        Code.NOT_FOUND, "there is no waiting room for %s", Inputs.quote(id));
+  }
+
   public static DoorbusterException gone(String id) {
     return DoorbusterException.of(Code.GONE, "campaign %s was deleted", Inputs.quote(id));
   }

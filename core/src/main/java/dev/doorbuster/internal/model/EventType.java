@@ -30,6 +30,7 @@ public enum EventType {
   ENTRY_SKIPPED,
   DRAW_MADE,
   CHANCES_GIVEN,
+  VISITOR_ADMITTED,
   /** Stands in the sequence for an event that the database lost. */
   LOST;
 

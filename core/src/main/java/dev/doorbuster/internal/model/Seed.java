@@ -10,6 +10,7 @@ import java.security.NoSuchAlgorithmException;
 import java.security.SecureRandom;
 import java.util.Arrays;
 import java.util.HexFormat;
+import java.util.Map;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +21,8 @@ public final class Seed {
   private static final int BYTES = 32;
   private static final String HMAC = "HmacSHA256";
   private static final long TWO_TO_64_MOD_ROLLS = 709_551_616L;
+
+  private static final ThreadLocal<Map.Entry<Seed, Hasher>> LAST_HASHER = new ThreadLocal<>();
 
   private final byte[] bytes;
 
@@ -43,6 +46,16 @@ public final class Seed {
 
   public String commitment() {
     return sha256(bytes);
+  }
+
+  /** Returns a hasher that this thread keeps, for a key that a whole crowd is checked against. */
+  public Hasher threadsHasher() {
+    Map.Entry<Seed, Hasher> last = LAST_HASHER.get();
+    if (last == null || !last.getKey().equals(this)) {
+      last = Map.entry(this, hasher());
+      LAST_HASHER.set(last);
+    }
+    return last.getValue();
   }
 
   public Hasher hasher() {
@@ -87,6 +100,11 @@ public final class Seed {
 
     private byte[] hash(String text) {
       return mac.doFinal(text.getBytes(UTF_8));
+    }
+
+    /** Returns the hash of a text, which differs for each purpose. */
+    public byte[] of(String purpose, String text) {
+      return hash(purpose + "\n" + text);
     }
 
     /** Returns the roll of a user's numbered draw. */

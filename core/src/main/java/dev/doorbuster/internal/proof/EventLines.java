@@ -58,7 +58,7 @@ final class EventLines {
         yield line;
       }
       case CAMPAIGN_EDITED -> settings(line, ((Campaign) data).settings());
-      case CAMPAIGN_PAUSED, CAMPAIGN_RESUMED, IMPORT_MADE -> line;
+      case CAMPAIGN_PAUSED, CAMPAIGN_RESUMED, VISITOR_ADMITTED, IMPORT_MADE -> line;
       case LOST -> line.setAll(object(List.of(), (Map<?, ?>) event.data()));
       case CAMPAIGN_ENDED -> counts(line, (Campaign) data);
       case ITEM_ADDED, ITEM_EDITED -> line.set("item", item((Item) data));
@@ -152,6 +152,7 @@ final class EventLines {
     Map<String, Object> fields = settings.fields();
     ObjectNode json =
         object(wheel ? VersionOne.SETTINGS : List.of(), fields).remove(VersionOne.LEFT_OUT);
+    json.remove("room");
     if (wheel) {
       json.set(
           "chances",

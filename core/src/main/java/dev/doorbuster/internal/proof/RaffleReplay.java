@@ -97,6 +97,7 @@ final class RaffleReplay implements Replay {
           "claim.cancelled",
           "claim.partly_refunded",
           "claim.refunded",
+          "visitor.admitted",
           "lost" -> {}
       default -> throw Wrong.outOfPlace(type);
     }

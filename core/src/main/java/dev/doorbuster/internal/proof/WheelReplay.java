@@ -92,6 +92,7 @@ final class WheelReplay implements Replay {
       case "item.removed" -> removeItem(wheel.named(line.text("item")));
       case "item.adjusted" -> wheel.adjust(line);
       case "campaign.edited" -> edit(Terms.of(line.object("settings")));
+      case "visitor.admitted" -> {}
       case "campaign.paused" -> paused = true;
       case "campaign.resumed" -> paused = false;
       case "lost" -> {} // It stands for commits that the ledger lost whole. The verifier counts it.

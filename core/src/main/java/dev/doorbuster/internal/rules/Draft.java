@@ -184,6 +184,10 @@ public final class Draft {
     return states.get(initial);
   }
 
+  public <S extends FeatureState> @Nullable S find(Class<S> type) {
+    return states.find(type);
+  }
+
   public @Nullable RaffleProgress raffle() {
     return states.find(RaffleProgress.class);
   }

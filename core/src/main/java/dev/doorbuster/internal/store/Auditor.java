@@ -13,6 +13,7 @@ import dev.doorbuster.internal.rules.stock.LimitScopes;
 import dev.doorbuster.internal.rules.waitlist.Waitlist;
 import dev.doorbuster.internal.sql.Row;
 import dev.doorbuster.internal.sql.Session;
+import dev.doorbuster.internal.store.events.AdmissionTable;
 import dev.doorbuster.internal.store.events.EventIndex;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -57,6 +58,7 @@ public final class Auditor {
     auditor.checkUsers();
     auditor.checkUsersItems();
     auditor.checkWaitlist();
+    auditor.violations.addAll(AdmissionTable.audit(session, campaign));
     auditor.violations.addAll(CodeTable.audit(session, campaign));
     CounterAudit.check(session, campaign, auditor.past, auditor.imported() > 0, auditor.violations);
     return new Records.AuditRecord(items, List.copyOf(auditor.violations), auditor.unchecked());

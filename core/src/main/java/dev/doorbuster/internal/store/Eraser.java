@@ -17,6 +17,7 @@ public final class Eraser {
           new Table("claim", "seq"),
           new Table("claim_change", "seq"),
           new Table("change", "seq"),
+          new Table("admission", "seq"),
           new Table("hold", "expires_at, seq"),
           new Table("user_item", "user_id, item_no"),
           new Table("user", "user_id"),

@@ -2,6 +2,7 @@ package dev.doorbuster.internal.store;
 
 import dev.doorbuster.internal.rules.Diff;
 import dev.doorbuster.internal.sql.Writes;
+import dev.doorbuster.internal.store.events.AdmissionTable;
 import dev.doorbuster.internal.store.events.ChangeTable;
 import dev.doorbuster.internal.store.events.PastItemTable;
 import dev.doorbuster.internal.store.events.RowChangeTable;
@@ -27,6 +28,7 @@ final class Tables {
           UserRows::read,
           UserTable::readItemUnits,
           CounterTable::read,
+          AdmissionTable::read,
           RefundTable::read,
           ReceiptTable::read,
           CodeTable::read,
@@ -46,6 +48,7 @@ final class Tables {
           CodeTable::write,
           UserTable::write,
           CounterTable::write,
+          AdmissionTable::write,
           ItemTable::write,
           PulseTable::write);
 

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -41,6 +42,12 @@ public final class KnownUsers {
   /** Returns a test that is false only for users who have no rows as of a version. */
   public Predicate<String> mayHaveRows(long version) {
     return filter.covers(version) ? filter::mayContain : user -> true;
+  }
+
+  /** The same, or null unless the filter covers the version. It is kept up to date from now on. */
+  public @Nullable Predicate<String> wanted(long version) {
+    want();
+    return filter.covers(version) ? filter::mayContain : null;
   }
 
   /** Returns how many changes up to a version the filter lacks; 0 if there is no use for it. */

@@ -75,12 +75,13 @@ public final class BasketRoutes {
   }
 
   private CompletionStage<Response> claim(ApiCall call) {
-    JsonInput body = call.json("user", "lines", "reference", "identities");
+    JsonInput body = call.json("user", "lines", "reference", "identities", "pass");
     BasketRequest request =
         BasketRequest.of(
                 body.user("user"), body.objects("lines", BasketRoutes::line), call.idempotencyKey())
             .withReference(body.textOrDigits("reference"))
             .withIdentities(body.identities())
+            .withPass(body.text("pass"))
             .withRole(call.caller().role());
     return sale(call).claimBasketAsync(request).thenCompose(result -> claimed(call, result));
   }

@@ -15,6 +15,7 @@ import dev.doorbuster.EditRequest;
 import dev.doorbuster.ItemSpec;
 import dev.doorbuster.Note;
 import dev.doorbuster.Query;
+import dev.doorbuster.RoomKey;
 import dev.doorbuster.Settings;
 import dev.doorbuster.access.LogAction;
 import dev.doorbuster.internal.json.Definitions;
@@ -49,6 +50,12 @@ public final class CampaignRoutes {
         POST, CAMPAIGN + "/resume", Access.ADMIN, call -> ok(campaign(call).resume(call.note())));
     api.blocking(POST, CAMPAIGN + "/end", Access.ADMIN, this::end);
     api.blocking(GET, CAMPAIGN + "/events", Access.VIEWER, this::events);
+    api.blocking(
+        GET,
+        CAMPAIGN + "/room",
+        Access.VIEWER,
+        call -> Response.json(200, campaign(call).roomStatus(), RecordJson::room));
+    api.blocking(GET, CAMPAIGN + "/room/key", Access.ADMIN, this::roomKey);
     api.lengthy(
         CAMPAIGN + "/audit",
         Access.VIEWER,
@@ -110,6 +117,15 @@ public final class CampaignRoutes {
     return Response.json(
         RecordJson.events(
             campaign(call).events(query.whole("after", 0, 0, Long.MAX_VALUE), query.limit())));
+  }
+
+  private Response roomKey(ApiCall call) {
+    RoomKey key = campaign(call).roomKey();
+    doorbuster
+        .keys()
+        .record(LogAction.ROOM_REVEALED, call.param("id"), null, call.caller().stamp(Note.none()));
+    return Response.json(200, json -> json.writeStringField("key", key.reveal()))
+        .withHeader("Cache-Control", "no-store");
   }
 
   private CampaignHandle campaign(ApiCall call) {

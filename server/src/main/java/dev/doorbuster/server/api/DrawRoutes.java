@@ -59,11 +59,11 @@ public final class DrawRoutes {
   }
 
   private CompletionStage<DrawResult> draw(ApiCall call) {
-    return lottery(call).drawAsync(request(call, call.json("user", "tier")));
+    return lottery(call).drawAsync(request(call, call.json("user", "tier", "pass")));
   }
 
   private CompletionStage<DrawBatchResult> drawBatch(ApiCall call) {
-    JsonInput body = call.json("user", "count", "tier");
+    JsonInput body = call.json("user", "count", "tier", "pass");
     return lottery(call)
         .drawBatchAsync(request(call, body), required("count", body.whole("count")));
   }
@@ -71,6 +71,7 @@ public final class DrawRoutes {
   private static DrawRequest request(ApiCall call, JsonInput body) {
     return DrawRequest.of(body.user("user"), call.idempotencyKey())
         .withTier(body.text("tier"))
+        .withPass(body.text("pass"))
         .withRole(call.caller().role());
   }
 

@@ -45,7 +45,8 @@ public final class EntryRoutes {
   }
 
   private CompletionStage<EntryResult> enter(ApiCall call) {
-    JsonInput body = call.json("user", "item", "quantity", "weight", "reference", "identities");
+    JsonInput body =
+        call.json("user", "item", "quantity", "weight", "reference", "identities", "pass");
     return sale(call).enterAsync(Requests.claim(call, body), body.whole("weight", 1));
   }
 

@@ -18,6 +18,7 @@ final class Requests {
         .withQuantity(body.whole("quantity", 1))
         .withReference(body.textOrDigits("reference"))
         .withIdentities(body.identities())
+        .withPass(body.text("pass"))
         .withRole(call.caller().role());
   }
 

@@ -22,6 +22,7 @@ tags:
   - {name: claims, description: Units granted to users}
   - {name: entries, description: Waiting lists and raffles}
   - {name: draws, description: 'Spins, chances and the proof'}
+  - {name: rooms, description: Waiting rooms}
   - {name: events, description: The feed of changes and its subscriptions}
   - {name: limits, description: Rate limits}
   - {name: keys, description: 'Keys for people and programs, and the log'}
@@ -626,6 +627,46 @@ paths:
         '410': {$ref: '#/components/responses/Gone'}
         '503': {$ref: '#/components/responses/Unavailable'}
         default: {$ref: '#/components/responses/Other'}
+  /v1/campaigns/{id}/room:
+    parameters:
+      - {$ref: '#/components/parameters/CampaignId'}
+    get:
+      operationId: getRoom
+      tags: [rooms]
+      summary: See how the waiting room stands
+      x-role: viewer
+      responses:
+        '200':
+          description: Over all nodes
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/RoomStatus'}}
+        '400': {$ref: '#/components/responses/Invalid'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '410': {$ref: '#/components/responses/Gone'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+        default: {$ref: '#/components/responses/Other'}
+  /v1/campaigns/{id}/room/key:
+    parameters:
+      - {$ref: '#/components/parameters/CampaignId'}
+    get:
+      operationId: getRoomKey
+      tags: [rooms]
+      summary: Read the key of the waiting room's passes, which is logged
+      x-role: admin
+      responses:
+        '200':
+          description: The key
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/RoomKey'}}
+        '400': {$ref: '#/components/responses/Invalid'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '410': {$ref: '#/components/responses/Gone'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+        default: {$ref: '#/components/responses/Other'}
   /v1/campaigns/{id}/claims:
     parameters:
       - {$ref: '#/components/parameters/CampaignId'}
@@ -658,7 +699,7 @@ paths:
         '404': {$ref: '#/components/responses/NotFound'}
         '409':
           $ref: '#/components/responses/Conflict'
-          description: '`not_started`, `paused`, `ended`, `user_limit`, `sold_out`'
+          description: '`not_started`, `paused`, `ended`, `pass_required`, `user_limit`, `sold_out`'
         '410': {$ref: '#/components/responses/Gone'}
         '413': {$ref: '#/components/responses/TooLarge'}
         '422': {$ref: '#/components/responses/KeyReused'}
@@ -954,7 +995,7 @@ paths:
         '404': {$ref: '#/components/responses/NotFound'}
         '409':
           $ref: '#/components/responses/Conflict'
-          description: '`not_started`, `paused`, `ended`, `user_limit`, `sold_out`'
+          description: '`not_started`, `paused`, `ended`, `pass_required`, `user_limit`, `sold_out`'
         '410': {$ref: '#/components/responses/Gone'}
         '413': {$ref: '#/components/responses/TooLarge'}
         '422': {$ref: '#/components/responses/KeyReused'}
@@ -1117,7 +1158,7 @@ paths:
         '404': {$ref: '#/components/responses/NotFound'}
         '409':
           $ref: '#/components/responses/Conflict'
-          description: '`already_entered`, `not_started`, `paused`, `ended`, `user_limit`'
+          description: '`already_entered`, `not_started`, `paused`, `ended`, `pass_required`, `user_limit`'
         '410': {$ref: '#/components/responses/Gone'}
         '413': {$ref: '#/components/responses/TooLarge'}
         '422': {$ref: '#/components/responses/KeyReused'}
@@ -1249,7 +1290,7 @@ paths:
         '404': {$ref: '#/components/responses/NotFound'}
         '409':
           $ref: '#/components/responses/Conflict'
-          description: '`not_started`, `paused`, `ended`, `no_chances`'
+          description: '`not_started`, `paused`, `ended`, `pass_required`, `no_chances`'
         '410': {$ref: '#/components/responses/Gone'}
         '413': {$ref: '#/components/responses/TooLarge'}
         '422': {$ref: '#/components/responses/KeyReused'}
@@ -1310,7 +1351,7 @@ paths:
         '404': {$ref: '#/components/responses/NotFound'}
         '409':
           $ref: '#/components/responses/Conflict'
-          description: '`not_started`, `paused`, `ended`, `no_chances`'
+          description: '`not_started`, `paused`, `ended`, `pass_required`, `no_chances`'
         '410': {$ref: '#/components/responses/Gone'}
         '413': {$ref: '#/components/responses/TooLarge'}
         '422': {$ref: '#/components/responses/KeyReused'}
@@ -2065,6 +2106,46 @@ components:
         closesAt: {$ref: '#/components/schemas/LocalTime'}
         source: {description: 'Where the randomness will come from. With none, the draw is at `closesAt`.', type: string}
 
+    Room:
+      description: A waiting room. While there is one, a purchase needs a pass from it.
+      type: object
+      required: [perMinute]
+      properties:
+        perMinute: {description: The most admissions in any minute., type: integer, minimum: 1, maximum: 600000}
+        activeMax: {description: The most passes that are neither used nor expired., type: integer, minimum: 1}
+        pass: {description: 'How long a pass lasts: 10m unless given, and at most 1d.', type: string}
+        perUnit: {description: The most open passes for each available unit. A pass then serves one purchase., type: integer, minimum: 1, maximum: 1000}
+        joinToken: {description: Whether joining needs a JWT from the shop., type: boolean}
+        logo: {description: The path of an image on the shop's host., type: string, maxLength: 500}
+        color: {type: string, pattern: '^#[0-9a-fA-F]{6}$'}
+        message: {type: string, maxLength: 500}
+
+    RoomStatus:
+      type: object
+      required: [joined, waiting, admitted, used, active, perMinute, boundBy]
+      properties:
+        joined: {description: 'Tickets given out, about.', type: integer}
+        waiting: {description: An estimate. Those who left count until they are called., type: integer}
+        admitted: {description: Passes given out., type: integer}
+        used: {description: Passes that got somebody something., type: integer}
+        active: {description: Passes neither used nor expired., type: integer}
+        perMinute: {description: Admitted in the last minute., type: integer}
+        boundBy: {type: string, enum: [pace, active, stock, state, nothing]}
+
+    RoomKey:
+      type: object
+      required: [key]
+      properties:
+        key: {description: '32 bytes for HS256, in base64url.', type: string}
+
+    Pass: {description: The buyer's pass from the waiting room. A repeat needs none., type: [string, 'null']}
+
+    Admission:
+      type: object
+      required: [passExpiresAt]
+      properties:
+        passExpiresAt: {$ref: '#/components/schemas/Time'}
+
     Guarantee:
       description: After so many losses running, the next losing draw gives the item.
       type: object
@@ -2109,6 +2190,7 @@ components:
         waitlist: {type: boolean}
         test: {$ref: '#/components/schemas/Test'}
         raffle: {$ref: '#/components/schemas/Raffle'}
+        room: {$ref: '#/components/schemas/Room'}
         tiers: {$ref: '#/components/schemas/Tiers'}
         guarantee: {$ref: '#/components/schemas/Guarantee'}
         oddsEdits: {$ref: '#/components/schemas/OddsEdits'}
@@ -2146,6 +2228,7 @@ components:
         limits: {anyOf: [{$ref: '#/components/schemas/UnitLimits'}, {type: 'null'}]}
         waitlist: {type: [boolean, 'null']}
         test: {$ref: '#/components/schemas/Test'}
+        room: {description: A merge patch of Room., type: [object, 'null'], additionalProperties: true}
         raffle: {description: A merge patch of Raffle., type: [object, 'null'], additionalProperties: true}
         tiers: {anyOf: [{$ref: '#/components/schemas/Tiers'}, {type: 'null'}]}
         guarantee: {description: A merge patch of Guarantee., type: [object, 'null'], additionalProperties: true}
@@ -2182,6 +2265,7 @@ components:
         waitlist: {type: boolean}
         test: {$ref: '#/components/schemas/Test'}
         raffle: {$ref: '#/components/schemas/Raffle'}
+        room: {$ref: '#/components/schemas/Room'}
         tiers: {$ref: '#/components/schemas/Tiers'}
         guarantee: {$ref: '#/components/schemas/Guarantee'}
         oddsEdits: {$ref: '#/components/schemas/OddsEdits'}
@@ -2475,6 +2559,7 @@ components:
       additionalProperties: false
       properties:
         user: {$ref: '#/components/schemas/TextOrInteger'}
+        pass: {$ref: '#/components/schemas/Pass'}
         item: {$ref: '#/components/schemas/ItemId'}
         quantity: {$ref: '#/components/schemas/Quantity'}
         reference: {$ref: '#/components/schemas/TextOrInteger'}
@@ -2561,6 +2646,7 @@ components:
       additionalProperties: false
       properties:
         user: {$ref: '#/components/schemas/TextOrInteger'}
+        pass: {$ref: '#/components/schemas/Pass'}
         lines: {description: Lines of one item are added together., type: array, minItems: 1, maxItems: 50, items: {$ref: '#/components/schemas/BasketLine'}}
         reference: {$ref: '#/components/schemas/TextOrInteger'}
         identities: {$ref: '#/components/schemas/Identities'}
@@ -2597,6 +2683,7 @@ components:
       additionalProperties: false
       properties:
         user: {$ref: '#/components/schemas/TextOrInteger'}
+        pass: {$ref: '#/components/schemas/Pass'}
         item: {$ref: '#/components/schemas/ItemId'}
         quantity: {type: integer, minimum: 1, maximum: 10}
         weight: {description: Only before a raffle closes., type: integer, minimum: 1, maximum: 100}
@@ -2652,6 +2739,7 @@ components:
       additionalProperties: false
       properties:
         user: {$ref: '#/components/schemas/TextOrInteger'}
+        pass: {$ref: '#/components/schemas/Pass'}
         count: {type: integer, minimum: 1, maximum: 10}
         tier: {$ref: '#/components/schemas/Id'}
 
@@ -2667,6 +2755,7 @@ components:
       additionalProperties: false
       properties:
         user: {$ref: '#/components/schemas/TextOrInteger'}
+        pass: {$ref: '#/components/schemas/Pass'}
         tier: {$ref: '#/components/schemas/Id'}
 
     Draw:
@@ -2739,7 +2828,7 @@ components:
         item.added, item.edited, item.adjusted, claim.held, claim.confirmed, claim.confirmed_late,
         claim.cancelled, claim.refunded, claim.expired, draw.made, chances.given,
         item.removed, claim.extended, claim.partly_refunded, claim.imported, entry.made, entry.withdrawn,
-        entry.skipped, raffle.closed, raffle.drawn, import.made, lost]
+        entry.skipped, raffle.closed, raffle.drawn, visitor.admitted, import.made, lost]
     EventData:
       description: The record as the change left it.
       anyOf:
@@ -2754,6 +2843,7 @@ components:
           type: object
           required: [part, claims]
           properties: {part: {type: integer}, claims: {type: integer}}
+        - {$ref: '#/components/schemas/Admission'}
         - description: For `lost`, the numbers that are passed over.
           type: object
           additionalProperties: false
@@ -2944,7 +3034,7 @@ components:
       properties:
         seq: {$ref: '#/components/schemas/Count'}
         at: {$ref: '#/components/schemas/Time'}
-        action: {type: string, examples: [key.created, key.revoked, policy.set, policy.deleted, limit.reset, campaign.deleted, export.taken, codes.shown, subscription.set, subscription.moved, subscription.removed]}
+        action: {type: string, examples: [key.created, key.revoked, policy.set, policy.deleted, limit.reset, campaign.deleted, export.taken, room.revealed, codes.shown, subscription.set, subscription.moved, subscription.removed]}
         subject: {description: 'The key, policy, campaign or subscription.', type: string}
         detail: {type: [string, 'null']}
         role: {type: string, enum: [admin, app, system]}
@@ -3014,4 +3104,4 @@ components:
         too_large, already_exists, stale, not_started, paused, ended, user_limit, no_chances, sold_out,
         hold_expired, claim_cancelled, claim_confirmed, below_committed, stock_changed, not_paused,
         not_ended, in_use, odds_fixed, key_reused, rate_limited, internal, unavailable, outcome_unknown,
-        not_confirmed, over_refund, already_entered, not_closed]
+        not_confirmed, over_refund, already_entered, not_closed, pass_required]

@@ -33,7 +33,7 @@ class TranslationsTest {
   /** Only programs and the command line see the errors of these. */
   private static final Pattern NOT_IN_THE_CONSOLE =
       Pattern.compile(
-          ".*/server/(api|cli|demo|http|node|webhook)/.*|.*/internal/(json|redis|proof)/.*|.*/(Migration\\w*|Dialect|Mysql|Postgres|Sqlite)\\.java");
+          ".*/server/(api|cli|demo|http|node|room|webhook)/.*|.*/internal/(json|redis|proof|room)/.*|.*/(Migration\\w*|Dialect|Mysql|Postgres|Sqlite)\\.java");
 
   @Test
   void everyErrorHasItsChinese() throws IOException {

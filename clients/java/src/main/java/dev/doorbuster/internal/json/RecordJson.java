@@ -16,6 +16,7 @@ import dev.doorbuster.Gift;
 import dev.doorbuster.Item;
 import dev.doorbuster.ItemSpec;
 import dev.doorbuster.Refund;
+import dev.doorbuster.RoomStatus;
 import dev.doorbuster.Settings;
 import dev.doorbuster.UserRecords;
 import java.io.IOException;
@@ -210,6 +211,16 @@ public final class RecordJson {
     json.writeObjectField("left", chances.left());
     Json.time(json, "resetsAt", chances.resetsAt());
     json.writeBooleanField("newDayHelps", chances.newDayHelps());
+  }
+
+  public static void room(JsonGenerator json, RoomStatus room) throws IOException {
+    json.writeNumberField("joined", room.joined());
+    json.writeNumberField("waiting", room.waiting());
+    json.writeNumberField("admitted", room.admitted());
+    json.writeNumberField("used", room.used());
+    json.writeNumberField("active", room.active());
+    json.writeNumberField("perMinute", room.perMinute());
+    json.writeStringField("boundBy", Json.word(room.boundBy()));
   }
 
   public static void audit(JsonGenerator json, Audit audit) throws IOException {

@@ -18,6 +18,7 @@ import dev.doorbuster.internal.model.Snapshot;
 import dev.doorbuster.internal.rules.Draft;
 import dev.doorbuster.internal.rules.Operation;
 import dev.doorbuster.internal.rules.draw.OddsRules;
+import dev.doorbuster.internal.rules.room.RoomKeys;
 import dev.doorbuster.internal.rules.stock.LimitScopes;
 import dev.doorbuster.internal.rules.waitlist.Waitlist;
 import java.time.Instant;
@@ -68,6 +69,7 @@ public record EditCommand(long revision, Settings settings, boolean shiftItems, 
       draft.revise(settings);
       draft.set(blankDraws);
       LimitScopes.renew(draft);
+      RoomKeys.renew(draft);
       after.forEach(item -> EditItemCommand.replace(draft, item, note));
       draft.journal().record(EventType.CAMPAIGN_EDITED, note, from);
     }

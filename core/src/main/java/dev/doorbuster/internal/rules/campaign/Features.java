@@ -14,6 +14,12 @@ import dev.doorbuster.internal.rules.Journal;
 import dev.doorbuster.internal.rules.Needs;
 import dev.doorbuster.internal.rules.codes.Loading;
 import dev.doorbuster.internal.rules.draw.OddsRules;
+import dev.doorbuster.internal.rules.room.Calling;
+import dev.doorbuster.internal.rules.room.Cursor;
+import dev.doorbuster.internal.rules.room.Line;
+import dev.doorbuster.internal.rules.room.PassExpiry;
+import dev.doorbuster.internal.rules.room.Passes;
+import dev.doorbuster.internal.rules.room.RoomKeys;
 import dev.doorbuster.internal.rules.stock.Expiry;
 import dev.doorbuster.internal.rules.stock.LimitScopes;
 import dev.doorbuster.internal.rules.waitlist.Offers;
@@ -32,7 +38,13 @@ public final class Features {
    */
   private static final List<DueWork> DUE_WORK =
       List.of(
-          new Raffles.Close(), new Lifecycle.End(), new Expiry(), OFFERS, new Raffles.Ranking());
+          new Raffles.Close(),
+          new Lifecycle.End(),
+          new Expiry(),
+          OFFERS,
+          new Raffles.Ranking(),
+          new PassExpiry(),
+          new Calling());
 
   private static final List<Function<FieldSource, @Nullable FeatureState>> STATES =
       List.of(
@@ -44,6 +56,10 @@ public final class Features {
           RaffleProgress::read,
           OddsRules.BlankDraws::read,
           Loading::read,
+          RoomKeys::read,
+          Passes::read,
+          Line::read,
+          Cursor::read,
           Deletion.Next::read);
 
   /** Reads what was declared into a draft's {@link Loaded}. */

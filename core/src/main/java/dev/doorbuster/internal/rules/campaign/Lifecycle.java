@@ -20,6 +20,7 @@ import dev.doorbuster.internal.rules.Draft;
 import dev.doorbuster.internal.rules.DueWork;
 import dev.doorbuster.internal.rules.Journal;
 import dev.doorbuster.internal.rules.Operation;
+import dev.doorbuster.internal.rules.room.RoomKeys;
 import dev.doorbuster.internal.rules.stock.LimitScopes;
 import dev.doorbuster.internal.rules.waitlist.Raffles;
 import java.util.List;
@@ -65,6 +66,7 @@ public final class Lifecycle {
     draft.ownClock(ownClock);
     Raffles.open(draft);
     LimitScopes.renew(draft);
+    RoomKeys.renew(draft);
     for (int i = 0; i < items.size(); i++) {
       ItemState item = ItemState.added(i + 1, items.get(i));
       tags.addItem(item.spec());

@@ -26,7 +26,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The event feed, put together from the three tables that share a campaign's sequence. */
+/** The event feed, put together from the tables that share a campaign's sequence. */
 public final class EventFeed {
   /** An event of a large campaign lists all its items, so a page is also bounded in size. */
   private static final long PAGE_CHARS_MAX = 8 << 20;
@@ -46,6 +46,7 @@ public final class EventFeed {
     long upTo = fitting < sizes.size() ? sizes.get(fitting).seq - 1 : wanted;
     List<Event> events = changes(session, campaign, sizes.subList(0, fitting));
     events.addAll(RowChangeTable.between(session, campaign, after, upTo));
+    events.addAll(AdmissionTable.between(session, campaign, after, upTo));
     // A win's second event shares the row of its first.
     session.query(
         ClaimTable.select(session, campaign, null) + range(after - 1, upTo),

@@ -3,6 +3,7 @@ package dev.doorbuster.internal.store.events;
 import dev.doorbuster.internal.model.Snapshot;
 import dev.doorbuster.internal.rules.Diff;
 import dev.doorbuster.internal.rules.draw.GiveCommand;
+import dev.doorbuster.internal.rules.room.Admission;
 import dev.doorbuster.internal.sql.Dialect;
 import dev.doorbuster.internal.sql.Row;
 import dev.doorbuster.internal.sql.Session;
@@ -22,13 +23,14 @@ public final class EventIndex {
    * event may share the row of an earlier one.
    */
   public static final String NEXT_EVENT_AT =
-      """
+"""
       COALESCE(
        (SELECT e.changed_at FROM doorbuster_change e
         WHERE e.campaign_no = c.campaign_no AND e.seq = COALESCE(k.seq, 0) + 1),
        (SELECT e.changed_at FROM doorbuster_claim_change e
         WHERE e.campaign_no = c.campaign_no AND e.seq = k.seq + 1),
-       (SELECT e.created_at FROM doorbuster_claim e
+               (SELECT e.admitted_at FROM doorbuster_admission e WHERE e.campaign_no = c.campaign_no AND e.seq = k.seq + 1),
+(SELECT e.created_at FROM doorbuster_claim e
         WHERE e.campaign_no = c.campaign_no AND e.seq = k.seq + 1),
        (SELECT e.created_at FROM doorbuster_claim e
         WHERE e.campaign_no = c.campaign_no AND e.seq = k.seq),
@@ -49,7 +51,7 @@ public final class EventIndex {
   public static boolean hasMark(Session session, long campaignNo, long seq, long id)
       throws SQLException {
     String query =
-        Stream.of("claim", "claim_change", "change")
+        Stream.of("claim", "claim_change", "change", "admission")
             .map(
                 table ->
                     ("SELECT batch_id FROM doorbuster_" + table)
@@ -64,7 +66,8 @@ public final class EventIndex {
     return session.number(
             "SELECT SUM(CASE WHEN sharers IS NULL THEN 1 ELSE 1 + amount END) FROM doorbuster_claim_change"
                 + where)
-        + session.number("SELECT COUNT(*) FROM doorbuster_change" + where);
+        + session.number("SELECT COUNT(*) FROM doorbuster_change" + where)
+        + session.number("SELECT COUNT(*) FROM doorbuster_admission" + where);
   }
 
   /** Returns the numbers of the items that have changed since a snapshot. */
@@ -85,8 +88,8 @@ public final class EventIndex {
   }
 
   /**
-   * Returns the users whom the events in a range gave rows. A user with none has no totals and no
-   * counters, so the ledger need not read for them, and the view may refuse them.
+   * Returns the users and tickets that the events in a range gave rows. A user with none has no
+   * totals and no counters, so the ledger need not read for them, and the view may refuse them.
    */
   public static List<String> users(Session session, long campaignNo, long after, long upTo)
       throws SQLException {
@@ -95,6 +98,9 @@ public final class EventIndex {
     for (String table : List.of("doorbuster_claim", "doorbuster_change")) {
       session.query("SELECT user_id FROM " + table + range, row -> users.add(row.text()));
     }
+    session.query(
+        "SELECT ticket FROM doorbuster_admission" + range,
+        row -> users.add(Admission.filterName(row.text())));
     users.removeIf(String::isEmpty);
     return users;
   }
@@ -104,6 +110,8 @@ public final class EventIndex {
     List<String> users = new ArrayList<>(diff.made().size());
     diff.made().forEach(row -> users.add(row.user()));
     diff.forEach(GiveCommand.Key.class, (key, gift) -> users.add(key.user()));
+    diff.forEach(
+        Admission.Of.class, (of, admission) -> users.add(Admission.filterName(of.ticket())));
     return users;
   }
 
