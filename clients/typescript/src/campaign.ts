@@ -46,6 +46,15 @@ export class Campaign {
     return result.outcome === "granted" ? (lapsed(result.basket, { basket: result.basket }) ?? result) : result;
   }
 
+  /** Makes a held basket into this cart, all or none. Each change has a key of its own. */
+  async changeBasket(
+    basket: string,
+    { key, ...body }: Keyed<"BasketChange">,
+    options?: CallOptions,
+  ): Promise<Result<"granted", { basket: Basket }>> {
+    return this.#change("granted", "basket", { method: "PATCH", path: path`/baskets/${basket}`, body, key }, options);
+  }
+
   async confirm(
     claim: string,
     body: Schemas["Confirmation"] = {},
@@ -233,15 +242,15 @@ export class Campaign {
     return this.#change<Outcome, Field, Value>(outcome, field, { path: rest, body, key }, options);
   }
 
-  /** Posts a change, and gives the record of a success under the field's name. */
+  /** Sends a change, and gives the record of a success under the field's name. */
   async #change<Outcome extends string, Field extends string, Value>(
     outcome: Outcome,
     field: Field,
-    call: Pick<Call, "path" | "body" | "key">,
+    call: Pick<Call, "path" | "body" | "key"> & { method?: "PATCH" },
     options?: CallOptions,
   ): Promise<Result<Outcome, Record<Field, Value> & Repeatable>> {
     const answer = await this.#transport.send<Value>(
-      { ...call, method: "POST", path: this.#path + call.path, commits: true },
+      { method: "POST", ...call, path: this.#path + call.path, commits: true },
       options,
     );
     if (answer.outcome !== "success") return answer;

@@ -19,7 +19,7 @@ export interface CallOptions {
 }
 
 export interface Call {
-  method: "GET" | "PUT" | "POST" | "DELETE";
+  method: "GET" | "PUT" | "POST" | "PATCH" | "DELETE";
   path: string;
   query?: Record<string, string | number | boolean | readonly string[] | null | undefined>;
   body?: object;

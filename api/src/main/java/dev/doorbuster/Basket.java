@@ -27,6 +27,6 @@ public interface Basket {
   /** Returns when its holds run or ran out; null if it never was held. */
   @Nullable Instant expiresAt();
 
-  /** Returns its lines, one for each item. */
+  /** Returns its lines, oldest first. Those that a change took out are there, as cancelled. */
   List<Claim> claims();
 }

@@ -49,6 +49,11 @@ public final class BasketRequest {
 
   /** Asks for 1 to 50 lines. Lines of one item are added together. */
   public static BasketRequest of(String user, List<Line> lines, String key) {
+    return new BasketRequest(
+        Inputs.text("user", user), byItem(lines), Inputs.key(key), null, Map.of(), Role.APP, null);
+  }
+
+  static List<Line> byItem(List<Line> lines) {
     if (lines.isEmpty() || lines.size() > LINES_MAX) {
       throw DoorbusterException.invalid(
           "lines", "number %s; a basket has 1 to %s", lines.size(), LINES_MAX);
@@ -57,14 +62,7 @@ public final class BasketRequest {
     for (Line line : lines) {
       byItem.merge(line.item, line, (a, b) -> new Line(a.item, a.quantity + b.quantity));
     }
-    return new BasketRequest(
-        Inputs.text("user", user),
-        List.copyOf(byItem.values()),
-        Inputs.key(key),
-        null,
-        Map.of(),
-        Role.APP,
-        null);
+    return List.copyOf(byItem.values());
   }
 
   /** Keeps a text of the caller's with each claim. */

@@ -60,6 +60,8 @@ public enum Code {
   ALREADY_ENTERED,
   /** The raffle is still taking entries. */
   NOT_CLOSED,
+  /** The basket is not the cart that the confirmation names. */
+  BASKET_CHANGED,
   /** The campaign has a waiting room, and the request has no pass that serves this user. */
   PASS_REQUIRED,
   /** The client's key is wrong, revoked or expired. */

@@ -44,8 +44,9 @@ public interface Event {
   }
 
   /**
-   * Returns what an edit replaced: {@link Settings} or an {@link ItemSpec}. Null for any other
-   * event, and for edits that an earlier release stored.
+   * Returns what an edit replaced: {@link Settings}, an {@link ItemSpec}, or the {@link Claim}
+   * before a {@code claim.changed}. Null for any other event, and for edits that an earlier release
+   * stored.
    */
   @Nullable Object before();
 

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param refunded how many of its units have been refunded
  * @param createdAt when it was granted; null for the time of the import
  * @param expiresAt when a hold runs out; null for the campaign's hold, from the import
+ * @param inBasket whether it is a line of the basket with its user and key
  */
 public record ImportedClaim(
     long row,
@@ -21,7 +22,8 @@ public record ImportedClaim(
     long refunded,
     @Nullable String reference,
     @Nullable Instant createdAt,
-    @Nullable Instant expiresAt) {
+    @Nullable Instant expiresAt,
+    boolean inBasket) {
   /** Checks the values. */
   public ImportedClaim {
     Inputs.text("user", user);
@@ -40,6 +42,21 @@ public record ImportedClaim(
     Inputs.reference(reference);
     createdAt = Inputs.time("createdAt", createdAt);
     expiresAt = Inputs.time("expiresAt", expiresAt);
+  }
+
+  /** Makes a claim that is in no basket. */
+  public ImportedClaim(
+      long row,
+      String user,
+      String item,
+      String key,
+      long quantity,
+      ClaimState state,
+      long refunded,
+      @Nullable String reference,
+      @Nullable Instant createdAt,
+      @Nullable Instant expiresAt) {
+    this(row, user, item, key, quantity, state, refunded, reference, createdAt, expiresAt, false);
   }
 
   /** Returns a confirmed claim. */

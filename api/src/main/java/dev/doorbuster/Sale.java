@@ -20,6 +20,12 @@ public interface Sale extends CampaignHandle {
   /** See {@link #claimBasket}. */
   CompletionStage<BasketResult> claimBasketAsync(BasketRequest request);
 
+  /** Changes a held basket, all or none, once for the key. Its hold stays as long as it was. */
+  BasketResult changeBasket(BasketChange change);
+
+  /** See {@link #changeBasket}. */
+  CompletionStage<BasketResult> changeBasketAsync(BasketChange change);
+
   /** Looks up one basket. */
   Optional<Basket> findBasket(String basket);
 

@@ -121,6 +121,13 @@ abstract class Suite {
   }
 
   @Nested
+  class Carts extends CartCases {
+    Carts() {
+      super(shared);
+    }
+  }
+
+  @Nested
   class Events extends EventCases {
     Events() {
       super(shared);

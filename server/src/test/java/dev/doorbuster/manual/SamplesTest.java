@@ -59,8 +59,10 @@ class SamplesTest {
       """;
 
   static Stream<Arguments> javaPages() {
-    return Stream.of("java-library.md", "configuration.md", "whole-event.md")
-        .flatMap(page -> Stream.of(Manual.values()).map(manual -> Arguments.of(manual, page)));
+    return Stream.concat(
+        Stream.of("java-library.md", "configuration.md", "whole-event.md")
+            .flatMap(page -> Stream.of(Manual.values()).map(manual -> Arguments.of(manual, page))),
+        Stream.of(Arguments.of(Manual.TODAY, "codes.md")));
   }
 
   @ParameterizedTest

@@ -201,6 +201,7 @@ class OpenApiTest {
       visit("viewer", "GET", path, "");
     }
     visit("app", "DELETE", entry, "");
+    visit("app", "PATCH", basket, "{'lines':[{'item':'a','quantity':2}]}");
     visit("support", "POST", claim + "/extend", "{'hold':'20m'}");
     visit("support", "POST", basket + "/extend", "{'hold':'30m'}");
     visit("app", "POST", basket + "/confirm", "");

@@ -259,7 +259,11 @@ final class Records {
     given.put(
         "before",
         json.object(
-            "before", old -> record instanceof Item ? spec((JsonInput) old) : Settings.read(old)));
+            "before",
+            old ->
+                record instanceof Claim
+                    ? read(Claim.class, (JsonInput) old)
+                    : record instanceof Item ? spec((JsonInput) old) : Settings.read(old)));
     given.put(
         "refund",
         data.mentions("restock")

@@ -8,6 +8,7 @@ import dev.doorbuster.Adjustment;
 import dev.doorbuster.AdjustmentRequest;
 import dev.doorbuster.Audit;
 import dev.doorbuster.Availability;
+import dev.doorbuster.BasketRequest;
 import dev.doorbuster.Campaign;
 import dev.doorbuster.CampaignHandle;
 import dev.doorbuster.CampaignState;
@@ -309,7 +310,12 @@ class RemoteCampaign implements CampaignHandle {
 
   Call confirmation(String of, ConfirmRequest request) {
     return step(of, request.claim(), "confirm", request.note())
-        .with("ifAvailable", request.ifAvailable());
+        .with("ifAvailable", request.ifAvailable())
+        .with("lines", request.lines().isEmpty() ? null : lines(request.lines()));
+  }
+
+  static List<?> lines(List<BasketRequest.Line> lines) {
+    return lines.stream().map(it -> Map.of("item", it.item(), "quantity", it.quantity())).toList();
   }
 
   Call cancellation(String of, CancelRequest request) {

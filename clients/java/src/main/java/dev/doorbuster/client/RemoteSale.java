@@ -4,6 +4,7 @@ import static dev.doorbuster.client.Transport.await;
 
 import dev.doorbuster.Basket;
 import dev.doorbuster.BasketAccepted;
+import dev.doorbuster.BasketChange;
 import dev.doorbuster.BasketRequest;
 import dev.doorbuster.BasketResult;
 import dev.doorbuster.Campaign;
@@ -96,10 +97,6 @@ final class RemoteSale extends RemoteCampaign implements Sale {
                     : result);
   }
 
-  private static List<?> lines(List<BasketRequest.Line> lines) {
-    return lines.stream().map(it -> Map.of("item", it.item(), "quantity", it.quantity())).toList();
-  }
-
   private static boolean isOver(ClaimState state) {
     return state != ClaimState.HELD && state != ClaimState.CONFIRMED;
   }
@@ -118,6 +115,21 @@ final class RemoteSale extends RemoteCampaign implements Sale {
             "code", expired ? Code.HOLD_EXPIRED : Code.CLAIM_CANCELLED,
             "detail",
                 expired ? "the hold ran out at " + claim.expiresAt() : "the claim was cancelled"));
+  }
+
+  @Override
+  public BasketResult changeBasket(BasketChange change) {
+    return await(changeBasketAsync(change));
+  }
+
+  @Override
+  public CompletionStage<BasketResult> changeBasketAsync(BasketChange change) {
+    return basket(
+        new Call("PATCH", Kind.REPEATABLE, path + "/baskets" + Call.part("basket", change.basket()))
+            .key(change.key())
+            .with("lines", lines(change.lines()))
+            .with("identities", change.identities())
+            .with(change.note()));
   }
 
   @Override
@@ -188,6 +200,7 @@ final class RemoteSale extends RemoteCampaign implements Sale {
                 json.writeStringField("reference", row.reference());
                 Json.time(json, "createdAt", row.createdAt());
                 Json.time(json, "expiresAt", row.expiresAt());
+                Json.ifSet(json, "basket", row.inBasket() ? row.key() : null);
               }));
       lines.write('\n');
       if (lines.size() > IMPORT_BYTES_MAX) {

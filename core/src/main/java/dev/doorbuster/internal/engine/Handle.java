@@ -7,6 +7,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import dev.doorbuster.Adjustment;
 import dev.doorbuster.AdjustmentRequest;
 import dev.doorbuster.Availability;
+import dev.doorbuster.BasketChange;
 import dev.doorbuster.BasketRequest;
 import dev.doorbuster.BasketResult;
 import dev.doorbuster.Campaign;
@@ -58,6 +59,7 @@ import dev.doorbuster.internal.rules.draw.DrawCommand;
 import dev.doorbuster.internal.rules.draw.GiveCommand;
 import dev.doorbuster.internal.rules.room.WithPass;
 import dev.doorbuster.internal.rules.stock.AdjustCommand;
+import dev.doorbuster.internal.rules.stock.ChangeBasketCommand;
 import dev.doorbuster.internal.rules.stock.Holds;
 import dev.doorbuster.internal.rules.stock.Order;
 import dev.doorbuster.internal.rules.stock.RefundCommand;
@@ -133,6 +135,16 @@ final class Handle extends CampaignReads {
   @Override
   public CompletionStage<BasketResult> claimBasketAsync(BasketRequest request) {
     return send(new WithPass<>(Order.of(request), request.key(), request.pass()));
+  }
+
+  @Override
+  public BasketResult changeBasket(BasketChange change) {
+    return call(new ChangeBasketCommand(requireNonNull(change)));
+  }
+
+  @Override
+  public CompletionStage<BasketResult> changeBasketAsync(BasketChange change) {
+    return send(new ChangeBasketCommand(requireNonNull(change)));
   }
 
   @Override

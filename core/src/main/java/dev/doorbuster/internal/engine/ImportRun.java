@@ -3,6 +3,7 @@ package dev.doorbuster.internal.engine;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.doorbuster.ClaimState;
 import dev.doorbuster.Code;
 import dev.doorbuster.DoorbusterException;
 import dev.doorbuster.ImportCounts;
@@ -28,6 +29,7 @@ final class ImportRun {
   private static final int ROWS_MAX = 1_000_000;
   private static final int CHUNK_ROWS = 500;
   private static final int PROBLEMS_MAX = 20;
+  private static final long LINES_MASK = 0xffff;
 
   private final Handle handle;
   private final Iterable<ImportedClaim> rows;
@@ -41,6 +43,7 @@ final class ImportRun {
    */
   private long[] seen = new long[2 * 4 * CHUNK_ROWS];
 
+  private int slotsUsed;
   private int count;
   private long bad;
   private int parts;
@@ -138,19 +141,19 @@ final class ImportRun {
   }
 
   private boolean repeatsEarlierRow(ImportedClaim row) {
-    if (4 * count > seen.length) {
-      long[] old = seen;
-      seen = new long[2 * old.length];
-      for (int i = 0; i < old.length; i += 2) {
-        if (old[i] != 0) {
-          System.arraycopy(old, i, seen, slot(old[i]), 2);
-        }
-      }
-    }
-    long id = hash(row.user() + "\n" + row.key() + "\n" + row.item());
+    // A changed basket may have had an item several times, all but one of them cancelled.
+    boolean takenOut = row.inBasket() && row.state() == ClaimState.CANCELLED;
+    long id =
+        hash(
+            row.user()
+                + "\n"
+                + row.key()
+                + "\n"
+                + row.item()
+                + (takenOut ? "\n" + row.quantity() + "\n" + row.createdAt() : ""));
     long rest =
         hash(row.quantity() + "\n" + row.state() + "\n" + requireNonNullElse(row.reference(), ""));
-    int slot = slot(id);
+    int slot = roomFor(id);
     boolean known = seen[slot] != 0;
     if (known && seen[slot + 1] != rest) {
       throw DoorbusterException.of(
@@ -159,7 +162,43 @@ final class ImportRun {
     }
     seen[slot] = id;
     seen[slot + 1] = rest;
+    if (!known && row.inBasket()) {
+      checkBasket(row);
+    }
     return known;
+  }
+
+  /**
+   * Keeps a basket's number of lines in the low bits, under a hash of what its live lines share.
+   */
+  private void checkBasket(ImportedClaim row) {
+    long id = hash(row.user() + "\n" + row.key());
+    int slot = roomFor(id);
+    long lines = seen[slot + 1] & LINES_MASK;
+    long before = seen[slot + 1] & ~LINES_MASK;
+    long own =
+        row.state() == ClaimState.CANCELLED
+            ? before
+            : hash(row.state() + "\n" + (row.state() == ClaimState.HELD ? row.expiresAt() : ""))
+                & ~LINES_MASK;
+    seen[slot] = id;
+    ImportClaimsCommand.expectInBasket(before == 0 || before == own, lines);
+    seen[slot + 1] = own | (lines + 1);
+  }
+
+  private int roomFor(long id) {
+    if (8L * slotsUsed > 3L * seen.length) {
+      long[] old = seen;
+      seen = new long[2 * old.length];
+      for (int i = 0; i < old.length; i += 2) {
+        if (old[i] != 0) {
+          System.arraycopy(old, i, seen, slot(old[i]), 2);
+        }
+      }
+    }
+    int slot = slot(id);
+    slotsUsed += seen[slot] == 0 ? 1 : 0;
+    return slot;
   }
 
   private int slot(long id) {

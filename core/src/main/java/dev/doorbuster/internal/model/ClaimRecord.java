@@ -111,6 +111,27 @@ public record ClaimRecord(
         codes);
   }
 
+  public ClaimRecord withQuantity(int changed) {
+    return new ClaimRecord(
+        campaign,
+        seq,
+        user,
+        key,
+        reference,
+        itemNo,
+        item,
+        changed,
+        basketSeq,
+        entrySeq,
+        createdMillis,
+        state,
+        expiresMillis,
+        confirmedMillis,
+        cancelledMillis,
+        partRefunded,
+        codes);
+  }
+
   public ClaimRecord withCodes(List<String> given) {
     return new ClaimRecord(
         campaign,

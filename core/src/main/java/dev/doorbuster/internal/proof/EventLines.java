@@ -72,6 +72,7 @@ final class EventLines {
           CLAIM_CONFIRMED,
           CLAIM_CONFIRMED_LATE,
           CLAIM_EXTENDED,
+          CLAIM_CHANGED,
           CLAIM_CANCELLED,
           CLAIM_PARTLY_REFUNDED,
           CLAIM_REFUNDED,

@@ -85,10 +85,10 @@ public final class Account {
     }
   }
 
-  /** A basket counts once, since its lines are always read together. */
+  /** The lines that a basket was made with count once, since they are always read together. */
   void index(LedgerRow row) {
     seqs = with(seqs, row.origin().rowKey(), row.seq());
-    long basket = row instanceof ClaimRow line ? line.claim().basketSeq() : 0;
+    long basket = row instanceof ClaimRow line && !line.addedLater() ? line.claim().basketSeq() : 0;
     rows += basket == 0 || basket == row.seq() ? 1 : 0;
   }
 

@@ -123,6 +123,14 @@ public sealed interface Change {
     }
   }
 
+  /** A held line of a basket has another quantity. */
+  record Resized(ClaimRecord claim, int quantityBefore) implements OfClaim {
+    @Override
+    public EventType type() {
+      return EventType.CLAIM_CHANGED;
+    }
+  }
+
   record Refunded(ClaimRecord claim, Refund refund) implements OfClaim {
     @Override
     public EventType type() {

@@ -69,6 +69,9 @@ public final class DraftRows {
       rows.add(row);
       seq += row.seqs();
     }
+    if (rows.get(0) instanceof ClaimRow first) {
+      first.standing().addedLines().forEach(seq -> rows.add(type.cast(requireNonNull(find(seq)))));
+    }
     return rows;
   }
 

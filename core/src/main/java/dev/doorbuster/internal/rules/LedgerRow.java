@@ -11,7 +11,7 @@ import java.util.Map;
 /** A row of the claims table. Each is its own event, and the record of its idempotency key. */
 public sealed interface LedgerRow permits ClaimRow, DrawRow, EntryRow {
   /**
-   * What never changes in a row.
+   * What never changes in a row, except that a changed basket may gain identities.
    *
    * @param rowKey unique among the user's rows: the key itself, unless an earlier row has that
    * @param groupSeq the first row of its basket or its batch of draws, or 0
@@ -26,7 +26,12 @@ public sealed interface LedgerRow permits ClaimRow, DrawRow, EntryRow {
       long createdAt,
       long groupSeq,
       int groupSize,
-      Map<String, String> identities) {}
+      Map<String, String> identities) {
+
+    public Origin with(Map<String, String> known) {
+      return new Origin(seq, user, key, rowKey, role, createdAt, groupSeq, groupSize, known);
+    }
+  }
 
   /** Returns the row key of a further row under a key. No caller's key can be one. */
   static String furtherKey(String key, String item) {

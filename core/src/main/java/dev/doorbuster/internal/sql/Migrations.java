@@ -43,7 +43,15 @@ public final class Migrations {
           2,
           List.of("ledger", "campaigns", "keys", "recovery", "version"),
           3,
-          List.of("campaigns", "receivers", "codes", "recovery", "report", "room", "version"));
+          List.of(
+              "campaigns",
+              "receivers",
+              "codes",
+              "baskets",
+              "recovery",
+              "report",
+              "room",
+              "version"));
 
   private static final Pattern ONLY = Pattern.compile("(?m)^-- only ([\\w ]+)\n");
 

@@ -28,7 +28,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the rows of claims, draws and entries. */
@@ -39,7 +41,7 @@ public final class ClaimTable {
       "SELECT seq, user_id, idem_key, created_at, role, item_no, quantity, state, reference,"
           + " expires_at, confirmed_at, cancelled_at, draw_no, roll, chances_left, shared_key, group_seq,"
           + " group_size, refunded, first_expires_at, imported, tier, identities, charges, entry_item,"
-          + " entry_state, weight, linked_seq FROM doorbuster_claim";
+          + " entry_state, weight, linked_seq, first_quantity, added_lines FROM doorbuster_claim";
 
   private static final List<Role> ROLES = List.of(Role.ADMIN, Role.APP, Role.SYSTEM);
   private static final List<ClaimState> STATES =
@@ -93,7 +95,8 @@ public final class ClaimTable {
     Set<Long> served = new HashSet<>();
     Set<Long> seqs = new HashSet<>();
     for (LedgerRow row : rows) {
-      if (row.origin().groupSize() > 1 && groups.add(row.origin().groupSeq())) {
+      if ((row.origin().groupSize() > 1 || (row instanceof ClaimRow line && line.addedLater()))
+          && groups.add(row.origin().groupSeq())) {
         groupSeqs(campaign, row).forEach(seqs::add);
       }
       if (row instanceof EntryRow entered && entered.entry().claimSeq() != 0) {
@@ -104,7 +107,17 @@ public final class ClaimTable {
     rows.forEach(row -> seqs.remove(row.seq()));
     List<LedgerRow> found = holds.read(session, campaign, seqs);
     found.removeIf(row -> !groups.contains(row.origin().groupSeq()) && !served.contains(row.seq()));
+    Set<Long> added =
+        Stream.concat(rows.stream(), found.stream())
+            .flatMap(row -> addedLines(row).stream())
+            .collect(Collectors.toCollection(HashSet::new));
+    rows.forEach(row -> added.remove(row.seq()));
+    found.addAll(holds.read(session, campaign, added));
     return found;
+  }
+
+  static List<Long> addedLines(LedgerRow row) {
+    return row instanceof ClaimRow line ? line.standing().addedLines() : List.of();
   }
 
   /** Returns where the rows of a row's group may be. A win takes two sequence numbers. */
@@ -138,8 +151,16 @@ public final class ClaimTable {
       return new DrawRow.Blank(origin, draw(campaign, origin, row));
     }
     ClaimRecord claim = claim(campaign, origin, row);
+    String added = row.textOrNull("added_lines");
     ClaimRow.Standing standing =
-        new ClaimRow.Standing(claim, charges, row.number("first_expires_at"));
+        new ClaimRow.Standing(
+            claim,
+            charges,
+            row.number("first_expires_at"),
+            (int) row.number("first_quantity"),
+            added == null
+                ? List.of()
+                : Stream.of(added.split(",", -1)).map(Long::valueOf).toList());
     if (campaign.settings().kind() == Kind.DRAW) {
       return new ClaimRow.Won(origin, standing, draw(campaign, origin, row).with(claim));
     }

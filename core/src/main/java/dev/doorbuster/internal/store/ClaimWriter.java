@@ -18,6 +18,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -40,10 +41,7 @@ final class ClaimWriter {
       String sql =
           update.to() instanceof EntryRow entered
               ? update(entered.entry(), campaign)
-              : update(
-                  ((ClaimRow) update.from()).standing(),
-                  ((ClaimRow) update.to()).standing(),
-                  campaign);
+              : update((ClaimRow) update.from(), (ClaimRow) update.to(), campaign);
       alike.computeIfAbsent(sql, unused -> new ArrayList<>()).add(update.to().seq());
     }
     alike.forEach(
@@ -81,6 +79,8 @@ final class ClaimWriter {
               hold ? Long.valueOf(claim.cancelledMillis()) : orNull(claim.cancelledMillis()))
           .set("refunded", orNull(claim.partRefunded()))
           .set("first_expires_at", orNull(held.standing().firstExpiry()))
+          .set("first_quantity", orNull(held.standing().firstQuantity()))
+          .set("added_lines", seqs(held.standing().addedLines()))
           .set("linked_seq", orNull(claim.entrySeq()));
     }
     if (row instanceof ClaimRow.Imported imported) {
@@ -116,8 +116,9 @@ final class ClaimWriter {
             + " AND");
   }
 
-  private static String update(
-      ClaimRow.Standing stored, ClaimRow.Standing wanted, String campaign) {
+  private static String update(ClaimRow storedRow, ClaimRow wantedRow, String campaign) {
+    ClaimRow.Standing stored = storedRow.standing();
+    ClaimRow.Standing wanted = wantedRow.standing();
     ClaimRecord from = stored.claim();
     ClaimRecord to = wanted.claim();
     StringBuilder sql = new StringBuilder(" SET state = ").append(ClaimTable.code(to.state()));
@@ -126,10 +127,15 @@ final class ClaimWriter {
     set(sql, "expires_at", from.expiresMillis(), to.expiresMillis());
     set(sql, "first_expires_at", stored.firstExpiry(), wanted.firstExpiry());
     set(sql, "refunded", from.partRefunded(), to.partRefunded());
-    if (!stored.charges().equals(wanted.charges())) {
-      sql.append(", charges = ")
-          .append(wanted.charges().isEmpty() ? "NULL" : "'" + text(wanted.charges()) + "'");
-    }
+    set(sql, "quantity", from.quantity(), to.quantity());
+    set(sql, "first_quantity", stored.firstQuantity(), wanted.firstQuantity());
+    set(sql, "charges", text(stored.charges()), text(wanted.charges()));
+    set(sql, "added_lines", seqs(stored.addedLines()), seqs(wanted.addedLines()));
+    set(
+        sql,
+        "identities",
+        text(storedRow.origin().identities()),
+        text(wantedRow.origin().identities()));
     return sql + " WHERE " + campaign + " AND state = " + ClaimTable.code(from.state()) + " AND";
   }
 
@@ -137,6 +143,20 @@ final class ClaimWriter {
     if (from != to) {
       sql.append(", ").append(column).append(" = ").append(to);
     }
+  }
+
+  /** Only for texts of numbers, hex digits and checked ids, none of which can hold a quote. */
+  private static void set(
+      StringBuilder sql, String column, @Nullable String from, @Nullable String to) {
+    if (!Objects.equals(from, to)) {
+      sql.append(", ").append(column).append(" = ").append(to == null ? "NULL" : "'" + to + "'");
+    }
+  }
+
+  private static @Nullable String seqs(List<Long> seqs) {
+    return seqs.isEmpty()
+        ? null
+        : seqs.stream().map(String::valueOf).collect(Collectors.joining(","));
   }
 
   private static @Nullable String text(Map<String, String> identities) {

@@ -82,8 +82,13 @@ public final class RecentHolds {
             seq -> {
               ClaimRow row = find(seq);
               return row != null
-                  && ClaimTable.groupSeqs(campaign, row).allMatch(line -> find(line) != null);
+                  && ClaimTable.groupSeqs(campaign, row).allMatch(this::hasWithAddedLines);
             });
+  }
+
+  private boolean hasWithAddedLines(long seq) {
+    ClaimRow row = find(seq);
+    return row != null && row.standing().addedLines().stream().allMatch(line -> find(line) != null);
   }
 
   private @Nullable ClaimRow find(long seq) {

@@ -2,17 +2,17 @@ package dev.doorbuster.server.api;
 
 import static dev.doorbuster.internal.json.JsonInput.required;
 import static io.vertx.core.http.HttpMethod.GET;
+import static io.vertx.core.http.HttpMethod.PATCH;
 import static io.vertx.core.http.HttpMethod.POST;
-import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.doorbuster.BasketAccepted;
+import dev.doorbuster.BasketChange;
 import dev.doorbuster.BasketRequest;
 import dev.doorbuster.BasketResult;
 import dev.doorbuster.Claim;
 import dev.doorbuster.Code;
 import dev.doorbuster.Doorbuster;
-import dev.doorbuster.FieldSource;
 import dev.doorbuster.Refused;
 import dev.doorbuster.Sale;
 import dev.doorbuster.internal.json.Json;
@@ -45,6 +45,13 @@ public final class BasketRoutes {
 
   public void addTo(RouteTable api) {
     api.async(POST, BASKETS, Access.APP, BODY_BYTES_MAX, this::claim, Function.identity());
+    api.async(
+        PATCH,
+        BASKETS + "/{basket}",
+        Access.APP,
+        BODY_BYTES_MAX,
+        this::changeLines,
+        Function.identity());
     change(
         api,
         "confirm",
@@ -77,8 +84,7 @@ public final class BasketRoutes {
   private CompletionStage<Response> claim(ApiCall call) {
     JsonInput body = call.json("user", "lines", "reference", "identities", "pass");
     BasketRequest request =
-        BasketRequest.of(
-                body.user("user"), body.objects("lines", BasketRoutes::line), call.idempotencyKey())
+        BasketRequest.of(body.user("user"), Requests.lines(body), call.idempotencyKey())
             .withReference(body.textOrDigits("reference"))
             .withIdentities(body.identities())
             .withPass(body.text("pass"))
@@ -86,10 +92,13 @@ public final class BasketRoutes {
     return sale(call).claimBasketAsync(request).thenCompose(result -> claimed(call, result));
   }
 
-  private static BasketRequest.Line line(FieldSource line) {
-    line.only("item", "quantity");
-    return new BasketRequest.Line(
-        required("item", line.text("item")), requireNonNullElse(line.whole("quantity"), 1L));
+  private CompletionStage<Response> changeLines(ApiCall call) {
+    JsonInput body = call.json("lines", "identities", "reason", "actor");
+    BasketChange change =
+        BasketChange.of(call.param("basket"), Requests.lines(body), call.idempotencyKey())
+            .withIdentities(body.identities())
+            .withNote(call.note(body));
+    return sale(call).changeBasketAsync(change).thenApply(result -> changed(call, result));
   }
 
   private CompletionStage<Response> claimed(ApiCall call, BasketResult result) {

@@ -105,7 +105,8 @@ public final class ClaimImport extends FileReading<ImportedClaim> implements Aut
         raw(row, Column.REFUNDED).isEmpty() ? 0 : fields().count(row, Column.REFUNDED),
         raw(row, Column.REFERENCE).isEmpty() ? null : text(row, Column.REFERENCE),
         fields().time(row, Column.CREATED_AT),
-        fields().time(row, Column.EXPIRES_AT));
+        fields().time(row, Column.EXPIRES_AT),
+        !raw(row, Column.BASKET).isEmpty());
   }
 
   private @Nullable ClaimState state(SheetRow row) {

@@ -23,6 +23,7 @@ public enum Column {
   REFERENCE("reference", Holds.TEXT),
   CREATED_AT("createdAt", Holds.TIME),
   EXPIRES_AT("expiresAt", Holds.TIME),
+  BASKET("basket", Holds.TEXT),
   CANCELLED_AT("cancelledAt", Holds.TIME);
 
   enum Holds {

@@ -45,7 +45,11 @@ final class Orders {
     int row = (int) claim.row();
     state[row] = own;
     order[row] = firstWith(claim.user() + "\n" + claim.key(), row);
-    int first = firstWith(claim.user() + "\n" + claim.key() + "\n" + claim.item(), row);
+    // A changed basket may have had an item more than once, and each time is a line.
+    int first =
+        claim.inBasket() && own == ClaimState.CANCELLED
+            ? row
+            : firstWith(claim.user() + "\n" + claim.key() + "\n" + claim.item(), row);
     line[row] = first;
     quantity[first] = (int) Math.min(Integer.MAX_VALUE, quantity[first] + claim.quantity());
     refunded[first] = (int) Math.min(Integer.MAX_VALUE, refunded[first] + claim.refunded());
@@ -114,6 +118,7 @@ final class Orders {
         refunded[row],
         claim.reference(),
         claim.createdAt(),
-        claim.expiresAt());
+        claim.expiresAt(),
+        claim.inBasket());
   }
 }

@@ -776,7 +776,7 @@ paths:
         '404': {$ref: '#/components/responses/NotFound'}
         '409':
           $ref: '#/components/responses/Conflict'
-          description: '`hold_expired`, `claim_cancelled`; with `ifAvailable` also `paused`, which is not final'
+          description: '`hold_expired`, `basket_changed`, `claim_cancelled`; with `ifAvailable` also `paused`, which is not final'
         '410': {$ref: '#/components/responses/Gone'}
         '413': {$ref: '#/components/responses/TooLarge'}
         '503': {$ref: '#/components/responses/Unavailable'}
@@ -835,6 +835,7 @@ paths:
         - {name: referenceColumn, in: query, description: 'The title of that column.', schema: {type: string}}
         - {name: createdAtColumn, in: query, description: 'The title of that column.', schema: {type: string}}
         - {name: expiresAtColumn, in: query, description: 'The title of that column.', schema: {type: string}}
+        - {name: basketColumn, in: query, description: 'The title of that column, or `none`.', schema: {type: string}}
         - {name: cancelledAtColumn, in: query, description: 'The title of that column, or `none`.', schema: {type: string}}
         - {name: quantityUnit, in: query, description: 'What its figures are multiplied by, such as 12 or 0.01.', schema: {type: string}}
         - {name: refundedUnit, in: query, description: 'What its figures are multiplied by, such as 12 or 0.01.', schema: {type: string}}
@@ -1023,6 +1024,37 @@ paths:
         '410': {$ref: '#/components/responses/Gone'}
         '503': {$ref: '#/components/responses/Unavailable'}
         default: {$ref: '#/components/responses/Other'}
+    patch:
+      operationId: changeBasket
+      tags: [claims]
+      summary: Change a held basket, all or none
+      description: >-
+        `lines` is the whole cart as it should now be. A refusal leaves the basket as it was, and its
+        `available` counts the units that could be added. The hold does not grow. The body is at most 32 KiB.
+      x-role: app
+      parameters:
+        - {$ref: '#/components/parameters/IdempotencyKey'}
+      requestBody:
+        required: true
+        content:
+          application/json: {schema: {$ref: '#/components/schemas/BasketChange'}}
+      responses:
+        '200':
+          description: 'The basket as it now stands, with the lines that were taken out as cancelled'
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Basket'}}
+        '400': {$ref: '#/components/responses/Invalid'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409':
+          $ref: '#/components/responses/Conflict'
+          description: '`hold_expired`, `claim_cancelled`, `claim_confirmed`, `not_started`, `paused`, `ended`, `user_limit`, `sold_out`'
+        '410': {$ref: '#/components/responses/Gone'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '422': {$ref: '#/components/responses/KeyReused'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+        default: {$ref: '#/components/responses/Other'}
   /v1/campaigns/{id}/baskets/{basket}/confirm:
     parameters:
       - {$ref: '#/components/parameters/CampaignId'}
@@ -1046,7 +1078,7 @@ paths:
         '404': {$ref: '#/components/responses/NotFound'}
         '409':
           $ref: '#/components/responses/Conflict'
-          description: '`hold_expired`, `claim_cancelled`; with `ifAvailable` also `paused`, which is not final'
+          description: '`hold_expired`, `basket_changed`, `claim_cancelled`; with `ifAvailable` also `paused`, which is not final'
         '410': {$ref: '#/components/responses/Gone'}
         '413': {$ref: '#/components/responses/TooLarge'}
         '503': {$ref: '#/components/responses/Unavailable'}
@@ -2604,6 +2636,7 @@ components:
         ifAvailable: {description: Also confirms an expired hold if stock and limits allow., type: boolean}
         reason: {$ref: '#/components/schemas/Reason'}
         actor: {$ref: '#/components/schemas/TextOrInteger'}
+        lines: {description: The cart that was paid for. Any other is `basket_changed`., type: array, minItems: 1, maxItems: 50, items: {$ref: '#/components/schemas/BasketLine'}}
 
     Cancellation:
       type: object
@@ -2639,6 +2672,16 @@ components:
       properties:
         item: {$ref: '#/components/schemas/ItemId'}
         quantity: {$ref: '#/components/schemas/Quantity'}
+
+    BasketChange:
+      type: object
+      required: [lines]
+      additionalProperties: false
+      properties:
+        lines: {type: array, minItems: 1, maxItems: 50, items: {$ref: '#/components/schemas/BasketLine'}}
+        identities: {$ref: '#/components/schemas/Identities'}
+        reason: {$ref: '#/components/schemas/Reason'}
+        actor: {$ref: '#/components/schemas/TextOrInteger'}
 
     NewBasket:
       type: object
@@ -2820,14 +2863,14 @@ components:
         actor: {anyOf: [{$ref: '#/components/schemas/Text'}, {type: 'null'}]}
         reason: {anyOf: [{$ref: '#/components/schemas/Reason'}, {type: 'null'}]}
         data: {$ref: '#/components/schemas/EventData'}
-        before: {description: The settings or the item that an edit replaced., type: object, additionalProperties: true}
+        before: {description: 'The settings, item or claim that an edit or a change replaced.', type: object, additionalProperties: true}
         by: {description: The name of the key or token behind the change., type: [string, 'null']}
     EventType:
       type: string
       examples: [campaign.created, campaign.edited, campaign.paused, campaign.resumed, campaign.ended,
         item.added, item.edited, item.adjusted, claim.held, claim.confirmed, claim.confirmed_late,
         claim.cancelled, claim.refunded, claim.expired, draw.made, chances.given,
-        item.removed, claim.extended, claim.partly_refunded, claim.imported, entry.made, entry.withdrawn,
+        item.removed, claim.extended, claim.changed, claim.partly_refunded, claim.imported, entry.made, entry.withdrawn,
         entry.skipped, raffle.closed, raffle.drawn, visitor.admitted, import.made, lost]
     EventData:
       description: The record as the change left it.
@@ -3104,4 +3147,4 @@ components:
         too_large, already_exists, stale, not_started, paused, ended, user_limit, no_chances, sold_out,
         hold_expired, claim_cancelled, claim_confirmed, below_committed, stock_changed, not_paused,
         not_ended, in_use, odds_fixed, key_reused, rate_limited, internal, unavailable, outcome_unknown,
-        not_confirmed, over_refund, already_entered, not_closed, pass_required]
+        not_confirmed, over_refund, already_entered, not_closed, basket_changed, pass_required]

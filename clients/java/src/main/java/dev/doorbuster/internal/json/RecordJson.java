@@ -245,6 +245,8 @@ public final class RecordJson {
       Json.object(json, "before", before.fields(), Definitions::fields);
     } else if (event.before() instanceof ItemSpec before) {
       Json.object(json, "before", before, Definitions::write);
+    } else if (event.before() instanceof Claim before) {
+      Json.object(json, "before", before, RecordJson::claim);
     }
   }
 

@@ -106,9 +106,15 @@ public final class Allowances {
     if (draft.before().items().anyUserLimit()) {
       needs.addFor(user, new Allowance.ItemUnits(user, Allowance.ItemUnits.ALL));
     }
+    declareLimits(needs, draft, new Holder(user, Map.of()));
+  }
+
+  /** Names a holder's counters under all limits, whichever items they cover. */
+  static void declareLimits(Needs needs, Draft draft, Holder holder) {
     for (Limit limit : draft.settings().limits()) {
-      shared(draft, new Holder(user, Map.of()), limit, limit.daily() ? draft.today() : 0)
-          .declare(needs, draft);
+      if (holder.under(limit) != null) {
+        shared(draft, holder, limit, limit.daily() ? draft.today() : 0).declare(needs, draft);
+      }
     }
   }
 

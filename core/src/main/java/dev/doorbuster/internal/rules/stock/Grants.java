@@ -77,6 +77,10 @@ public final class Grants {
         faults.add(fault);
       }
     }
+    return inOrder(faults);
+  }
+
+  static List<Refusal> inOrder(List<Refusal> faults) {
     if (faults.size() > 1) {
       // The codes are declared in the order of the rules.
       faults.sort(Comparator.comparing(Refusal::code));
@@ -165,7 +169,7 @@ public final class Grants {
           Allowances.charges(
               Allowances.on(draft, holder, draft.item(claim.itemNo()), origin.createdAt()));
     }
-    return new ClaimRow.Standing(claim, charges, 0);
+    return new ClaimRow.Standing(claim, charges);
   }
 
   /** Adds a claim's row, and takes its units. */

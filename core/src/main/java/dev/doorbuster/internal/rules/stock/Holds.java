@@ -3,6 +3,7 @@ package dev.doorbuster.internal.rules.stock;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.doorbuster.BasketRequest;
 import dev.doorbuster.CancelRequest;
 import dev.doorbuster.Claim;
 import dev.doorbuster.ClaimState;
@@ -27,7 +28,9 @@ import dev.doorbuster.internal.rules.Outcome;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 
 /** What becomes of claims once they are granted. Each step is taken on all its lines, or none. */
 public final class Holds {
@@ -45,6 +48,13 @@ public final class Holds {
     @Override
     public Outcome<List<ClaimRow>> take(Draft draft, List<ClaimRow> lines) {
       Claim leading = basket(lines).leading();
+      if (leading.state() != ClaimState.CANCELLED && !isPaidFor(lines)) {
+        return new Outcome.Refused<>(
+            Refusal.about(
+                leading,
+                Code.BASKET_CHANGED,
+                "the basket's lines are not those that were paid for"));
+      }
       return switch (leading.state()) {
         case HELD ->
             eachLive(lines, row -> confirm(draft, row, row.charges(), EventType.CLAIM_CONFIRMED));
@@ -52,6 +62,19 @@ public final class Holds {
         case CANCELLED -> refused(leading);
         case EXPIRED -> request.ifAvailable() ? confirmLate(draft, lines) : refused(leading);
       };
+    }
+
+    /** A line that was refunded since still counts, so that a repeat is known as one. */
+    private boolean isPaidFor(List<ClaimRow> lines) {
+      return request.lines().isEmpty()
+          || Set.copyOf(request.lines())
+              .equals(
+                  lines.stream()
+                      .filter(line -> isLive(line) || line.claim().confirmedMillis() != 0)
+                      .map(
+                          line ->
+                              new BasketRequest.Line(line.claim().item(), line.claim().quantity()))
+                      .collect(Collectors.toSet()));
     }
 
     private Outcome<List<ClaimRow>> confirmLate(Draft draft, List<ClaimRow> lines) {
@@ -136,7 +159,7 @@ public final class Holds {
       long until =
           Math.min(
               draft.now() + hold.toMillis(),
-              leading.createdAt().toEpochMilli() + holdMax(draft.settings()).toMillis());
+              lines.get(0).claim().createdMillis() + holdMax(draft.settings()).toMillis());
       if (until <= requireNonNull(leading.expiresAt()).toEpochMilli()) {
         return new Outcome.Repeated<>(lines);
       }

@@ -22,6 +22,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Adds some claims from before Doorbuster, all or none, and answers with how many were new. */
@@ -82,6 +83,12 @@ public record ImportClaimsCommand(List<ImportedClaim> rows, int part, Note note)
       return false;
     }
     Grants.expectQuantity(item, row.quantity());
+    if (row.inBasket()) {
+      ClaimRecord sibling = sibling(draft, row);
+      expectInBasket(
+          sibling == null || sibling.asOf(draft.now()).state() == state(draft, row),
+          basket(draft, row).size());
+    }
     if (item.spec().codes() && expiry(draft, row) == 0) {
       throw DoorbusterException.invalid(
           "item",
@@ -105,9 +112,50 @@ public record ImportClaimsCommand(List<ImportedClaim> rows, int part, Note note)
     return true;
   }
 
+  /** Returns the lines of the basket with a row's user and key, if there is one. */
+  private static List<ClaimRow> basket(Draft draft, ImportedClaim row) {
+    return draft.rows().find(row.user(), row.key()) instanceof ClaimRow first
+            && first.claim().basketSeq() != 0
+        ? draft.rows().group(first, ClaimRow.class)
+        : List.of();
+  }
+
+  /** Returns the line whose state and expiry a row must share, if any. */
+  private static @Nullable ClaimRecord sibling(Draft draft, ImportedClaim row) {
+    return !row.inBasket() || row.state() == ClaimState.CANCELLED
+        ? null
+        : basket(draft, row).stream()
+            .filter(Holds::isLive)
+            .map(ClaimRow::claim)
+            .findFirst()
+            .orElse(null);
+  }
+
+  /** Throws unless a row can be one more line of a basket. */
+  public static void expectInBasket(boolean sameState, long linesBefore) {
+    if (!sameState) {
+      throw DoorbusterException.invalid(
+          "state", "or the expiry differs from that of the basket's other lines");
+    }
+    if (linesBefore >= Baskets.ROWS_MAX) {
+      throw DoorbusterException.invalid(
+          "lines", "would number over %s with those that were removed", Baskets.ROWS_MAX);
+    }
+  }
+
   /** Returns the claim with a row's user, key and item, or else an entry with them. */
   private static @Nullable LedgerRow earlier(Draft draft, ImportedClaim row) {
     LedgerRow first = draft.rows().find(row.user(), row.key());
+    List<ClaimRow> ofItem =
+        basket(draft, row).stream().filter(line -> line.claim().item().equals(row.item())).toList();
+    if (!ofItem.isEmpty()) {
+      // A changed basket may have had an item more than once.
+      return Stream.concat(
+              ofItem.stream().filter(line -> same(line, row, draft.now())),
+              ofItem.stream().filter(line -> !row.inBasket() || Holds.isLive(line)))
+          .findFirst()
+          .orElse(null);
+    }
     if (first == null
         || (first instanceof ClaimRow line && line.claim().item().equals(row.item()))) {
       return first;
@@ -123,7 +171,8 @@ public record ImportClaimsCommand(List<ImportedClaim> rows, int part, Note note)
    */
   private static boolean same(ClaimRow known, ImportedClaim row, long now) {
     ClaimRecord claim = known.claim();
-    if (claim.quantity() != row.quantity() || !Objects.equals(claim.reference(), row.reference())) {
+    if ((claim.quantity() != row.quantity() && known.claimAsMade().quantity() != row.quantity())
+        || !Objects.equals(claim.reference(), row.reference())) {
       return false;
     }
     ClaimState made = known.claimAsMade().state();
@@ -158,26 +207,15 @@ public record ImportClaimsCommand(List<ImportedClaim> rows, int part, Note note)
     ItemState item = draft.item(row.item());
     ClaimState state = state(draft, row);
     int refunded = state == ClaimState.CONFIRMED ? (int) row.refunded() : 0;
-    String rowKey =
-        draft.rows().find(row.user(), row.key()) == null
-            ? row.key()
-            : LedgerRow.furtherKey(row.key(), row.item());
+
     long createdAt =
         row.createdAt() == null
             ? draft.now()
             : Math.max(1, Math.min(draft.now(), row.createdAt().toEpochMilli()));
-    LedgerRow.Origin origin =
-        new LedgerRow.Origin(
-            draft.journal().nextSeq(),
-            row.user(),
-            row.key(),
-            rowKey,
-            note.role(),
-            createdAt,
-            0,
-            0,
-            Map.of());
-    long expires = expiry(draft, row);
+    ClaimRecord sibling = sibling(draft, row);
+    long expires =
+        sibling != null && state == ClaimState.HELD ? sibling.expiresMillis() : expiry(draft, row);
+    LedgerRow.Origin origin = origin(draft, row, createdAt);
     ClaimRecord claim =
         Grants.claim(draft, origin, row.reference(), item, (int) row.quantity(), 0)
             .with(
@@ -190,5 +228,25 @@ public record ImportClaimsCommand(List<ImportedClaim> rows, int part, Note note)
         draft,
         new ClaimRow.Imported(
             origin, Grants.charged(draft, origin, claim), draft.now(), state, refunded));
+  }
+
+  private LedgerRow.Origin origin(Draft draft, ImportedClaim row, long createdAt) {
+    List<ClaimRow> basket = row.inBasket() ? basket(draft, row) : List.of();
+    if (!basket.isEmpty()) {
+      return Baskets.nextLine(draft, basket.get(0).seq(), note.role(), createdAt);
+    }
+    long seq = draft.journal().nextSeq();
+    boolean first = draft.rows().find(row.user(), row.key()) == null;
+    boolean starts = first && row.inBasket();
+    return new LedgerRow.Origin(
+        seq,
+        row.user(),
+        row.key(),
+        first ? row.key() : LedgerRow.furtherKey(row.key(), row.item()),
+        note.role(),
+        createdAt,
+        starts ? seq : 0,
+        starts ? 1 : 0,
+        Map.of());
   }
 }

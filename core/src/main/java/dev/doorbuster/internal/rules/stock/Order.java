@@ -161,9 +161,12 @@ public record Order<R>(
         || !Objects.equals(first.claim().reference(), reference)) {
       return new Outcome.Refused<>(Refusal.KEY_REUSED);
     }
-    BasketRecord earlier = Holds.basket(draft.rows().group(first, ClaimRow.class));
+    List<ClaimRow> lines = draft.rows().group(first, ClaimRow.class);
+    BasketRecord earlier = Holds.basket(lines);
     Set<Units> granted =
-        earlier.claims().stream()
+        lines.stream()
+            .filter(line -> !line.addedLater() || line instanceof ClaimRow.Imported)
+            .map(ClaimRow::claimAsMade)
             .map(claim -> new Units(claim.item(), claim.quantity()))
             .collect(Collectors.toSet());
     if (!granted.equals(Set.copyOf(units))) {

@@ -6,8 +6,6 @@ import dev.doorbuster.CancelResult;
 import dev.doorbuster.ClaimResult;
 import dev.doorbuster.Code;
 import dev.doorbuster.ConfirmRequest;
-import dev.doorbuster.DoorbusterException;
-import dev.doorbuster.Inputs;
 import dev.doorbuster.internal.model.Records;
 import dev.doorbuster.internal.model.Refusal;
 import dev.doorbuster.internal.model.RowIds;
@@ -35,7 +33,7 @@ public record StepCommand<R>(long seq, Holds.Step step, Function<Draft, R> rule)
           ClaimRow row = Holds.find(draft, id);
           boolean alone = row.claim().basketSeq() == 0 || !Holds.isLive(row);
           List<ClaimRow> lines = alone ? List.of(row) : draft.rows().group(row, ClaimRow.class);
-          int line = (int) (row.seq() - lines.get(0).seq());
+          int line = lines.indexOf(row);
           return step.take(draft, lines)
               .<ClaimResult>answer(
                   (after, repeated) -> new Records.GrantedRecord(after.get(line).claim(), repeated),
@@ -62,21 +60,12 @@ public record StepCommand<R>(long seq, Holds.Step step, Function<Draft, R> rule)
     return new StepCommand<>(
         seq,
         step,
-        draft -> {
-          if (!(draft.rows().find(seq) instanceof ClaimRow first)
-              || !id.equals(first.claim().basket())) {
-            throw DoorbusterException.of(
-                Code.NOT_FOUND,
-                "campaign %s has no basket %s",
-                Inputs.quote(draft.id()),
-                Inputs.quote(id));
-          }
-          return step.take(draft, draft.rows().group(first, ClaimRow.class))
-              .<BasketResult>answer(
-                  (after, repeated) ->
-                      new Records.BasketAcceptedRecord(Holds.basket(after), repeated),
-                  refusal -> refusal);
-        });
+        draft ->
+            step.take(draft, Baskets.find(draft, id))
+                .<BasketResult>answer(
+                    (after, repeated) ->
+                        new Records.BasketAcceptedRecord(Holds.basket(after), repeated),
+                    refusal -> refusal));
   }
 
   @Override

@@ -31,10 +31,12 @@ public final class RowChangeTable {
   /**
    * One stored change to a row.
    *
-   * @param amount an extension's new expiry, or all the units refunded up to a part refund
-   * @param units those of one refund; 0 if it was whole and restocked
+   * @param amount the expiry after an extension or a change of quantity, or all the units refunded
+   *     up to a part refund
+   * @param units the quantity after either of those; or a refund's, 0 if it was whole and restocked
    */
-  private record Stored(EventHeader header, long rowSeq, long amount, long units) {}
+  private record Stored(
+      EventHeader header, long rowSeq, long amount, long units, long unitsBefore) {}
 
   private RowChangeTable() {}
 
@@ -48,7 +50,12 @@ public final class RowChangeTable {
       Change change = sharing.get(0).change();
       EventHeader.add(rows, diff, sharing.get(0), id).set("claim_seq", rowSeq(change));
       if (change instanceof Change.Extended extended) {
-        rows.set("amount", extended.claim().expiresMillis());
+        rows.set("amount", extended.claim().expiresMillis())
+            .set("units", extended.claim().quantity());
+      } else if (change instanceof Change.Resized resized) {
+        rows.set("amount", resized.claim().expiresMillis())
+            .set("units", resized.claim().quantity())
+            .set("units_before", resized.quantityBefore());
       } else if (change instanceof Change.Refunded refunded) {
         ClaimRecord claim = refunded.claim();
         long units = RefundTable.units(refunded.refund());
@@ -86,18 +93,22 @@ public final class RowChangeTable {
       Session session, Snapshot campaign, String condition, Object... args) throws SQLException {
     List<Stored> changes = new ArrayList<>();
     session.query(
-        ("SELECT " + EventHeader.COLUMNS + ", claim_seq, amount, units, sharers")
+        ("SELECT " + EventHeader.COLUMNS + ", claim_seq, amount, units, units_before, sharers")
             + (" FROM doorbuster_claim_change WHERE " + session.dialect().campaign(campaign.no()))
             + (" AND" + condition),
         row -> {
           EventHeader first = EventHeader.read(row);
           changes.add(
               new Stored(
-                  first, row.number("claim_seq"), row.number("amount"), row.number("units")));
+                  first,
+                  row.number("claim_seq"),
+                  row.number("amount"),
+                  row.number("units"),
+                  row.number("units_before")));
           for (SharedRows.Sharer sharer : SharedRows.parse(row)) {
             EventHeader header =
                 new EventHeader(sharer.seq(), first.type(), first.at(), first.note());
-            changes.add(new Stored(header, sharer.claimSeq(), 0, 0));
+            changes.add(new Stored(header, sharer.claimSeq(), 0, 0, 0));
           }
         },
         args);
@@ -116,9 +127,10 @@ public final class RowChangeTable {
         // An entry changes once, so it still is as that left it.
         events.add(change.header.event(campaign, entered.entry(), null, null));
       } else if (row instanceof ClaimRow held) {
-        events.add(
-            change.header.event(
-                campaign, asLeftBy(change, held.claim()), null, refund(change, held.claim())));
+        ClaimRecord after = asLeftBy(change, held);
+        ClaimRecord before =
+            change.unitsBefore == 0 ? null : after.withQuantity((int) change.unitsBefore);
+        events.add(change.header.event(campaign, after, before, refund(change, held.claim())));
       } else {
         throw DoorbusterException.of(
             Code.UNAVAILABLE, "claim %s is missing from the ledger: run an audit", change.rowSeq);
@@ -134,11 +146,15 @@ public final class RowChangeTable {
         : null;
   }
 
-  private static ClaimRecord asLeftBy(Stored change, ClaimRecord claim) {
+  private static ClaimRecord asLeftBy(Stored change, ClaimRow row) {
+    ClaimRecord claim = row.claim();
     long expires = claim.expiresMillis();
     long at = change.header.at();
     return switch (change.header.type()) {
-      case CLAIM_EXTENDED -> claim.with(ClaimState.HELD, change.amount, 0, 0, 0);
+      case CLAIM_EXTENDED, CLAIM_CHANGED ->
+          claim
+              .with(ClaimState.HELD, change.amount, 0, 0, 0)
+              .withQuantity(change.units == 0 ? row.claimAsMade().quantity() : (int) change.units);
       case CLAIM_EXPIRED -> claim.with(ClaimState.EXPIRED, expires, 0, 0, 0);
       case CLAIM_CONFIRMED, CLAIM_CONFIRMED_LATE ->
           claim.with(ClaimState.CONFIRMED, expires, at, 0, 0);
