@@ -62,7 +62,7 @@ public final class ClaimImport extends FileReading<ImportedClaim> implements Aut
   @Override
   void checkColumns(OpenColumns columns) {
     // A column of states that is all blank says no more than none.
-    if (header.has(Column.STATE) && table.rows().allMatch(r -> raw(r, Column.STATE).isEmpty())) {
+    if (header.has(Column.STATE) && table.isBlank(Column.STATE)) {
       header.place(Column.STATE, List.of());
     }
     columns.checkValues(Column.QUANTITY, Column.STATE, Column.REFUNDED, Column.CREATED_AT);

@@ -29,6 +29,9 @@ record OpenColumns(Table table, Header header, Findings findings) {
               ? invalid(column.field, "has no column with a known title")
               : Cell.of(choice).fault(column, "cannot be in %s: the header has no such title");
       ask(column, why, header.titles(header.titledPlaces()), "");
+    } else if (required && choice.isEmpty() && table.whole() && table.isBlank(column)) {
+      var why = invalid(column.field, "is blank in every row of %s", Question.listed(found));
+      ask(column, why, header.titles(header.titledPlaces()), "");
     }
   }
 

@@ -51,6 +51,10 @@ record Table(SheetFile.Grid grid, Header header, int rowsAbove, boolean whole) {
     return below.filter(row -> !row.cells().equals(header.row.cells()));
   }
 
+  boolean isBlank(Column column) {
+    return rows().allMatch(row -> row.fault() == null && header.cell(row, column).isEmpty());
+  }
+
   /** Throws if a row is damaged, or a separator or a quotation mark has cut it into wrong cells. */
   void checkShape(SheetRow row, Column figure) {
     if (row.fault() != null) {

@@ -38,21 +38,9 @@ import org.jspecify.annotations.Nullable;
 final class XlsxFile {
   static final int NUMBER_DIGITS_MAX = 15;
 
-  /** Sheets are streamed, but the reader keeps texts and styles, in three times their size. */
-  private static final int KEPT_MIB_MAX = 32;
-
-  private static final Semaphore KEPT_BYTES = new Semaphore(KEPT_MIB_MAX << 20);
-  private static final int ROW_BYTES_MAX = 2 << 20;
-  private static final int CHUNK_BYTES = 1 << 16;
-  private static final int OVERLAP_CHARS = 32;
+  private static final Semaphore KEPT_BYTES = new Semaphore(XlsxParts.KEPT_MIB_MAX << 20);
   private static final int DAYS_MAX = 2_958_466;
   private static final int EXPONENT_MAX = 400;
-
-  /** The start or end of a row or a shared text; or an address that no sheet has. */
-  private static final Pattern MARKUP =
-      Pattern.compile("<(/)?(?:\\w{1,9}:)?(?:row|si|sheetData)[\\s/>]|(\\sr=[\"'][A-Z]{4})");
-
-  private static final Pattern NOT_CALCULATED = Pattern.compile("fullCalcOnLoad=[\"'](?:1|true)");
 
   /** A sum of the column %1$s, or of a table's column. A sum across the row is an item's stock. */
   private static final String OWN_SUM =
@@ -66,11 +54,11 @@ final class XlsxFile {
   private static final Pattern WITH_UNIT =
       Pattern.compile("[#0,]*[#0](\\.[#0]+)?[\"\\\\ ]*[%‰‱万]\"?");
 
-  private int keptBytes;
-  private boolean styles;
-  private boolean calculated = true;
+  private final XlsxParts parts;
 
-  private XlsxFile() {}
+  private XlsxFile(XlsxParts parts) {
+    this.parts = parts;
+  }
 
   static SheetFile open(byte[] file, int unpackedMibMax) {
     Path copy;
@@ -80,7 +68,7 @@ final class XlsxFile {
       throw DoorbusterException.of(Code.UNAVAILABLE, "no temporary file can be written: %s", e);
     }
     try {
-      return new XlsxFile().open(copy, unpackedMibMax);
+      return new XlsxFile(new XlsxParts(copy, unpackedMibMax)).open(copy);
     } catch (IOException | RuntimeException e) {
       throw e instanceof DoorbusterException known ? known : damaged();
     } finally {
@@ -91,13 +79,12 @@ final class XlsxFile {
     }
   }
 
-  private SheetFile open(Path file, int unpackedMibMax) throws IOException {
-    checkParts(file, unpackedMibMax);
-    if (!KEPT_BYTES.tryAcquire(keptBytes)) {
+  private SheetFile open(Path file) throws IOException {
+    if (!KEPT_BYTES.tryAcquire(parts.keptBytes)) {
       throw DoorbusterException.of(Code.UNAVAILABLE, "this node is reading other large workbooks");
     }
     try {
-      ReadableWorkbook book = new ReadableWorkbook(file.toFile(), new ReadingOptions(styles, true));
+      ReadableWorkbook book = new ReadableWorkbook(file.toFile(), new ReadingOptions(parts.styles, true));
       List<SheetFile.Grid> grids =
           book.getSheets()
               .filter(sheet -> sheet.getVisibility() == SheetVisibility.VISIBLE)
@@ -105,63 +92,18 @@ final class XlsxFile {
               .toList();
       return new SheetFile(grids, () -> close(book));
     } catch (IOException | RuntimeException e) {
-      KEPT_BYTES.release(keptBytes);
+      KEPT_BYTES.release(parts.keptBytes);
       throw e;
     }
   }
 
   private void close(ReadableWorkbook book) {
-    KEPT_BYTES.release(keptBytes);
+    KEPT_BYTES.release(parts.keptBytes);
     IOUtils.closeQuietly(book);
   }
 
-  private static DoorbusterException damaged() {
+  static DoorbusterException damaged() {
     return invalid("file", "is damaged, or is not an xlsx workbook: save it again as xlsx or CSV");
-  }
-
-  /** Counts what really unpacks, since stated sizes can lie. */
-  private void checkParts(Path file, int mibMax) throws IOException {
-    long unpacked = 0;
-    try (ZipFile zip = ZipFile.builder().setPath(file).get()) {
-      for (ZipArchiveEntry entry : Collections.list(zip.getEntries())) {
-        String name = entry.getName();
-        boolean rows = name.contains("worksheets/") || name.contains("sharedStrings");
-        boolean kept = name.matches("(?!.*worksheets/).*(?:Strings|styles|workbook)[^/]*");
-        styles |= name.endsWith("styles.xml");
-        try (InputStream in = zip.getInputStream(entry)) {
-          String text = "";
-          long rowStart = Long.MAX_VALUE;
-          for (byte[] chunk = in.readNBytes(CHUNK_BYTES);
-              chunk.length > 0;
-              chunk = in.readNBytes(CHUNK_BYTES)) {
-            unpacked += chunk.length;
-            keptBytes += kept ? chunk.length : 0;
-            text =
-                text.substring(Math.max(0, text.length() - OVERLAP_CHARS))
-                    + new String(chunk, ISO_8859_1);
-            for (Matcher tag = MARKUP.matcher(rows ? text : ""); tag.find(); ) {
-              // The reader would allocate every cell to the left of such an address.
-              if (tag.group(2) != null && name.contains("worksheets/")) {
-                throw damaged();
-              }
-              rowStart = tag.group(1) == null ? unpacked : Long.MAX_VALUE;
-            }
-            checkSizes(unpacked, mibMax, unpacked - rowStart);
-            calculated &= !name.endsWith("workbook.xml") || !NOT_CALCULATED.matcher(text).find();
-          }
-        }
-      }
-    }
-  }
-
-  private void checkSizes(long unpacked, int mibMax, long rowBytes) {
-    if (rowBytes > ROW_BYTES_MAX) {
-      throw invalid("file", "has a row of over %s characters", SheetRow.CHARS_MAX);
-    }
-    int passed = keptBytes > KEPT_MIB_MAX << 20 ? KEPT_MIB_MAX : mibMax;
-    if (unpacked > (long) passed << 20) {
-      throw invalid("file", "unpacks to more than %s MiB: save the rows as CSV", passed);
-    }
   }
 
   private SheetFile.Pass pass(Sheet sheet) {
@@ -213,7 +155,7 @@ final class XlsxFile {
     // A program that cannot work a formula out saves nothing, a blank or a 0 as its result.
     String saved = cell.getRawValue();
     if (cell.getType() == CellType.FORMULA
-        && (saved == null || (!calculated && saved.matches("0?")))) {
+        && (saved == null || (!parts.calculated && saved.matches("0?")))) {
       return new Cell("=" + cell.getFormula(), Cell.Type.ERROR);
     }
     if (cell.getValue() instanceof BigDecimal stored) {

@@ -233,7 +233,7 @@ class ItemImportTest {
           id,stock,limit/a,1,0             | row 2: user limit is 0
           id,stock,odds/a,1,5              | row 2: probability "5" is more than 1
           id,stock,odds/a,1,0.0000000001   | row 2: probability 0.0000000001 has 10 decimal places
-          id,stock/,1                      | row 2: id is blank
+          id,stock/,1/b,2                      | row 2: id is blank
           id,stock/..,1                    | row 2: id
           id;stock/a;2,000                 | row 2: stock "2,000" could be thousands
           id,stock/a,1/Total,2             | row 3: stock 2 is given as a total

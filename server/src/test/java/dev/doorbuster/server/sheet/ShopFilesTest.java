@@ -55,6 +55,14 @@ class ShopFilesTest {
   }
 
   @Test
+  void aShopThatKeepsNoSkusIsAskedForItsIds() {
+    byte[] file = Shop.file("Handle,Variant SKU,Variant Inventory Qty¶pan,,3¶pot,,4");
+    assertThat(Shop.asked(Shop.read(SALE, file, ""))).containsExactly("idColumn");
+    assertThat(Shop.refusal(SALE, file, "")).doesNotContain("row 2");
+    assertThat(items(SALE, file, "idColumn=Handle")).map(ItemSpec::id).containsExactly("pan", "pot");
+  }
+
+  @Test
   void magentosCartMaximumIsALimitOnlyIfChosen() throws IOException {
     byte[] file = sample("magento.csv");
     assertThat(items(SALE, file, "").get(0)).isEqualTo(ItemSpec.of("WH-01", 120).withName("Whisk"));

@@ -122,6 +122,29 @@ class XlsxImportTest {
     assertRefused(oneItem(sheet -> sheet.inlineString(1, 5, "x".repeat(chars))), message);
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "<c><v>, 1, </v></c>, 401, file is damaged",
+    "<c t=\"str\"><v><![CDATA[, </row>, ]]></v></c>, 500000, file has a row of over",
+    "<c t=\"inlineStr\"><is>, <t>x</t><row/>, </is></c>, 500000, file has a row of over",
+    "<c r=\", A, 3\"/>, 4, file is damaged",
+    "<c>, <a>, </c>, 200, file is damaged"
+  })
+  void markupCannotHideAHugeCell(String start, String piece, String end, int times, String message)
+      throws IOException {
+    String row = "<row>" + start + piece.repeat(times) + end + "</row>";
+    ByteArrayOutputStream file = new ByteArrayOutputStream();
+    try (ZipFile plain = ZipFile.builder().setByteArray(items()).get();
+        ZipOutputStream zip = new ZipOutputStream(file)) {
+      for (var entry : Collections.list(plain.getEntries())) {
+        String xml = new String(plain.getInputStream(entry).readAllBytes(), UTF_8);
+        zip.putNextEntry(new ZipEntry(entry.getName()));
+        zip.write(xml.replace("</sheetData>", row + "</sheetData>").getBytes(UTF_8));
+      }
+    }
+    assertRefused(file.toByteArray(), message);
+  }
+
   @Test
   void aDateCellIsATime() throws IOException {
     byte[] file =
@@ -211,7 +234,7 @@ class XlsxImportTest {
     try (ZipOutputStream zip = new ZipOutputStream(file)) {
       for (int part = 0; part <= 32; part++) {
         zip.putNextEntry(new ZipEntry("xl/worksheets/sheet" + part + ".xml"));
-        zip.write(new byte[1 << 20]);
+        zip.write(("<a>" + " ".repeat(1 << 20) + "</a>").getBytes(UTF_8));
       }
     }
     assertRefused(file.toByteArray(), "file unpacks to more than 32 MiB");
