@@ -1,5 +1,10 @@
 package dev.doorbuster.server;
 
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import org.junit.jupiter.api.Test;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -120,6 +125,20 @@ class StatedLimitsTest {
     assertThat(most.status()).as("%s", most).isIn(200, 201);
     Reply more = limit.call.apply(limit.most + 1);
     assertThat(more.json().path("code").asText()).as("%s", more).isIn("invalid", "too_large");
+  }
+
+  @Test
+  void aMillionClaimsAreReadAndChecked() throws Exception {
+    String rows = list(1_000_000, i -> "\nu" + i + ",a,order-" + i).replace(",\n", "\n");
+    URI check = URI.create(node.url() + sale + "/claims/import?dryRun=true");
+    HttpRequest request =
+        HttpRequest.newBuilder(check)
+            .header("Authorization", "Bearer " + NodeProcess.ADMIN_TOKEN)
+            .POST(HttpRequest.BodyPublishers.ofString("user,item,key" + rows))
+            .build();
+
+    assertThat(HttpClient.newHttpClient().send(request, HttpResponse.BodyHandlers.ofString()).body())
+        .contains("\"imported\":1000000");
   }
 
   private static Reply send(String method, String path, String body) {
