@@ -7,10 +7,7 @@
     @template.hidden(v = v, name = "revision")
     @template.hidden(v = v, name = "test")
     @template.field(v = v, name = "name", label = v.t("field.name"))
-    @template.settingsFields(v = v, draw = c.settings().kind() == Kind.DRAW, raffle = c.settings().raffle() != null)
-    @if(c.settings().startsAt() != null && c.items().stream().anyMatch(Timeline::isOn))
-      @template.choiceField(v = v, name = "shiftItems", key = "shiftItems", other = "true")
-    @endif
+    @template.settingsFields(v = v, draw = c.settings().kind() == Kind.DRAW, raffle = c.settings().raffle() != null, timed = c.items().stream().anyMatch(Timeline::isOn))
     @template.reasonField(v = v)
   `)
 `)

@@ -3,6 +3,7 @@
 @param Visit v
 @param boolean draw
 @param boolean raffle = true
+@param boolean timed = false
 <fieldset>
   <legend>${v.t("form.when")}</legend>
   <div class="grid three">
@@ -10,6 +11,9 @@
     @for(String name : List.of("startsAt", "endsAt"))
       @template.timeField(v = v, name = name, label = v.t("field." + name), hint = v.t("field." + name + ".hint"))
     @endfor
+    @if(timed)
+      @template.choiceField(v = v, name = "shiftItems", key = "shiftItems", other = "true")
+    @endif
   </div>
 </fieldset>
 @if(draw)

@@ -42,6 +42,7 @@ final class Consequences {
   static void ask(Visit visit, Outlook before, Outlook after) {
     Consequences save = new Consequences(visit, before, after);
     save.schedule();
+    save.leftBehind();
     save.windows();
     save.releases();
     save.counts();
@@ -91,6 +92,22 @@ final class Consequences {
         && before.stage() != Stage.ENDED
         && before.items().values().stream().anyMatch(item -> item.waiting() > 0)) {
       ask("lapse", visit.t("ask.lapse"));
+    }
+  }
+
+  private void leftBehind() {
+    Settings from = before.settings();
+    if (!before.exists() || (from.startsAt() == null) != (after.settings().startsAt() == null)) {
+      return;
+    }
+    List<Stock> behind =
+        items(
+            item ->
+                item.equals(before.items().get(item.spec().id()))
+                    && is(item) != ENDED
+                    && !item.spec().equals(item.spec().withTimesMoved(from, after.settings())));
+    if (!behind.isEmpty()) {
+      ask("behind", visit.t("ask.behind", names(behind), visit.t("shiftItems.true")));
     }
   }
 

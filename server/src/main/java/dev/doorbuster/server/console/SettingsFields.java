@@ -3,14 +3,12 @@ package dev.doorbuster.server.console;
 import static java.util.Objects.requireNonNull;
 
 import dev.doorbuster.Limit;
-import dev.doorbuster.Raffle;
 import dev.doorbuster.Settings;
 import dev.doorbuster.limit.Rule;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** The fields of a campaign's settings. */
 final class SettingsFields {
@@ -32,25 +30,13 @@ final class SettingsFields {
     return form;
   }
 
-  /**
-   * Returns the form's settings, or throws if it has any mistake.
-   *
-   * @param before what they replace, or null for a new campaign
-   */
-  static Settings read(Form form, @Nullable Settings before) {
+  /** Returns the form's settings, or throws if it has any mistake. */
+  static Settings read(Form form) {
     ZoneId zone = form.zone("timeZone", ZoneOffset.UTC);
     Instant startsAt = form.time("startsAt", zone);
     Instant endsAt = form.time("endsAt", zone);
     if (endsAt != null && startsAt != null && !endsAt.isAfter(startsAt)) {
       form.fail("endsAt", "error.endBeforeStart");
-    }
-    if (movedIntoThePast(before == null ? null : before.endsAt(), endsAt)) {
-      form.fail("endsAt", before == null ? "error.endInPast" : "error.endInPast.useEnd");
-    }
-    Raffle raffle = before == null ? null : before.raffle();
-    if (movedIntoThePast(
-        raffle == null ? null : raffle.closesAt(), form.time("raffle.closesAt", zone))) {
-      form.fail("raffle.closesAt", "error.endInPast");
     }
     readIdentities(form);
     Settings settings = new FormSource(form, "").read(Settings::read);
@@ -70,10 +56,6 @@ final class SettingsFields {
         form.set(prefix + "per", null);
       }
     }
-  }
-
-  private static boolean movedIntoThePast(@Nullable Instant was, @Nullable Instant is) {
-    return is != null && !is.equals(was) && is.isBefore(Instant.now());
   }
 
   /** Leaves out the items and the state, whose changes do not make the form stale. */

@@ -82,7 +82,7 @@ final class SettingsPages {
           Campaign original = from == null ? null : doorbuster.campaign(from).get();
           List<ItemSpec> rows = ItemFields.readRows(form);
           Note note = visit.note();
-          Settings settings = SettingsFields.read(form, null);
+          Settings settings = SettingsFields.read(form);
           List<ItemSpec> items =
               original != null && form.has("itemsFrom")
                   ? Copies.items(original, settings, form.choice("itemTimes", Copies.Times.MOVED))
@@ -142,16 +142,11 @@ final class SettingsPages {
     return visit.submit(
         form -> {
           Note note = visit.note();
-          Settings wanted =
-              SettingsFields.read(
-                  form.set("kind", campaign.settings().kind()), campaign.settings());
+          Settings wanted = SettingsFields.read(form.set("kind", campaign.settings().kind()));
           Outlook before = Outlook.of(campaign);
           Outlook after = before.with(edited(campaign.settings(), wanted, form.text("revision")));
           boolean shift = form.optional("shiftItems") != null;
-          if (shift && campaign.settings().startsAt() != null && wanted.startsAt() != null) {
-            after = after.with(Copies.items(campaign, wanted, Copies.Times.MOVED));
-          }
-          Consequences.ask(visit, before, after);
+          Consequences.ask(visit, before, shift ? after.withItemsMovedFrom(before) : after);
           form.check();
           if (wanted.equals(campaign.settings())) {
             return Reply.done(Links.campaign(campaign.id()), "unchanged");

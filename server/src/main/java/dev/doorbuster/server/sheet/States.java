@@ -58,7 +58,8 @@ final class States {
       var why =
           cell.isEmpty()
               ? invalid("state", "is blank in every line of this order")
-              : cell.fault(Column.STATE, "%s is not known: say what it means, or set stateColumn to none");
+              : cell.fault(
+                  Column.STATE, "%s is not known: say what it means, or set stateColumn to none");
       String word = cell.text().replace('=', ' ') + "=";
       List<String> choices = NAMES.stream().map(word::concat).toList();
       String answer = meant == null ? "" : word + meant;

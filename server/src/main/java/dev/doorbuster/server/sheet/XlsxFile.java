@@ -2,28 +2,23 @@ package dev.doorbuster.server.sheet;
 
 import static dev.doorbuster.Code.INVALID;
 import static dev.doorbuster.DoorbusterException.invalid;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.doorbuster.Code;
 import dev.doorbuster.DoorbusterException;
 import java.io.IOException;
-import java.io.InputStream;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
-import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.Semaphore;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.apache.commons.compress.archivers.zip.ZipArchiveEntry;
-import org.apache.commons.compress.archivers.zip.ZipFile;
 import org.apache.commons.io.IOUtils;
 import org.dhatim.fastexcel.reader.CellAddress;
 import org.dhatim.fastexcel.reader.CellType;
@@ -84,7 +79,8 @@ final class XlsxFile {
       throw DoorbusterException.of(Code.UNAVAILABLE, "this node is reading other large workbooks");
     }
     try {
-      ReadableWorkbook book = new ReadableWorkbook(file.toFile(), new ReadingOptions(parts.styles, true));
+      ReadableWorkbook book =
+          new ReadableWorkbook(file.toFile(), new ReadingOptions(parts.styles, true));
       List<SheetFile.Grid> grids =
           book.getSheets()
               .filter(sheet -> sheet.getVisibility() == SheetVisibility.VISIBLE)

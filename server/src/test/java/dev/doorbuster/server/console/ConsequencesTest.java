@@ -56,9 +56,11 @@ class ConsequencesTest {
       textBlock =
           """
           scheduled | settings         | startsAt=                       | has no start. Open it at once
-          scheduled | settings         | startsAt=2021-01-01 10:00       | has passed. Open the campaign
+          scheduled | settings         | startsAt=2098-12-31 10:00       | Leave the times and releases of these where they are: later, over, paced
+          scheduled | settings         | timeZone=Asia/Tokyo             | Leave the times and releases
+          plain     | settings         | startsAt=2021-01-01 10:00       | has passed. Open the campaign
           scheduled | items/later/edit | startsAt=                       | only while the campaign is open
-          open      | settings         | startsAt=2098-01-01 10:00       | Stop it until then
+          plainOpen | settings         | startsAt=2098-01-01 10:00       | Stop it until then
           open      | items/later/edit | startsAt=                       | on sale at once, as their own start is blank or has passed: later
           open      | items/later/edit | startsAt=2021-01-01 10:00       | on sale at once
           open      | items/over/edit  | endsAt=                         | on sale at once
@@ -112,7 +114,10 @@ class ConsequencesTest {
 
   private static Sale event(String state) {
     String id = "event" + IDS.incrementAndGet();
-    boolean open = state.equals("open");
+    boolean open = state.matches("open|plainOpen");
+    if (state.startsWith("plain")) {
+      return site.sale(id, Settings.sale().startsAt(open ? PAST : FUTURE));
+    }
     site.engine.create(
         id,
         Settings.sale()
@@ -246,11 +251,24 @@ class ConsequencesTest {
   void aPostponedSaleIsRefusedUntilItsItemsMoveAlong() {
     Sale sale = event("scheduled");
 
-    Answer refused = send(sale, "settings", "startsAt=2099-01-08 00:00");
+    Answer refused = send(sale, "settings", "startsAt=2099-01-08 00:00").agree();
 
     assertThat(refused.text("#about-startsAt")).contains("later", "over", "paced");
     refused.submit("shiftItems", "true").follow();
     assertThat(sale.get().items().get(1).spec().startsAt())
         .isEqualTo(FUTURE.plus(DAY.multipliedBy(8)));
+  }
+
+  @Test
+  void aCorrectedZoneTakesTheSessionsOfASaleWithNoStartAlong() {
+    Sale sale = site.sale("zone", Settings.sale());
+    sale.addItems(List.of(ItemSpec.of("b", 1).withStartsAt(FUTURE)), Note.none());
+
+    Answer asked = send(sale, "settings", "timeZone=Asia/Tokyo");
+
+    assertThat(asked.text(".question")).contains("where they are: b.");
+    asked.submit("shiftItems", "true").follow();
+    assertThat(sale.get().items().get(1).spec().startsAt())
+        .isEqualTo(FUTURE.minus(Duration.ofHours(9)));
   }
 }

@@ -63,7 +63,7 @@ class FormsTest {
           startsAt          | tomorrow         | Enter a real date
           startsAt          | 2099-03-01       | Enter a real date
           endsAt            | 2099-02-30 10:00 | Enter a real date
-          endsAt            | 2001-01-01T00:00 | This time has passed
+          endsAt            | 2001-01-01T00:00 | 00:00:00 has passed
           userLimit         | 0                | whole number from 1
           hold              | 1.5              | whole number from 1
           rate.window       | x                | whole number from 1

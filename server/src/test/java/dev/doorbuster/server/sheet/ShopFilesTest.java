@@ -59,7 +59,9 @@ class ShopFilesTest {
     byte[] file = Shop.file("Handle,Variant SKU,Variant Inventory Qty¶pan,,3¶pot,,4");
     assertThat(Shop.asked(Shop.read(SALE, file, ""))).containsExactly("idColumn");
     assertThat(Shop.refusal(SALE, file, "")).doesNotContain("row 2");
-    assertThat(items(SALE, file, "idColumn=Handle")).map(ItemSpec::id).containsExactly("pan", "pot");
+    assertThat(items(SALE, file, "idColumn=Handle"))
+        .map(ItemSpec::id)
+        .containsExactly("pan", "pot");
   }
 
   @Test

@@ -21,10 +21,7 @@ import dev.doorbuster.internal.rules.draw.OddsRules;
 import dev.doorbuster.internal.rules.room.RoomKeys;
 import dev.doorbuster.internal.rules.stock.LimitScopes;
 import dev.doorbuster.internal.rules.waitlist.Waitlist;
-import java.time.Instant;
-import java.time.ZonedDateTime;
 import java.util.List;
-import java.util.Objects;
 
 /** Replaces the settings of one revision. */
 public record EditCommand(long revision, Settings settings, boolean shiftItems, Note note)
@@ -77,19 +74,8 @@ public record EditCommand(long revision, Settings settings, boolean shiftItems, 
   }
 
   private List<ItemState> shifted(List<ItemState> items, Settings from) {
-    Instant was = from.startsAt();
-    Instant is = settings.startsAt();
-    if (Objects.equals(was, is)) {
-      return items;
-    }
-    if (was == null || is == null) {
-      throw DoorbusterException.invalid(
-          "shiftItems", "needs a start both before the edit and after it, to tell how far");
-    }
-    ZonedDateTime oldStart = was.atZone(from.timeZone());
-    ZonedDateTime newStart = is.atZone(settings.timeZone());
     return items.stream()
-        .map(item -> item.with(item.spec().withTimesMoved(oldStart, newStart)))
+        .map(item -> item.with(item.spec().withTimesMoved(from, settings)))
         .toList();
   }
 
