@@ -62,6 +62,10 @@ await test("a claim is granted, repeated, refused, confirmed and refunded", asyn
   assert.deepEqual([repeat.code, repeat.claim?.id], ["claim_cancelled", claim.id]);
   assert.equal((await sale.availability({ items: [item, "none"] })).items[0]?.available, 2);
   assert.ok((await sale.audit()).balanced);
+  const report = await sale.report();
+  assert.equal(report.claims.cancelled, 1);
+  const { timeline } = await sale.timeline({ from: claim.createdAt, to: report.at });
+  assert.equal(timeline[0]?.grants, 1);
 });
 
 await test("a basket is changed whole, and an entry waits", async () => {

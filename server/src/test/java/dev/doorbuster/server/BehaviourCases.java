@@ -41,6 +41,7 @@ import dev.doorbuster.Refund;
 import dev.doorbuster.Refunded;
 import dev.doorbuster.Refused;
 import dev.doorbuster.Release;
+import dev.doorbuster.Report;
 import dev.doorbuster.Sale;
 import dev.doorbuster.Settings;
 import dev.doorbuster.access.AccessKey;
@@ -297,6 +298,31 @@ abstract class BehaviourCases {
     assertThat(
             refused(Code.RATE_LIMITED, sale.claim(ClaimRequest.of(user, ITEM, "2"))).retryAfter())
         .isBetween(HOUR.minusMinutes(5), HOUR);
+  }
+
+  @Test
+  void aSaleIsReportedOnAndAnOrderFound() {
+    open(Settings.sale(), 2);
+    Claim claim =
+        ((Granted)
+                sale.claim(ClaimRequest.of(user, ITEM, "k").withQuantity(2).withReference("r&1")))
+            .claim();
+    Report report = sale.report(Query.all());
+    assertThat(report.items())
+        .containsExactly(
+            new Report.OfItem(
+                ITEM,
+                2,
+                new Report.Claims(0, 1, 0, 0),
+                new Report.Units(0, 2, 0, 0, 0),
+                claim.createdAt(),
+                0));
+    assertThat(sale.timeline(claim.createdAt(), claim.createdAt().plusMillis(1)))
+        .containsExactly(
+            new Report.Point(
+                Instant.ofEpochSecond(claim.createdAt().getEpochSecond()), 1, 1, Map.of(), 0));
+    assertThat(sale.claims(Query.all().withOrder("r&1")).items()).containsExactly(claim);
+    assertThat(sale.claims(Query.all().withReference("k")).items()).isEmpty();
   }
 
   @Test

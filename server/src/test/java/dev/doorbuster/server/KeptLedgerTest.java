@@ -4,8 +4,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.doorbuster.Campaign;
+import dev.doorbuster.CampaignHandle;
+import dev.doorbuster.Claim;
+import dev.doorbuster.ClaimState;
+import dev.doorbuster.Doorbuster;
 import dev.doorbuster.Event;
+import dev.doorbuster.Item;
 import dev.doorbuster.Proof;
+import dev.doorbuster.Query;
+import dev.doorbuster.Report;
 import dev.doorbuster.Subscription;
 import dev.doorbuster.testkit.Await;
 import dev.doorbuster.testkit.Database;
@@ -18,6 +26,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.ToLongFunction;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
@@ -65,6 +74,7 @@ class KeptLedgerTest {
           theKeysHold(client, answers.get(0));
         }
         theSubscriptionGoesOn(node);
+        theReportsAgreeWithTheClaims(node.node.doorbuster());
         for (KeptCampaigns.Part part : KeptCampaigns.PARTS) {
           if (kept.has(part.since())) {
             part.goOn().accept(new KeptCampaigns(client));
@@ -132,6 +142,38 @@ class KeptLedgerTest {
       Await.until(() -> node.node.doorbuster().subscriptions().get(0).events() == 0);
     }
     assertThat(got).extracting(Event::campaign).containsExactly("sale");
+  }
+
+  private static void theReportsAgreeWithTheClaims(Doorbuster doorbuster) {
+    Query all = Query.all().withLimit(1000);
+    for (Campaign listed : doorbuster.campaigns(all).items()) {
+      CampaignHandle handle = doorbuster.campaign(listed.id());
+      Report report = handle.report(all);
+      List<Item> items = handle.get().items();
+      List<Claim> claims = handle.claims(all).items();
+      ToLongFunction<ClaimState> in =
+          state -> claims.stream().filter(claim -> claim.state() == state).count();
+      assertThat(report.claims())
+          .as(listed.id())
+          .isEqualTo(
+              new Report.Claims(
+                  in.applyAsLong(ClaimState.HELD),
+                  in.applyAsLong(ClaimState.CONFIRMED),
+                  in.applyAsLong(ClaimState.EXPIRED),
+                  in.applyAsLong(ClaimState.CANCELLED)));
+      assertThat(report.units().refunded())
+          .isEqualTo(claims.stream().mapToLong(Claim::refunded).sum());
+      assertThat(report.refusalsPartial()).isTrue();
+      assertThat(report.timeline().stream().mapToLong(Report.Point::grants).sum())
+          .as(listed.id())
+          .isEqualTo(claims.size());
+      for (int i = 0; i < items.size(); i++) {
+        Item item = items.get(i);
+        if (item.stock() > 0 && item.held() + item.sold() == item.stock()) {
+          assertThat(report.items().get(i).soldOutAt()).as(listed.id() + item.id()).isNotNull();
+        }
+      }
+    }
   }
 
   private void everythingBalancesAndVerifies(Client client) throws IOException {

@@ -39,6 +39,7 @@ class Screenshots {
               Map.entry("campaigns", "/"),
               Map.entry("sale", SALE),
               Map.entry("draw", WHEEL),
+              Map.entry("report", SALE + "/report"),
               Map.entry("claims", SALE + "/claims"),
               Map.entry("history", SALE + "/history"),
               Map.entry("audit", SALE + "/audit?run"),
