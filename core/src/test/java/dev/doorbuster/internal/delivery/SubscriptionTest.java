@@ -25,6 +25,7 @@ import dev.doorbuster.Lottery;
 import dev.doorbuster.Note;
 import dev.doorbuster.Query;
 import dev.doorbuster.Receivers;
+import dev.doorbuster.Room;
 import dev.doorbuster.Sale;
 import dev.doorbuster.Settings;
 import dev.doorbuster.Subscription;
@@ -517,6 +518,21 @@ class SubscriptionTest {
     awaitCaughtUp();
     assertThat(inbox.seqs(sale)).containsOnly(1L, 2L, 3L);
     assertThat(moved.seqs(sale)).containsExactly(4L, 5L);
+  }
+
+  @Test
+  void anAdmissionIsWantedOrPassedOverLikeAnyEvent() {
+    start(Database.SQLITE);
+    node.receivers().put("crm", types("visitor.*"));
+    node.receivers().put("other", types("claim.*"));
+    Settings settings = Settings.sale().room(Room.perMinute(6_000)).build();
+    node.create("sale", settings, List.of(ItemSpec.of("phone", 1)));
+    assertThat(node.room("sale").visit(null, null).toCompletableFuture().join().pass()).isNotNull();
+    node.sale("sale").end(Note.none());
+    assertThat(waiting()).containsExactly(1L, 0L);
+    assertCode(Code.IN_USE, node.sale("sale")::delete);
+    node.removeSubscription("crm");
+    node.sale("sale").delete();
   }
 
   private static EventFilter types(String... types) {

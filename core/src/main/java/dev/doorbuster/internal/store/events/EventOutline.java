@@ -39,6 +39,12 @@ public final class EventOutline {
         "SELECT seq, created_at, item_no, entry_item, draw_no, imported, expires_at,"
             + (" first_expires_at FROM doorbuster_claim" + where + first(after, 1, limit)),
         row -> addMaking(row, lines));
+    session.query(
+        "SELECT seq, admitted_at FROM doorbuster_admission" + where + first(after, 0, limit),
+        row ->
+            lines.add(
+                new Line(
+                    row.number("seq"), EventType.VISITOR_ADMITTED, row.number("admitted_at"))));
     return lines.stream()
         .filter(line -> line.seq > after)
         .sorted(Comparator.comparingLong(Line::seq))
@@ -57,7 +63,9 @@ public final class EventOutline {
       page = Math.min(4 * page, left);
       List<Line> lines = after(session, campaignNo, passed, page);
       for (Line line : lines) {
-        if (filter.wants(line.type.wireName())) {
+        // A number that is not accounted for may be a wanted event, so the feed must decide.
+        boolean next = line.seq == passed + 1 || line.type == EventType.LOST;
+        if (!next || filter.wants(line.type.wireName())) {
           return passed;
         }
         passed = line.seq;
