@@ -72,9 +72,22 @@
     </div>
   `)
 @else
-  @template.fold(v = v, name = "line", open = v.form().uses("waitlist", "raffle."), content = @`
+  @template.fold(v = v, name = "early", open = v.form().uses("early"), content = @`
+    <div class="rows" data-rows-max="8">
+      @for(int row = 0; row < Math.max(1, v.form().rows("early", "id")); row++)
+        <div class="row">
+          @template.field(v = v, name = "early" + row + ".id", label = v.t("field.tier"), placeholder = "member")
+          @template.timeField(v = v, name = "early" + row + ".at", label = v.t("field.startsAt"))
+          @template.removeRow(v = v)
+        </div>
+      @endfor
+    </div>
+    <button type="button" class="button add-row">@template.icon(name = "plus")${v.t("action.addRow")}</button>
+  `)
+  @template.fold(v = v, name = "line", open = v.form().uses("waitlist", "raffle.", "entriesPerUser"), content = @`
     <div class="grid three">
       @template.choiceField(v = v, name = "waitlist", key = "waitlist", other = "true")
+      @template.field(v = v, name = "entriesPerUser", mode = "numeric", label = v.t("field.entriesPerUser"), hint = v.t("field.entriesPerUser.hint"))
       @if(raffle)
         @template.timeField(v = v, name = "raffle.closesAt", label = v.t("field.raffle.closesAt"), hint = v.t("field.raffle.closesAt.hint"))
         @template.field(v = v, name = "raffle.source", label = v.t("field.raffle.source"), hint = v.t("field.raffle.source.hint"))

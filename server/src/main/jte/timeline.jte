@@ -13,6 +13,22 @@
     <table class="cards">
       <thead><tr><th>${v.t("timeline.when")}</th><th class="meter axis">${v.t("tab.timeline")}</th><th>${v.t("items")}</th><th class="n">${v.t("stock.available")}</th></tr></thead>
       <tbody>
+        @for(var tier : c.settings().earlyAccess().entrySet().stream().sorted(java.util.Map.Entry.comparingByValue()).toList())
+          !{Instant start = tier.getValue();}
+          <tr class="early">
+            <th scope="row">
+              ${Formats.time(start, zone)} @template.state(v = v, state = c.state() == CampaignState.SCHEDULED ? Timeline.state(start, null, now) : c.state())
+              <small>${v.t("named.earlyAccess", tier.getKey())}</small>
+            </th>
+            <td class="meter">
+              <svg class="track" viewBox="0 0 100 10" preserveAspectRatio="none" aria-hidden="true">
+                <path class="span" d="M${timeline.x(start)} 2H${timeline.x(c.settings().startsAt())}V8H${timeline.x(start)}z"></path>
+                @if(now.isAfter(timeline.from()) && now.isBefore(timeline.to()))<path class="now" d="M${timeline.x(now)} 0v10"></path>@endif
+              </svg>
+            </td>
+            <td colspan="2">${v.t("timeline.early")}</td>
+          </tr>
+        @endfor
         @for(Timeline.Session session : sessions.rows())
           !{Timeline.Times times = session.times();}
           !{StockCounts stock = StockCounts.of(session.items());}

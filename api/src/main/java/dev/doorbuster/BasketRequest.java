@@ -29,6 +29,7 @@ public final class BasketRequest {
   private final Map<String, String> identities;
   private final Role role;
   private final @Nullable String pass;
+  private final @Nullable String tier;
 
   private BasketRequest(
       String user,
@@ -37,7 +38,9 @@ public final class BasketRequest {
       @Nullable String reference,
       Map<String, String> identities,
       Role role,
-      @Nullable String pass) {
+      @Nullable String pass,
+      @Nullable String tier) {
+    this.tier = tier;
     this.pass = pass;
     this.user = user;
     this.lines = lines;
@@ -50,7 +53,14 @@ public final class BasketRequest {
   /** Asks for 1 to 50 lines. Lines of one item are added together. */
   public static BasketRequest of(String user, List<Line> lines, String key) {
     return new BasketRequest(
-        Inputs.text("user", user), byItem(lines), Inputs.key(key), null, Map.of(), Role.APP, null);
+        Inputs.text("user", user),
+        byItem(lines),
+        Inputs.key(key),
+        null,
+        Map.of(),
+        Role.APP,
+        null,
+        null);
   }
 
   static List<Line> byItem(List<Line> lines) {
@@ -67,23 +77,40 @@ public final class BasketRequest {
 
   /** Keeps a text of the caller's with each claim. */
   public BasketRequest withReference(@Nullable String reference) {
-    return new BasketRequest(user, lines, key, Inputs.reference(reference), identities, role, pass);
+    return new BasketRequest(
+        user, lines, key, Inputs.reference(reference), identities, role, pass, tier);
   }
 
   /** See {@link ClaimRequest#withIdentities}. */
   public BasketRequest withIdentities(Map<String, String> identities) {
     return new BasketRequest(
-        user, lines, key, reference, Inputs.identities(identities), role, pass);
+        user, lines, key, reference, Inputs.identities(identities), role, pass, tier);
   }
 
   /** Sets the role that the claims' events record. */
   public BasketRequest withRole(Role role) {
-    return new BasketRequest(user, lines, key, reference, identities, requireNonNull(role), pass);
+    return new BasketRequest(
+        user, lines, key, reference, identities, requireNonNull(role), pass, tier);
   }
 
   /** Shows the buyer's pass from the waiting room. A repeat needs none. */
   public BasketRequest withPass(@Nullable String pass) {
-    return new BasketRequest(user, lines, key, reference, identities, role, pass);
+    return new BasketRequest(user, lines, key, reference, identities, role, pass, tier);
+  }
+
+  /**
+   * Vouches for the buyer's tier, for {@link Settings#earlyAccess}. It is not compared on a repeat.
+   */
+  public BasketRequest withTier(@Nullable String tier) {
+    return new BasketRequest(
+        user,
+        lines,
+        key,
+        reference,
+        identities,
+        role,
+        pass,
+        tier == null ? null : Inputs.id("tier", tier));
   }
 
   /** Returns who is buying. */
@@ -119,5 +146,10 @@ public final class BasketRequest {
   /** Returns the pass, if any. */
   public @Nullable String pass() {
     return pass;
+  }
+
+  /** Returns the tier, if any. */
+  public @Nullable String tier() {
+    return tier;
   }
 }

@@ -14,6 +14,7 @@ public final class ClaimRequest {
   private final @Nullable String reference;
   private final Role role;
   private final @Nullable String pass;
+  private final @Nullable String tier;
   private final Map<String, String> identities;
 
   private ClaimRequest(
@@ -24,7 +25,9 @@ public final class ClaimRequest {
       @Nullable String reference,
       Role role,
       Map<String, String> identities,
-      @Nullable String pass) {
+      @Nullable String pass,
+      @Nullable String tier) {
+    this.tier = tier;
     this.pass = pass;
     this.identities = identities;
     this.user = user;
@@ -45,26 +48,35 @@ public final class ClaimRequest {
         null,
         Role.APP,
         Map.of(),
+        null,
         null);
   }
 
   /** Asks for several units, all or none. */
   public ClaimRequest withQuantity(long quantity) {
     return new ClaimRequest(
-        user, item, key, Inputs.quantity("quantity", quantity), reference, role, identities, pass);
+        user,
+        item,
+        key,
+        Inputs.quantity("quantity", quantity),
+        reference,
+        role,
+        identities,
+        pass,
+        tier);
   }
 
   /** Keeps a text of the caller's with the claim. */
   public ClaimRequest withReference(@Nullable String reference) {
 
     return new ClaimRequest(
-        user, item, key, quantity, Inputs.reference(reference), role, identities, pass);
+        user, item, key, quantity, Inputs.reference(reference), role, identities, pass, tier);
   }
 
   /** Sets the role that the claim's event records. */
   public ClaimRequest withRole(Role role) {
     return new ClaimRequest(
-        user, item, key, quantity, reference, requireNonNull(role), identities, pass);
+        user, item, key, quantity, reference, requireNonNull(role), identities, pass, tier);
   }
 
   /**
@@ -73,12 +85,28 @@ public final class ClaimRequest {
    */
   public ClaimRequest withIdentities(Map<String, String> identities) {
     return new ClaimRequest(
-        user, item, key, quantity, reference, role, Inputs.identities(identities), pass);
+        user, item, key, quantity, reference, role, Inputs.identities(identities), pass, tier);
   }
 
   /** Shows the buyer's pass from the waiting room. A repeat needs none. */
   public ClaimRequest withPass(@Nullable String pass) {
-    return new ClaimRequest(user, item, key, quantity, reference, role, identities, pass);
+    return new ClaimRequest(user, item, key, quantity, reference, role, identities, pass, tier);
+  }
+
+  /**
+   * Vouches for the buyer's tier, for {@link Settings#earlyAccess}. It is not compared on a repeat.
+   */
+  public ClaimRequest withTier(@Nullable String tier) {
+    return new ClaimRequest(
+        user,
+        item,
+        key,
+        quantity,
+        reference,
+        role,
+        identities,
+        pass,
+        tier == null ? null : Inputs.id("tier", tier));
   }
 
   /** Returns who is buying. */
@@ -119,5 +147,10 @@ public final class ClaimRequest {
   /** Returns the pass, if any. */
   public @Nullable String pass() {
     return pass;
+  }
+
+  /** Returns the tier, if any. */
+  public @Nullable String tier() {
+    return tier;
   }
 }

@@ -39,8 +39,8 @@ public interface Entry {
   @Nullable Claim claim();
 
   /**
-   * Returns its place among those waiting for the item, from 1; past 1,000, an upper bound. Only
-   * {@link Sale#findEntry} gives it, and in a raffle only once the order is known.
+   * Returns its place among those waiting for the item, from 1; past 1,000, an upper bound. A list
+   * has it only if it is one user's, and a raffle only once the order is known.
    */
   @Nullable Long position();
 

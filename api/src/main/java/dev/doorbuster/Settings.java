@@ -7,14 +7,18 @@ import dev.doorbuster.limit.Rule;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Everything about a campaign but its items. What is not set is null: no such limit or time. */
 public final class Settings {
   private static final int KEEP_DAYS_MAX = 36_600;
   private static final int LIMITS_MAX = 16;
+  private static final int EARLY_TIERS_MAX = 8;
 
   private final Builder values;
 
@@ -51,6 +55,8 @@ public final class Settings {
         "keepFor",
         "waitlist",
         "raffle",
+        "earlyAccess",
+        "entriesPerUser",
         "room",
         "tiers",
         "guarantee",
@@ -80,6 +86,10 @@ public final class Settings {
         .holdMax(source.duration("holdMax"))
         .keepFor(source.duration("keepFor"))
         .waitlist(source.flag("waitlist", false))
+        .earlyAccess(
+            requireNonNullElse(
+                source.object("earlyAccess", tiers -> readStarts(tiers, zone)), Map.of()))
+        .entriesPerUser(source.whole("entriesPerUser"))
         .raffle(source.object("raffle", raffle -> Raffle.read(raffle, zone)))
         .room(source.object("room", Room::read))
         .tiers(source.texts("tiers"))
@@ -87,6 +97,12 @@ public final class Settings {
         .oddsEdits(source.choice("oddsEdits", OddsEdits.FIXED))
         .test(source.flag("test", false))
         .build();
+  }
+
+  private static Map<String, Instant> readStarts(FieldSource tiers, ZoneId zone) {
+    Map<String, Instant> starts = new HashMap<>();
+    tiers.names().forEach(tier -> starts.put(tier, Inputs.required(tier, tiers.time(tier, zone))));
+    return starts;
   }
 
   /**
@@ -117,6 +133,8 @@ public final class Settings {
         .put("waitlist", values.waitlist ? true : null)
         .put("raffle", values.raffle == null ? null : values.raffle.fields())
         .put("room", values.room == null ? null : values.room.fields())
+        .put("earlyAccess", values.earlyAccess)
+        .put("entriesPerUser", values.entriesPerUser)
         .put("tiers", values.tiers)
         .put("guarantee", values.guarantee == null ? null : values.guarantee.fields())
         .put("oddsEdits", values.oddsEdits == OddsEdits.FIXED ? null : values.oddsEdits)
@@ -222,6 +240,16 @@ public final class Settings {
     return values.room;
   }
 
+  /** Returns when a sale opens to the claims and baskets of each tier, before its start. */
+  public Map<String, Instant> earlyAccess() {
+    return values.earlyAccess;
+  }
+
+  /** Returns how many items one user can wait for at once. */
+  public @Nullable Long entriesPerUser() {
+    return values.entriesPerUser;
+  }
+
   /** Returns the names that a draw can give to have other odds. */
   public List<String> tiers() {
     return values.tiers;
@@ -276,6 +304,8 @@ public final class Settings {
     private @Nullable Duration keepFor;
     private boolean waitlist;
     private @Nullable Raffle raffle;
+    private Map<String, Instant> earlyAccess = Map.of();
+    private @Nullable Long entriesPerUser;
     private @Nullable Room room;
     private List<String> tiers = List.of();
     private @Nullable Guarantee guarantee;
@@ -405,6 +435,28 @@ public final class Settings {
       return this;
     }
 
+    /** Sets {@link Settings#earlyAccess()}, for up to 8 tiers. */
+    public Builder earlyAccess(Map<String, Instant> starts) {
+      Map<String, Instant> checked = new TreeMap<>();
+      for (String tier : Inputs.ids("earlyAccess", starts.keySet(), EARLY_TIERS_MAX)) {
+        String field = "earlyAccess." + tier;
+        checked.put(tier, Inputs.required(field, Inputs.time(field, starts.get(tier))));
+      }
+      this.earlyAccess = Collections.unmodifiableMap(checked);
+      return this;
+    }
+
+    /** Sets {@link Settings#entriesPerUser()}. */
+    public Builder entriesPerUser(long items) {
+      return entriesPerUser(Long.valueOf(items));
+    }
+
+    /** Sets or clears {@link Settings#entriesPerUser()}. Entries that wait already stay. */
+    public Builder entriesPerUser(@Nullable Long items) {
+      this.entriesPerUser = Inputs.limit("entriesPerUser", items);
+      return this;
+    }
+
     /** Sets up to 16 {@link Settings#tiers()}. */
     public Builder tiers(List<String> tiers) {
       this.tiers = Inputs.ids("tiers", tiers, Inputs.TIERS_MAX);
@@ -454,6 +506,8 @@ public final class Settings {
           .holdMax(holdMax)
           .keepFor(keepFor)
           .waitlist(waitlist)
+          .earlyAccess(earlyAccess)
+          .entriesPerUser(entriesPerUser)
           .raffle(raffle)
           .room(room)
           .tiers(tiers)

@@ -17,13 +17,22 @@ final class SettingsCheck {
     for (String field :
         sale
             ? List.of("chances", "fallback", "tiers", "guarantee", "oddsEdits")
-            : List.of("waitlist", "raffle")) {
+            : List.of("waitlist", "raffle", "earlyAccess", "entriesPerUser")) {
       if (fields.containsKey(field)) {
         throw sale
             ? DoorbusterException.invalid(field, "is for a draw, and this is a sale")
             : DoorbusterException.invalid(field, "is for a sale, and this is a draw");
       }
     }
+    settings
+        .earlyAccess()
+        .forEach(
+            (tier, start) -> {
+              if (settings.startsAt() == null || !start.isBefore(settings.startsAt())) {
+                throw DoorbusterException.invalid(
+                    "earlyAccess." + tier, "%s needs a startsAt that comes after it", start);
+              }
+            });
     Duration hold = settings.hold();
     Duration holdMax = settings.holdMax();
     if (hold != null && holdMax != null && holdMax.compareTo(hold) < 0) {

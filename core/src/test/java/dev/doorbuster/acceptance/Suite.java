@@ -128,6 +128,13 @@ abstract class Suite {
   }
 
   @Nested
+  class Presales extends EarlyAccessCases {
+    Presales() {
+      super(shared);
+    }
+  }
+
+  @Nested
   class Events extends EventCases {
     Events() {
       super(shared);

@@ -227,10 +227,9 @@ final class MemoryLedger implements Loaded {
     }
     if (lookup instanceof EnterCommand.Waiting of) {
       return waiting()
-          .filter(entry -> entry.user().equals(of.user()) && entry.itemNo() == of.itemNo())
+          .filter(entry -> entry.user().equals(of.user()))
           .map(EntryRecord::seq)
-          .findAny()
-          .orElse(null);
+          .toList();
     }
     if (lookup instanceof Raffles.Unranked range) {
       return waiting()

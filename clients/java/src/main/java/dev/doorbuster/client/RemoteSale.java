@@ -55,7 +55,10 @@ final class RemoteSale extends RemoteCampaign implements Sale {
 
   @Override
   public CompletionStage<ClaimResult> claimAsync(ClaimRequest request) {
-    return decide(ClaimResult.class, Granted.class, purchase("/claims", request))
+    return decide(
+            ClaimResult.class,
+            Granted.class,
+            purchase("/claims", request).with("tier", request.tier()))
         .thenApply(
             result ->
                 result instanceof Granted granted && isOver(granted.claim().state())
@@ -86,6 +89,7 @@ final class RemoteSale extends RemoteCampaign implements Sale {
             .key(request.key())
             .with("user", request.user())
             .with("lines", lines(request.lines()))
+            .with("tier", request.tier())
             .with("reference", request.reference())
             .with("identities", request.identities())
             .with("pass", request.pass());

@@ -166,9 +166,22 @@ public final class ItemState {
   /** Returns what a newcomer can have: nothing, while an entry in the line could use the units. */
   public long onSale(Settings settings, Phase phase, long now) {
     long available = available(settings, now);
-    return counts.waiting.anyFits(available) && phase != Phase.ENDED && now < endsAt(settings)
+    return counts.waiting.anyFits(available)
+            && !beforeItsLine(settings, now)
+            && phase != Phase.ENDED
+            && now < endsAt(settings)
         ? 0
         : available;
+  }
+
+  /**
+   * A waiting list is served from the common start, so early access comes before it. A raffle's
+   * winners come first.
+   */
+  private static boolean beforeItsLine(Settings settings, long now) {
+    return now < millis(settings.startsAt(), 0)
+        && settings.raffle() == null
+        && !settings.earlyAccess().isEmpty();
   }
 
   /** Returns the first instant at which both the item and its campaign have started. */

@@ -147,7 +147,8 @@ public final class Listings {
     }
     Page<LedgerRow> page =
         page(session, seen.snapshot(), query, filter + ofItem(seen, query, "entry_item"));
-    return new Records.PageRecord<>(entries(session, seen, page.items(), false), page.next());
+    return new Records.PageRecord<>(
+        entries(session, seen, page.items(), query.user() != null), page.next());
   }
 
   /** Both are stored as waiting, so their items tell them apart. Null if there are none. */

@@ -79,7 +79,7 @@ public final class UserLookup {
               "1 = 1");
       claims.addAll(Listings.claims(page.items(), seen));
       draws.addAll(Listings.draws(page.items(), seen));
-      entries.addAll(Listings.entries(session, seen, page.items(), false));
+      entries.addAll(Listings.entries(session, seen, page.items(), true));
       room -= page.items().size();
       if (page.next() != null) {
         next = campaign.no + "." + page.next();

@@ -1,10 +1,11 @@
 package dev.doorbuster.internal.store;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.doorbuster.ClaimState;
 import dev.doorbuster.EntryState;
 import dev.doorbuster.internal.rules.ClaimRow;
 import dev.doorbuster.internal.rules.DraftRows;
-import dev.doorbuster.internal.rules.EntryRow;
 import dev.doorbuster.internal.rules.LedgerRow;
 import dev.doorbuster.internal.rules.Loaded;
 import dev.doorbuster.internal.rules.LoadedRows;
@@ -17,6 +18,7 @@ import dev.doorbuster.internal.sql.Session;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -85,19 +87,34 @@ final class UserRows {
                 .loaded()
                 .put(new DraftRows.UserKey(row.user(), row.origin().rowKey()), row.seq()));
 
-    RowFilter waiting = RowFilter.pairs("user_id", "entry_item");
-    reading.take(EnterCommand.Waiting.class).stream()
-        .filter(entry -> reading.hasTotals(entry.user()))
-        .forEach(entry -> waiting.add(entry.user(), entry.itemNo()));
-    for (LedgerRow row :
-        byKeyIndex(
-            reading, " entry_state = " + ClaimTable.code(EntryState.WAITING) + " AND", waiting)) {
-      reading
-          .loaded()
-          .put(new EnterCommand.Waiting(row.user(), ((EntryRow) row).entry().itemNo()), row.seq());
-      rows.add(row);
-    }
+    rows.addAll(waitingEntries(reading));
     addRelated(reading, rows);
+    return rows;
+  }
+
+  private static List<LedgerRow> waitingEntries(Reading reading) throws SQLException {
+    RowFilter forOne = RowFilter.pairs("user_id", "entry_item");
+    List<String> forAny = new ArrayList<>();
+    Map<String, List<Long>> byUser = new HashMap<>();
+    for (EnterCommand.Waiting lookup : reading.take(EnterCommand.Waiting.class)) {
+      if (reading.hasTotals(lookup.user())) {
+        reading
+            .loaded()
+            .put(lookup, byUser.computeIfAbsent(lookup.user(), user -> new ArrayList<>()));
+        if (lookup.itemNo() == EnterCommand.Waiting.ANY) {
+          forAny.add(lookup.user());
+        } else {
+          forOne.add(lookup.user(), lookup.itemNo());
+        }
+      }
+    }
+    List<LedgerRow> rows = new ArrayList<>();
+    for (RowFilter filter : List.of(forOne, RowFilter.of("user_id", forAny))) {
+      rows.addAll(
+          byKeyIndex(
+              reading, " entry_state = " + ClaimTable.code(EntryState.WAITING) + " AND", filter));
+    }
+    rows.forEach(row -> requireNonNull(byUser.get(row.user())).add(row.seq()));
     return rows;
   }
 

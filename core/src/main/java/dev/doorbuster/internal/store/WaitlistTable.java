@@ -11,6 +11,7 @@ import dev.doorbuster.internal.model.WaitingCounts;
 import dev.doorbuster.internal.rules.Diff;
 import dev.doorbuster.internal.rules.Draft;
 import dev.doorbuster.internal.rules.EntryRow;
+import dev.doorbuster.internal.rules.waitlist.EnterCommand;
 import dev.doorbuster.internal.rules.waitlist.Offers;
 import dev.doorbuster.internal.rules.waitlist.Raffles;
 import dev.doorbuster.internal.rules.waitlist.Waitlist;
@@ -59,6 +60,9 @@ final class WaitlistTable {
       List<Long> heads = heads(session, reading.draft(), Offers.servable(reading.draft()));
       heads.forEach(reading.needs()::row);
       reading.loaded().put(lookup, heads);
+    }
+    for (EnterCommand.Position lookup : reading.take(EnterCommand.Position.class)) {
+      reading.loaded().put(lookup, position(session, reading.draft(), lookup.entry()));
     }
     for (Raffles.Unranked range : reading.take(Raffles.Unranked.class)) {
       reading

@@ -82,12 +82,13 @@ public final class BasketRoutes {
   }
 
   private CompletionStage<Response> claim(ApiCall call) {
-    JsonInput body = call.json("user", "lines", "reference", "identities", "pass");
+    JsonInput body = call.json("user", "lines", "reference", "identities", "pass", "tier");
     BasketRequest request =
         BasketRequest.of(body.user("user"), Requests.lines(body), call.idempotencyKey())
             .withReference(body.textOrDigits("reference"))
             .withIdentities(body.identities())
             .withPass(body.text("pass"))
+            .withTier(body.text("tier"))
             .withRole(call.caller().role());
     return sale(call).claimBasketAsync(request).thenCompose(result -> claimed(call, result));
   }

@@ -34,7 +34,7 @@ import java.util.function.Function;
 public final class ClaimRoutes {
   private static final String CLAIMS = CampaignRoutes.CAMPAIGN + "/claims";
   private static final String[] CLAIM_FIELDS = {
-    "user", "item", "quantity", "reference", "identities", "pass"
+    "user", "item", "quantity", "reference", "identities", "pass", "tier"
   };
 
   private static final Json.Writer<Claim> FOR_APPS = RecordJson.withCodes(RecordJson::claim);

@@ -22,6 +22,7 @@ final class Requests {
         .withReference(body.textOrDigits("reference"))
         .withIdentities(body.identities())
         .withPass(body.text("pass"))
+        .withTier(body.text("tier"))
         .withRole(call.caller().role());
   }
 

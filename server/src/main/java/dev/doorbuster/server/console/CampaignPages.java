@@ -71,7 +71,8 @@ final class CampaignPages {
     if (LinePages.hasLine(campaign)) {
       tabs.add("line");
     }
-    if (campaign.items().stream().anyMatch(Timeline::isOn)) {
+    if (campaign.items().stream().anyMatch(Timeline::isOn)
+        || !campaign.settings().earlyAccess().isEmpty()) {
       tabs.add("timeline");
     }
     if (running && campaign.settings().kind() == Kind.DRAW) {

@@ -42,6 +42,7 @@ final class Consequences {
   static void ask(Visit visit, Outlook before, Outlook after) {
     Consequences save = new Consequences(visit, before, after);
     save.schedule();
+    save.earlyAccess();
     save.leftBehind();
     save.windows();
     save.releases();
@@ -109,6 +110,21 @@ final class Consequences {
     if (!behind.isEmpty()) {
       ask("behind", visit.t("ask.behind", names(behind), visit.t("shiftItems.true")));
     }
+  }
+
+  private void earlyAccess() {
+    after
+        .settings()
+        .earlyAccess()
+        .forEach(
+            (tier, start) -> {
+              Instant was = before.exists() ? before.settings().earlyAccess().get(tier) : null;
+              if (!after.hasStarted(now)
+                  && !start.isAfter(now)
+                  && (was == null || was.isAfter(now))) {
+                ask("early." + tier, visit.t("ask.earlyAccess", tier, time(start)));
+              }
+            });
   }
 
   private void windows() {

@@ -202,7 +202,7 @@ final class Descriptions {
   /** A tier's odds and a limit are labelled by the name that they were given. */
   private String label(String name) {
     String[] parts = name.split("\\.", 2);
-    return parts.length == 2 && (parts[0].equals("tiers") || parts[0].equals("limits"))
+    return parts.length == 2 && List.of("tiers", "limits", "earlyAccess").contains(parts[0])
         ? visit.t("named." + parts[0], parts[1])
         : visit.language.messages.getOrDefault("field." + name, name);
   }

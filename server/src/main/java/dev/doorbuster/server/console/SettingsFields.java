@@ -8,7 +8,10 @@ import dev.doorbuster.limit.Rule;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** The fields of a campaign's settings. */
 final class SettingsFields {
@@ -22,10 +25,16 @@ final class SettingsFields {
   private SettingsFields() {}
 
   static Form fill(Form form, Settings settings) {
-    new FormSource(form, "").fill(settings.fields(), settings.timeZone());
+    new FormSource(form, "")
+        .fill(settings.toBuilder().earlyAccess(Map.of()).build().fields(), settings.timeZone());
     for (int row = 0; row < settings.limits().size(); row++) {
       boolean user = settings.limits().get(row).per().equals(Limit.USER);
       form.set("limits" + row + ".by", user ? "" : IDENTITY);
+    }
+    int row = 0;
+    for (Map.Entry<String, Instant> tier : settings.earlyAccess().entrySet()) {
+      form.set("early" + row + ".id", tier.getKey())
+          .set("early" + row++ + ".at", Formats.typed(tier.getValue(), settings.timeZone()));
     }
     return form;
   }
@@ -39,11 +48,31 @@ final class SettingsFields {
       form.fail("endsAt", "error.endBeforeStart");
     }
     readIdentities(form);
+    Map<String, Instant> earlyAccess = readEarlyAccess(form, startsAt, zone);
     Settings settings = new FormSource(form, "").read(Settings::read);
     if (form.hasErrors()) {
       form.check();
     }
-    return requireNonNull(settings);
+    return requireNonNull(settings).toBuilder().earlyAccess(earlyAccess).build();
+  }
+
+  /** The form has a row for each tier, since a field cannot be named by what is typed. */
+  private static Map<String, Instant> readEarlyAccess(
+      Form form, @Nullable Instant startsAt, ZoneId zone) {
+    Map<String, Instant> starts = new HashMap<>();
+    for (int row = 0; row < form.rows("early", "id"); row++) {
+      String prefix = "early" + row + ".";
+      if (!form.blank(prefix, "id", "at")) {
+        String tier = form.id(prefix + "id");
+        Instant start = form.require(prefix + "at").time(prefix + "at", zone);
+        if (start != null && (startsAt == null || !start.isBefore(startsAt))) {
+          form.fail(prefix + "at", "error.earlyAccess");
+        } else if (start != null && starts.put(tier, start) != null) {
+          form.fail(prefix + "id", "error.duplicate");
+        }
+      }
+    }
+    return starts;
   }
 
   /** A limit counts for each user, unless its row chooses an identity and names it. */

@@ -65,6 +65,10 @@ final class SettingsPages {
       for (String name : TIMES) {
         form.set(name + "Was", form.text(name)).set(name, null);
       }
+      for (int row = 0; row < source.settings().earlyAccess().size(); row++) {
+        String name = "early" + row + ".at";
+        form.set(name + "Was", form.text(name)).set(name, null);
+      }
     }
   }
 

@@ -83,7 +83,12 @@ record Timeline(Instant from, Instant to, List<Timeline.Session> sessions) {
             .map(group -> new Session(group.getKey(), group.getValue()))
             .sorted(Comparator.comparing(session -> session.times().start()))
             .toList();
-    Instant from = sessions.isEmpty() ? now : sessions.get(0).times().start();
+    Instant from =
+        Stream.concat(
+                sessions.stream().map(session -> session.times().start()),
+                campaign.settings().earlyAccess().values().stream())
+            .min(Comparator.naturalOrder())
+            .orElse(now);
     Instant last =
         sessions.stream()
             .flatMap(
@@ -93,7 +98,7 @@ record Timeline(Instant from, Instant to, List<Timeline.Session> sessions) {
                         Stream.of(session.times().start(), session.times().end())))
             .filter(Objects::nonNull)
             .max(Comparator.naturalOrder())
-            .orElse(from);
+            .orElse(requireNonNullElse(campaign.settings().startsAt(), from));
     // What has no end runs on to the edge, so the edge lies beyond the last moment.
     boolean endless = campaign.settings().endsAt() == null;
     return new Timeline(

@@ -2192,6 +2192,12 @@ components:
     TierOdds: {description: The probability for each tier that has its own., type: object, additionalProperties: {$ref: '#/components/schemas/Probability'}}
     Test: {description: Its events go only to receivers that name it. Fixed at creation., type: boolean}
     OddsEdits: {type: string, enum: [fixed, paused_only]}
+    EarlyAccess:
+      description: When a sale opens to each of up to 8 tiers, before its `startsAt`.
+      type: object
+      maxProperties: 8
+      additionalProperties: {$ref: '#/components/schemas/LocalTime'}
+
     Identities:
       description: What limits count by, such as a device. They are stored only as keyed hashes.
       type: object
@@ -2226,6 +2232,8 @@ components:
         tiers: {$ref: '#/components/schemas/Tiers'}
         guarantee: {$ref: '#/components/schemas/Guarantee'}
         oddsEdits: {$ref: '#/components/schemas/OddsEdits'}
+        earlyAccess: {$ref: '#/components/schemas/EarlyAccess'}
+        entriesPerUser: {description: How many items one user can wait for at once., type: integer, minimum: 1}
       examples:
         - {userLimit: 2, hold: 15m, items: [{id: black, stock: 100}]}
 
@@ -2265,6 +2273,8 @@ components:
         tiers: {anyOf: [{$ref: '#/components/schemas/Tiers'}, {type: 'null'}]}
         guarantee: {description: A merge patch of Guarantee., type: [object, 'null'], additionalProperties: true}
         oddsEdits: {anyOf: [{$ref: '#/components/schemas/OddsEdits'}, {type: 'null'}]}
+        earlyAccess: {description: A merge patch of EarlyAccess., type: [object, 'null'], additionalProperties: true}
+        entriesPerUser: {type: [integer, 'null'], minimum: 1}
 
     Campaign:
       description: A setting that is not set is left out.
@@ -2305,6 +2315,8 @@ components:
         randomness: {description: Once a raffle is drawn., type: string}
         lostCommits: {description: 'From a loss of commits or a restore, until a person resumes it.', type: boolean}
         itemsLeftOut: {description: 'Only in a webhook or a pull: `items` is empty, since so many would make the event too large.', type: integer}
+        earlyAccess: {$ref: '#/components/schemas/EarlyAccess'}
+        entriesPerUser: {description: How many items one user can wait for at once., type: integer, minimum: 1}
 
     CampaignPage:
       type: object
@@ -2596,6 +2608,7 @@ components:
         quantity: {$ref: '#/components/schemas/Quantity'}
         reference: {$ref: '#/components/schemas/TextOrInteger'}
         identities: {$ref: '#/components/schemas/Identities'}
+        tier: {description: 'The buyer''s, for `earlyAccess`. One that the sale does not name has the common start.', type: string}
       examples:
         - {user: '8888', item: black, quantity: 1, reference: order-17}
 
@@ -2693,6 +2706,7 @@ components:
         lines: {description: Lines of one item are added together., type: array, minItems: 1, maxItems: 50, items: {$ref: '#/components/schemas/BasketLine'}}
         reference: {$ref: '#/components/schemas/TextOrInteger'}
         identities: {$ref: '#/components/schemas/Identities'}
+        tier: {description: 'The buyer''s, for `earlyAccess`. One that the sale does not name has the common start.', type: string}
 
     Basket:
       type: object
@@ -2748,7 +2762,7 @@ components:
         state: {$ref: '#/components/schemas/EntryState'}
         claim: {anyOf: [{$ref: '#/components/schemas/Claim'}, {type: 'null'}]}
         createdAt: {$ref: '#/components/schemas/Time'}
-        position: {description: 'From 1, when one waiting entry is read. Past 1,000 it may be an upper bound.', type: integer}
+        position: {description: 'From 1, for a waiting entry that is made, read or listed by its user. Past 1,000 it may be an upper bound.', type: integer}
         ticket: {description: 'Its lowest ticket in hex, once its raffle is drawn.', type: string}
 
     EntryPage:

@@ -90,7 +90,8 @@ public final class Prospect {
     RoomKeys keys = RoomKeys.of(campaign);
     return keys == null
         || (campaign.state(now) == CampaignState.SCHEDULED
-            && Places.takesEntries(campaign.settings()))
+            && (Places.takesEntries(campaign.settings())
+                || !campaign.settings().earlyAccess().isEmpty()))
         || keys.passKey().check(campaign.id(), pass, Instant.ofEpochMilli(now)).isPresent();
   }
 

@@ -25,7 +25,7 @@ public record AdjustCommand(AdjustmentRequest request) implements Operation<Save
 
   public static void expectStockEditable(Draft draft) {
     if (draft.settings().stockEdits() == StockEdits.PAUSED_ONLY
-        && draft.state() == CampaignState.OPEN) {
+        && EarlyAccess.earliestState(draft) == CampaignState.OPEN) {
       throw DoorbusterException.of(
           Code.NOT_PAUSED, "this campaign's stock is edited only while it is paused");
     }

@@ -142,7 +142,8 @@ public record ChangeBasketCommand(BasketChange request) implements FollowUp<Bask
       Allowances.expectIdentities(draft, holder, move.item);
       Grants.expectQuantity(move.item, move.wanted);
     }
-    Refusal closed = Grants.closed(draft.state(), draft.raffle());
+    // Whoever has a basket before the start was let in early.
+    Refusal closed = Grants.closed(EarlyAccess.earliestState(draft), draft.raffle());
     if (closed != null && !growing.isEmpty()) {
       return closed;
     }

@@ -41,6 +41,7 @@ public record Order<R>(
     List<Units> units,
     @Nullable String reference,
     Map<String, String> identities,
+    @Nullable String tier,
     Role role,
     boolean basket,
     Outcome.Acceptance<List<Claim>, R> accepted,
@@ -54,6 +55,7 @@ public record Order<R>(
         List.of(new Units(request.item(), request.quantity())),
         request.reference(),
         request.identities(),
+        request.tier(),
         request.role(),
         false,
         (claims, repeated) -> new Records.GrantedRecord(claims.get(0), repeated),
@@ -69,6 +71,7 @@ public record Order<R>(
             .toList(),
         request.reference(),
         request.identities(),
+        request.tier(),
         request.role(),
         true,
         (claims, repeated) ->
@@ -147,7 +150,9 @@ public record Order<R>(
       Allowances.expectIdentities(draft, holder, want.item());
       Grants.expectQuantity(want.item(), want.quantity());
     }
-    Refusal closed = Grants.closed(draft.state(), draft.raffle());
+    Refusal closed =
+        Grants.closed(
+            EarlyAccess.state(draft.state(), draft.settings(), tier, draft.now()), draft.raffle());
     if (closed != null) {
       return closed;
     }
@@ -197,7 +202,9 @@ public record Order<R>(
     }
     if (item != null && !basket && units.get(0).quantity() == 1 && settings.limits().isEmpty()) {
       // The crowd's usual request. No limit can bar it, so it is spared a draft.
-      Refusal refusal = Grants.closed(campaign.state(now), campaign.raffle());
+      Refusal refusal =
+          Grants.closed(
+              EarlyAccess.state(campaign.state(now), settings, tier, now), campaign.raffle());
       refusal = refusal != null ? refusal : item.closed(now);
       return refusal != null ? refusal : item.shortOf(1, settings, campaign.phase(), now);
     }

@@ -1,9 +1,12 @@
 package dev.doorbuster.internal.rules.waitlist;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.doorbuster.CampaignState;
 import dev.doorbuster.ClaimRequest;
 import dev.doorbuster.Code;
 import dev.doorbuster.DoorbusterException;
+import dev.doorbuster.Entry;
 import dev.doorbuster.EntryResult;
 import dev.doorbuster.EntryState;
 import dev.doorbuster.Inputs;
@@ -28,8 +31,11 @@ import dev.doorbuster.internal.rules.stock.Allowance;
 import dev.doorbuster.internal.rules.stock.Allowances;
 import dev.doorbuster.internal.rules.stock.Grants;
 import java.time.Instant;
+import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -38,8 +44,15 @@ public record EnterCommand(ClaimRequest request, int weight) implements Purchase
   private static final int QUANTITY_MAX = 10;
   private static final int WEIGHT_MAX = 100;
 
-  /** The sequence number of the entry with which a user waits for an item. */
-  public record Waiting(String user, int itemNo) implements Lookup<Long> {}
+  /**
+   * The sequence numbers of the entries with which a user waits: for one item, or for {@link #ANY}.
+   */
+  public record Waiting(String user, int itemNo) implements Lookup<List<Long>> {
+    public static final int ANY = 0;
+  }
+
+  /** A stored entry's position, if its line has an order. */
+  public record Position(EntryRecord entry) implements Lookup<Long> {}
 
   public static EnterCommand of(ClaimRequest request, long weight) {
     Inputs.range("quantity", request.quantity(), 1, QUANTITY_MAX);
@@ -56,11 +69,25 @@ public record EnterCommand(ClaimRequest request, int weight) implements Purchase
     needs.key(user(), request.key());
     ItemState item = draft.before().items().find(request.item());
     if (item != null) {
-      needs.addFor(user(), new Waiting(user(), item.no()));
+      needs.addFor(user(), waiting(draft, item));
+      if (needs.users().contains(user())) {
+        needs.then(more -> declarePosition(more, draft));
+      }
       Holder holder = Allowances.holder(draft, user(), request.identities());
       Allowances.declare(needs, draft, holder, item);
       Allowances.onWaiting(draft, holder, item)
           .forEach(allowance -> allowance.declare(needs, draft));
+    }
+  }
+
+  private Waiting waiting(Draft draft, ItemState item) {
+    return new Waiting(user(), draft.settings().entriesPerUser() == null ? item.no() : Waiting.ANY);
+  }
+
+  /** Only a repeat has to count the line. */
+  private void declarePosition(Needs needs, Draft draft) {
+    if (draft.rows().find(user(), request.key()) instanceof EntryRow row && row.entry().waiting()) {
+      needs.add(new Position(row.entry()));
     }
   }
 
@@ -94,7 +121,7 @@ public record EnterCommand(ClaimRequest request, int weight) implements Purchase
     LedgerRow earlier = draft.rows().find(user(), request.key());
     if (earlier != null) {
       return earlier instanceof EntryRow row && same(row.entry())
-          ? new Records.EnteredRecord(Waitlist.shown(draft, row.entry()), true)
+          ? new Records.EnteredRecord(shown(draft, row.entry()), true)
           : Refusal.KEY_REUSED;
     }
     if (!Waitlist.exists(draft.settings())) {
@@ -119,9 +146,19 @@ public record EnterCommand(ClaimRequest request, int weight) implements Purchase
     }
     Holder holder = Allowances.holder(draft, user(), request.identities());
     Allowances.expectIdentities(draft, holder, item);
-    if (waitsAlready(draft, item)) {
+    Set<Integer> awaited = awaitedItems(draft, item);
+    if (awaited.contains(item.no())) {
       return Refusal.of(
           Code.ALREADY_ENTERED, "the user is already waiting for item " + Inputs.quote(item.id()));
+    }
+    Long itemsMax = draft.settings().entriesPerUser();
+    if (itemsMax != null && awaited.size() >= itemsMax) {
+      return Refusal.of(
+          Code.ALREADY_ENTERED,
+          "the sale allows a user "
+              + itemsMax
+              + " waiting entries, and this user has "
+              + awaited.size());
     }
     List<Allowance> waiting = Allowances.onWaiting(draft, holder, item);
     refusal = overLimit(draft, holder, item, waiting);
@@ -136,7 +173,7 @@ public record EnterCommand(ClaimRequest request, int weight) implements Purchase
     if (itsTurn) {
       row = Waitlist.giveTurn(draft, row);
     }
-    return new Records.EnteredRecord(Waitlist.shown(draft, row.entry()), false);
+    return new Records.EnteredRecord(shown(draft, row.entry()), false);
   }
 
   private boolean same(EntryRecord entry) {
@@ -146,15 +183,36 @@ public record EnterCommand(ClaimRequest request, int weight) implements Purchase
         && Objects.equals(entry.reference(), request.reference());
   }
 
-  private boolean waitsAlready(Draft draft, ItemState item) {
+  /** Returns the items that the user waits for, as far as they were read. */
+  private Set<Integer> awaitedItems(Draft draft, ItemState item) {
     Account account = draft.rows().account(user());
-    Long stored = account.stored() ? draft.get(new Waiting(user(), item.no())) : null;
-    return Stream.concat(Stream.ofNullable(stored), account.seqs().values().stream())
-        .anyMatch(
-            seq ->
-                draft.rows().find(seq) instanceof EntryRow row
-                    && row.entry().waiting()
-                    && row.entry().itemNo() == item.no());
+    List<Long> stored = account.stored() ? draft.get(waiting(draft, item)) : null;
+    Set<Integer> items = new HashSet<>();
+    for (Collection<Long> seqs :
+        List.of(requireNonNullElse(stored, List.<Long>of()), account.seqs().values())) {
+      for (long seq : seqs) {
+        if (draft.rows().find(seq) instanceof EntryRow row
+            && row.entry().waiting()
+            && !Waitlist.hasLapsed(draft, draft.item(row.entry().itemNo()))) {
+          items.add(row.entry().itemNo());
+        }
+      }
+    }
+    return items;
+  }
+
+  /** A new entry is the last of its line, unless a raffle is still to shuffle it. */
+  private static Entry shown(Draft draft, EntryRecord entry) {
+    EntryRecord shown = Waitlist.shown(draft, entry);
+    RaffleProgress raffle = draft.raffle();
+    if (!shown.waiting() || (raffle != null && !raffle.closed())) {
+      return shown;
+    }
+    Long position =
+        entry.seq() > draft.before().version()
+            ? Long.valueOf(draft.item(entry.itemNo()).waiting().total())
+            : draft.get(new Position(entry));
+    return shown.shown(false, null, position, null);
   }
 
   /** What the user already has is left for the entry's turn, by when it may have come back. */

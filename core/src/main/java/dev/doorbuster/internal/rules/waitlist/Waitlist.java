@@ -3,7 +3,6 @@ package dev.doorbuster.internal.rules.waitlist;
 import dev.doorbuster.Claim;
 import dev.doorbuster.Code;
 import dev.doorbuster.DoorbusterException;
-import dev.doorbuster.Entry;
 import dev.doorbuster.EntryState;
 import dev.doorbuster.Role;
 import dev.doorbuster.Settings;
@@ -112,7 +111,7 @@ public final class Waitlist {
   }
 
   /** Returns an entry as callers see it. */
-  static Entry shown(Draft draft, EntryRecord entry) {
+  static EntryRecord shown(Draft draft, EntryRecord entry) {
     Claim claim =
         entry.claimSeq() != 0 && draft.rows().find(entry.claimSeq()) instanceof ClaimRow served
             ? served.claim()
