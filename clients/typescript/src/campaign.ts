@@ -160,6 +160,23 @@ export class Campaign {
     return this.#once("given", "gift", "/chances", request, options);
   }
 
+  /** Changes the stock of up to 1,000 items, all or none. */
+  async adjust(
+    request: Keyed<"NewAdjustments">,
+    options?: CallOptions,
+  ): Promise<Result<"adjusted", Schemas["StockLevels"] & Repeatable>> {
+    const result = await this.#once<"adjusted", "levels", Schemas["StockLevels"]>(
+      "adjusted",
+      "levels",
+      "/adjustments",
+      request,
+      options,
+    );
+    return result.outcome === "adjusted"
+      ? { outcome: "adjusted", items: result.levels.items, repeated: result.repeated }
+      : result;
+  }
+
   /** Reads the campaign, fresh from the ledger. */
   get(options?: CallOptions): Promise<Schemas["Campaign"]> {
     return this.#transport.read(this.#get(""), options);

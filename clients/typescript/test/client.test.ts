@@ -105,6 +105,16 @@ await test("chances are given and spent, and lists are read a page at a time", a
   assert.ok(Array.isArray(await doorbuster.subscriptions()));
 });
 
+await test("a cut of stock goes as far as it can", async () => {
+  await (await open("ts-stock", {}, 5)).claim({ user: "ann", item, key: "1" });
+  const warehouse = new Doorbuster({ urls: [url], key: ADMIN_KEY }).campaign("ts-stock");
+  assert.deepEqual(await warehouse.adjust({ items: [{ item, delta: -7 }], clamp: true, key: "1" }), {
+    outcome: "adjusted",
+    items: [{ item, stock: 1, shortfall: 3 }],
+    repeated: false,
+  });
+});
+
 await test("a limiter allows, refuses and is reset", async () => {
   await put("limits/ts", { rules: [{ limit: 1, window: "1h" }] });
   const limiter = doorbuster.limiter("ts");

@@ -19,6 +19,9 @@
       @if(c.items().size() > 10)
         @template.search(v = v, label = v.t("items.search"))
       @endif
+      @if(adjustable && !c.items().isEmpty())
+        <a id="import-stock" class="button" href="${base}/import-stock">@template.icon(name = "upload")${v.t("import.stock.open")}</a>
+      @endif
       @if(editable && (c.draws() == 0 || c.settings().oddsEdits() != OddsEdits.FIXED || Outlook.of(c).isBlankWheel()))
         <a id="import" class="button" href="${base}/import">@template.icon(name = "upload")${v.t("action.import")}</a>
         <a id="add-item" class="button" href="${base}/add-item">@template.icon(name = "plus")${v.t("action.add")}</a>

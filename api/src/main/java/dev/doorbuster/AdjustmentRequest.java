@@ -23,10 +23,7 @@ public final class AdjustmentRequest {
 
   /** Adds units, or takes them away when the delta is negative. */
   public static AdjustmentRequest delta(String item, long delta, String key) {
-    if (Inputs.range("delta", delta, -Inputs.STOCK_MAX, Inputs.STOCK_MAX) == 0) {
-      throw DoorbusterException.invalid("delta", "is 0, which would change nothing");
-    }
-    return new AdjustmentRequest(item, delta, null, key, Note.none());
+    return new AdjustmentRequest(item, Inputs.delta(delta), null, key, Note.none());
   }
 
   /** Sets the stock, if it still is what the caller last saw. */

@@ -56,6 +56,9 @@ public interface CampaignHandle {
   /** Changes an item's stock, never to below what is held and sold. */
   Saved<Adjustment> adjust(AdjustmentRequest request);
 
+  /** Changes the stock of many items, all or none, and answers for each line in order. */
+  Saved<List<StockLevel>> adjustAll(StockRequest request);
+
   /**
    * Puts up to a million codes on sale, all or none, once for the key. Those that the campaign has
    * already are passed over. The codes are read twice, and it takes as long as they are many.

@@ -189,6 +189,14 @@ public final class Inputs {
     return (int) range(field, value, 1, QUANTITY_MAX);
   }
 
+  /** Checks a change of stock. */
+  static long delta(long value) {
+    if (range("delta", value, -STOCK_MAX, STOCK_MAX) == 0) {
+      throw DoorbusterException.invalid("delta", "is 0, which would change nothing");
+    }
+    return value;
+  }
+
   /** Checks a limit, where null is unlimited. */
   public static @Nullable Long limit(String field, @Nullable Long value) {
     if (value != null && value == 0) {

@@ -19,11 +19,15 @@ import dev.doorbuster.Adjustment;
 import dev.doorbuster.AdjustmentRequest;
 import dev.doorbuster.ClaimRequest;
 import dev.doorbuster.DoorbusterException;
+import dev.doorbuster.Event;
+import dev.doorbuster.Inputs;
 import dev.doorbuster.Item;
 import dev.doorbuster.ItemSpec;
 import dev.doorbuster.Saved;
 import dev.doorbuster.Settings;
 import dev.doorbuster.StockEdits;
+import dev.doorbuster.StockLevel;
+import dev.doorbuster.StockRequest;
 import dev.doorbuster.rig.Await;
 import dev.doorbuster.rig.Crowd;
 import dev.doorbuster.rig.Repeating;
@@ -32,6 +36,7 @@ import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
@@ -223,6 +228,51 @@ abstract class StockCases extends Cases {
             Crowd.of(500, i -> either(i).claimAsync(ClaimRequest.of("u" + i, "i" + i * 20, "k")))
                 .outcomes())
         .isEqualTo(Map.of("granted", 500));
+  }
+
+  @Test
+  void aThousandStocksChangeInOneCommitAndOnlyChangesAreEvents() {
+    open(
+        Settings.sale(),
+        IntStream.range(0, 1_001).mapToObj(i -> ItemSpec.of("i" + i, 1)).toArray(ItemSpec[]::new));
+    List<StockRequest.Line> lines =
+        IntStream.range(0, 1_001)
+            .mapToObj(i -> StockRequest.Line.delta("i" + i, -Inputs.STOCK_MAX))
+            .toList();
+    fails(INVALID, () -> StockRequest.of(lines, "k"));
+    StockRequest cuts = StockRequest.of(lines.subList(0, 1_000), "k").withClamp(true);
+    List<StockLevel> levels = a.adjustAll(cuts).value();
+    assertThat(levels).hasSize(1_000).allMatch(level -> level.shortfall() == Inputs.STOCK_MAX - 1);
+    assertThat(b.adjustAll(cuts).value()).isEqualTo(levels);
+    assertThat(b.events(1, 1_000))
+        .hasSize(1_000)
+        .map(Event::at)
+        .containsOnly(b.events(1, 1).get(0).at());
+
+    StockRequest same = StockRequest.of(List.of(StockRequest.Line.stock("i0", 0)), "same");
+    assertThat(a.adjustAll(same).repeated()).isFalse();
+    assertThat(b.events(1_001, 9)).isEmpty();
+    // A late repeat of a request that changed nothing must not undo what came after it.
+    b.adjust(AdjustmentRequest.delta("i0", 7, "same"));
+    assertThat(b.adjustAll(same).value().get(0).stock()).isEqualTo(7);
+  }
+
+  @Test
+  void aClampedCutDuringARushLeavesNothingOnSale() {
+    open(400);
+    granted(buy("first"));
+    StockRequest cut =
+        StockRequest.of(List.of(StockRequest.Line.delta("phone", -450)), "k").withClamp(true);
+    Crowd crowd =
+        Crowd.of(
+            200,
+            i ->
+                i == 100
+                    ? CompletableFuture.supplyAsync(() -> b.adjustAll(cut).repeated())
+                    : either(i).claimAsync(phone("u" + i)));
+    long sold = 1L + crowd.outcomes().getOrDefault("granted", 0);
+    assertPhones(0, 0, sold);
+    assertThat(a.adjustAll(cut).value().get(0).shortfall()).isEqualTo(50 + sold);
   }
 
   private static AdjustmentRequest delta(long delta, String key) {

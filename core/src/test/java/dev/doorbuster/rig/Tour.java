@@ -32,6 +32,7 @@ import dev.doorbuster.Receivers;
 import dev.doorbuster.Refund;
 import dev.doorbuster.Sale;
 import dev.doorbuster.Settings;
+import dev.doorbuster.StockRequest;
 import dev.doorbuster.Subscription;
 import dev.doorbuster.limit.Algorithm;
 import dev.doorbuster.limit.Policy;
@@ -123,6 +124,8 @@ public final class Tour {
     granted(sale.claim(ClaimRequest.of("鲍勃", "case", "3")));
     Await.until(() -> sale.get().items().get(1).held() == 0);
     sale.adjust(AdjustmentRequest.delta("phone", 1, "k"));
+    sale.adjustAll(
+        StockRequest.of(List.of(StockRequest.Line.stock("phone", 0)), "k").withClamp(true));
     sale.addItems(List.of(ItemSpec.of("cable", 1)), Note.none());
     sale.editItem("cable", item -> item.withName("Cable"), Note.none());
     assertThat(sale.claims(Query.all().withUser("鲍勃")).items()).hasSize(3);

@@ -45,6 +45,9 @@ class ApiSamplesTest {
     List<String> blocks = new ArrayList<>(manual.page("http-api.md").blocks("console"));
     blocks.addAll(manual.page("rate-limits.md").blocks("console"));
     blocks.addAll(manual.page("keys.md").blocks("console"));
+    if (manual == Manual.TODAY) {
+      blocks.addAll(manual.page("events.md").blocks("console"));
+    }
     try (NodeProcess node = NodeProcess.start()) {
       Terminal.replay(
           "export no_proxy='*'\nURL=%s\nTOKEN=%s\n".formatted(node.url(), NodeProcess.ADMIN_TOKEN),

@@ -43,7 +43,10 @@ import dev.doorbuster.Refused;
 import dev.doorbuster.Release;
 import dev.doorbuster.Report;
 import dev.doorbuster.Sale;
+import dev.doorbuster.Saved;
 import dev.doorbuster.Settings;
+import dev.doorbuster.StockLevel;
+import dev.doorbuster.StockRequest;
 import dev.doorbuster.access.AccessKey;
 import dev.doorbuster.access.IssuedKey;
 import dev.doorbuster.access.KeyRole;
@@ -200,6 +203,29 @@ abstract class BehaviourCases {
     sale.cancelBasket(CancelRequest.of(basket.id()).withRefund(true));
     assertThat(sale.findBasket(basket.id()).orElseThrow().state()).isEqualTo(ClaimState.CANCELLED);
     same(it -> it.sale(id).findBasket(basket.id()).orElseThrow());
+  }
+
+  @Test
+  void manyStocksChangeAtOnceOrNotAtAll() {
+    api.create(id, Settings.sale().build(), List.of(ItemSpec.of("a", 400), ItemSpec.of("b", 5)));
+    sale.claim(ClaimRequest.of("ann", "a", "k").withQuantity(20));
+    List<StockRequest.Line> lines =
+        List.of(
+            StockRequest.Line.stock("b", 0),
+            StockRequest.Line.delta("a", -450).withExpectedStock(400));
+    fails(Code.BELOW_COMMITTED, () -> sale.adjustAll(StockRequest.of(lines, "k")));
+    assertThat(sale.get().items()).map(Item::stock).containsExactly(400L, 5L);
+
+    StockRequest clamped = StockRequest.of(lines, "k").withClamp(true);
+    for (boolean repeat : List.of(false, true)) {
+      Saved<List<StockLevel>> saved = sale.adjustAll(clamped);
+      assertThat(saved.repeated()).isEqualTo(repeat);
+      assertThat(saved.value())
+          .map(level -> level.item() + " " + level.stock() + " " + level.shortfall())
+          .containsExactly("b 0 0", "a 20 70");
+    }
+    fails(Code.KEY_REUSED, () -> sale.adjustAll(clamped.withClamp(false)));
+    fails(Code.STOCK_CHANGED, () -> sale.adjustAll(StockRequest.of(lines, "other")));
   }
 
   @Test

@@ -94,6 +94,7 @@ class OpenApiTest {
     visit("admin", "POST", cards + "/items/card/codes/withdraw", "{'count':1}");
     visit("admin", "PATCH", sale + "/items/b", "{'name':'B'}");
     visit("admin", "POST", sale + "/items/b/adjustments", "{'delta':1,'reason':'found one'}");
+    visit("admin", "POST", sale + "/adjustments", "{'items':[{'item':'b','stock':3}]}");
     visit("admin", "POST", sale + "/items/import", "id,stock\nc,3\n");
     visit("admin", "POST", sale + "/claims/import", "user,item,key\nearlier,c,1\n");
     String claim =

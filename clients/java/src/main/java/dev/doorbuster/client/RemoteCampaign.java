@@ -23,6 +23,7 @@ import dev.doorbuster.ConfirmRequest;
 import dev.doorbuster.DoorbusterException;
 import dev.doorbuster.EditRequest;
 import dev.doorbuster.Event;
+import dev.doorbuster.FieldMap;
 import dev.doorbuster.Granted;
 import dev.doorbuster.Inputs;
 import dev.doorbuster.Item;
@@ -39,6 +40,8 @@ import dev.doorbuster.RoomKey;
 import dev.doorbuster.RoomStatus;
 import dev.doorbuster.Saved;
 import dev.doorbuster.Settings;
+import dev.doorbuster.StockLevel;
+import dev.doorbuster.StockRequest;
 import dev.doorbuster.client.Call.Kind;
 import dev.doorbuster.internal.json.Definitions;
 import dev.doorbuster.internal.json.JsonInput;
@@ -207,6 +210,29 @@ class RemoteCampaign implements CampaignHandle {
         expected == null
             ? call.with("delta", request.delta())
             : call.with("expectedStock", expected).with("stock", expected + request.delta()));
+  }
+
+  @Override
+  public Saved<List<StockLevel>> adjustAll(StockRequest request) {
+    List<Map<String, Object>> lines =
+        request.lines().stream()
+            .map(
+                line ->
+                    new FieldMap()
+                        .put("item", line.item())
+                        .put("delta", line.delta())
+                        .put("stock", line.stock())
+                        .put("expectedStock", line.expectedStock())
+                        .build())
+            .toList();
+    Reply reply =
+        transport.reply(
+            Call.post(path + "/adjustments")
+                .key(request.key())
+                .with("items", lines)
+                .with("clamp", request.clamp())
+                .with(request.note()));
+    return Records.saved(Records.list(StockLevel.class, reply.orThrow(), "items"), reply);
   }
 
   @Override

@@ -35,6 +35,8 @@ import dev.doorbuster.Note;
 import dev.doorbuster.Refund;
 import dev.doorbuster.RefundResult;
 import dev.doorbuster.Saved;
+import dev.doorbuster.StockLevel;
+import dev.doorbuster.StockRequest;
 import dev.doorbuster.internal.async.Deadline;
 import dev.doorbuster.internal.delivery.Subscriptions;
 import dev.doorbuster.internal.model.Errors;
@@ -58,6 +60,7 @@ import dev.doorbuster.internal.rules.codes.WithdrawCodesCommand;
 import dev.doorbuster.internal.rules.draw.DrawCommand;
 import dev.doorbuster.internal.rules.draw.GiveCommand;
 import dev.doorbuster.internal.rules.room.WithPass;
+import dev.doorbuster.internal.rules.stock.AdjustAllCommand;
 import dev.doorbuster.internal.rules.stock.AdjustCommand;
 import dev.doorbuster.internal.rules.stock.ChangeBasketCommand;
 import dev.doorbuster.internal.rules.stock.Holds;
@@ -345,6 +348,11 @@ final class Handle extends CampaignReads {
   @Override
   public Saved<Adjustment> adjust(AdjustmentRequest request) {
     return call(new AdjustCommand(requireNonNull(request)));
+  }
+
+  @Override
+  public Saved<List<StockLevel>> adjustAll(StockRequest request) {
+    return call(new AdjustAllCommand(requireNonNull(request)));
   }
 
   @Override

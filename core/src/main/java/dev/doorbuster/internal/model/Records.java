@@ -28,6 +28,7 @@ import dev.doorbuster.Refund;
 import dev.doorbuster.Refunded;
 import dev.doorbuster.Saved;
 import dev.doorbuster.Settings;
+import dev.doorbuster.StockLevel;
 import dev.doorbuster.UserRecords;
 import java.time.Instant;
 import java.util.List;
@@ -170,6 +171,8 @@ public final class Records {
 
   public record AdjustmentRecord(long delta, @Nullable Long expectedStock, ItemRecord item)
       implements Adjustment {}
+
+  public record StockLevelRecord(String item, long stock, long shortfall) implements StockLevel {}
 
   public record GiftRecord(String user, String key, int count, Instant createdAt) implements Gift {}
 

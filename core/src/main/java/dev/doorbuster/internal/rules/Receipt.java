@@ -6,6 +6,7 @@ import dev.doorbuster.internal.model.Errors;
 import dev.doorbuster.internal.model.Seed;
 import java.security.MessageDigest;
 import java.util.HexFormat;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,10 +15,19 @@ import org.jspecify.annotations.Nullable;
  * @param request a hash of what was asked for
  * @param seq the number of its first event, if it had any
  * @param units how many it moved
+ * @param shortfalls how many of each line it could not move; empty if it moved them all
  */
-public record Receipt(String request, long seq, long units) {
-  /** A key among those of a basket, or of the campaign if the subject is 0. */
-  public record Key(long subject, String key) implements Lookup<Receipt> {}
+public record Receipt(String request, long seq, long units, List<Long> shortfalls) {
+  public Receipt(String request, long seq, long units) {
+    this(request, seq, units, List.of());
+  }
+
+  /**
+   * A key among those of a basket, of the campaign's codes if the subject is 0, or of adjustments.
+   */
+  public record Key(long subject, String key) implements Lookup<Receipt> {
+    public static final long ADJUSTMENTS = -1;
+  }
 
   /** Returns the hash of a request's parts. It reads them once, and keeps none. */
   public static String hash(String kind, Iterable<String> parts) {

@@ -6,6 +6,10 @@ import dev.doorbuster.internal.sql.RowFilter;
 import dev.doorbuster.internal.sql.Rows;
 import dev.doorbuster.internal.sql.Writes;
 import java.sql.SQLException;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The keys of requests that leave no row of their own. */
 final class ReceiptTable {
@@ -15,14 +19,18 @@ final class ReceiptTable {
     RowFilter keys = RowFilter.pairs("subject", "idem_key");
     reading.take(Receipt.Key.class).forEach(key -> keys.add(key.subject(), key.key()));
     reading.query(
-        "SELECT subject, idem_key, request, seq, units FROM doorbuster_receipt",
+        "SELECT subject, idem_key, request, seq, units, shortfalls FROM doorbuster_receipt",
         keys,
         row ->
             reading
                 .loaded()
                 .put(
                     new Receipt.Key(row.number("subject"), row.text("idem_key")),
-                    new Receipt(row.text("request"), row.number("seq"), row.number("units"))));
+                    new Receipt(
+                        row.text("request"),
+                        row.number("seq"),
+                        row.number("units"),
+                        numbers(row.textOrNull("shortfalls")))));
   }
 
   static void write(Writes writes, Diff diff, long id) {
@@ -35,7 +43,18 @@ final class ReceiptTable {
                 .set("idem_key", key.key())
                 .set("request", receipt.request())
                 .set("seq", receipt.seq())
-                .set("units", receipt.units()));
+                .set("units", receipt.units())
+                .set("shortfalls", text(receipt.shortfalls())));
     writes.insert(rows);
+  }
+
+  private static List<Long> numbers(@Nullable String text) {
+    return text == null ? List.of() : Stream.of(text.split(",", -1)).map(Long::valueOf).toList();
+  }
+
+  private static @Nullable String text(List<Long> numbers) {
+    return numbers.isEmpty()
+        ? null
+        : numbers.stream().map(String::valueOf).collect(Collectors.joining(","));
   }
 }

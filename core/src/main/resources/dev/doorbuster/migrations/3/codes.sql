@@ -22,8 +22,8 @@ CREATE TABLE doorbuster_code_given (
 );
 CREATE INDEX doorbuster_code_claim ON doorbuster_code_given (campaign_no, claim_seq);
 
--- The keys of requests that leave no row of their own. subject is a basket's seq, or 0 for the
--- loads and withdrawals of codes. request is a hash.
+-- The keys of requests that leave no row of their own. subject is a basket's seq, 0 for the loads
+-- and withdrawals of codes, or -1 for adjustments. request is a hash.
 CREATE TABLE doorbuster_receipt (
   campaign_no CAMPAIGN_NO NOT NULL,
   subject BIGINT NOT NULL,
@@ -31,5 +31,6 @@ CREATE TABLE doorbuster_receipt (
   request BYTES(64) NOT NULL,
   seq BIGINT NOT NULL,
   units BIGINT NOT NULL,
+  shortfalls BYTES(16384),
   PRIMARY KEY (campaign_no, subject, idem_key)
 );

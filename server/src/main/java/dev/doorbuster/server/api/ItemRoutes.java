@@ -9,8 +9,10 @@ import static io.vertx.core.http.HttpMethod.PUT;
 import dev.doorbuster.AdjustmentRequest;
 import dev.doorbuster.CampaignHandle;
 import dev.doorbuster.Doorbuster;
+import dev.doorbuster.FieldSource;
 import dev.doorbuster.Item;
 import dev.doorbuster.ItemSpec;
+import dev.doorbuster.StockRequest;
 import dev.doorbuster.internal.json.Definitions;
 import dev.doorbuster.internal.json.Json;
 import dev.doorbuster.internal.json.JsonInput;
@@ -40,6 +42,7 @@ public final class ItemRoutes {
     api.blocking(PATCH, ITEMS + "/{item}", Access.ADMIN, this::edit);
     api.blocking(DELETE, ITEMS + "/{item}", Access.ADMIN, this::remove);
     api.blocking(POST, ITEMS + "/{item}/adjustments", Access.ADJUST, this::adjust);
+    api.blocking(POST, CampaignRoutes.CAMPAIGN + "/adjustments", Access.ADJUST, this::adjustAll);
   }
 
   private Response add(ApiCall call) {
@@ -106,6 +109,26 @@ public final class ItemRoutes {
                 item, required("expectedStock", expected), required("stock", stock), key);
     return Response.saved(
         campaign(call).adjust(request.withNote(call.note(body))), RecordJson::adjustment);
+  }
+
+  private Response adjustAll(ApiCall call) {
+    JsonInput body = call.json("items", "clamp", "reason", "actor");
+    StockRequest request =
+        StockRequest.of(body.objects("items", ItemRoutes::line), call.idempotencyKey())
+            .withClamp(body.flag("clamp", false))
+            .withNote(call.note(body));
+    return Response.saved(
+        campaign(call).adjustAll(request),
+        (json, levels) -> Json.array(json, "items", levels, RecordJson::stockLevel));
+  }
+
+  private static StockRequest.Line line(FieldSource fields) {
+    fields.only("item", "delta", "stock", "expectedStock");
+    return new StockRequest.Line(
+        required("item", fields.text("item")),
+        fields.whole("delta"),
+        fields.whole("stock"),
+        fields.whole("expectedStock"));
   }
 
   private CampaignHandle campaign(ApiCall call) {

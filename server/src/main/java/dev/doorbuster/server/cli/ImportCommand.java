@@ -213,6 +213,7 @@ final class ImportCommand implements Callable<Integer> {
     return switch (why) {
       case TOTAL -> "as a total";
       case NO_STOCK -> "with no stock figure";
+      case UNKNOWN_ITEM -> "as no item of the campaign";
       case ADDED -> "added to another line of the order";
     };
   }

@@ -2,9 +2,11 @@ package dev.doorbuster.server.console;
 
 import dev.doorbuster.Campaign;
 import dev.doorbuster.CampaignHandle;
+import dev.doorbuster.Code;
 import dev.doorbuster.Doorbuster;
 import dev.doorbuster.DoorbusterException;
 import dev.doorbuster.ImportedClaim;
+import dev.doorbuster.Inputs;
 import dev.doorbuster.Note;
 import dev.doorbuster.Sale;
 import dev.doorbuster.server.http.Access;
@@ -13,6 +15,7 @@ import dev.doorbuster.server.sheet.Column;
 import dev.doorbuster.server.sheet.FileReading;
 import dev.doorbuster.server.sheet.ImportOptions;
 import dev.doorbuster.server.sheet.ItemImport;
+import dev.doorbuster.server.sheet.StockImport;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -33,6 +36,12 @@ final class ImportPages {
         Access.ADMIN,
         visit -> visit.view("itemImport").with("c", handle(visit).get()).render());
     pages.post(items, Access.ADMIN, ItemImport.BYTES_MAX, this::importItems);
+    String stock = "/console/campaigns/:id/import-stock";
+    pages.get(
+        stock,
+        Access.ADJUST,
+        visit -> visit.view("stockImport").with("c", handle(visit).get()).render());
+    pages.post(stock, Access.ADJUST, ItemImport.BYTES_MAX, this::importStock);
     String claims = "/console/campaigns/:id/import-claims";
     pages.get(
         claims,
@@ -61,6 +70,39 @@ final class ImportPages {
       }
       handle.checkItems(file.items());
       return view.with("added", Set.copyOf(file.added())).render();
+    } catch (DoorbusterException refusal) {
+      return refused(visit, view, campaign, refusal);
+    }
+  }
+
+  /** As in the form for one item, it needs a reason, and changes only the stock that was seen. */
+  private Reply importStock(Visit visit) {
+    CampaignHandle handle = handle(visit);
+    Campaign campaign = handle.get();
+    Template view = visit.view("stockImport").with("c", campaign);
+    try {
+      StockImport file =
+          StockImport.inspect(visit.upload(), answers(visit, StockImport.COLUMNS), campaign);
+      String seen =
+          Fingerprint.of(
+              file.changes().stream()
+                  .map(one -> List.of(one.item().id(), one.item().stock(), one.figure()))
+                  .toList());
+      view.with("seen", seen);
+      if (!commits(visit, view, file)) {
+        return view.render(file.findings.guessesSuffice() ? 200 : 400);
+      }
+      if (file.changes().isEmpty()) {
+        return Reply.done(Links.campaign(campaign.id()), "unchanged");
+      }
+      if (!seen.equals(visit.query().text("seen"))) {
+        throw new DoorbusterException(
+            Code.STOCK_CHANGED, "some stock has changed since the preview: check it again");
+      }
+      Note note = note(visit);
+      Inputs.required("reason", note.reason());
+      long shortfall = file.applyTo(handle, note);
+      return Reply.done(Links.campaign(campaign.id()), shortfall > 0 ? "onlyToTaken" : "adjusted");
     } catch (DoorbusterException refusal) {
       return refused(visit, view, campaign, refusal);
     }

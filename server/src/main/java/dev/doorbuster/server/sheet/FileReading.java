@@ -31,6 +31,7 @@ public abstract class FileReading<T> {
   public enum PassedOver {
     TOTAL,
     NO_STOCK,
+    UNKNOWN_ITEM,
     ADDED
   }
 

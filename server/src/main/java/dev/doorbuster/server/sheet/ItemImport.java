@@ -50,9 +50,13 @@ public final class ItemImport extends FileReading<ItemSpec> {
 
   /** Reads a file. It throws if that holds no list; all else is in its {@link #findings}. */
   public static ItemImport inspect(byte[] bytes, ImportOptions options, Campaign campaign) {
-    try (SheetFile file = SheetFile.open(bytes, options.charset(), BYTES_MAX, UNPACKED_MIB_MAX)) {
+    try (SheetFile file = open(bytes, options)) {
       return new ItemImport(file, options, campaign);
     }
+  }
+
+  static SheetFile open(byte[] bytes, ImportOptions options) {
+    return SheetFile.open(bytes, options.charset(), BYTES_MAX, UNPACKED_MIB_MAX);
   }
 
   /** Returns the items as the guesses make them, in the file's order. */
@@ -114,19 +118,26 @@ public final class ItemImport extends FileReading<ItemSpec> {
   }
 
   private void readRow(SheetRow row) {
-    if (!NO_STOCK.matcher(raw(row, Column.STOCK).text()).matches()) {
+    if (hasStock(this, row)) {
       add(row.number(), valueOf(row));
-      return;
+    }
+  }
+
+  /** Asks about a row with no stock figure, and passes over it. */
+  static boolean hasStock(FileReading<?> file, SheetRow row) {
+    if (!NO_STOCK.matcher(file.raw(row, Column.STOCK).text()).matches()) {
+      return true;
     }
     // A row with nothing else belongs to the one above, as do those with a product's images.
-    if (!COLUMNS.stream().allMatch(column -> raw(row, column).isEmpty())) {
+    if (!COLUMNS.stream().allMatch(column -> file.raw(row, column).isEmpty())) {
       var blank = invalid("stock", "is blank: fill it in, or leave out such rows");
-      findings.ask("skipBlankStock", row.number(), blank, "true", "true", "false");
-      if (findings.options.get("skipBlankStock").equals("false")) {
+      file.findings.ask("skipBlankStock", row.number(), blank, "true", "true", "false");
+      if (file.findings.options.get("skipBlankStock").equals("false")) {
         throw blank;
       }
     }
-    passOver(row.number(), PassedOver.NO_STOCK);
+    file.passOver(row.number(), PassedOver.NO_STOCK);
+    return false;
   }
 
   @Override

@@ -20,12 +20,12 @@ record ItemRow(Fields fields, SheetRow row) {
   private static final Pattern ASCII_ID = Pattern.compile("[\\w.-]+");
 
   ItemSpec item(Campaign campaign) {
-    String id = Cell.unguarded(fields.filled(row, Column.ID).identifier(Column.ID));
+    String id = id();
     Instant startsAt = fields.time(row, Column.STARTS_AT);
     Cell limit = fields.cell(row, Column.USER_LIMIT);
     boolean unlimited = limit.isEmpty() || Words.has("noLimit", limit);
     Cell odds = fields.cell(row, Column.PROBABILITY);
-    return ItemSpec.of(id(id), fields.count(row, Column.STOCK))
+    return ItemSpec.of(id, fields.count(row, Column.STOCK))
         .withName(Normalizer.normalize(fields.cell(row, Column.NAME).text(), Normalizer.Form.NFC))
         .withUserLimit(unlimited ? null : fields.count(row, Column.USER_LIMIT))
         .withProbability(
@@ -34,6 +34,10 @@ record ItemRow(Fields fields, SheetRow row) {
         .withStartsAt(startsAt)
         .withEndsAt(fields.time(row, Column.ENDS_AT))
         .withRelease(release(startsAt != null ? startsAt : campaign.settings().startsAt()));
+  }
+
+  String id() {
+    return id(Cell.unguarded(fields.filled(row, Column.ID).identifier(Column.ID)));
   }
 
   /** Full-width letters in a code are a slip of the keyboard. Other ids must match the shop's. */

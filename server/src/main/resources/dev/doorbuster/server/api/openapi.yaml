@@ -419,6 +419,42 @@ paths:
         '422': {$ref: '#/components/responses/KeyReused'}
         '503': {$ref: '#/components/responses/Unavailable'}
         default: {$ref: '#/components/responses/Other'}
+  /v1/campaigns/{id}/adjustments:
+    parameters:
+      - {$ref: '#/components/parameters/CampaignId'}
+    post:
+      operationId: adjustManyItems
+      tags: [campaigns]
+      summary: Change the stock of up to 1,000 items, all or none
+      x-role: admin
+      x-right: adjust
+      parameters:
+        - {$ref: '#/components/parameters/IdempotencyKey'}
+      requestBody:
+        required: true
+        content:
+          application/json: {schema: {$ref: '#/components/schemas/NewAdjustments'}}
+      responses:
+        '200':
+          description: A repeat
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/StockLevels'}}
+        '201':
+          description: Adjusted
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/StockLevels'}}
+        '400': {$ref: '#/components/responses/Invalid'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409':
+          $ref: '#/components/responses/Conflict'
+          description: '`below_committed`, `stock_changed`, `not_paused`, `ended`'
+        '410': {$ref: '#/components/responses/Gone'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '422': {$ref: '#/components/responses/KeyReused'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+        default: {$ref: '#/components/responses/Other'}
   /v1/campaigns/{id}/items/{item}/codes:
     parameters:
       - {$ref: '#/components/parameters/CampaignId'}
@@ -2459,6 +2495,44 @@ components:
       required: [codes]
       properties:
         codes: {$ref: '#/components/schemas/CodeList'}
+
+    NewAdjustments:
+      type: object
+      required: [items]
+      additionalProperties: false
+      properties:
+        items:
+          type: array
+          minItems: 1
+          maxItems: 1000
+          items:
+            description: Has either `delta` or `stock`.
+            type: object
+            required: [item]
+            additionalProperties: false
+            properties:
+              item: {$ref: '#/components/schemas/ItemId'}
+              delta: {type: integer, format: int64}
+              stock: {$ref: '#/components/schemas/Stock'}
+              expectedStock: {$ref: '#/components/schemas/Stock'}
+        clamp: {description: A cut below what is held and sold goes as far as it can., type: boolean}
+        reason: {$ref: '#/components/schemas/Reason'}
+        actor: {$ref: '#/components/schemas/TextOrInteger'}
+
+    StockLevels:
+      type: object
+      required: [items]
+      properties:
+        items:
+          description: In the request's order.
+          type: array
+          items:
+            type: object
+            required: [item, stock, shortfall]
+            properties:
+              item: {$ref: '#/components/schemas/ItemId'}
+              stock: {$ref: '#/components/schemas/Stock'}
+              shortfall: {description: 'The units of a cut that were held or sold, and so stay.', type: integer, format: int64}
 
     NewAdjustment:
       type: object

@@ -18,6 +18,7 @@ import dev.doorbuster.ItemSpec;
 import dev.doorbuster.Refund;
 import dev.doorbuster.RoomStatus;
 import dev.doorbuster.Settings;
+import dev.doorbuster.StockLevel;
 import dev.doorbuster.UserRecords;
 import java.io.IOException;
 import java.util.List;
@@ -122,6 +123,12 @@ public final class RecordJson {
     json.writeStringField("item", adjustment.item().id());
     json.writeNumberField("delta", adjustment.delta());
     item(json, adjustment.item());
+  }
+
+  public static void stockLevel(JsonGenerator json, StockLevel level) throws IOException {
+    json.writeStringField("item", level.item());
+    json.writeNumberField("stock", level.stock());
+    json.writeNumberField("shortfall", level.shortfall());
   }
 
   public static void availabilityWithoutItems(JsonGenerator json, Availability availability)

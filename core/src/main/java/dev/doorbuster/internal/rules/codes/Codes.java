@@ -6,11 +6,10 @@ import dev.doorbuster.DoorbusterException;
 import dev.doorbuster.Inputs;
 import dev.doorbuster.Note;
 import dev.doorbuster.internal.model.ItemState;
-import dev.doorbuster.internal.model.Records;
-import dev.doorbuster.internal.rules.Change;
 import dev.doorbuster.internal.rules.Draft;
 import dev.doorbuster.internal.rules.Lookup;
 import dev.doorbuster.internal.rules.Receipt;
+import dev.doorbuster.internal.rules.stock.AdjustCommand;
 import java.util.List;
 
 /** What the rules read and write of a campaign's codes. */
@@ -77,11 +76,7 @@ public final class Codes {
       Draft draft, ItemState item, long delta, Receipt.Key key, String request, Note note) {
     draft.put(key, new Receipt(request, draft.journal().nextSeq(), Math.abs(delta)));
     if (delta != 0) {
-      ItemState changed = item.with(item.spec().withStock(item.spec().stock() + delta));
-      draft.set(changed);
-      Records.AdjustmentRecord adjustment =
-          new Records.AdjustmentRecord(delta, null, draft.shown(changed));
-      draft.journal().record(new Change.Adjusted(adjustment, null), note);
+      AdjustCommand.apply(draft, item, delta, null, null, note);
     }
   }
 }
