@@ -35,7 +35,7 @@
         </tbody>
       </table>
       @if(audit.items().size() > ListPage.ROWS_MAX)
-        <p class="foot">${v.t("import.more", ListPage.ROWS_MAX, audit.items().size())}</p>
+        <p class="foot">${v.t("audit.more", ListPage.ROWS_MAX, audit.items().size())}</p>
       @endif
     @endif
   </section>

@@ -5,5 +5,5 @@
 <tr class="muted">
   <th scope="row"><small>${String.join(" · ", row.cells().stream().filter(cell -> !cell.isEmpty()).limit(4).toList())}</small></th>
   <td class="n" data-label="${v.t("import.row")}">${row.row()}</td>
-  <td class="links" colspan="${columns - 2}"><span class="state">${v.label("import.passed", row.why())}</span></td>
+  <td class="links" colspan="${columns - 2}"><span class="state">${v.t("import.passed." + Formats.word(row.why()))}</span></td>
 </tr>
