@@ -40,7 +40,6 @@ public final class KeyJson {
   public static void key(JsonGenerator json, AccessKey key) throws IOException {
     json.writeStringField("name", key.name());
     json.writeStringField("role", Json.word(key.role()));
-    Json.strings(json, "can", key.can().stream().map(Json::word).toList());
     Set<String> campaigns = key.campaigns();
     if (campaigns == null) {
       json.writeNullField("campaigns");
@@ -51,6 +50,7 @@ public final class KeyJson {
     Json.time(json, "createdAt", key.createdAt());
     json.writeStringField("createdBy", key.createdBy());
     Json.time(json, "lastUsedAt", key.lastUsedAt());
+    Json.strings(json, "can", key.can().stream().map(Json::word).toList());
   }
 
   public static void logEntry(JsonGenerator json, LogEntry entry) throws IOException {
