@@ -91,6 +91,26 @@
     </dependency>
     <dependency>
       <groupId>dev.doorbuster</groupId>
+      <artifactId>doorbuster-test</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <!-- Only so that it is built first: a test runs it in a JVM of its own. -->
+    <dependency>
+      <groupId>dev.doorbuster</groupId>
+      <artifactId>doorbuster-server</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>dev.doorbuster</groupId>
       <artifactId>doorbuster-testkit</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>

@@ -41,6 +41,12 @@
     </dependency>
     <dependency>
       <groupId>dev.doorbuster</groupId>
+      <artifactId>doorbuster-test</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.doorbuster</groupId>
       <artifactId>doorbuster-testkit</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>

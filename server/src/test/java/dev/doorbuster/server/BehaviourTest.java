@@ -1,5 +1,9 @@
 package dev.doorbuster.server;
 
+import dev.doorbuster.testkit.ManualPage;
+import java.net.URLClassLoader;
+import java.util.ArrayList;
+import org.junit.jupiter.api.Tag;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -102,6 +106,31 @@ class BehaviourTest {
           .hasFieldOrPropertyWithValue("code", Code.OUTCOME_UNKNOWN);
       assertThat(CLIENT.sale("edit").get().settings().userLimit()).isEqualTo(2);
     }
+  }
+
+  @Test
+  @Tag("slow")
+  void theManualsSampleBuys() throws Exception {
+    CLIENT.create("launch", Settings.sale().build(), List.of(ItemSpec.of("black", 1)));
+    String program =
+        """
+        import dev.doorbuster.*;
+        import dev.doorbuster.client.*;
+        import java.util.*;
+        public class Page {
+          public static void run(List<String> urls, String key, List<Object> out) { %s }
+        }
+        """
+            .formatted(ManualPage.read("docs/clients.md").blocks("java").get(0))
+            .replace("System.out.println", "out.add");
+    List<Object> printed = new ArrayList<>();
+    try (URLClassLoader sample = ManualPage.compile(List.of(program))) {
+      sample
+          .loadClass("Page")
+          .getMethod("run", List.class, String.class, List.class)
+          .invoke(null, List.of(NODE.node.url()), NodeProcess.APP_TOKEN, printed);
+    }
+    assertThat(printed).containsExactly("granted", "ana");
   }
 
   @Test

@@ -1,5 +1,6 @@
 package dev.doorbuster.spring;
 
+import dev.doorbuster.DoorbusterApi;
 import dev.doorbuster.Doorbuster;
 import dev.doorbuster.DoorbusterException;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -21,7 +22,7 @@ import org.springframework.core.env.Environment;
       "org.springframework.boot.jdbc.autoconfigure.DataSourceAutoConfiguration"
     })
 @ConditionalOnBean(DataSource.class)
-@ConditionalOnMissingBean(Doorbuster.class)
+@ConditionalOnMissingBean(DoorbusterApi.class)
 @ConditionalOnProperty(name = "doorbuster.ledger.enabled", matchIfMissing = true)
 @EnableConfigurationProperties(DoorbusterProperties.class)
 public final class DoorbusterAutoConfiguration {

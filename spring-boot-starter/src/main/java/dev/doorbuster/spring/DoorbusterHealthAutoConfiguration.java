@@ -1,5 +1,7 @@
 package dev.doorbuster.spring;
 
+import dev.doorbuster.client.DoorbusterClient;
+import dev.doorbuster.DoorbusterApi;
 import dev.doorbuster.Doorbuster;
 import dev.doorbuster.Status;
 import java.util.Locale;
@@ -14,34 +16,43 @@ import org.springframework.boot.autoconfigure.condition.ConditionalOnSingleCandi
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 
-/** Reports the ledger to Actuator. Redis is only a detail, since sales go on without it. */
+/** Reports the ledger, or its servers, to Actuator. Redis is a detail: sales go on without it. */
 @AutoConfiguration(after = DoorbusterAutoConfiguration.class)
-@ConditionalOnSingleCandidate(Doorbuster.class)
+@ConditionalOnSingleCandidate(DoorbusterApi.class)
 @ConditionalOnExpression(
     "${management.health.doorbuster.enabled:${management.health.defaults.enabled:true}}")
 public final class DoorbusterHealthAutoConfiguration {
   DoorbusterHealthAutoConfiguration() {}
 
-  private static String health(Status status) {
-    return status.ledgerUp() ? "UP" : "DOWN";
-  }
+  private record Report(boolean up, Map<String, ?> details) {
+    static Report of(DoorbusterApi doorbuster) {
+      if (doorbuster instanceof DoorbusterClient client) {
+        Map<String, Boolean> ready = client.readiness();
+        return new Report(ready.containsValue(true), Map.of("ready", ready));
+      }
+      Status status = ((Doorbuster) doorbuster).status();
+      return new Report(
+          status.ledgerUp(),
+          new TreeMap<>(
+              Map.of(
+                  "ledger", status.dialect(),
+                  "redis", status.redis().name().toLowerCase(Locale.ROOT),
+                  "waiting", status.waiting())));
+    }
 
-  private static Map<String, Object> details(Status status) {
-    return new TreeMap<>(
-        Map.of(
-            "ledger", status.dialect(),
-            "redis", status.redis().name().toLowerCase(Locale.ROOT),
-            "waiting", status.waiting()));
+    String status() {
+      return up ? "UP" : "DOWN";
+    }
   }
 
   @Configuration(proxyBeanMethods = false)
   @ConditionalOnClass(name = "org.springframework.boot.actuate.health.HealthIndicator")
   static class Boot3 {
     @Bean
-    HealthIndicator doorbusterHealthIndicator(Doorbuster doorbuster) {
+    HealthIndicator doorbusterHealthIndicator(DoorbusterApi doorbuster) {
       return () -> {
-        Status status = doorbuster.status();
-        return Health.status(health(status)).withDetails(details(status)).build();
+        Report report = Report.of(doorbuster);
+        return Health.status(report.status()).withDetails(report.details()).build();
       };
     }
   }
@@ -51,11 +62,11 @@ public final class DoorbusterHealthAutoConfiguration {
   static class Boot4 {
     @Bean
     org.springframework.boot.health.contributor.HealthIndicator doorbusterHealthIndicator(
-        Doorbuster doorbuster) {
+        DoorbusterApi doorbuster) {
       return () -> {
-        Status status = doorbuster.status();
-        return org.springframework.boot.health.contributor.Health.status(health(status))
-            .withDetails(details(status))
+        Report report = Report.of(doorbuster);
+        return org.springframework.boot.health.contributor.Health.status(report.status())
+            .withDetails(report.details())
             .build();
       };
     }

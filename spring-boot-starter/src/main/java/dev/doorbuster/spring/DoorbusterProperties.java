@@ -18,6 +18,10 @@ import org.springframework.boot.convert.DurationUnit;
 /**
  * The settings under {@code doorbuster}. A misspelt one stops the start.
  *
+ * @param url Addresses of Doorbuster's servers, to call in place of running a node.
+ * @param key Secret of the access key for those servers.
+ * @param deadline How long a call to the servers may go on trying.
+ * @param attemptTimeout How long one server may take before the next is asked.
  * @param namespace Keeps rate-limit counters apart from those of other applications on the same
  *     Redis. Used only without a ledger, since a ledger has an id of its own.
  * @param limits Rate-limit policies by id, put at every start.
@@ -25,11 +29,19 @@ import org.springframework.boot.convert.DurationUnit;
  */
 @ConfigurationProperties(prefix = "doorbuster", ignoreUnknownFields = false)
 record DoorbusterProperties(
+    @DefaultValue List<String> url,
+    @Nullable String key,
+    @DefaultValue("20s") @DurationUnit(ChronoUnit.SECONDS) Duration deadline,
+    @DefaultValue("6s") @DurationUnit(ChronoUnit.SECONDS) Duration attemptTimeout,
     @DefaultValue Ledger ledger,
     @DefaultValue Redis redis,
     @DefaultValue("limit") String namespace,
     @DefaultValue Map<String, Limit> limits,
     @DefaultValue List<LimitedPath> paths) {
+
+  List<Policy> policies() {
+    return limits.entrySet().stream().map(it -> it.getValue().toPolicy(it.getKey())).toList();
+  }
 
   /**
    * The SQL side.

@@ -1,7 +1,7 @@
 package dev.doorbuster.spring;
 
 import dev.doorbuster.DoorbusterException;
-import dev.doorbuster.limit.RateLimits;
+import dev.doorbuster.limit.Policies;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.HashMap;
@@ -73,7 +73,7 @@ final class LimitedMethod {
     return annotation.policy();
   }
 
-  Guard guard(RateLimits policies, @Nullable Object[] arguments) {
+  Guard guard(Policies policies, @Nullable Object[] arguments) {
     return new Guard(policy(), policies.limiter(policy()), key(arguments), annotation.cost());
   }
 

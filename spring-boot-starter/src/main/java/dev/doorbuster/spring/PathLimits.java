@@ -3,7 +3,7 @@ package dev.doorbuster.spring;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.doorbuster.DoorbusterException;
-import dev.doorbuster.limit.RateLimits;
+import dev.doorbuster.limit.Policies;
 import dev.doorbuster.spring.DoorbusterProperties.LimitedPath;
 import java.net.Inet6Address;
 import java.net.InetAddress;
@@ -52,10 +52,10 @@ final class PathLimits {
   private static final String HEADER = "header:";
 
   final Stage stage;
-  private final RateLimits policies;
+  private final Policies policies;
   private final List<Entry> entries = new ArrayList<>();
 
-  PathLimits(List<LimitedPath> paths, Stage stage, RateLimits policies) {
+  PathLimits(List<LimitedPath> paths, Stage stage, Policies policies) {
     this.stage = stage;
     this.policies = policies;
     for (int i = 0; i < paths.size(); i++) {

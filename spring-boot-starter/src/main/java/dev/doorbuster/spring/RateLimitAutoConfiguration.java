@@ -1,5 +1,10 @@
 package dev.doorbuster.spring;
 
+import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
+import java.util.Optional;
+import dev.doorbuster.client.DoorbusterClient;
+import dev.doorbuster.DoorbusterException;
+import dev.doorbuster.limit.Policies;
 import dev.doorbuster.Doorbuster;
 import dev.doorbuster.limit.Policy;
 import dev.doorbuster.limit.RateLimits;
@@ -29,7 +34,7 @@ import org.springframework.context.annotation.Role;
 import org.springframework.core.env.Environment;
 import org.springframework.core.type.AnnotationMetadata;
 
-/** Makes {@link RateLimits}, with or without a ledger, and enforces {@link RateLimited}. */
+/** Makes the rate limits, of a node, of servers or alone, and enforces {@link RateLimited}. */
 @AutoConfiguration(after = DoorbusterAutoConfiguration.class)
 @EnableConfigurationProperties(DoorbusterProperties.class)
 @Import(RateLimitAutoConfiguration.Proxies.class)
@@ -41,16 +46,33 @@ public final class RateLimitAutoConfiguration {
   RateLimitAutoConfiguration() {}
 
   @Bean
+  @ConditionalOnBean(DoorbusterClient.class)
   @ConditionalOnMissingBean
+  Policies doorbusterRemoteLimits(DoorbusterClient client, DoorbusterProperties properties) {
+    Policies limits = client.limits();
+    for (Policy policy : properties.policies()) {
+      try {
+        // An app's key can read a policy, but not set one.
+        if (!limits.get(policy.id()).equals(Optional.of(policy))) {
+          limits.put(policy);
+        }
+      } catch (DoorbusterException e) {
+        throw new DoorbusterException(
+            e.code(),
+            "doorbuster.limits." + policy.id() + " cannot be set on the servers: " + e.getMessage());
+      }
+    }
+    return limits;
+  }
+
+  @Bean
+  @ConditionalOnMissingBean({Policies.class, DoorbusterClient.class})
   RateLimits doorbusterRateLimits(
       ObjectProvider<Doorbuster> doorbuster,
       DoorbusterProperties properties,
       Environment environment,
       ObjectProvider<MeterRegistry> meters) {
-    List<Policy> policies =
-        properties.limits().entrySet().stream()
-            .map(limit -> limit.getValue().toPolicy(limit.getKey()))
-            .toList();
+    List<Policy> policies = properties.policies();
     Doorbuster node = doorbuster.getIfUnique();
     RateLimits limits = node == null ? standalone(properties, environment, meters) : node.limits();
     policies.forEach(limits::put);
@@ -117,14 +139,14 @@ public final class RateLimitAutoConfiguration {
   static class ServletPaths {
     @Bean
     ServletPathFilter doorbusterPathsBeforeSecurity(
-        DoorbusterProperties properties, RateLimits policies) {
+        DoorbusterProperties properties, Policies policies) {
       return new ServletPathFilter(
           new PathLimits(properties.paths(), Stage.BEFORE_SECURITY, policies));
     }
 
     @Bean
     ServletPathFilter doorbusterPathsAfterSecurity(
-        DoorbusterProperties properties, RateLimits policies) {
+        DoorbusterProperties properties, Policies policies) {
       return new ServletPathFilter(
           new PathLimits(properties.paths(), Stage.AFTER_SECURITY, policies));
     }
@@ -135,14 +157,14 @@ public final class RateLimitAutoConfiguration {
   static class ReactivePaths {
     @Bean
     ReactivePathFilter doorbusterPathsBeforeSecurity(
-        DoorbusterProperties properties, RateLimits policies) {
+        DoorbusterProperties properties, Policies policies) {
       return new ReactivePathFilter(
           new PathLimits(properties.paths(), Stage.BEFORE_SECURITY, policies));
     }
 
     @Bean
     ReactivePathFilter doorbusterPathsAfterSecurity(
-        DoorbusterProperties properties, RateLimits policies) {
+        DoorbusterProperties properties, Policies policies) {
       return new ReactivePathFilter(
           new PathLimits(properties.paths(), Stage.AFTER_SECURITY, policies));
     }

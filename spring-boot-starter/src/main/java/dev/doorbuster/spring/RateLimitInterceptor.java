@@ -1,6 +1,6 @@
 package dev.doorbuster.spring;
 
-import dev.doorbuster.limit.RateLimits;
+import dev.doorbuster.limit.Policies;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -23,12 +23,12 @@ import reactor.core.publisher.Mono;
 final class RateLimitInterceptor implements MethodInterceptor {
   // Advisors are made before other beans, so the limits are looked up at the first call.
   private final BeanFactory beans;
-  private final Supplier<RateLimits> policies;
+  private final Supplier<Policies> policies;
   private final Map<MethodClassKey, List<LimitedMethod>> known = new ConcurrentHashMap<>();
 
   RateLimitInterceptor(BeanFactory beans) {
     this.beans = beans;
-    this.policies = SingletonSupplier.of(() -> beans.getBean(RateLimits.class));
+    this.policies = SingletonSupplier.of(() -> beans.getBean(Policies.class));
   }
 
   @Override

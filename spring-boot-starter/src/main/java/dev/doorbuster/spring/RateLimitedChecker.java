@@ -1,6 +1,6 @@
 package dev.doorbuster.spring;
 
-import dev.doorbuster.limit.RateLimits;
+import dev.doorbuster.limit.Policies;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -41,11 +41,11 @@ final class RateLimitedChecker implements BeanPostProcessor, SmartInitializingSi
 
   @Override
   public void afterSingletonsInstantiated() {
-    byPolicy.forEach((policy, method) -> expect(beans.getBean(RateLimits.class), policy, method));
+    byPolicy.forEach((policy, method) -> expect(beans.getBean(Policies.class), policy, method));
   }
 
   /** Only a warning, since code or an operator may put the policy later. */
-  static void expect(RateLimits policies, String policy, Object user) {
+  static void expect(Policies policies, String policy, Object user) {
     if (policies.get(policy).isEmpty()) {
       log.warn(
           "{} names the policy \"{}\", which does not exist. Calls will fail until it does:"

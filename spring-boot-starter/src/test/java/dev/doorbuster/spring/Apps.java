@@ -30,6 +30,7 @@ final class Apps {
         .withConfiguration(
             AutoConfigurations.of(
                 DoorbusterAutoConfiguration.class,
+                DoorbusterClientAutoConfiguration.class,
                 DoorbusterHealthAutoConfiguration.class,
                 RateLimitAutoConfiguration.class));
   }
