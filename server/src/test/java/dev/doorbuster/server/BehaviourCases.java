@@ -51,6 +51,7 @@ import dev.doorbuster.access.AccessKey;
 import dev.doorbuster.access.IssuedKey;
 import dev.doorbuster.access.KeyRole;
 import dev.doorbuster.access.KeySpec;
+import dev.doorbuster.access.Right;
 import dev.doorbuster.limit.Algorithm;
 import dev.doorbuster.limit.Decision;
 import dev.doorbuster.limit.Limiter;
@@ -476,12 +477,13 @@ abstract class BehaviourCases {
   void aKeyIsMadeListedAndRevoked() {
     KeySpec spec =
         KeySpec.of(id, KeyRole.APP)
+            .withRights(List.of(Right.ADJUST))
             .withCampaigns(List.of("b", "a"))
             .withExpiry(Instant.now().plus(HOUR));
     IssuedKey issued = api.keys().create(spec, NOTE);
     assertThat(issued.key())
-        .extracting(AccessKey::campaigns, AccessKey::expiresAt)
-        .containsExactly(spec.campaigns(), spec.expiresAt());
+        .extracting(AccessKey::campaigns, AccessKey::expiresAt, AccessKey::can)
+        .containsExactly(spec.campaigns(), spec.expiresAt(), spec.can());
     assertThat(issued.toString()).doesNotContain(issued.secret());
     fails(Code.ALREADY_EXISTS, () -> api.keys().create(spec, NOTE));
     same(it -> it.keys().list(Query.all()));

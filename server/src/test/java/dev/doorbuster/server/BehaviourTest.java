@@ -1,9 +1,5 @@
 package dev.doorbuster.server;
 
-import dev.doorbuster.testkit.ManualPage;
-import java.net.URLClassLoader;
-import java.util.ArrayList;
-import org.junit.jupiter.api.Tag;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -19,15 +15,19 @@ import dev.doorbuster.Settings;
 import dev.doorbuster.client.DoorbusterClient;
 import dev.doorbuster.testkit.Await;
 import dev.doorbuster.testkit.FaultProxy;
+import dev.doorbuster.testkit.ManualPage;
 import dev.doorbuster.testkit.NodeProcess;
 import dev.doorbuster.testkit.Ports;
 import java.net.URI;
+import java.net.URLClassLoader;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /**

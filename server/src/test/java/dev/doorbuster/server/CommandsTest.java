@@ -118,6 +118,57 @@ class CommandsTest {
         .prints("entered", "balanced", "Proof:");
   }
 
+  @Test
+  void theDemoLoadsRunningServersAndLeavesNothing() throws Exception {
+    String secret =
+        api.post("/v1/keys", "{'name':'load','role':'admin'}")
+            .is(201)
+            .json()
+            .get("secret")
+            .asText();
+    List<String> before = api.get("/v1/campaigns").each("campaigns", "id");
+    try (Relay second = new Relay(NODE.url(), json -> json)) {
+      String flags =
+          "demo --url %s,%s/ --admin-token %s ".formatted(NODE.url(), second.url(), secret);
+      Run.of((Object[]) (flags + "--stock 5 --buyers 20 --rate 100 --checkout").split(" ", -1))
+          .exits(0)
+          .prints("paid", "sold_out", "Latency of payments", "balanced", "Deleted demo-");
+      assertThat(second.bodies).anyMatch(body -> body.contains("buyer-"));
+    }
+
+    // Stopped half way, with its crowd still calling.
+    Process demo =
+        Run.start(
+            folder,
+            "demo",
+            "--url",
+            NODE.url(),
+            "--admin-token",
+            secret,
+            "--rate",
+            20,
+            "--checkout");
+    try {
+      Await.until(
+          () ->
+              api.get("/v1/campaigns")
+                  .json()
+                  .get("campaigns")
+                  .valueStream()
+                  .filter(campaign -> !before.contains(campaign.get("id").asText()))
+                  .anyMatch(campaign -> campaign.at("/items/0/sold").asLong() > 0));
+    } finally {
+      demo.toHandle().destroy();
+    }
+    demo.waitFor();
+    assertThat(api.get("/v1/campaigns").each("campaigns", "id")).isEqualTo(before);
+
+    Run.of("demo", "--url", NODE.url(), "--admin-token", NodeProcess.APP_TOKEN)
+        .exits(2)
+        .complains("admin");
+    Run.of("demo", "--url", NODE.url()).exits(2).complains("--admin-token");
+  }
+
   @ParameterizedTest
   @ValueSource(strings = {"mysql", "mariadb", "postgresql", "sqlite"})
   void schemaPrintsTheTables(String dialect) {
@@ -142,6 +193,9 @@ class CommandsTest {
           serve --port 0 --failover-wait 11m                 | 10 minutes
           restored                                           | there is no ledger
           demo --buyers 0                                    | --buyers
+          demo --rate 0                                      | --rate
+          demo --kind draw --checkout                        | only for a sale
+          demo --url http://127.0.0.1:1 --admin-token secret | --data is for a new node
           audit                                              | there is no ledger
           export x --format pdf                              | pdf
           """)

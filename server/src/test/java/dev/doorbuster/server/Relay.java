@@ -52,7 +52,7 @@ final class Relay implements AutoCloseable {
           .forEach(v -> request.header(name, v));
     }
     var reply = Client.HTTP.sendAsync(request.build(), HttpResponse.BodyHandlers.ofString()).join();
-    String type = reply.headers().firstValue("Content-Type").orElseThrow();
+    String type = reply.headers().firstValue("Content-Type").orElse("text/plain");
     answer(exchange, reply.statusCode(), type, change.apply(reply.body()));
   }
 

@@ -1,7 +1,7 @@
 package dev.doorbuster.spring;
 
-import dev.doorbuster.DoorbusterApi;
 import dev.doorbuster.Doorbuster;
+import dev.doorbuster.DoorbusterApi;
 import dev.doorbuster.DoorbusterException;
 import io.micrometer.core.instrument.MeterRegistry;
 import javax.sql.DataSource;

@@ -15,7 +15,9 @@ import org.springframework.context.annotation.ConditionContext;
 import org.springframework.context.annotation.Conditional;
 import org.springframework.core.type.AnnotatedTypeMetadata;
 
-/** Makes a {@link DoorbusterClient}, in place of a node, from {@code doorbuster.url} and its key. */
+/**
+ * Makes a {@link DoorbusterClient}, in place of a node, from {@code doorbuster.url} and its key.
+ */
 @AutoConfiguration(before = DoorbusterAutoConfiguration.class)
 @Conditional(DoorbusterClientAutoConfiguration.ServersAreMeant.class)
 @ConditionalOnMissingBean(DoorbusterApi.class)

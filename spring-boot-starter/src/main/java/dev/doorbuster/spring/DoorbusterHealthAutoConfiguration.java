@@ -1,9 +1,9 @@
 package dev.doorbuster.spring;
 
-import dev.doorbuster.client.DoorbusterClient;
-import dev.doorbuster.DoorbusterApi;
 import dev.doorbuster.Doorbuster;
+import dev.doorbuster.DoorbusterApi;
 import dev.doorbuster.Status;
+import dev.doorbuster.client.DoorbusterClient;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;

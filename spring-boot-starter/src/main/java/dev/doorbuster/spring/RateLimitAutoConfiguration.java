@@ -1,16 +1,15 @@
 package dev.doorbuster.spring;
 
-import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
-import java.util.Optional;
-import dev.doorbuster.client.DoorbusterClient;
-import dev.doorbuster.DoorbusterException;
-import dev.doorbuster.limit.Policies;
 import dev.doorbuster.Doorbuster;
+import dev.doorbuster.DoorbusterException;
+import dev.doorbuster.client.DoorbusterClient;
+import dev.doorbuster.limit.Policies;
 import dev.doorbuster.limit.Policy;
 import dev.doorbuster.limit.RateLimits;
 import dev.doorbuster.spring.PathLimits.Stage;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.List;
+import java.util.Optional;
 import org.springframework.aop.Advisor;
 import org.springframework.aop.config.AopConfigUtils;
 import org.springframework.aop.support.DefaultPointcutAdvisor;
@@ -21,6 +20,7 @@ import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.config.BeanDefinition;
 import org.springframework.beans.factory.support.BeanDefinitionRegistry;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
@@ -59,7 +59,10 @@ public final class RateLimitAutoConfiguration {
       } catch (DoorbusterException e) {
         throw new DoorbusterException(
             e.code(),
-            "doorbuster.limits." + policy.id() + " cannot be set on the servers: " + e.getMessage());
+            "doorbuster.limits."
+                + policy.id()
+                + " cannot be set on the servers: "
+                + e.getMessage());
       }
     }
     return limits;

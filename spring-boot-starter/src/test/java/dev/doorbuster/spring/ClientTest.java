@@ -1,7 +1,6 @@
 package dev.doorbuster.spring;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.doorbuster.ClaimRequest;
 import dev.doorbuster.Doorbuster;
@@ -78,13 +77,20 @@ class ClientTest {
   void anApplicationSellsLimitsAndListensThroughAServer() throws Exception {
     Path built = Programs.projectRoot().resolve("server/target");
     String classpath =
-        built.resolve("classes") + File.pathSeparator + Files.readString(built.resolve("libraries"));
+        built.resolve("classes")
+            + File.pathSeparator
+            + Files.readString(built.resolve("libraries"));
     try (NodeProcess node = NodeProcess.startFrom(classpath);
         TestDatabase own = Database.SQLITE.fresh();
         DoorbusterClient admin =
-            DoorbusterClient.builder().urls(List.of(node.url())).key(NodeProcess.ADMIN_TOKEN).build()) {
+            DoorbusterClient.builder()
+                .urls(List.of(node.url()))
+                .key(NodeProcess.ADMIN_TOKEN)
+                .build()) {
       open(admin);
-      KeySpec spec = KeySpec.of("shop", KeyRole.APP).withRights(List.of(dev.doorbuster.access.Right.SUBSCRIBE));
+      KeySpec spec =
+          KeySpec.of("shop", KeyRole.APP)
+              .withRights(List.of(dev.doorbuster.access.Right.SUBSCRIBE));
       String key = "doorbuster.key=" + admin.keys().create(spec, Note.none()).secret();
       Apps.bare()
           .withPropertyValues(ONE_AN_HOUR)

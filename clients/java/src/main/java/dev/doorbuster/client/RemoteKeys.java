@@ -22,6 +22,7 @@ record RemoteKeys(Transport transport) implements Keys {
             new Call("POST", Kind.ONCE, "/v1/keys")
                 .with("name", spec.name())
                 .with("role", spec.role())
+                .with("can", spec.can())
                 .with("campaigns", spec.campaigns())
                 .with("expiresAt", spec.expiresAt())
                 .with(note)));

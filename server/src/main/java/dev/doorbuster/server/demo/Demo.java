@@ -3,13 +3,18 @@ package dev.doorbuster.server.demo;
 import static java.util.Objects.requireNonNull;
 
 import dev.doorbuster.Campaign;
+import dev.doorbuster.CampaignHandle;
+import dev.doorbuster.CancelRequest;
+import dev.doorbuster.Claim;
+import dev.doorbuster.ClaimState;
 import dev.doorbuster.Code;
-import dev.doorbuster.Doorbuster;
+import dev.doorbuster.DoorbusterApi;
 import dev.doorbuster.DoorbusterException;
 import dev.doorbuster.Item;
 import dev.doorbuster.Lottery;
 import dev.doorbuster.Note;
 import dev.doorbuster.Proof;
+import dev.doorbuster.Query;
 import dev.doorbuster.Role;
 import dev.doorbuster.Sale;
 import dev.doorbuster.Status;
@@ -34,10 +39,12 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.BooleanSupplier;
+import org.HdrHistogram.Histogram;
 
-/** Opens a campaign on a node, sends a crowd at it, and checks the answers against the ledger. */
+/** Opens a campaign, sends a crowd at it, and checks the answers against the ledger. */
 public final class Demo {
   private static final DateTimeFormatter STAMP =
       DateTimeFormatter.ofPattern("yyyyMMdd-HHmmss", Locale.ROOT).withZone(ZoneOffset.UTC);
@@ -45,18 +52,14 @@ public final class Demo {
   private static final Duration RAFFLE_PATIENCE = Duration.ofMinutes(5);
   private static final Note NOTE = Note.none().by("demo").as(Role.ADMIN);
 
-  private final Node node;
-  private final DemoScenario scenario;
-  private final long stock;
-  private final int buyers;
+  private final DoorbusterApi doorbuster;
+  private final DemoPlan plan;
   private final PrintWriter out;
   private final String id;
 
-  public Demo(Node node, DemoScenario scenario, long stock, int buyers, PrintWriter out) {
-    this.node = node;
-    this.scenario = scenario;
-    this.stock = stock;
-    this.buyers = buyers;
+  public Demo(DoorbusterApi doorbuster, DemoPlan plan, PrintWriter out) {
+    this.doorbuster = doorbuster;
+    this.plan = plan;
     this.out = out;
     this.id =
         "demo-%s-%04x"
@@ -67,44 +70,67 @@ public final class Demo {
     return id;
   }
 
+  public void open() {
+    doorbuster.create(id, plan.settings(), plan.scenario().items(plan.stock()), NOTE);
+  }
+
+  /** Like {@link #run}, with what only a node in this JVM can tell. */
+  public boolean runOn(Node node, PrintWriter progress) throws InterruptedException {
+    Status status = node.doorbuster().status();
+    line("Ledger: %s, Redis: %s", status.dialect(), Json.word(status.redis()));
+    line("The node is a cold JVM that also plays the crowd.");
+    Tokens tokens = node.tokens();
+    KeySpec key = KeySpec.of(id, KeyRole.APP).withCampaigns(List.of(id));
+    String secret = tokens != null ? tokens.app() : doorbuster.keys().create(key, NOTE).secret();
+    try {
+      boolean fine = run(List.of(node.url()), secret, progress);
+      Traffic traffic = node.doorbuster().campaign(id).traffic();
+      line("Handled by");
+      count("view", traffic.byView());
+      count("gate", traffic.byGate());
+      count("ledger", traffic.byLedger());
+      out.println();
+      return fine;
+    } finally {
+      if (tokens == null) {
+        doorbuster.keys().revoke(id, NOTE);
+      }
+    }
+  }
+
   /** Prints what the crowd got, and tells whether that is what it should have got. */
-  public boolean run(PrintWriter progress) throws InterruptedException {
-    Doorbuster doorbuster = node.doorbuster();
-    doorbuster.create(id, scenario.settings(buyers), scenario.items(stock), NOTE);
-    Status status = doorbuster.status();
+  public boolean run(List<String> urls, String secret, PrintWriter progress)
+      throws InterruptedException {
     line(
-        "Campaign %s: %,d buyers, %,d units, %d HTTP connections (ledger: %s, Redis: %s)",
-        id,
-        buyers,
-        stock,
-        Math.min(buyers, DemoCrowd.CONNECTIONS),
-        status.dialect(),
-        Json.word(status.redis()));
-    URI target = URI.create(node.url() + "/v1/campaigns/" + id + "/" + scenario.route());
-    DemoCrowd.Result result = sendCrowd(target, progress);
-    print(result, doorbuster.campaign(id).traffic());
-    if (scenario == DemoScenario.RAFFLE) {
+        "Campaign %s: %,d buyers, %,d units, %d at a time",
+        id, plan.buyers(), plan.stock(), Math.min(plan.buyers(), DemoCrowd.CONNECTIONS));
+    List<URI> targets =
+        urls.stream()
+            .map(url -> URI.create(url.replaceAll("/+$", "") + "/v1/campaigns/" + id))
+            .toList();
+    DemoCrowd.Result result =
+        new DemoCrowd(targets, secret, plan).run(new ProgressBar(progress, plan.buyers()));
+    print(result);
+    if (plan.scenario() == DemoScenario.RAFFLE) {
       drawRaffle(doorbuster.sale(id));
     }
     return agrees(result.outcomes(), doorbuster.campaign(id).get());
   }
 
-  private DemoCrowd.Result sendCrowd(URI target, PrintWriter progress) throws InterruptedException {
-    Tokens tokens = node.tokens();
-    String secret =
-        tokens != null
-            ? tokens.app()
-            : node.doorbuster()
-                .keys()
-                .create(KeySpec.of(id, KeyRole.APP).withCampaigns(List.of(id)), NOTE)
-                .secret();
-    try {
-      return new DemoCrowd(target, secret, scenario, buyers).run(new ProgressBar(progress, buyers));
-    } finally {
-      if (tokens == null) {
-        node.doorbuster().keys().revoke(id, NOTE);
-      }
-    }
+  /** Ends the campaign, lets its holds go, and deletes it. */
+  public void delete() {
+    CampaignHandle campaign = doorbuster.campaign(id);
+    campaign.end(NOTE);
+    List<Claim> held;
+    do {
+      held = campaign.claims(Query.all().withState(ClaimState.HELD)).items();
+      held.stream()
+          .map(claim -> campaign.cancelAsync(CancelRequest.of(claim.id())).toCompletableFuture())
+          .toList()
+          .forEach(CompletableFuture::join);
+    } while (!held.isEmpty());
+    campaign.delete();
+    line("Deleted %s", id);
   }
 
   /** Waits for the close, draws, and waits until every unit is offered or nobody is left. */
@@ -137,7 +163,7 @@ public final class Demo {
 
   /** Ends a draw or a raffle, replays its proof, and tells whether that holds. */
   public boolean endAndVerify() throws IOException {
-    Lottery lottery = node.doorbuster().lottery(id);
+    Lottery lottery = doorbuster.lottery(id);
     lottery.end(NOTE);
     Path file = Files.createTempFile("doorbuster-proof", ".jsonl");
     try {
@@ -152,34 +178,43 @@ public final class Demo {
     }
   }
 
-  private void print(DemoCrowd.Result result, Traffic traffic) {
+  private void print(DemoCrowd.Result result) {
     line("%nOutcomes");
     result.outcomes().forEach(this::count);
     if (result.retries() > 0) {
       count("(calls repeated)", result.retries());
     }
-    line("Handled by");
-    count("view", traffic.byView());
-    count("gate", traffic.byGate());
-    count("ledger", traffic.byLedger());
     double seconds = result.took().toNanos() / 1e9;
+    long requests = result.calls().getTotalCount() + result.payments().getTotalCount();
+    line("Rate: %,.0f requests a second over %.1f s", requests / seconds, seconds);
+    latency("Latency", result.calls());
+    if (plan.checkout()) {
+      line("Paid orders: %,.0f a second", result.outcomes().getOrDefault("paid", 0L) / seconds);
+      latency("Latency of payments", result.payments());
+    }
+    out.println();
+  }
+
+  private void latency(String label, Histogram micros) {
     line(
-        "Rate: %,.0f requests a second over %.1f s, from a cold JVM that also plays the crowd",
-        result.micros().getTotalCount() / seconds, seconds);
-    line(
-        "Latency: median %.1f ms, p99 %.1f ms, max %.1f ms%n",
-        result.micros().getValueAtPercentile(50) / 1e3,
-        result.micros().getValueAtPercentile(99) / 1e3,
-        result.micros().getMaxValue() / 1e3);
+        "%s: median %.1f ms, p99 %.1f ms, max %.1f ms",
+        label,
+        micros.getValueAtPercentile(50) / 1e3,
+        micros.getValueAtPercentile(99) / 1e3,
+        micros.getMaxValue() / 1e3);
   }
 
   private boolean agrees(Map<String, Long> outcomes, Campaign campaign) {
+    DemoScenario scenario = plan.scenario();
+    long stock = plan.stock();
+    long buyers = plan.buyers();
     long taken = campaign.items().stream().mapToLong(item -> item.sold() + item.held()).sum();
     long entered = taken + campaign.items().stream().mapToLong(Item::waiting).sum();
     Map<String, Long> expected =
         new TreeMap<>(
             switch (scenario) {
-              case SALE -> Map.of("granted", taken, "sold_out", buyers - taken);
+              case SALE ->
+                  Map.of(plan.checkout() ? "paid" : "granted", taken, "sold_out", buyers - taken);
               case DRAW -> Map.of("won", taken, "lost", buyers - taken);
               // On a slow machine, the last of the crowd come after the close.
               case RAFFLE -> Map.of("entered", entered, "not_started", buyers - entered);

@@ -1,16 +1,21 @@
 package dev.doorbuster.server.demo;
 
 import static io.vertx.core.http.HttpMethod.POST;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.doorbuster.server.http.Listener;
+import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpClient;
 import io.vertx.core.http.HttpClientOptions;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.PoolOptions;
 import io.vertx.core.http.RequestOptions;
+import io.vertx.core.json.JsonObject;
 import java.net.URI;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.CountDownLatch;
@@ -20,8 +25,9 @@ import java.util.function.IntConsumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.HdrHistogram.Histogram;
+import org.jspecify.annotations.Nullable;
 
-/** Buyers who each call a node once, so many at a time, as a shop's back end would for them. */
+/** Buyers who call the nodes in turn, so many at a time, as a shop's back end would for them. */
 final class DemoCrowd {
   static final int CONNECTIONS = 256;
 
@@ -30,27 +36,40 @@ final class DemoCrowd {
   private static final long ANSWER_MILLIS_MAX = 15_000;
   private static final Pattern CODE = Pattern.compile("\"code\":\"(\\w+)\"");
 
-  /** What the buyers saw: how many had each outcome, and how long they waited, in microseconds. */
-  record Result(Map<String, Long> outcomes, long retries, Duration took, Histogram micros) {}
+  /** How many buyers had each outcome, and how long each kind of call took, in microseconds. */
+  record Result(
+      Map<String, Long> outcomes,
+      long retries,
+      Duration took,
+      Histogram calls,
+      Histogram payments) {}
 
-  private final URI target;
+  /** A buyer's call, or with a claim its payment. Its wait counts from when it was due. */
+  private record Step(int buyer, @Nullable String claim, long dueNanos) {}
+
+  private record Answer(String outcome, String body) {}
+
+  private final List<URI> campaigns;
   private final String authorization;
-  private final DemoScenario scenario;
+  private final DemoPlan plan;
   private final int buyers;
 
   // All but the progress belongs to the one event loop.
   private final Map<String, Long> outcomes = new TreeMap<>();
-  private final Histogram micros = new Histogram(3);
+  private final Histogram calls = new Histogram(3);
+  private final Histogram payments = new Histogram(3);
   private final AtomicInteger answered = new AtomicInteger();
   private final CountDownLatch done = new CountDownLatch(1);
+  private long startNanos;
   private int sent;
   private long retries;
 
-  DemoCrowd(URI target, String token, DemoScenario scenario, int buyers) {
-    this.target = target;
+  /** Takes the campaign's address on each node. */
+  DemoCrowd(List<URI> campaigns, String token, DemoPlan plan) {
+    this.campaigns = campaigns;
     this.authorization = "Bearer " + token;
-    this.scenario = scenario;
-    this.buyers = buyers;
+    this.plan = plan;
+    this.buyers = plan.buyers();
   }
 
   /** Sends every buyer, and reports ten times a second how many have their answer. */
@@ -60,9 +79,9 @@ final class DemoCrowd {
       HttpClient client =
           vertx.createHttpClient(
               new HttpClientOptions(), new PoolOptions().setHttp1MaxSize(CONNECTIONS));
-      long startNanos = System.nanoTime();
       vertx.runOnContext(
           started -> {
+            startNanos = System.nanoTime();
             for (int i = 0; i < CONNECTIONS; i++) {
               next(vertx, client);
             }
@@ -72,53 +91,51 @@ final class DemoCrowd {
       }
       Duration took = Duration.ofNanos(System.nanoTime() - startNanos);
       progress.accept(buyers);
-      return new Result(outcomes, retries, took, micros);
+      return new Result(outcomes, retries, took, calls, payments);
     } finally {
       Listener.join(vertx.close());
     }
   }
 
   private void next(Vertx vertx, HttpClient client) {
-    if (sent < buyers) {
-      call(vertx, client, ++sent, 1, System.nanoTime());
+    if (sent == buyers) {
+      return;
+    }
+    int buyer = ++sent;
+    long now = System.nanoTime();
+    Integer rate = plan.rate();
+    // A buyer who finds every connection busy has been waiting since their arrival.
+    long dueNanos = rate == null ? now : startNanos + SECONDS.toNanos(buyer - 1L) / rate;
+    long earlyMillis = NANOSECONDS.toMillis(dueNanos - now);
+    if (earlyMillis > 0) {
+      vertx.setTimer(
+          earlyMillis, timer -> call(vertx, client, new Step(buyer, null, System.nanoTime()), 1));
+    } else {
+      call(vertx, client, new Step(buyer, null, now + Math.min(0, dueNanos - now)), 1);
     }
   }
 
-  private void call(Vertx vertx, HttpClient client, int buyer, int attempt, long startNanos) {
-    RequestOptions request =
-        new RequestOptions()
-            .setMethod(POST)
-            .setHost(target.getHost())
-            .setPort(target.getPort())
-            .setURI(target.getPath())
-            .setIdleTimeout(ANSWER_MILLIS_MAX)
-            .putHeader(HttpHeaders.AUTHORIZATION, authorization)
-            .putHeader(HttpHeaders.CONTENT_TYPE, "application/json")
-            .putHeader("Idempotency-Key", "order-" + buyer);
-    client
-        .request(request)
-        .compose(
-            ready ->
-                ready
-                    .send(scenario.body("buyer-" + buyer))
-                    .compose(
-                        response ->
-                            response
-                                .body()
-                                .map(body -> outcome(response.statusCode(), body.toString()))))
-        .otherwise("no_answer")
+  private void call(Vertx vertx, HttpClient client, Step step, int attempt) {
+    URI node = campaigns.get(Math.floorMod(step.buyer + attempt, campaigns.size()));
+    send(client, node, step)
+        .otherwise(new Answer("no_answer", ""))
         .onSuccess(
-            outcome -> {
+            answer -> {
               // The same key again is always safe, and settles an answer that decided nothing.
-              if (undecided(outcome) && attempt < ATTEMPTS_MAX) {
+              if (undecided(answer.outcome) && attempt < ATTEMPTS_MAX) {
                 retries++;
-                vertx.setTimer(
-                    RETRY_MILLIS, timer -> call(vertx, client, buyer, attempt + 1, startNanos));
+                vertx.setTimer(RETRY_MILLIS, timer -> call(vertx, client, step, attempt + 1));
                 return;
               }
-              outcomes.merge(outcome, 1L, Long::sum);
-              micros.recordValue((System.nanoTime() - startNanos) / 1_000);
-              if (undecided(outcome)) {
+              long now = System.nanoTime();
+              (step.claim == null ? calls : payments).recordValue((now - step.dueNanos) / 1_000);
+              if (plan.checkout() && answer.outcome.equals("granted")) {
+                String claim = new JsonObject(answer.body).getString("id");
+                call(vertx, client, new Step(step.buyer, claim, now), 1);
+                return;
+              }
+              outcomes.merge(answer.outcome, 1L, Long::sum);
+              if (undecided(answer.outcome)) {
                 giveUp();
               }
               if (answered.incrementAndGet() == buyers) {
@@ -126,6 +143,35 @@ final class DemoCrowd {
               }
               next(vertx, client);
             });
+  }
+
+  private Future<Answer> send(HttpClient client, URI node, Step step) {
+    boolean pays = step.claim != null;
+    boolean tls = node.getScheme().equals("https");
+    String route = pays ? "claims/" + step.claim + "/confirm" : plan.scenario().route();
+    RequestOptions request =
+        new RequestOptions()
+            .setMethod(POST)
+            .setSsl(tls)
+            .setHost(node.getHost())
+            .setPort(node.getPort() >= 0 ? node.getPort() : tls ? 443 : 80)
+            .setURI(node.getRawPath() + "/" + route)
+            .setConnectTimeout(ANSWER_MILLIS_MAX)
+            .setIdleTimeout(ANSWER_MILLIS_MAX)
+            .putHeader(HttpHeaders.AUTHORIZATION, authorization)
+            .putHeader(HttpHeaders.CONTENT_TYPE, "application/json")
+            .putHeader("Idempotency-Key", "order-" + step.buyer);
+    return client
+        .request(request)
+        .compose(
+            ready ->
+                ready
+                    .send(pays ? "{}" : plan.scenario().body("buyer-" + step.buyer))
+                    .compose(
+                        response ->
+                            response
+                                .body()
+                                .map(body -> read(response.statusCode(), body.toString(), pays))));
   }
 
   /** The node or its ledger is down, and the rest of the crowd would only wait for the same. */
@@ -137,17 +183,18 @@ final class DemoCrowd {
     }
   }
 
-  private String outcome(int status, String body) {
+  private Answer read(int status, String body, boolean paid) {
     if (status < 300) {
-      return scenario.success(body);
+      return new Answer(paid ? "paid" : plan.scenario().success(body), body);
     }
     Matcher code = CODE.matcher(body);
-    return code.find() ? code.group(1) : "status_" + status;
+    return new Answer(code.find() ? code.group(1) : "status_" + status, body);
   }
 
   private static boolean undecided(String outcome) {
     return outcome.equals("unavailable")
         || outcome.equals("outcome_unknown")
-        || outcome.equals("no_answer");
+        || outcome.equals("no_answer")
+        || outcome.startsWith("status_5");
   }
 }

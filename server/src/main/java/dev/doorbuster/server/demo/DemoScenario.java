@@ -16,10 +16,7 @@ public enum DemoScenario {
   DRAW,
   RAFFLE;
 
-  /** A raffle's close is fixed beforehand, so it allows for a crowd of this pace. */
-  private static final int ENTRIES_PER_SECOND = 8_000;
-
-  Settings settings(int buyers) {
+  Settings settings(Duration entryTime) {
     Settings.Builder settings =
         switch (this) {
           case SALE -> Settings.sale().name("Demo sale");
@@ -30,7 +27,7 @@ public enum DemoScenario {
                   .hold(Duration.ofHours(1))
                   .raffle(
                       new Raffle(
-                          Instant.now().plusSeconds(5L + buyers / ENTRIES_PER_SECOND),
+                          Instant.now().plus(entryTime),
                           "a random number that the demo picks after the close"));
         };
     return settings

@@ -46,7 +46,7 @@ public final class NodeOptions {
       names = "--admin-token",
       paramLabel = "TOKEN",
       description = "Can do everything (default: generated into --data).")
-  @Nullable String adminToken;
+  public @Nullable String adminToken;
 
   @Option(
       names = "--app-token",
