@@ -215,7 +215,7 @@ export class Campaign {
 
   /** Recounts the ledger, which may take up to ten minutes. */
   audit(options?: CallOptions): Promise<Schemas["Audit"]> {
-    return this.#transport.read({ ...this.#get("/audit"), attemptMs: AUDIT_MS }, { deadlineMs: AUDIT_MS, ...options });
+    return this.#transport.read({ ...this.#get("/audit"), extraMs: AUDIT_MS }, options);
   }
 
   async *claims(query: Query<"listClaims"> = {}, options?: CallOptions): AsyncGenerator<Claim> {

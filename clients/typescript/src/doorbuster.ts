@@ -1,6 +1,7 @@
 import { Campaign, type Query } from "./campaign.js";
 import { Limiter } from "./limiter.js";
 import type { Schemas } from "./results.js";
+import { Subscription } from "./subscription.js";
 import { path, Transport, type CallOptions, type Options } from "./transport.js";
 
 /** The way to a ledger's servers. Make one and share it: it remembers failed nodes and lost answers. */
@@ -18,6 +19,10 @@ export class Doorbuster {
 
   limiter(policy: string): Limiter {
     return new Limiter(this.#transport, policy);
+  }
+
+  subscription(name: string): Subscription {
+    return new Subscription(this.#transport, name);
   }
 
   async *campaigns(query: Query<"listCampaigns"> = {}, options?: CallOptions): AsyncGenerator<Schemas["Campaign"]> {

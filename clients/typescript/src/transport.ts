@@ -28,8 +28,8 @@ export interface Call {
   commits?: boolean;
   /** Tries each node once and never waits. */
   hurried?: boolean;
-  /** How long the node may take, where that is longer than usual. */
-  attemptMs?: number;
+  /** How much longer than usual the node, and so the call, may take. */
+  extraMs?: number;
 }
 
 export interface Success<Body> {
@@ -83,14 +83,15 @@ export class Transport {
   }
 
   async send<Body>(call: Call, options: CallOptions = {}): Promise<Success<Body> | Refused | Unknown> {
-    const deadline = performance.now() + millis("deadlineMs", options.deadlineMs ?? this.#deadlineMs);
+    const extraMs = call.extraMs ?? 0;
+    const deadline = performance.now() + millis("deadlineMs", options.deadlineMs ?? this.#deadlineMs + extraMs);
     const request = this.#request(call);
     const change = JSON.stringify([call.path, call.key, (call.body as { user?: unknown } | undefined)?.user], asText);
     let lost = false;
     for (let attempt = 1; ; attempt++) {
       const node = this.#nodes.pick();
       const sentAt = performance.now();
-      const limitMs = Math.min(call.attemptMs ?? this.#attemptMs, deadline - sentAt);
+      const limitMs = Math.min(this.#attemptMs + extraMs, deadline - sentAt);
       const reply = await ask<Body>(node + target(call), request, limitMs, options.signal);
       if (reply.outcome === "success") return reply;
 

@@ -173,3 +173,34 @@ await test("the example storefront sells its one unit once", async (context) => 
   assert.match(await submit(shelf, "bob"), /sold out/);
   assert.match(await submit(held, "ann"), /Paid/);
 });
+
+await test("a subscription is followed past a handler that throws, and keeps its place", async () => {
+  const [good, bad] = [await open("ts-good", {}, 9), await open("ts-bad", {}, 9)];
+  const subscription = new Doorbuster({ urls: [url], key: ADMIN_KEY }).subscription("ts");
+  const errors: unknown[] = [];
+  const followUntil = async (user: string) => {
+    const heard: unknown[] = [];
+    const stop = new AbortController();
+    await subscription.follow(
+      (events) => {
+        if (events[0]?.campaign === bad.id) throw new Error("as intended");
+        heard.push(...events.map((event) => (event.data as { user: string }).user));
+        if (heard.includes(user)) stop.abort();
+      },
+      { types: ["claim.*"], campaigns: [good.id, bad.id], signal: stop.signal, onError: (error) => errors.push(error) },
+    );
+    return heard;
+  };
+  await bad.claim({ user: "ann", item, key: "1" });
+  const first = followUntil("bo");
+  while (errors.length === 0) await new Promise((resolve) => setTimeout(resolve, 10));
+  await good.claim({ user: "bo", item, key: "1" });
+  assert.deepEqual(await first, ["bo"]);
+  await good.claim({ user: "cy", item, key: "1" });
+  assert.deepEqual(await followUntil("cy"), ["cy"]);
+
+  await assert.rejects(
+    doorbuster.subscription("ts").follow(() => undefined),
+    { code: "forbidden" },
+  );
+});

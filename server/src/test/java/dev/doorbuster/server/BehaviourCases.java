@@ -27,6 +27,8 @@ import dev.doorbuster.DrawnBatch;
 import dev.doorbuster.Entered;
 import dev.doorbuster.Entry;
 import dev.doorbuster.EntryState;
+import dev.doorbuster.Event;
+import dev.doorbuster.EventFilter;
 import dev.doorbuster.Granted;
 import dev.doorbuster.ImportedClaim;
 import dev.doorbuster.Item;
@@ -47,6 +49,7 @@ import dev.doorbuster.Saved;
 import dev.doorbuster.Settings;
 import dev.doorbuster.StockLevel;
 import dev.doorbuster.StockRequest;
+import dev.doorbuster.Subscription;
 import dev.doorbuster.access.AccessKey;
 import dev.doorbuster.access.IssuedKey;
 import dev.doorbuster.access.KeyRole;
@@ -71,6 +74,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.UUID;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -471,6 +475,25 @@ abstract class BehaviourCases {
     assertThat(List.of(api.limits().delete(id), api.limits().delete(id)))
         .containsExactly(true, false);
     assertThat(api.limits().get(id)).isEmpty();
+  }
+
+  @Test
+  void aSubscriptionHearsWhatItWantsAndKeepsItsPlace() {
+    open(Settings.sale(), 5);
+    EventFilter filter = EventFilter.all().withTypes(List.of("claim.*")).withCampaigns(List.of(id));
+    for (String buyer : List.of("ann", "bo")) {
+      sale.claim(ClaimRequest.of(buyer, ITEM, "k"));
+      List<Event> heard = new CopyOnWriteArrayList<>();
+      try (Subscription subscription = api.subscribe(id, filter, heard::addAll)) {
+        fails(Code.ALREADY_EXISTS, () -> api.subscribe(id, filter, heard::addAll));
+        Await.until(() -> api.subscriptions().stream().allMatch(backlog -> backlog.events() == 0));
+        assertThat(subscription.delivering()).isTrue();
+      }
+      assertThat(heard).map(event -> ((Claim) event.data()).user()).containsExactly(buyer);
+    }
+    same(DoorbusterApi::subscriptions);
+    api.removeSubscription(id);
+    fails(Code.NOT_FOUND, () -> api.removeSubscription(id));
   }
 
   @Test

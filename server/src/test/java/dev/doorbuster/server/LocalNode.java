@@ -4,11 +4,13 @@ import static dev.doorbuster.testkit.NodeProcess.ADMIN_TOKEN;
 import static dev.doorbuster.testkit.NodeProcess.APP_TOKEN;
 import static dev.doorbuster.testkit.NodeProcess.VIEWER_TOKEN;
 
+import dev.doorbuster.internal.engine.Engine;
 import dev.doorbuster.server.node.Node;
 import dev.doorbuster.server.node.NodeOptions;
 import dev.doorbuster.testkit.RedisServer;
 import dev.doorbuster.testkit.Scratch;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -24,6 +26,11 @@ final class LocalNode implements AutoCloseable {
     all.addAll(List.of("--app-token", APP_TOKEN, "--viewer-token", VIEWER_TOKEN));
     node = Node.start(NodeOptions.parse(all.toArray(String[]::new)));
     admin = new Client(node.url(), ADMIN_TOKEN);
+  }
+
+  /** Puts the node's clock forward, and has what falls due done. */
+  void advance(Duration time) {
+    ((Engine) node.doorbuster()).testClock().advance(time);
   }
 
   /** The time-out is the longest, so that a busy machine is not taken for an outage. */

@@ -12,6 +12,7 @@ import dev.doorbuster.Settings;
 import dev.doorbuster.Subscription;
 import dev.doorbuster.access.KeyRole;
 import dev.doorbuster.access.KeySpec;
+import dev.doorbuster.access.Right;
 import dev.doorbuster.client.DoorbusterClient;
 import dev.doorbuster.limit.Algorithm;
 import dev.doorbuster.limit.Policy;
@@ -88,9 +89,7 @@ class ClientTest {
                 .key(NodeProcess.ADMIN_TOKEN)
                 .build()) {
       open(admin);
-      KeySpec spec =
-          KeySpec.of("shop", KeyRole.APP)
-              .withRights(List.of(dev.doorbuster.access.Right.SUBSCRIBE));
+      KeySpec spec = KeySpec.of("shop", KeyRole.APP).withRights(List.of(Right.SUBSCRIBE));
       String key = "doorbuster.key=" + admin.keys().create(spec, Note.none()).secret();
       Apps.bare()
           .withPropertyValues(ONE_AN_HOUR)

@@ -7,6 +7,7 @@ import dev.doorbuster.Backlog;
 import dev.doorbuster.Campaign;
 import dev.doorbuster.CampaignHandle;
 import dev.doorbuster.Claim;
+import dev.doorbuster.Code;
 import dev.doorbuster.DoorbusterApi;
 import dev.doorbuster.DoorbusterException;
 import dev.doorbuster.Draw;
@@ -48,7 +49,7 @@ import org.jspecify.annotations.Nullable;
 public final class DoorbusterClient implements DoorbusterApi {
   private final Nodes nodes;
   private final Transport transport;
-  private final Map<String, Subscription> subscriptions = new ConcurrentHashMap<>();
+  private final Map<String, PulledSubscription> subscriptions = new ConcurrentHashMap<>();
 
   private DoorbusterClient(Nodes nodes, Transport transport) {
     this.nodes = nodes;
@@ -120,8 +121,14 @@ public final class DoorbusterClient implements DoorbusterApi {
 
   /** Pulls the events. Clients that subscribe under one name share its batches. */
   @Override
-  public Subscription subscribe(String name, EventFilter filter, EventHandler handler) {
-    Subscription subscription = new PulledSubscription(transport, name, filter, handler);
+  public synchronized Subscription subscribe(
+      String name, EventFilter filter, EventHandler handler) {
+    subscriptions.values().removeIf(subscription -> !subscription.isOpen());
+    if (subscriptions.containsKey(name)) {
+      throw new DoorbusterException(
+          Code.ALREADY_EXISTS, "this client already has a subscription " + Inputs.quote(name));
+    }
+    PulledSubscription subscription = new PulledSubscription(transport, name, filter, handler);
     subscriptions.put(name, subscription);
     return subscription;
   }

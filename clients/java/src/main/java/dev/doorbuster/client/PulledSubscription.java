@@ -2,7 +2,6 @@ package dev.doorbuster.client;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.doorbuster.DoorbusterException;
 import dev.doorbuster.Event;
 import dev.doorbuster.EventFilter;
 import dev.doorbuster.EventHandler;
@@ -24,7 +23,7 @@ final class PulledSubscription implements Subscription {
   private static final Logger LOG = LoggerFactory.getLogger(PulledSubscription.class);
 
   /** Short, since a batch that is pulled as the client closes waits 30 s to come again. */
-  private static final long WAIT_MILLIS = 2_000;
+  private static final long WAIT_MILLIS_MAX = 2_000;
 
   private static final long PAUSE_MILLIS = 1_000;
   private static final Duration CLOSE_WAIT = Duration.ofSeconds(10);
@@ -66,8 +65,9 @@ final class PulledSubscription implements Subscription {
 
   private boolean deliverOne() {
     try {
+      long waitMillis = Math.min(WAIT_MILLIS_MAX, transport.tryMillis() / 3);
       JsonInput batch =
-          transport.read(new Call("POST", Kind.READ, path + "/pull").with("waitMs", WAIT_MILLIS));
+          transport.read(new Call("POST", Kind.READ, path + "/pull").with("waitMs", waitMillis));
       delivering = true;
       List<Event> events = Records.events(batch);
       if (!events.isEmpty() && handled(events)) {
@@ -75,7 +75,7 @@ final class PulledSubscription implements Subscription {
             new Call("POST", Kind.READ, path + "/ack").with("receipt", batch.text("receipt")));
       }
       return true;
-    } catch (DoorbusterException e) {
+    } catch (RuntimeException e) {
       delivering = false;
       LOG.warn("The subscription {} cannot be followed now: {}", name, e.getMessage());
       return false;
@@ -102,13 +102,18 @@ final class PulledSubscription implements Subscription {
     return delivering;
   }
 
-  /** Lets the batch in hand be finished and acknowledged. */
+  boolean isOpen() {
+    return closed.getCount() > 0;
+  }
+
+  /** Gives the batch in hand some time to be finished and acknowledged. */
   @Override
   public void close() {
     closed.countDown();
     try {
       if (!thread.equals(Thread.currentThread())) {
         thread.join(CLOSE_WAIT.toMillis());
+        thread.interrupt();
       }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();

@@ -66,6 +66,11 @@ final class Transport {
     return exchange.result;
   }
 
+  /** Returns how long one try may take. */
+  long tryMillis() {
+    return NANOSECONDS.toMillis(Math.min(attemptNanos, deadlineNanos));
+  }
+
   Reply reply(Call call) {
     return await(send(call));
   }

@@ -66,6 +66,7 @@ public final class JsonInput implements FieldSource {
   private static final ObjectReader ANSWER_READER =
       new JsonMapper()
           .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
+          .enable(DeserializationFeature.USE_LONG_FOR_INTS)
           .readerFor(Map.class);
 
   private final boolean answer;
