@@ -89,6 +89,7 @@ abstract class BehaviourCases {
   private static final Duration HOUR = Duration.ofHours(1);
   private static final Note NOTE = Note.because("why & when").by("me");
 
+  private final LocalNode node;
   private final DoorbusterApi api;
   private final DoorbusterApi other;
   private final String id = UUID.randomUUID().toString();
@@ -96,7 +97,8 @@ abstract class BehaviourCases {
   private final Sale sale;
 
   /** The other is built the other way, on the same ledger. */
-  BehaviourCases(DoorbusterApi api, DoorbusterApi other) {
+  BehaviourCases(LocalNode node, DoorbusterApi api, DoorbusterApi other) {
+    this.node = node;
     this.api = api;
     this.other = other;
     this.sale = api.sale(id);
@@ -165,12 +167,12 @@ abstract class BehaviourCases {
 
   @Test
   void aRepeatThatFindsItsHoldExpiredIsNoGrant() {
-    open(Settings.sale().hold(Duration.ofMillis(1)), 5);
+    open(Settings.sale().hold(HOUR), 5);
     ClaimRequest claim = ClaimRequest.of(user, ITEM, "claim");
     BasketRequest basket = BasketRequest.of(user, List.of(new Line(ITEM, 2)), "basket");
     String late = ((Granted) sale.claim(claim)).claim().id();
     sale.claimBasket(basket);
-    Await.until(() -> sale.get().items().get(0).held() == 0);
+    node.advance(HOUR);
 
     refused(Code.HOLD_EXPIRED, sale.claim(claim));
     refused(Code.HOLD_EXPIRED, sale.claimBasket(basket));
@@ -244,7 +246,7 @@ abstract class BehaviourCases {
             .rateLimit(rule.withBurst(9))
             .build();
     ItemSpec paced =
-        ItemSpec.of(ITEM, 9).withName("n").withRelease(Release.of(Instant.now(), HOUR, 4));
+        ItemSpec.of(ITEM, 9).withName("n").withRelease(Release.of(node.now(), HOUR, 4));
     assertThat(api.create(id, settings, List.of(paced), NOTE).value().settings())
         .isEqualTo(settings);
     assertThat(api.create(id, settings, List.of(paced), NOTE).repeated()).isTrue();
@@ -419,8 +421,8 @@ abstract class BehaviourCases {
 
   @Test
   void aRaffleIsDrawnAndProved(@TempDir Path folder) throws IOException {
-    open(Settings.sale().hold(HOUR).raffle(new Raffle(Instant.now().plusMillis(300), "dice")), 1);
-    Await.until(() -> sale.get().entriesHash() != null);
+    open(Settings.sale().hold(HOUR).raffle(new Raffle(node.now().plus(HOUR), "dice")), 1);
+    node.advance(HOUR);
     assertThat(sale.drawRaffle("4", NOTE).repeated()).isFalse();
     assertThat(sale.drawRaffle("4", NOTE).repeated()).isTrue();
     try (OutputStream out = Files.newOutputStream(folder.resolve("proof"))) {
@@ -502,7 +504,7 @@ abstract class BehaviourCases {
         KeySpec.of(id, KeyRole.APP)
             .withRights(List.of(Right.ADJUST))
             .withCampaigns(List.of("b", "a"))
-            .withExpiry(Instant.now().plus(HOUR));
+            .withExpiry(node.now().plus(HOUR));
     IssuedKey issued = api.keys().create(spec, NOTE);
     assertThat(issued.key())
         .extracting(AccessKey::campaigns, AccessKey::expiresAt, AccessKey::can)

@@ -50,14 +50,14 @@ class BehaviourTest {
   @Nested
   class Embedded extends BehaviourCases {
     Embedded() {
-      super(NODE.node.doorbuster(), CLIENT);
+      super(NODE, NODE.node.doorbuster(), CLIENT);
     }
   }
 
   @Nested
   class Remote extends BehaviourCases {
     Remote() {
-      super(CLIENT, NODE.node.doorbuster());
+      super(NODE, CLIENT, NODE.node.doorbuster());
     }
   }
 

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.doorbuster.testkit.Await;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Instant;
+import java.time.Duration;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -68,7 +68,7 @@ class EntriesTest {
     String sale =
         api.campaign(
             "{'hold':'1h','raffle':{'closesAt':'%s','source':'beacon round 7'},'items':[{'id':'a','stock':1}]}"
-                .formatted(Instant.now().plusSeconds(6)));
+                .formatted(NODE.now().plus(Duration.ofHours(1))));
     api.post(sale + "/entries", "k", "{'user':'ann','item':'a','weight':3}")
         .is(201)
         .has("/weight", 3);
@@ -77,7 +77,8 @@ class EntriesTest {
     api.post(sale + "/raffle", "{'randomness':'4 8 15'}").is(409, "not_closed");
     assertThat(api.get(sale).text()).contains("commitment").doesNotContain("seed", "entriesHash");
 
-    Await.until(() -> api.get(sale).json().has("entriesHash"));
+    NODE.advance(Duration.ofHours(1));
+    assertThat(api.get(sale).at("/entriesHash")).hasSize(64);
     enter(sale, "cy", "k").is(409, "not_started");
     assertThat(api.post(sale + "/raffle", "{'randomness':'4 8 15'}").is(200).at("/seed"))
         .hasSize(64);

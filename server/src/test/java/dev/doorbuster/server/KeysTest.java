@@ -12,6 +12,7 @@ import dev.doorbuster.testkit.NodeProcess;
 import dev.doorbuster.testkit.Scratch;
 import dev.doorbuster.testkit.TestDatabase;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -125,12 +126,13 @@ class KeysTest {
   }
 
   @Test
-  @Tag("slow")
   void aKeyStopsAtItsExpiry() {
-    Instant expiry = Instant.now().plusSeconds(4);
+    Instant expiry = NODE.now().plus(Duration.ofHours(1));
     Client brief = admin.as(admin.key("viewer", ",'expiresAt':'" + expiry + "'"));
-    Await.until(() -> brief.get("/v1/limits").status() == 401);
-    assertThat(Instant.now()).isAfterOrEqualTo(expiry.minusMillis(1));
+    NODE.advance(Duration.ofMinutes(55));
+    brief.get("/v1/limits").is(200);
+    NODE.advance(Duration.ofMinutes(5));
+    brief.get("/v1/limits").is(401);
   }
 
   @Test

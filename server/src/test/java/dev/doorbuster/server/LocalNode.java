@@ -11,6 +11,7 @@ import dev.doorbuster.testkit.RedisServer;
 import dev.doorbuster.testkit.Scratch;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -26,6 +27,10 @@ final class LocalNode implements AutoCloseable {
     all.addAll(List.of("--app-token", APP_TOKEN, "--viewer-token", VIEWER_TOKEN));
     node = Node.start(NodeOptions.parse(all.toArray(String[]::new)));
     admin = new Client(node.url(), ADMIN_TOKEN);
+  }
+
+  Instant now() {
+    return ((Engine) node.doorbuster()).testClock().now();
   }
 
   /** Puts the node's clock forward, and has what falls due done. */

@@ -10,7 +10,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.doorbuster.Code;
 import dev.doorbuster.testkit.Await;
 import dev.doorbuster.testkit.ManualPage;
-import java.time.Instant;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.List;
@@ -213,8 +213,8 @@ class OpenApiTest {
     String raffle =
         NODE.admin.campaign(
             "{'hold':'1h','raffle':{'closesAt':'%s','source':'a beacon'}}"
-                .formatted(Instant.now().plusSeconds(2)));
-    Await.until(() -> NODE.admin.get(raffle).json().has("entriesHash"));
+                .formatted(NODE.now().plus(Duration.ofMinutes(5))));
+    NODE.advance(Duration.ofMinutes(5));
     NODE.admin.post(raffle + "/end", "").is(409, "in_use");
     visit("admin", "POST", raffle + "/raffle", "{'randomness':'42'}");
   }

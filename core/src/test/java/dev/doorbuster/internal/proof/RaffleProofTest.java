@@ -10,7 +10,6 @@ import dev.doorbuster.Claim;
 import dev.doorbuster.ClaimRequest;
 import dev.doorbuster.ClaimState;
 import dev.doorbuster.Code;
-import dev.doorbuster.DoorbusterException;
 import dev.doorbuster.Entered;
 import dev.doorbuster.Entry;
 import dev.doorbuster.EntryState;
@@ -25,6 +24,8 @@ import dev.doorbuster.Query;
 import dev.doorbuster.Raffle;
 import dev.doorbuster.Sale;
 import dev.doorbuster.Settings;
+import dev.doorbuster.internal.engine.Engine;
+import dev.doorbuster.internal.engine.TestClock;
 import dev.doorbuster.internal.model.EntryRecord;
 import dev.doorbuster.internal.model.EventType;
 import dev.doorbuster.internal.model.ItemState;
@@ -65,40 +66,30 @@ class RaffleProofTest {
   @BeforeAll
   static void runARaffle() {
     rig = new Rig(Database.SQLITE.fresh());
-    // The close is fixed from the first entry on, so a machine too slow for it tries a later one.
-    for (int seconds = 1; !takeEntries("raffle" + seconds, Instant.now().plusSeconds(seconds)); ) {
-      seconds *= 2;
-    }
-    Await.until("it has closed", () -> sale.get().entriesHash() != null);
+    TestClock clock = ((Engine) rig.node(0)).testClock();
+    takeEntries(clock.now().plus(Duration.ofHours(1)));
+    clock.advance(Duration.ofHours(1));
     sale.withdraw(entryOf("bo").id(), NOTE);
     fails(Code.NOT_ENDED, () -> sale.writeRaffleProof(OutputStream.nullOutputStream()));
     sale.drawRaffle("4 8 15", NOTE);
     lines = Proofs.holding(sale::writeRaffleProof);
   }
 
-  private static boolean takeEntries(String id, Instant closesAt) {
+  private static void takeEntries(Instant closesAt) {
     Settings settings =
         Settings.sale().hold(Duration.ofHours(1)).raffle(new Raffle(closesAt, SOURCE)).build();
-    try {
-      rig.node(0)
-          .create(id, settings, List.of(ItemSpec.of("尺码 42", 2), ItemSpec.of("unwanted", 1)));
-    } catch (DoorbusterException e) {
-      assertThat(e).hasMessageContaining("has passed");
-      return false;
-    }
-    sale = rig.node(0).sale(id);
+    rig.node(0)
+        .create("raffle", settings, List.of(ItemSpec.of("尺码 42", 2), ItemSpec.of("unwanted", 1)));
+    sale = rig.node(0).sale("raffle");
     sale.importClaims(List.of(ImportedClaim.of(1, "private buyer", "尺码 42", "private", 1)), NOTE);
     sale.removeItem("unwanted", NOTE);
     for (String user : List.of("ann", "bo", "张伟😀", "dan", "eve")) {
-      if (!(sale.enter(
-              ClaimRequest.of(user, "尺码 42", "private").withReference("private"), user.length())
-          instanceof Entered)) {
-        return false;
-      }
+      sale.enter(ClaimRequest.of(user, "尺码 42", "private").withReference("private"), user.length());
     }
     sale.withdraw(entryOf("dan").id(), NOTE);
     sale.withdraw(entryOf("ann").id(), NOTE);
-    return sale.enter(ClaimRequest.of("ann", "尺码 42", "private again"), 100) instanceof Entered;
+    assertThat(sale.enter(ClaimRequest.of("ann", "尺码 42", "private again"), 100))
+        .isInstanceOf(Entered.class);
   }
 
   private static Entry entryOf(String user) {
