@@ -19,7 +19,7 @@ public final class TestClock {
   /** Work that is due again and again must not make a long advance endless. */
   private static final int STOPS_MAX = 1_000;
 
-  private static final int PATIENCE_SECONDS = 60;
+  private static final int PATIENCE_SECONDS = 30;
 
   // A ticker holds under 300 years.
   private static final Instant EARLIEST = Instant.parse("2000-01-01T00:00:00Z");
