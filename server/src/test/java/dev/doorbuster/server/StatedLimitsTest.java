@@ -1,5 +1,6 @@
 package dev.doorbuster.server;
 
+import java.time.Duration;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -127,19 +128,22 @@ class StatedLimitsTest {
     assertThat(more.json().path("code").asText()).as("%s", more).isIn("invalid", "too_large");
   }
 
+  /** A million take too long for every run, so this is a quarter, in a quarter of the heap. */
   @Test
-  void aMillionClaimsAreReadAndChecked() throws Exception {
-    String rows = list(1_000_000, i -> "\nu" + i + ",a,order-" + i).replace(",\n", "\n");
-    URI check = URI.create(node.url() + sale + "/claims/import?dryRun=true");
-    HttpRequest request =
-        HttpRequest.newBuilder(check)
-            .header("Authorization", "Bearer " + NodeProcess.ADMIN_TOKEN)
-            .POST(HttpRequest.BodyPublishers.ofString("user,item,key" + rows))
-            .build();
+  void rowsOfClaimsAreNotKeptInTheHeap() throws Exception {
+    String rows = list(250_000, i -> "\nu" + i + ",a,order-" + i).replace(",\n", "\n");
+    try (NodeProcess small = NodeProcess.start(List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xmx64m"))) {
+      String campaign = Client.of(small).campaign("{'items':[" + ITEM + "]}");
+      HttpRequest request =
+          HttpRequest.newBuilder(URI.create(small.url() + campaign + "/claims/import?dryRun=true"))
+              .header("Authorization", "Bearer " + NodeProcess.ADMIN_TOKEN)
+              .timeout(Duration.ofMinutes(5))
+              .POST(HttpRequest.BodyPublishers.ofString("user,item,key" + rows))
+              .build();
 
-    assertThat(
-            HttpClient.newHttpClient().send(request, HttpResponse.BodyHandlers.ofString()).body())
-        .contains("\"imported\":1000000");
+      assertThat(HttpClient.newHttpClient().send(request, HttpResponse.BodyHandlers.ofString()).body())
+          .contains("\"imported\":250000");
+    }
   }
 
   private static Reply send(String method, String path, String body) {
