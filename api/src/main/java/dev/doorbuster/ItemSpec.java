@@ -218,27 +218,6 @@ public final class ItemSpec {
                 : new Release(move.apply(pace.from()), pace.every(), pace.units(), pace.secret()));
   }
 
-  /**
-   * Moves them as {@code shiftItems} does in an edit: as far as the start moves, or with no start
-   * to the same hours in the new zone. It throws if only one of the two has a start.
-   */
-  public ItemSpec withTimesMoved(Settings from, Settings to) {
-    Instant was = from.startsAt();
-    Instant is = to.startsAt();
-    if (was != null && is != null) {
-      return was.equals(is)
-          ? this
-          : withTimesMoved(was.atZone(from.timeZone()), is.atZone(to.timeZone()));
-    } else if (was != null || is != null) {
-      throw DoorbusterException.invalid(
-          "shiftItems", "needs a start both before the edit and after it, to tell how far");
-    }
-    ZonedDateTime any = Instant.EPOCH.atZone(from.timeZone());
-    return from.timeZone().equals(to.timeZone())
-        ? this
-        : withTimesMoved(any, any.withZoneSameLocal(to.timeZone()));
-  }
-
   /** Returns the id, unique within its campaign. */
   public String id() {
     return id;

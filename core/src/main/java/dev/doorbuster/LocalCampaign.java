@@ -18,6 +18,12 @@ public interface LocalCampaign extends CampaignHandle {
   /** Returns what this node has answered to claims and draws while the campaign was active. */
   Traffic traffic();
 
+  /** Returns the campaign as an edit would leave it, or throws as it would. It changes nothing. */
+  Campaign preview(EditRequest edit);
+
+  /** The same for giving the item with that id these details. */
+  Campaign preview(ItemSpec edited);
+
   /** Returns the event of the newest pause, whether or not it has been undone. */
   Optional<Event> lastPause();
 

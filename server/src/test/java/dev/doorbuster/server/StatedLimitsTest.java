@@ -1,6 +1,5 @@
 package dev.doorbuster.server;
 
-import java.time.Duration;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -9,6 +8,7 @@ import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.time.Duration;
 import java.util.List;
 import java.util.UUID;
 import java.util.function.IntFunction;
@@ -132,7 +132,8 @@ class StatedLimitsTest {
   @Test
   void rowsOfClaimsAreNotKeptInTheHeap() throws Exception {
     String rows = list(250_000, i -> "\nu" + i + ",a,order-" + i).replace(",\n", "\n");
-    try (NodeProcess small = NodeProcess.start(List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xmx64m"))) {
+    try (NodeProcess small =
+        NodeProcess.start(List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xmx64m"))) {
       String campaign = Client.of(small).campaign("{'items':[" + ITEM + "]}");
       HttpRequest request =
           HttpRequest.newBuilder(URI.create(small.url() + campaign + "/claims/import?dryRun=true"))
@@ -141,7 +142,8 @@ class StatedLimitsTest {
               .POST(HttpRequest.BodyPublishers.ofString("user,item,key" + rows))
               .build();
 
-      assertThat(HttpClient.newHttpClient().send(request, HttpResponse.BodyHandlers.ofString()).body())
+      assertThat(
+              HttpClient.newHttpClient().send(request, HttpResponse.BodyHandlers.ofString()).body())
           .contains("\"imported\":250000");
     }
   }

@@ -340,9 +340,26 @@ final class Handle extends CampaignReads {
 
   @Override
   public void checkItems(List<ItemSpec> items) {
+    preview(draft -> new AddItemsCommand(List.copyOf(items), Note.none()));
+  }
+
+  @Override
+  public Campaign preview(EditRequest edit) {
+    return preview(draft -> EditCommand.of(draft.before(), edit));
+  }
+
+  @Override
+  public Campaign preview(ItemSpec edited) {
+    return preview(
+        draft -> new EditItemCommand(draft.item(edited.id()).spec(), edited, Note.none()));
+  }
+
+  /** Decides a change that reads no row, and writes nothing. */
+  private Campaign preview(Function<Draft, Command<?>> change) {
     Draft draft = read((session, seen) -> new Draft(seen.snapshot(), seen.clock()));
     Lifecycle.endIfDue(draft);
-    draft.decide(new AddItemsCommand(List.copyOf(items), Note.none()));
+    draft.decide(change.apply(draft));
+    return draft.campaign();
   }
 
   @Override

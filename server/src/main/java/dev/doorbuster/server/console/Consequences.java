@@ -97,16 +97,22 @@ final class Consequences {
   }
 
   private void leftBehind() {
-    Settings from = before.settings();
-    if (!before.exists() || (from.startsAt() == null) != (after.settings().startsAt() == null)) {
-      return;
-    }
+    Instant was = before.settings().startsAt();
+    Instant is = after.settings().startsAt();
+    boolean moves =
+        was == null
+            ? is == null && !before.settings().timeZone().equals(after.settings().timeZone())
+            : is != null && !is.equals(was);
     List<Stock> behind =
         items(
-            item ->
-                item.equals(before.items().get(item.spec().id()))
-                    && is(item) != ENDED
-                    && !item.spec().equals(item.spec().withTimesMoved(from, after.settings())));
+            item -> {
+              Stock old = before.items().get(item.spec().id());
+              return moves
+                  && old != null
+                  && old.spec().equals(item.spec())
+                  && is(item) != ENDED
+                  && Timeline.hasTimes(item.spec());
+            });
     if (!behind.isEmpty()) {
       ask("behind", visit.t("ask.behind", names(behind), visit.t("shiftItems.true")));
     }

@@ -5,12 +5,12 @@ import static java.util.Objects.requireNonNull;
 import dev.doorbuster.Adjustment;
 import dev.doorbuster.AdjustmentRequest;
 import dev.doorbuster.Campaign;
-import dev.doorbuster.CampaignHandle;
 import dev.doorbuster.Code;
 import dev.doorbuster.Doorbuster;
 import dev.doorbuster.DoorbusterException;
 import dev.doorbuster.Item;
 import dev.doorbuster.ItemSpec;
+import dev.doorbuster.LocalCampaign;
 import dev.doorbuster.Note;
 import dev.doorbuster.Saved;
 import dev.doorbuster.server.http.Access;
@@ -39,7 +39,7 @@ final class ItemPages {
     pages.form(base + "/items/:item/stock", Access.ADJUST, this::showAdjust, this::adjust);
   }
 
-  private CampaignHandle handle(Visit visit) {
+  private LocalCampaign handle(Visit visit) {
     return doorbuster.campaign(visit.param("id"));
   }
 
@@ -74,6 +74,7 @@ final class ItemPages {
             Outlook before = Outlook.of(handle(visit).get());
             // One that exists already is a repeat or a refusal, and changes nothing either way.
             if (!before.items().containsKey(item.id())) {
+              handle(visit).checkItems(List.of(item));
               Consequences.ask(visit, before, before.with(List.of(item)));
             }
           }
@@ -106,7 +107,8 @@ final class ItemPages {
           }
           String seen = form.text("revision");
           ItemSpec after = edited(before, requireNonNull(typed), seen);
-          ask(visit, campaign, after);
+          Consequences.ask(visit, Outlook.of(campaign), Outlook.of(handle(visit).preview(after)));
+          form.check();
           if (after.equals(before)) {
             return done(visit, "unchanged");
           }

@@ -62,13 +62,6 @@ record Outlook(Stage stage, Settings settings, Map<String, Outlook.Stock> items)
     return new Outlook(stage, settings, changed);
   }
 
-  Outlook withItemsMovedFrom(Outlook old) {
-    return with(
-        items.values().stream()
-            .map(item -> item.spec.withTimesMoved(old.settings, settings))
-            .toList());
-  }
-
   Outlook without(String item) {
     Map<String, Stock> rest = new LinkedHashMap<>(items);
     rest.remove(item);

@@ -1,7 +1,6 @@
 package dev.doorbuster.server.console;
 
 import dev.doorbuster.Campaign;
-import dev.doorbuster.CampaignHandle;
 import dev.doorbuster.Code;
 import dev.doorbuster.Doorbuster;
 import dev.doorbuster.DoorbusterException;
@@ -9,6 +8,7 @@ import dev.doorbuster.EditRequest;
 import dev.doorbuster.Item;
 import dev.doorbuster.ItemSpec;
 import dev.doorbuster.Kind;
+import dev.doorbuster.LocalCampaign;
 import dev.doorbuster.Note;
 import dev.doorbuster.Settings;
 import dev.doorbuster.server.console.Outlook.Stage;
@@ -141,24 +141,22 @@ final class SettingsPages {
   }
 
   private Reply edit(Visit visit) {
-    CampaignHandle handle = doorbuster.campaign(visit.param("id"));
+    LocalCampaign handle = doorbuster.campaign(visit.param("id"));
     Campaign campaign = handle.get();
     return visit.submit(
         form -> {
           Note note = visit.note();
           Settings wanted = SettingsFields.read(form.set("kind", campaign.settings().kind()));
-          Outlook before = Outlook.of(campaign);
-          Outlook after = before.with(edited(campaign.settings(), wanted, form.text("revision")));
-          boolean shift = form.optional("shiftItems") != null;
-          Consequences.ask(visit, before, shift ? after.withItemsMovedFrom(before) : after);
+          EditRequest edit =
+              EditRequest.of(current -> edited(current, wanted, form.text("revision")))
+                  .withShiftItems(form.optional("shiftItems") != null)
+                  .withNote(note);
+          Consequences.ask(visit, Outlook.of(campaign), Outlook.of(handle.preview(edit)));
           form.check();
           if (wanted.equals(campaign.settings())) {
             return Reply.done(Links.campaign(campaign.id()), "unchanged");
           }
-          handle.edit(
-              EditRequest.of(current -> edited(current, wanted, form.text("revision")))
-                  .withShiftItems(shift)
-                  .withNote(note));
+          handle.edit(edit);
           return Reply.done(Links.campaign(campaign.id()), "saved");
         },
         form -> editPage(visit, campaign));

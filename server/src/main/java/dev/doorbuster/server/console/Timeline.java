@@ -68,7 +68,10 @@ record Timeline(Instant from, Instant to, List<Timeline.Session> sessions) {
   }
 
   static boolean isOn(Item item) {
-    ItemSpec spec = item.spec();
+    return hasTimes(item.spec());
+  }
+
+  static boolean hasTimes(ItemSpec spec) {
     return spec.startsAt() != null || spec.endsAt() != null || spec.release() != null;
   }
 

@@ -251,9 +251,10 @@ class ConsequencesTest {
   void aPostponedSaleIsRefusedUntilItsItemsMoveAlong() {
     Sale sale = event("scheduled");
 
-    Answer refused = send(sale, "settings", "startsAt=2099-01-08 00:00").agree();
+    Answer refused = send(sale, "settings", "startsAt=2099-01-08 00:00");
 
     assertThat(refused.text("#about-startsAt")).contains("later", "over", "paced");
+    assertThat(refused.text(".question")).as("what cannot be is not asked about").isEmpty();
     refused.submit("shiftItems", "true").follow();
     assertThat(sale.get().items().get(1).spec().startsAt())
         .isEqualTo(FUTURE.plus(DAY.multipliedBy(8)));

@@ -1,6 +1,7 @@
 package dev.doorbuster.internal.rules.campaign;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.doorbuster.Campaign;
 import dev.doorbuster.Code;
@@ -21,6 +22,8 @@ import dev.doorbuster.internal.rules.draw.OddsRules;
 import dev.doorbuster.internal.rules.room.RoomKeys;
 import dev.doorbuster.internal.rules.stock.LimitScopes;
 import dev.doorbuster.internal.rules.waitlist.Waitlist;
+import java.time.Instant;
+import java.time.ZonedDateTime;
 import java.util.List;
 
 /** Replaces the settings of one revision. */
@@ -74,8 +77,23 @@ public record EditCommand(long revision, Settings settings, boolean shiftItems, 
   }
 
   private List<ItemState> shifted(List<ItemState> items, Settings from) {
+    Instant was = from.startsAt();
+    Instant is = settings.startsAt();
+    if ((was == null) != (is == null)) {
+      throw DoorbusterException.invalid(
+          "shiftItems", "needs a start both before the edit and after it, to tell how far");
+    }
+    ZonedDateTime oldStart = requireNonNullElse(was, Instant.EPOCH).atZone(from.timeZone());
+    // With no start, the items keep their hours in a new zone.
+    ZonedDateTime newStart =
+        is == null
+            ? oldStart.withZoneSameLocal(settings.timeZone())
+            : is.atZone(settings.timeZone());
+    if (is == null ? oldStart.equals(newStart) : is.equals(was)) {
+      return items;
+    }
     return items.stream()
-        .map(item -> item.with(item.spec().withTimesMoved(from, settings)))
+        .map(item -> item.with(item.spec().withTimesMoved(oldStart, newStart)))
         .toList();
   }
 
