@@ -43,7 +43,7 @@
       <dl class="steps">
         @for(int i = 0; i < funnel.size(); i++)
           !{Results.Step step = funnel.get(i);}
-          @template.step(id = "funnel-" + step.name(), label = v.t(c, "funnel." + step.name()), count = step.count(), whole = widest, note = i == 0 ? null : v.t("funnel.share", Formats.percent(step.count(), funnel.get(i - 1).count())))
+          @template.step(id = "funnel-" + step.name(), label = v.t(c, "funnel." + step.name()), count = step.count(), whole = widest, note = i == 0 || step.count() > funnel.get(i - 1).count() ? null : v.t("funnel.share", Formats.percent(step.count(), funnel.get(i - 1).count())))
         @endfor
       </dl>
       <p class="foot">@if(results.holds())${v.t("funnel.rest", claims.held(), claims.expired(), claims.cancelled())} @endif${v.t(c, "funnel.about")}</p>

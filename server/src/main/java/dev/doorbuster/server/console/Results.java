@@ -1,5 +1,6 @@
 package dev.doorbuster.server.console;
 
+import dev.doorbuster.RoomStatus;
 import static java.util.stream.Collectors.toMap;
 
 import dev.doorbuster.Campaign;
@@ -18,7 +19,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A campaign's report with all its items, the most wanted first, and what follows from it. */
-record Results(Campaign campaign, Report report, List<Results.OfItem> items) {
+record Results(Campaign campaign, Report report, List<Results.OfItem> items, @Nullable RoomStatus room) {
   private static final int READ_ITEMS = 1_000;
 
   /**
@@ -50,7 +51,7 @@ record Results(Campaign campaign, Report report, List<Results.OfItem> items) {
     items.sort(
         Comparator.comparingLong((OfItem item) -> -item.counts.unmet())
             .thenComparingLong(item -> -item.counts.units().confirmed()));
-    return new Results(campaign, first, items);
+    return new Results(campaign, first, items, campaign.settings().room() == null ? null : handle.roomStatus());
   }
 
   private static @Nullable Duration soldOutIn(Item item, Report.OfItem counts, Instant opening) {
@@ -108,6 +109,10 @@ record Results(Campaign campaign, Report report, List<Results.OfItem> items) {
     boolean draw = campaign.settings().kind() == Kind.DRAW;
     long accepted = draw ? campaign.draws() : claims.total() + waiting;
     List<Step> steps = new ArrayList<>();
+    if (room != null) {
+      steps.add(new Step("joined", Math.max(room.joined(), room.admitted())));
+      steps.add(new Step("admitted", room.admitted()));
+    }
     if (!report.refusalsPartial()) {
       steps.add(new Step("requests", accepted + refused()));
     }
