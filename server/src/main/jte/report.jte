@@ -31,13 +31,13 @@
     @if(results.allSoldOutIn() != null)
       @template.stat(id = "sold-out", label = v.t(c, "report.soldOutIn"), value = v.took(results.allSoldOutIn()), note = v.t("report.soldOutIn.note"))
     @else
-      @template.stat(id = "sold-out", label = v.t(c, "report.soldOut"), value = Formats.number(results.soldOut()), note = v.t("stock.of", results.items().size()))
+      @template.stat(id = "sold-out", label = v.t(c, "report.soldOut"), value = Formats.number(results.soldOut()), note = v.t("report.soldOut.note", results.items().size()))
     @endif
     @template.stat(id = "refused", label = v.t("report.refused"), value = Formats.number(results.refused()), note = v.t(c, "report.refused.note", draw ? report.refusals().getOrDefault("no_chances", 0L) : report.refusals().getOrDefault("sold_out", 0L)))
   </dl>
   <div class="halves">
     <section id="funnel" class="card part">
-      <header><h2>${v.t("report.funnel")}</h2></header>
+      <header><h2>${v.t(c, "report.funnel")}</h2></header>
       !{List<Results.Step> funnel = results.funnel();}
       !{long widest = funnel.stream().mapToLong(Results.Step::count).max().orElse(0);}
       <dl class="steps">

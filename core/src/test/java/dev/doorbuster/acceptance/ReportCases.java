@@ -151,6 +151,16 @@ abstract class ReportCases extends Cases {
     assertThat(b.get().version()).isEqualTo(version);
   }
 
+  @Test
+  void aNodeThatStopsSavesItsLastRefusals() {
+    open(0);
+    try (var brief = rig.builder().build()) {
+      refused(SOLD_OUT, brief.sale(id).claim(phone("ann")));
+    }
+    eventually(
+        () -> assertThat(b.report(Query.all()).refusals()).isEqualTo(Map.of("sold_out", 1L)));
+  }
+
   private static BasketRequest basket(String user, String key) {
     return BasketRequest.of(
         user, List.of(new BasketRequest.Line("phone", 1), new BasketRequest.Line("case", 1)), key);

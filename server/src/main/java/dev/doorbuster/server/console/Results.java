@@ -1,6 +1,5 @@
 package dev.doorbuster.server.console;
 
-import dev.doorbuster.RoomStatus;
 import static java.util.stream.Collectors.toMap;
 
 import dev.doorbuster.Campaign;
@@ -9,6 +8,7 @@ import dev.doorbuster.Item;
 import dev.doorbuster.Kind;
 import dev.doorbuster.Query;
 import dev.doorbuster.Report;
+import dev.doorbuster.RoomStatus;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -19,7 +19,8 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A campaign's report with all its items, the most wanted first, and what follows from it. */
-record Results(Campaign campaign, Report report, List<Results.OfItem> items, @Nullable RoomStatus room) {
+record Results(
+    Campaign campaign, Report report, List<Results.OfItem> items, @Nullable RoomStatus room) {
   private static final int READ_ITEMS = 1_000;
 
   /**
@@ -51,7 +52,8 @@ record Results(Campaign campaign, Report report, List<Results.OfItem> items, @Nu
     items.sort(
         Comparator.comparingLong((OfItem item) -> -item.counts.unmet())
             .thenComparingLong(item -> -item.counts.units().confirmed()));
-    return new Results(campaign, first, items, campaign.settings().room() == null ? null : handle.roomStatus());
+    return new Results(
+        campaign, first, items, campaign.settings().room() == null ? null : handle.roomStatus());
   }
 
   private static @Nullable Duration soldOutIn(Item item, Report.OfItem counts, Instant opening) {

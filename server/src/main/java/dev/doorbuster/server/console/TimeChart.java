@@ -3,6 +3,7 @@ package dev.doorbuster.server.console;
 import dev.doorbuster.CampaignHandle;
 import dev.doorbuster.Report;
 import dev.doorbuster.Report.Point;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
@@ -46,7 +47,11 @@ record TimeChart(List<Point> points) {
       return null;
     }
     Point last = busy.get(busy.size() - 1);
-    List<Point> points = handle.timeline(busy.get(0).at(), last.at().plusSeconds(last.seconds()));
+    Instant first = busy.get(0).at();
+    Instant end = last.at().plusSeconds(last.seconds());
+    // Stock is drawn as each point leaves it, so what there was at first needs a point before.
+    Instant from = first.minus(Duration.between(first, end).dividedBy(10));
+    List<Point> points = handle.timeline(from, end);
     return points.isEmpty() ? null : new TimeChart(points);
   }
 

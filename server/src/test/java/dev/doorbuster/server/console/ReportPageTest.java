@@ -8,6 +8,8 @@ import dev.doorbuster.ClaimRequest;
 import dev.doorbuster.Granted;
 import dev.doorbuster.ItemSpec;
 import dev.doorbuster.Query;
+import dev.doorbuster.Room;
+import dev.doorbuster.RoomVisit;
 import dev.doorbuster.Sale;
 import dev.doorbuster.Settings;
 import dev.doorbuster.testkit.Await;
@@ -74,6 +76,23 @@ class ReportPageTest {
         .startsWith(NAME)
         .endsWith(Formats.time(held.createdAt(), UTC) + " 3");
     assertThat(page.text("#chart-opening rect")).contains("turned away, 5 left");
+  }
+
+  @Test
+  void theFunnelLeadsThroughAWaitingRoom() {
+    Sale sale = site.sale("queue", Settings.sale().room(Room.perMinute(6000)));
+    RoomVisit[] visit = {null};
+    Await.until(
+        () -> {
+          String ticket = visit[0] == null ? null : visit[0].ticket();
+          visit[0] = site.engine.room("queue").visit(ticket, null).toCompletableFuture().join();
+          return visit[0].pass() != null;
+        });
+    sale.claim(ClaimRequest.of("ann", "a", "other").withPass(visit[0].pass()));
+    Visitor.Answer page = viewer.get("/console/campaigns/queue/report");
+    assertThat(page.html().select("#funnel b").eachAttr("id"))
+        .startsWith("funnel-joined", "funnel-admitted", "funnel-requests");
+    assertThat(page.text("#funnel b")).isEqualTo("1 1 1 1 1");
   }
 
   @Test
