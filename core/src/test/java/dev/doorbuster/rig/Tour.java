@@ -9,6 +9,7 @@ import dev.doorbuster.AdjustmentRequest;
 import dev.doorbuster.Backlog;
 import dev.doorbuster.Basket;
 import dev.doorbuster.BasketAccepted;
+import dev.doorbuster.BasketChange;
 import dev.doorbuster.BasketRequest;
 import dev.doorbuster.CampaignHandle;
 import dev.doorbuster.CancelRequest;
@@ -131,6 +132,7 @@ public final class Tour {
     assertThat(sale.claims(Query.all().withUser("鲍勃")).items()).hasSize(3);
     assertThat(sale.claims(Query.all().withState(ClaimState.EXPIRED)).items()).hasSize(1);
     sellEvent(sale);
+    sellCodes(sale);
     return sale;
   }
 
@@ -165,6 +167,18 @@ public final class Tour {
     Await.until(() -> sale.entries(Query.all()).items().get(0).claim() != null);
     granted(sale.confirm(sale.entries(Query.all()).items().get(0).claim().id()));
     assertThat(((LocalCampaign) sale).userHistory(Query.all().withUser("cy")).items()).hasSize(1);
+  }
+
+  private static void sellCodes(Sale sale) {
+    sale.addItems(List.of(ItemSpec.of("card", 0).withCodes(true)), Note.none());
+    sale.addCodes("card", List.of("A", "B", "C"), "load", Note.none());
+    List<BasketRequest.Line> cable = List.of(new BasketRequest.Line("cable", 1));
+    String basket =
+        ((BasketAccepted) sale.claimBasket(BasketRequest.of("eve", cable, "k"))).basket().id();
+    sale.changeBasket(BasketChange.of(basket, List.of(new BasketRequest.Line("card", 1)), "k"));
+    sale.confirmBasket(ConfirmRequest.of(basket));
+    assertThat(sale.findBasket(basket).orElseThrow().claims().get(1).codes()).containsExactly("A");
+    assertThat(sale.withdrawCodes("card", 1, "next", Note.none()).value()).containsExactly("B");
   }
 
   private static Lottery draw(Doorbuster node) {

@@ -5,10 +5,12 @@ import dev.doorbuster.Cancelled;
 import dev.doorbuster.ConfirmRequest;
 import dev.doorbuster.Granted;
 import dev.doorbuster.ItemSpec;
+import dev.doorbuster.Note;
 import dev.doorbuster.Sale;
 import dev.doorbuster.bench.measure.Checks;
 import dev.doorbuster.bench.measure.Contender;
 import dev.doorbuster.bench.measure.Load;
+import dev.doorbuster.bench.measure.Pace;
 import dev.doorbuster.bench.measure.Payments;
 import dev.doorbuster.bench.measure.Report;
 import dev.doorbuster.bench.measure.Trial;
@@ -19,9 +21,17 @@ import dev.doorbuster.bench.stage.Stage;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.stream.LongStream;
 
 /** One hot item, sold as the manual advises: a hold, and then its confirmation or cancellation. */
 final class Checkout {
+  private static final String CODES = "codes";
+
+  /** More paid orders a second than a machine has been seen to make, so that no trial runs out. */
+  private static final int CODES_PER_SECOND = 100_000;
+
+  private static final int CODES_PER_LOAD = 1_000_000;
+
   private Checkout() {}
 
   static void run(Stage stage) throws Exception {
@@ -36,7 +46,13 @@ final class Checkout {
                 Shop.DOORBUSTER,
                 "in flight",
                 Shop.IN_FLIGHT,
-                inFlight -> pace -> ours(shop, inFlight)),
+                inFlight -> pace -> ours(shop, plain(shop), inFlight)),
+            Contender.tuned(
+                    CODES,
+                    "in flight",
+                    Shop.IN_FLIGHT,
+                    inFlight -> pace -> ours(shop, withCodes(shop, pace, inFlight), inFlight))
+                .untimed(),
             Contender.tuned(
                 "recipe",
                 "threads",
@@ -56,6 +72,10 @@ final class Checkout {
         stage.deployed() ? 12 : 10);
     report.atLeast(
         "rate over the queue's", report.rate(Shop.DOORBUSTER) / report.rate(Queue.NAME), 1);
+    report.atLeast(
+        "rate with codes over the plain rate",
+        report.rate(CODES) / report.rate(Shop.DOORBUSTER),
+        0.6);
     report.atMost(
         "median latency over the better peer's", overBetterPeer(report, Report.P50_MILLIS), 2);
     report.atMost("p99 over the better peer's", overBetterPeer(report, Report.P99_MILLIS), 3);
@@ -66,8 +86,25 @@ final class Checkout {
         / Math.min(report.median(latency, "recipe"), report.median(latency, "skip_locked"));
   }
 
-  private static Trial ours(Shop shop, int inFlight) {
-    Sale sale = shop.open(Shop.WITH_HOLDS, List.of(ItemSpec.of(Shop.ITEM, Shop.PLENTY)));
+  private static Sale plain(Shop shop) {
+    return shop.open(Shop.WITH_HOLDS, List.of(ItemSpec.of(Shop.ITEM, Shop.PLENTY)));
+  }
+
+  private static Sale withCodes(Shop shop, Pace pace, int inFlight) {
+    Sale sale = shop.open(Shop.WITH_HOLDS, List.of(ItemSpec.of(Shop.ITEM, 0).withCodes(true)));
+    long count =
+        Math.min(pace.callsMax(), Math.round(pace.seconds() * CODES_PER_SECOND)) + inFlight;
+    for (long from = 0; from < count; from += CODES_PER_LOAD) {
+      List<String> codes =
+          LongStream.range(from, Math.min(count, from + CODES_PER_LOAD))
+              .mapToObj(i -> "GIFT-" + (100_000_000_000L + i))
+              .toList();
+      sale.addCodes(Shop.ITEM, codes, "from-" + from, Note.none());
+    }
+    return sale;
+  }
+
+  private static Trial ours(Shop shop, Sale sale, int inFlight) {
     var unused = sale.availability();
     Payments payments = new Payments();
     Load load = Load.async(inFlight, () -> checkOut(sale, payments), (Boolean done) -> done);

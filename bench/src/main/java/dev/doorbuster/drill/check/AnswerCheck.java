@@ -13,6 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Every answer must be true of the ledger at some version that its call can have seen. */
@@ -54,7 +55,8 @@ record AnswerCheck(Replay replay, Seeded seeded, Order order, Findings findings)
     Turn entry = answer.entry();
     return switch (request.op()) {
       case CLAIM, BASKET ->
-          claims.size() == request.wants().size()
+          changes.size() == request.wants().size()
+              && claims.size() >= changes.size()
               && claims.stream().allMatch(claim -> claim.key().equals(request.key()));
       case ENTER ->
           entry != null
@@ -67,7 +69,15 @@ record AnswerCheck(Replay replay, Seeded seeded, Order order, Findings findings)
                   .filter(prize -> !prize.isEmpty())
                   .toList()
                   .equals(claims.stream().map(Grant::item).toList());
-      case CONFIRM, CONFIRM_LATE, CONFIRM_BASKET -> left(call, Grant.CONFIRMED);
+      case CONFIRM, CONFIRM_LATE, CONFIRM_BASKET ->
+          left(call, Grant.CONFIRMED)
+              && (request.lines().isEmpty()
+                  || replay.cart(request.subject()).last().equals(request.lines()));
+      case CHANGE_BASKET ->
+          replay
+              .cart(request.subject())
+              .ever(new Versions(0, versions.last()), request.lines()::equals);
+      case WITHDRAW_CODES -> changes.size() == (answer.withdrawn().isEmpty() ? 0 : 1);
       case CANCEL, REFUND, CANCEL_BASKET -> left(call, Grant.CANCELLED);
       case EXTEND, EXTEND_BASKET -> {
         long until =
@@ -76,7 +86,8 @@ record AnswerCheck(Replay replay, Seeded seeded, Order order, Findings findings)
             && claims.stream()
                 .allMatch(claim -> claim.units() == 0 || claim.expiresAtMicros() >= until);
       }
-      case ADJUST, PART_REFUND -> changes.size() == 1;
+      case ADJUST, LOAD_CODES -> changes.size() == 1;
+      case PART_REFUND -> !changes.isEmpty();
       case WRITE_OFF -> changes.size() == 2;
       case WITHDRAW -> replay.entryState(request.subject()).ever(versions, Turn.WITHDRAWN::equals);
       case SET_ODDS ->
@@ -90,7 +101,11 @@ record AnswerCheck(Replay replay, Seeded seeded, Order order, Findings findings)
   /** Tells whether the answer has the claims asked about: in the state, or cancelled singly. */
   private boolean left(Call call, String state) {
     List<Grant> claims = call.answer().claims();
-    return claims.stream().map(Grant::id).toList().equals(subjects(call.request()))
+    List<String> subjects = subjects(call.request());
+    // Lines can join a basket for as long as it is held.
+    int lines =
+        state.equals(Grant.HELD) ? Math.min(claims.size(), subjects.size()) : subjects.size();
+    return claims.stream().map(Grant::id).toList().equals(subjects.subList(0, lines))
         && claims.stream().anyMatch(claim -> claim.state().equals(state))
         && claims.stream()
             .allMatch(
@@ -103,7 +118,11 @@ record AnswerCheck(Replay replay, Seeded seeded, Order order, Findings findings)
     List<Change> granted = replay.changes(call.request().key());
     // From the change that its key made on, the only right answer is the repeat.
     Versions unspent = granted.isEmpty() ? versions : versions.before(granted.get(0).seq());
-    if (justified(call, unspent)) {
+    // The repeat of a change tells of a basket that is over by now.
+    boolean over =
+        call.request().op() == Op.CHANGE_BASKET
+            && Set.of("hold_expired", "claim_cancelled").contains(call.answer().code());
+    if (justified(call, over ? versions : unspent)) {
       return;
     }
     if (!granted.isEmpty() && (unspent.isEmpty() || justified(call, versions))) {
@@ -122,11 +141,25 @@ record AnswerCheck(Replay replay, Seeded seeded, Order order, Findings findings)
     boolean drawing = op == Op.DRAW || op == Op.DRAW_BATCH;
     boolean extending = op == Op.EXTEND || op == Op.EXTEND_BASKET;
     boolean refunding = op == Op.PART_REFUND || op == Op.WRITE_OFF;
+    boolean changing = op == Op.CHANGE_BASKET;
     boolean needsHold =
-        extending || op == Op.CONFIRM || op == Op.CONFIRM_LATE || op == Op.CONFIRM_BASKET;
+        extending
+            || changing
+            || op == Op.CONFIRM
+            || op == Op.CONFIRM_LATE
+            || op == Op.CONFIRM_BASKET;
     List<String> subjects = subjects(request);
     return switch (call.answer().code()) {
-      case "sold_out" -> buying && anyShort(request.wants(), versions);
+      case "sold_out" ->
+          changing
+              ? anyGrowth(request, versions, more -> anyShort(more, versions))
+              : buying && anyShort(request.wants(), versions);
+      case "basket_changed" ->
+          op == Op.CONFIRM_BASKET
+              && !request.lines().isEmpty()
+              && replay
+                  .cart(request.subject())
+                  .ever(versions, cart -> !cart.equals(request.lines()));
       case "below_committed" ->
           op == Op.ADJUST
               && replay
@@ -135,29 +168,28 @@ record AnswerCheck(Replay replay, Seeded seeded, Order order, Findings findings)
       case "user_limit" ->
           op == Op.ENTER
               ? cannotWait(request, versions)
-              : buying
-                  && replay.overLimit(
-                      request.user(), request.key(), request.wants(), false, versions);
+              : changing
+                  ? cannotGrow(request, versions)
+                  : buying
+                      && replay.overLimit(
+                          request.user(), request.key(), request.wants(), false, versions);
       case "no_chances" ->
           drawing
               && replay
                   .drawsMade(request.user())
                   .ever(versions, made -> made + request.amount() > replay.terms().chances());
       case "paused" ->
-          (buying || drawing || op == Op.ENTER || op == Op.CONFIRM_LATE)
+          (buying || changing || drawing || op == Op.ENTER || op == Op.CONFIRM_LATE)
               && replay.state().ever(versions, Replay.PAUSED::equals);
       case "not_paused" -> op == Op.SET_ODDS && replay.state().ever(versions, Replay.OPEN::equals);
       case "not_started" ->
-          replay.drawn().ever(versions, drawn -> !drawn)
-              && (buying
-                  || (op == Op.ENTER
-                      && call.answeredMicros() + CauseCheck.CLOCK_TOLERANCE_MICROS
-                          >= replay.terms().extras().closesAtMillis() * 1_000));
-      case "already_entered" ->
-          op == Op.ENTER
-              && replay
-                  .userWaiting(request.user(), request.item())
-                  .ever(versions, units -> units > 0);
+          (buying && tooEarly(call))
+              || (replay.drawn().ever(versions, drawn -> !drawn)
+                  && (buying
+                      || (op == Op.ENTER
+                          && call.answeredMicros() + CauseCheck.CLOCK_TOLERANCE_MICROS
+                              >= replay.terms().extras().closesAtMillis() * 1_000)));
+      case "already_entered" -> op == Op.ENTER && cannotEnterAgain(request, versions);
       case "in_use" ->
           op == Op.WITHDRAW
               && replay
@@ -170,7 +202,7 @@ record AnswerCheck(Replay replay, Seeded seeded, Order order, Findings findings)
       case "claim_cancelled" ->
           needsHold && subjects.stream().allMatch(id -> wasIn(Grant.CANCELLED, id, call, versions));
       case "claim_confirmed" ->
-          (op == Op.CANCEL || op == Op.CANCEL_BASKET || extending)
+          (op == Op.CANCEL || op == Op.CANCEL_BASKET || extending || changing)
               && subjects.stream().anyMatch(id -> wasIn(Grant.CONFIRMED, id, call, versions));
       case "not_confirmed" ->
           refunding
@@ -188,9 +220,52 @@ record AnswerCheck(Replay replay, Seeded seeded, Order order, Findings findings)
   /** Returns the ids of the claims that a step is about. */
   private List<String> subjects(Request request) {
     return switch (request.op()) {
-      case CONFIRM_BASKET, CANCEL_BASKET, EXTEND_BASKET -> replay.lines(request.subject());
+      case CONFIRM_BASKET, CANCEL_BASKET, EXTEND_BASKET, CHANGE_BASKET ->
+          replay.lines(request.subject());
       default -> List.of(request.subject());
     };
+  }
+
+  private boolean tooEarly(Call call) {
+    return !call.request().tier().equals(Terms.VIP)
+        && call.sentMicros() - CauseCheck.CLOCK_TOLERANCE_MICROS
+            < replay.terms().extras().startsAtMillis() * 1_000;
+  }
+
+  private boolean cannotEnterAgain(Request request, Versions versions) {
+    List<String> awaited =
+        replay.terms().lots().stream()
+            .map(Terms.Lot::item)
+            .filter(
+                item -> replay.userWaiting(request.user(), item).ever(versions, units -> units > 0))
+            .toList();
+    return awaited.contains(request.item())
+        || awaited.size() >= replay.terms().extras().entriesPerUser();
+  }
+
+  /** Tests what a change would add to each item, or take away, at each of the versions. */
+  private boolean anyGrowth(Request request, Versions versions, Predicate<Map<String, Long>> test) {
+    return replay
+        .cart(request.subject())
+        .ever(
+            versions,
+            cart -> {
+              Map<String, Long> more = new HashMap<>(request.lines());
+              cart.forEach((item, units) -> more.merge(item, -units, Long::sum));
+              return test.test(more);
+            });
+  }
+
+  private boolean cannotGrow(Request request, Versions versions) {
+    return replay.lines(request.subject()).stream()
+        .limit(1)
+        .map(line -> replay.claim(line).last())
+        .anyMatch(
+            first ->
+                anyGrowth(
+                    request,
+                    versions,
+                    more -> replay.overLimit(first.user(), first.key(), more, false, versions)));
   }
 
   private boolean cannotWait(Request request, Versions versions) {
@@ -237,7 +312,11 @@ record AnswerCheck(Replay replay, Seeded seeded, Order order, Findings findings)
 
   private boolean shownTruly(Grant claim, Call call, Versions versions) {
     return wasIn(claim.state(), claim.id(), call, versions)
-        && replay.claim(claim.id()).ever(versions, then -> then.refunded() == claim.refunded());
+        && replay
+            .claim(claim.id())
+            .ever(
+                versions,
+                then -> then.refunded() == claim.refunded() && then.quantity() == claim.quantity());
   }
 
   /** A hold counts as expired from its time on, whether or not a change says so yet. */

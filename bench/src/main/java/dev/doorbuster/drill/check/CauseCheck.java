@@ -41,12 +41,22 @@ record CauseCheck(Ledger ledger, List<Call> calls, long intactMicros, Findings f
                   Op.CONFIRM_BASKET)),
           Map.entry("claim.confirmed_late", Set.of(Op.CONFIRM_LATE)),
           Map.entry("claim.extended", Set.of(Op.EXTEND, Op.EXTEND_BASKET)),
-          Map.entry("claim.cancelled", Set.of(Op.CANCEL, Op.REFUND, Op.CANCEL_BASKET)),
+          Map.entry(
+              "claim.cancelled", Set.of(Op.CANCEL, Op.REFUND, Op.CANCEL_BASKET, Op.CHANGE_BASKET)),
+          Map.entry("claim.changed", Set.of(Op.CHANGE_BASKET)),
           Map.entry("claim.partly_refunded", Set.of(Op.PART_REFUND, Op.WRITE_OFF)),
           Map.entry("claim.refunded", Set.of(Op.REFUND, Op.PART_REFUND, Op.WRITE_OFF)),
           Map.entry("entry.made", Set.of(Op.ENTER)),
           Map.entry("draw.made", Set.of(Op.DRAW, Op.DRAW_BATCH)),
-          Map.entry("item.adjusted", Set.of(Op.ADJUST, Op.WRITE_OFF)),
+          Map.entry(
+              "item.adjusted",
+              Set.of(
+                  Op.ADJUST,
+                  Op.WRITE_OFF,
+                  Op.REFUND,
+                  Op.PART_REFUND,
+                  Op.LOAD_CODES,
+                  Op.WITHDRAW_CODES)),
           Map.entry("item.edited", Set.of(Op.SET_ODDS)),
           Map.entry("campaign.paused", Set.of(Op.PAUSE)),
           Map.entry("campaign.resumed", Set.of(Op.RESUME)),
@@ -58,7 +68,7 @@ record CauseCheck(Ledger ledger, List<Call> calls, long intactMicros, Findings f
     Map<List<String>, Long> seen = new HashMap<>();
     for (Change change : ledger.changes()) {
       Set<Op> causes = CAUSES.get(change.type());
-      if (causes == null || needsNoCall(change)) {
+      if (causes == null || change.joinsBasket() || needsNoCall(change)) {
         continue;
       }
       List<Call> attempts = byKey.getOrDefault(change.key(), List.of());
@@ -95,11 +105,12 @@ record CauseCheck(Ledger ledger, List<Call> calls, long intactMicros, Findings f
   }
 
   private void checkOneIsFirst(List<Call> attempts) {
-    if (attempts.stream()
-            .filter(call -> call.answeredMicros() < intactMicros)
-            .filter(call -> call.answer().outcome() == Outcome.DONE)
-            .count()
-        > 1) {
+    if (attempts.get(0).request().op() != Op.CHANGE_BASKET
+        && attempts.stream()
+                .filter(call -> call.answeredMicros() < intactMicros)
+                .filter(call -> call.answer().outcome() == Outcome.DONE)
+                .count()
+            > 1) {
       findings.broken(
           Promise.REPEAT_IS_SAFE, "two calls were each told to be the first: " + attempts);
     }
@@ -121,7 +132,18 @@ record CauseCheck(Ledger ledger, List<Call> calls, long intactMicros, Findings f
       case DRAW, DRAW_BATCH ->
           (claim == null || (claim.user().equals(request.user()) && claim.quantity() == 1))
               && (draw == null || draw.user().equals(request.user()));
-      case CANCEL, REFUND -> claim != null && claim.id().equals(request.subject());
+      case CANCEL, REFUND ->
+          claim == null
+              ? ledger.terms().hasCodes(change.item())
+              : claim.id().equals(request.subject());
+      case CHANGE_BASKET ->
+          claim != null
+              && claim.basket().equals(request.subject())
+              && claim.units() == request.lines().getOrDefault(claim.item(), 0L);
+      case WITHDRAW_CODES ->
+          change.item().equals(request.item())
+              && change.delta() < 0
+              && -change.delta() <= request.amount();
       case CONFIRM, CONFIRM_LATE, EXTEND ->
           claim != null
               && (claim.id().equals(request.subject())
@@ -132,7 +154,7 @@ record CauseCheck(Ledger ledger, List<Call> calls, long intactMicros, Findings f
           claim == null
               ? change.delta() == -request.amount()
               : claim.id().equals(request.subject()) && change.delta() == request.amount();
-      case ADJUST, SET_ODDS ->
+      case ADJUST, LOAD_CODES, SET_ODDS ->
           change.item().equals(request.item()) && change.delta() == request.amount();
       case WITHDRAW -> false;
       case PAUSE, RESUME, ACQUIRE -> true;

@@ -27,6 +27,7 @@ public final class Checker {
       new DrawCheck(ledger, replay, findings).run();
       new WholeCheck(ledger, replay, findings).run(calls);
       new LineCheck(ledger, replay, findings).run(calls);
+      new CodeCheck(ledger, replay, findings).run(calls, intact);
       new CauseCheck(ledger, calls, intactMicros, findings).run();
       new AnswerCheck(replay, new Seeded(ledger.seed()), new Order(ledger, intact), findings)
           .run(intact);

@@ -4,6 +4,7 @@ import dev.doorbuster.drill.history.Change;
 import dev.doorbuster.drill.history.Grant;
 import dev.doorbuster.drill.history.Ledger;
 import dev.doorbuster.drill.history.Ledger.Counts;
+import dev.doorbuster.drill.history.Terms;
 import dev.doorbuster.drill.history.Terms.Lot;
 import java.util.HashMap;
 import java.util.Map;
@@ -45,11 +46,21 @@ record LedgerCheck(Ledger ledger, Replay replay, boolean lastCrowdCame, Findings
         "change %d takes claim %s from %s to %s".formatted(seq, claim.id(), before, claim.state());
     boolean allowed =
         switch (change.type()) {
-          case "claim.extended" -> before.equals(Grant.HELD) && claim.state().equals(before);
+          case "claim.extended", "claim.changed" ->
+              before.equals(Grant.HELD) && claim.state().equals(before);
           case "claim.partly_refunded" ->
               before.equals(Grant.CONFIRMED) && claim.state().equals(before) && claim.units() > 0;
           default -> NEXT_STATES.getOrDefault(before, Set.of()).contains(claim.state());
         };
+    if (!before.equals(Replay.NO_CLAIM)
+        && (claim.quantity() != earlier.quantity()) != change.type().equals("claim.changed")) {
+      findings.broken(Promise.GRANT_IS_DURABLE, step + ", and its quantity does not fit its type");
+    }
+    if (before.equals(Replay.NO_CLAIM)
+        && change.atMicros() < ledger.terms().extras().startsAtMillis() * 1_000
+        && !replay.tier(claim.key()).equals(Terms.VIP)) {
+      findings.broken(Promise.NOBODY_PASSED_OVER, step + " before its tier's start");
+    }
     if (claim.expiresAtMicros() < earlier.expiresAtMicros()) {
       findings.broken(Promise.GRANT_IS_DURABLE, step + ", and shortens its hold");
     }
@@ -67,7 +78,7 @@ record LedgerCheck(Ledger ledger, Replay replay, boolean lastCrowdCame, Findings
     }
     String state = replay.state().at(seq);
     boolean lateConfirm = before.equals(Grant.EXPIRED) && claim.units() > 0;
-    if ((before.equals(Replay.NO_CLAIM) && !state.equals(Replay.OPEN))
+    if ((claim.quantity() > earlier.quantity() && !state.equals(Replay.OPEN))
         || (lateConfirm && state.equals(Replay.PAUSED))) {
       findings.broken(Promise.NEVER_OVERSOLD, step + " while the campaign is " + state);
     }

@@ -46,6 +46,10 @@ final class LineCheck {
         if (replay.userWaiting(entry.user(), entry.item()).at(change.seq() - 1) > 0) {
           findings.broken(Promise.NOBODY_PASSED_OVER, entry + " is its user's second place");
         }
+        if (replay.awaited(entry.user(), change.seq()) > ledger.terms().extras().entriesPerUser()) {
+          findings.broken(
+              Promise.NOBODY_PASSED_OVER, entry + " is one more than its user may wait with");
+        }
       } else if (entry != null && entry.state().equals(Turn.SKIPPED)) {
         checkSkip(change.seq(), entry);
       } else if (entry != null) {

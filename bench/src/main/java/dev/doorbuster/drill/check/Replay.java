@@ -15,6 +15,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** A campaign's state at every version, worked out from its terms and its changes alone. */
@@ -49,6 +50,7 @@ final class Replay {
   private final Map<String, Timeline<Grant>> claimSteps = new HashMap<>();
   private final Map<String, Grant> claims = new HashMap<>();
   private final Map<String, List<String>> baskets = new HashMap<>();
+  private final Map<String, Timeline<Map<String, Long>>> carts = new HashMap<>();
   private final Map<String, Timeline<String>> entryStates = new HashMap<>();
   private final Map<String, Turn> waiting = new HashMap<>();
   private final Map<String, List<Change>> changesByKey = new HashMap<>();
@@ -120,6 +122,18 @@ final class Replay {
   boolean has(Grant claim) {
     Grant stored = claims.get(claim.id());
     return stored != null && stored.sameClaimAs(claim);
+  }
+
+  /** Returns a basket's units by item, leaving out the lines that were cancelled unpaid. */
+  Timeline<Map<String, Long>> cart(String basket) {
+    return carts.computeIfAbsent(basket, unused -> new Timeline<>(Map.of()));
+  }
+
+  /** Counts the items that a user waits for. */
+  long awaited(String user, long version) {
+    return terms.lots().stream()
+        .filter(lot -> userWaiting(user, lot.item()).at(version) > 0)
+        .count();
   }
 
   /** Returns the ids of a basket's claims. */
@@ -206,7 +220,8 @@ final class Replay {
       apply(seq, change.entry());
     }
     if (change.claim() != null) {
-      apply(seq, change.claim());
+      Request cause = requests.get(change.key());
+      apply(seq, change.claim(), cause != null && cause.op() == Request.Op.CHANGE_BASKET);
     }
     String item = change.itemTouched();
     long free = available(item).last();
@@ -225,7 +240,7 @@ final class Replay {
     add(deviceWaiting(device(turn.key()), turn.item()), seq, units);
   }
 
-  private void apply(long seq, Grant claim) {
+  private void apply(long seq, Grant claim, boolean cartChanges) {
     Grant before = claims.put(claim.id(), claim);
     long taken = claim.units() - (before == null ? 0 : before.units());
     claim(claim.id()).set(seq, claim);
@@ -238,10 +253,19 @@ final class Replay {
       add(
           capUnits(cap, claim.user(), claim.key()),
           seq,
-          cap.refill() || before == null ? taken : 0);
+          cap.refill() || before == null || cartChanges ? taken : 0);
     }
     if (before == null && !claim.basket().isEmpty()) {
       baskets.computeIfAbsent(claim.basket(), unused -> new ArrayList<>()).add(claim.id());
+    }
+    if (!claim.basket().isEmpty()) {
+      cart(claim.basket())
+          .set(
+              seq,
+              lines(claim.basket()).stream()
+                  .map(line -> claim(line).last())
+                  .filter(line -> line.paid() || !line.state().equals(Grant.CANCELLED))
+                  .collect(Collectors.toMap(Grant::item, Grant::quantity, Long::sum)));
     }
     Turn served = waiting.get(claim.entry());
     if (served != null) {

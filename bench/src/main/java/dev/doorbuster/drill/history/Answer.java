@@ -6,7 +6,12 @@ import org.jspecify.annotations.Nullable;
 
 /** What a caller was told. */
 public record Answer(
-    Outcome outcome, String code, List<Grant> claims, List<Spin> draws, @Nullable Turn entry) {
+    Outcome outcome,
+    String code,
+    List<Grant> claims,
+    List<Spin> draws,
+    @Nullable Turn entry,
+    List<String> withdrawn) {
 
   public enum Outcome {
     /** The call took effect. */
@@ -23,6 +28,11 @@ public record Answer(
     LOST,
     /** An answer that the contract does not allow for a well-formed call, such as a 500. */
     UNEXPECTED
+  }
+
+  public Answer(
+      Outcome outcome, String code, List<Grant> claims, List<Spin> draws, @Nullable Turn entry) {
+    this(outcome, code, claims, draws, entry, List.of());
   }
 
   public Answer(Outcome outcome, String code, @Nullable Grant claim, @Nullable Spin draw) {

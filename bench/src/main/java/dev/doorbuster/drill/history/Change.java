@@ -36,6 +36,11 @@ public record Change(
     return claim != null ? claim.item() : entry != null ? entry.item() : item;
   }
 
+  /** Tells whether it adds a line to a basket that was made before. */
+  public boolean joinsBasket() {
+    return type.equals("claim.held") && key.isEmpty() && claim != null && !claim.basket().isEmpty();
+  }
+
   /** Tells whether it is the pause that the nodes make when they cannot put commits back. */
   public boolean stopsForLoss() {
     return type.equals("campaign.paused") && key.startsWith(Loss.REASON);

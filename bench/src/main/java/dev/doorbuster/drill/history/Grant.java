@@ -13,12 +13,28 @@ public record Grant(
     long expiresAtMicros,
     long refunded,
     String basket,
-    String entry) {
+    String entry,
+    List<String> codes) {
 
   public static final String HELD = "held";
   public static final String CONFIRMED = "confirmed";
   public static final String CANCELLED = "cancelled";
   public static final String EXPIRED = "expired";
+
+  /** Makes one with no codes, as every claim in a change is. */
+  public Grant(
+      String id,
+      String user,
+      String key,
+      String item,
+      long quantity,
+      String state,
+      long expiresAtMicros,
+      long refunded,
+      String basket,
+      String entry) {
+    this(id, user, key, item, quantity, state, expiresAtMicros, refunded, basket, entry, List.of());
+  }
 
   /** Makes one that stands alone, with nothing refunded. */
   public Grant(
@@ -42,17 +58,16 @@ public record Grant(
         id, user, key, item, quantity, newState, expiresAtMicros, refunded, basket, entry);
   }
 
-  /** Compares what never changes in a claim. */
+  /** Tells whether it is confirmed, or was until its refund. */
+  public boolean paid() {
+    return state.equals(CONFIRMED) || refunded > 0;
+  }
+
+  /** Compares what never changes in a claim. The quantity of a basket's line can. */
   public boolean sameClaimAs(Grant other) {
-    return List.of(id, user, key, item, quantity, basket, entry)
-        .equals(
-            List.of(
-                other.id,
-                other.user,
-                other.key,
-                other.item,
-                other.quantity,
-                other.basket,
-                other.entry));
+    return (quantity == other.quantity || !basket.isEmpty())
+        && List.of(id, user, key, item, basket, entry)
+            .equals(
+                List.of(other.id, other.user, other.key, other.item, other.basket, other.entry));
   }
 }

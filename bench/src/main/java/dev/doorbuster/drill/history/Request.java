@@ -1,6 +1,8 @@
 package dev.doorbuster.drill.history;
 
+import java.util.List;
 import java.util.Map;
+import java.util.stream.LongStream;
 
 /**
  * What a caller asked for. Fields that do not apply are empty.
@@ -11,7 +13,7 @@ import java.util.Map;
  * @param amount units, draws in a batch, a change of stock, a prize's rolls, or a hold's
  *     milliseconds
  * @param subject the id of the claim, basket or entry
- * @param lines a basket's units, by item
+ * @param lines a basket's units, by item: as it is made, is to be, or was paid for
  */
 public record Request(
     Op op,
@@ -40,6 +42,9 @@ public record Request(
     CONFIRM_BASKET,
     CANCEL_BASKET,
     EXTEND_BASKET,
+    CHANGE_BASKET,
+    LOAD_CODES,
+    WITHDRAW_CODES,
     WITHDRAW,
     ADJUST,
     SET_ODDS,
@@ -79,6 +84,24 @@ public record Request(
 
   public static Request adjust(String campaign, String key, String item, long delta) {
     return of(Op.ADJUST, campaign, key, "", item, delta, "");
+  }
+
+  /** Changes or confirms a basket, naming its whole cart. */
+  public static Request cart(
+      Op op, String campaign, String key, String basket, Map<String, Long> lines) {
+    return new Request(op, campaign, key, "", "", 0, basket, lines, "", "");
+  }
+
+  /** Loads or withdraws so many codes. */
+  public static Request codes(Op op, String campaign, String key, String item, long count) {
+    return of(op, campaign, key, "", item, count, "");
+  }
+
+  /** Returns the codes that a load brings. */
+  public List<String> loads() {
+    return LongStream.range(0, op == Op.LOAD_CODES ? amount : 0)
+        .mapToObj(i -> key + "/" + i)
+        .toList();
   }
 
   public static Request odds(String campaign, String key, String item, long rolls) {

@@ -44,10 +44,24 @@ public record Terms(
    *
    * @param closesAtMillis when its raffle closes and is drawn; 0 if it has no line
    * @param guarantee the prize that is owed after {@code misses} draws in vain; empty for none
+   * @param codes the items whose units are codes
+   * @param startsAtMillis when a sale opens to all but {@link #VIP}; 0 for at once
    */
   public record Extras(
-      List<Cap> caps, boolean baskets, long closesAtMillis, String guarantee, long misses) {
+      List<Cap> caps,
+      boolean baskets,
+      long closesAtMillis,
+      String guarantee,
+      long misses,
+      List<String> codes,
+      long startsAtMillis,
+      long entriesPerUser) {
     public static final Extras NONE = new Extras(List.of(), false, 0, "", 0);
+
+    public Extras(
+        List<Cap> caps, boolean baskets, long closesAtMillis, String guarantee, long misses) {
+      this(caps, baskets, closesAtMillis, guarantee, misses, List.of(), 0, UNLIMITED);
+    }
   }
 
   public Terms(
@@ -67,6 +81,10 @@ public record Terms(
 
   public Terms with(Extras more) {
     return new Terms(campaign, draw, holdMillis, userLimit, chances, fallback, lots, more);
+  }
+
+  public boolean hasCodes(String item) {
+    return extras.codes().contains(item);
   }
 
   public boolean hasLine() {

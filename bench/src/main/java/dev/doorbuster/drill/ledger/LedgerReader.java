@@ -31,14 +31,14 @@ import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 
 /** Turns the library's records into the checker's. */
 public final class LedgerReader {
@@ -64,7 +64,8 @@ public final class LedgerReader {
         Recorder.micros(claim.expiresAt()),
         claim.refunded(),
         Objects.requireNonNullElse(claim.basket(), ""),
-        Objects.requireNonNullElse(claim.entry(), ""));
+        Objects.requireNonNullElse(claim.entry(), ""),
+        claim.codes());
   }
 
   private static Ledger endAndRead(Doorbuster doorbuster, Terms terms) {
@@ -122,24 +123,32 @@ public final class LedgerReader {
 
   private static List<Change> changes(CampaignHandle handle) {
     List<Change> changes = new ArrayList<>();
-    Set<String> claimsSeen = new HashSet<>();
+    Map<String, Instant> madeAt = new HashMap<>();
     List<Event> page = handle.events(0, PAGE_ROWS);
     while (!page.isEmpty()) {
-      page.forEach(event -> changes.add(change(event, claimsSeen)));
+      page.forEach(event -> changes.add(change(event, madeAt)));
       page = handle.events(page.get(page.size() - 1).seq(), PAGE_ROWS);
     }
     return changes;
   }
 
-  private static Change change(Event event, Set<String> claimsSeen) {
+  private static Change change(Event event, Map<String, Instant> madeAt) {
     long at = Recorder.micros(event.at());
     String reason =
         event.type().equals("claim.expired")
             ? ""
             : Objects.requireNonNullElse(event.note().reason(), "");
     if (event.data() instanceof Claim claim) {
-      // No call causes an offer to a line.
-      String key = !claimsSeen.add(claim.id()) ? reason : claim.entry() == null ? claim.key() : "";
+      // No call causes an offer to a line, and a line that joins a basket does not name its call.
+      boolean joined =
+          claim.basket() != null
+              && !madeAt
+                  .computeIfAbsent(claim.basket(), basket -> claim.createdAt())
+                  .equals(claim.createdAt());
+      String key =
+          madeAt.put(claim.id(), claim.createdAt()) != null
+              ? reason
+              : claim.entry() == null && !joined ? claim.key() : "";
       Refund refund = event.refund();
       return new Change(
           event.seq(),

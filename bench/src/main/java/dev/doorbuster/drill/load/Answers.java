@@ -31,7 +31,11 @@ final class Answers {
       return Answer.of(Outcome.UNEXPECTED, status + " " + text);
     }
     if (status == 200 || (status == 201 && idempotent)) {
-      return success(op, status == 200 && idempotent ? Outcome.REPEATED : Outcome.DONE, body);
+      // A change of a basket is answered 200 the first time too.
+      return success(
+          op,
+          status == 200 && idempotent && op != Op.CHANGE_BASKET ? Outcome.REPEATED : Outcome.DONE,
+          body);
     }
     String code = body.path("code").asText();
     return switch (status + " " + code) {
@@ -48,7 +52,7 @@ final class Answers {
     return switch (op) {
       case CLAIM, CONFIRM, CONFIRM_LATE, CANCEL, REFUND, EXTEND, PART_REFUND, WRITE_OFF ->
           new Answer(outcome, "", grant(body), null);
-      case BASKET, CONFIRM_BASKET, CANCEL_BASKET, EXTEND_BASKET ->
+      case BASKET, CONFIRM_BASKET, CHANGE_BASKET, CANCEL_BASKET, EXTEND_BASKET ->
           new Answer(
               outcome,
               "",
@@ -61,7 +65,8 @@ final class Answers {
             outcome, "", claimsIn(draws), draws.stream().map(Answers::spin).toList(), null);
       }
       case ENTER -> new Answer(outcome, "", claimsIn(List.of(body)), List.of(), turn(body));
-      case WITHDRAW, ADJUST, SET_ODDS, PAUSE, RESUME, ACQUIRE -> Answer.of(outcome, "");
+      case WITHDRAW_CODES -> new Answer(outcome, "", List.of(), List.of(), null, codes(body));
+      case WITHDRAW, ADJUST, LOAD_CODES, SET_ODDS, PAUSE, RESUME, ACQUIRE -> Answer.of(outcome, "");
     };
   }
 
@@ -100,7 +105,12 @@ final class Answers {
         expiresAt.isEmpty() ? 0 : Recorder.micros(Instant.parse(expiresAt)),
         claim.path("refunded").asLong(),
         text(claim, "basket"),
-        text(claim, "entry"));
+        text(claim, "entry"),
+        codes(claim));
+  }
+
+  private static List<String> codes(JsonNode owner) {
+    return elements(owner.path("codes")).stream().map(JsonNode::asText).toList();
   }
 
   private static Spin spin(JsonNode draw) {

@@ -64,7 +64,15 @@ final class Operator {
       // A line forms only while units are scarce, and baskets take many.
       int most = terms.hasLine() ? 2 : terms.extras().baskets() ? 12 : 8;
       long delta = random.nextInt(4) == 0 ? -1 - random.nextInt(4) : 1 + random.nextInt(most);
-      Request adjustment = Request.adjust(campaign, api.newKey(), item, delta);
+      Request adjustment =
+          terms.hasCodes(item)
+              ? Request.codes(
+                  delta > 0 ? Op.LOAD_CODES : Op.WITHDRAW_CODES,
+                  campaign,
+                  api.newKey(),
+                  item,
+                  Math.abs(delta))
+              : Request.adjust(campaign, api.newKey(), item, delta);
       if (send(adjustment).undecided() || random.nextInt(5) == 0) {
         send(adjustment);
       }

@@ -38,7 +38,14 @@ final class Shopper {
           Op.PART_REFUND,
           Op.WRITE_OFF);
   private static final List<Op> ON_BASKETS =
-      List.of(Op.CONFIRM_BASKET, Op.CONFIRM_BASKET, Op.CANCEL_BASKET, Op.EXTEND_BASKET);
+      List.of(
+          Op.CONFIRM_BASKET,
+          Op.CONFIRM_BASKET,
+          Op.CANCEL_BASKET,
+          Op.EXTEND_BASKET,
+          Op.CHANGE_BASKET,
+          Op.CHANGE_BASKET,
+          Op.CHANGE_BASKET);
 
   /** A request, and its answer, which has a claim or an entry. */
   private record Purchase(Request request, Answer answer) {}
@@ -107,8 +114,19 @@ final class Shopper {
           Op.WITHDRAW, campaign, api.newKey(), Objects.requireNonNull(answer.entry()).id());
     }
     Grant claim = oneOf(answer.claims());
-    boolean whole = !claim.basket().isEmpty() && random.nextInt(3) == 0;
+    boolean whole = !claim.basket().isEmpty() && random.nextBoolean();
     Op op = oneOf(whole ? ON_BASKETS : ON_CLAIMS);
+    if (op == Op.CHANGE_BASKET) {
+      Terms terms =
+          campaigns.stream()
+              .filter(each -> each.campaign().equals(campaign))
+              .findFirst()
+              .orElseThrow();
+      return Request.cart(op, campaign, api.newKey(), claim.basket(), cart(terms));
+    }
+    if (op == Op.CONFIRM_BASKET && random.nextBoolean()) {
+      return Request.cart(op, campaign, api.newKey(), claim.basket(), purchase.request().lines());
+    }
     long amount =
         switch (op) {
           case EXTEND, EXTEND_BASKET -> 2 * Campaigns.HOLD_MILLIS;
@@ -141,15 +159,22 @@ final class Shopper {
     if (terms.hasLine() && random.nextBoolean()) {
       request = Request.enter(campaign, key, user, item, quantity());
     } else if (terms.extras().baskets() && random.nextInt(4) > 0) {
-      List<Lot> lots = new ArrayList<>(terms.lots());
-      Collections.shuffle(lots, random);
-      Map<String, Long> lines = new LinkedHashMap<>();
-      lots.subList(0, 1 + random.nextInt(lots.size()))
-          .forEach(lot -> lines.put(lot.item(), quantity()));
-      request = Request.basket(campaign, key, user, lines);
+      request = Request.basket(campaign, key, user, cart(terms));
+    }
+    if (terms.extras().startsAtMillis() > 0 && random.nextBoolean()) {
+      request = request.in(Terms.VIP);
     }
     // A stranger may come on a device that is not new.
     return terms.extras().caps().isEmpty() ? request : request.from("device-" + regular());
+  }
+
+  private Map<String, Long> cart(Terms terms) {
+    List<Lot> lots = new ArrayList<>(terms.lots());
+    Collections.shuffle(lots, random);
+    Map<String, Long> lines = new LinkedHashMap<>();
+    lots.subList(0, 1 + random.nextInt(lots.size()))
+        .forEach(lot -> lines.put(lot.item(), quantity()));
+    return lines;
   }
 
   private int regular() {

@@ -22,13 +22,26 @@ final class Wire {
   /** Tells whether the key goes in the header, so that a repeat gets 200 and a first call 201. */
   static boolean idempotent(Op op) {
     return switch (op) {
-      case CLAIM, BASKET, ENTER, DRAW, DRAW_BATCH, PART_REFUND, WRITE_OFF, ADJUST -> true;
+      case CLAIM,
+          BASKET,
+          ENTER,
+          DRAW,
+          DRAW_BATCH,
+          PART_REFUND,
+          WRITE_OFF,
+          ADJUST,
+          CHANGE_BASKET,
+          LOAD_CODES,
+          WITHDRAW_CODES ->
+          true;
       default -> false;
     };
   }
 
   static String method(Op op) {
-    return op == Op.WITHDRAW ? "DELETE" : op == Op.SET_ODDS ? "PATCH" : "POST";
+    return op == Op.WITHDRAW
+        ? "DELETE"
+        : op == Op.SET_ODDS || op == Op.CHANGE_BASKET ? "PATCH" : "POST";
   }
 
   static String route(Request request) {
@@ -46,6 +59,9 @@ final class Wire {
       case CONFIRM_BASKET -> "/baskets/" + id + "/confirm";
       case CANCEL_BASKET -> "/baskets/" + id + "/cancel";
       case EXTEND_BASKET -> "/baskets/" + id + "/extend";
+      case CHANGE_BASKET -> "/baskets/" + id;
+      case LOAD_CODES -> "/items/" + request.item() + "/codes";
+      case WITHDRAW_CODES -> "/items/" + request.item() + "/codes/withdraw";
       case WITHDRAW -> "/entries/" + id;
       case ADJUST -> "/items/" + request.item() + "/adjustments";
       case SET_ODDS -> "/items/" + request.item();
@@ -71,13 +87,17 @@ final class Wire {
     long amount = request.amount();
     switch (request.op()) {
       case CLAIM, ENTER -> body.put("item", request.item()).put("quantity", amount);
-      case BASKET -> {
-        ArrayNode lines = body.putArray("lines");
-        request
-            .lines()
-            .forEach((item, units) -> lines.addObject().put("item", item).put("quantity", units));
-      }
-      case DRAW_BATCH -> body.put("count", amount);
+      case BASKET, CHANGE_BASKET, CONFIRM_BASKET ->
+          request
+              .lines()
+              .forEach(
+                  (item, units) ->
+                      body.withArrayProperty("lines")
+                          .addObject()
+                          .put("item", item)
+                          .put("quantity", units));
+      case LOAD_CODES -> request.loads().forEach(body.putArray("codes")::add);
+      case DRAW_BATCH, WITHDRAW_CODES -> body.put("count", amount);
       case CONFIRM_LATE -> body.put("ifAvailable", true);
       case REFUND -> body.put("refund", true);
       case EXTEND, EXTEND_BASKET -> body.put("hold", amount + "ms");
@@ -108,6 +128,15 @@ final class Wire {
     if (terms.holdMillis() > 0) {
       campaign.put("hold", terms.holdMillis() + "ms");
     }
+    if (extras.startsAtMillis() > 0) {
+      campaign
+          .put("startsAt", time(extras.startsAtMillis()))
+          .putObject("earlyAccess")
+          .put(Terms.VIP, time(0));
+    }
+    if (extras.entriesPerUser() != Terms.UNLIMITED) {
+      campaign.put("entriesPerUser", extras.entriesPerUser());
+    }
     if (terms.hasLine()) {
       campaign.putObject("raffle").put("closesAt", time(extras.closesAtMillis()));
     }
@@ -124,7 +153,14 @@ final class Wire {
       }
     }
     ArrayNode items = campaign.putArray("items");
-    terms.lots().forEach(lot -> describe(lot, terms.capsOn(lot.item()), items.addObject()));
+    terms
+        .lots()
+        .forEach(
+            lot ->
+                describe(
+                    lot,
+                    terms.capsOn(lot.item()),
+                    items.addObject().put("codes", terms.hasCodes(lot.item()))));
     return campaign.toString();
   }
 
