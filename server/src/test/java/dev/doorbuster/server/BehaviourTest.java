@@ -7,11 +7,13 @@ import dev.doorbuster.ClaimRequest;
 import dev.doorbuster.Code;
 import dev.doorbuster.DoorbusterException;
 import dev.doorbuster.Event;
+import dev.doorbuster.EventFilter;
 import dev.doorbuster.ItemSpec;
 import dev.doorbuster.Note;
 import dev.doorbuster.Refused;
 import dev.doorbuster.Sale;
 import dev.doorbuster.Settings;
+import dev.doorbuster.Subscription;
 import dev.doorbuster.client.DoorbusterClient;
 import dev.doorbuster.testkit.Await;
 import dev.doorbuster.testkit.FaultProxy;
@@ -25,6 +27,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Tag;
@@ -131,6 +134,26 @@ class BehaviourTest {
           .invoke(null, List.of(NODE.node.url()), NodeProcess.APP_TOKEN, printed);
     }
     assertThat(printed).containsExactly("granted", "ana");
+  }
+
+  @Test
+  void aNodesSubscriptionMovesToAClientAndKeepsItsPlace() {
+    CLIENT.create("moved", Settings.sale().build(), List.of());
+    EventFilter filter = EventFilter.all().withCampaigns(List.of("moved"));
+    List<Event> heard = new CopyOnWriteArrayList<>();
+    try (Subscription embedded = NODE.node.doorbuster().subscribe("mover", filter, heard::addAll)) {
+      NODE.advance(Duration.ZERO);
+    }
+    assertThatThrownBy(() -> CLIENT.subscribe("mover", filter, heard::addAll))
+        .hasFieldOrPropertyWithValue("code", Code.ALREADY_EXISTS);
+
+    CLIENT.moveSubscription("mover", "pull", Note.none());
+    CLIENT.sale("moved").pause(Note.none());
+    try (Subscription remote = CLIENT.subscribe("mover", filter, heard::addAll)) {
+      Await.until(() -> heard.size() > 1);
+    }
+    assertThat(heard).map(Event::type).containsExactly("campaign.created", "campaign.paused");
+    CLIENT.removeSubscription("mover");
   }
 
   @Test

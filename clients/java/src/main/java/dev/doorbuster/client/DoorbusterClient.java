@@ -151,6 +151,15 @@ public final class DoorbusterClient implements DoorbusterApi {
     transport.read(Call.delete("/v1/subscriptions/" + Inputs.id("subscription", name)));
   }
 
+  /**
+   * Gives a subscription another receiver, and keeps its place: {@code pull} for clients, {@code
+   * handler} for nodes, or a webhook's URL.
+   */
+  public void moveSubscription(String name, String to, Note note) {
+    String path = "/v1/subscriptions/" + Inputs.id("subscription", name) + "/move";
+    transport.read(Call.post(path).with("to", to).with(note));
+  }
+
   /** Asks each address whether it is ready, and waits for the answers as long as for one try. */
   public Map<String, Boolean> readiness() {
     return nodes.readiness();
