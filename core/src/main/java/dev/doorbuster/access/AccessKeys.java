@@ -1,5 +1,6 @@
 package dev.doorbuster.access;
 
+import java.time.Instant;
 import dev.doorbuster.Note;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +24,18 @@ public interface AccessKeys extends Keys {
 
   /** Returns the key that signed the text, unless it is revoked or has expired. */
   Optional<AccessKey> verify(String text, String signature);
+
+  /** Signs a new text as the key that signed an earlier one, if {@link #verify} accepts that. */
+  Optional<String> signAgain(String text, String signature, String newText);
+
+  /**
+   * Ends the session with this id, which would have lasted until then: at once on this node, and
+   * within two seconds on the others. While the database is down, it waits in this node's memory.
+   */
+  void signOut(String session, Instant expiresAt);
+
+  /** Tells whether a session was ended. With over 2,000 ended, so are all that are older. */
+  boolean isSignedOut(String session, Instant expiresAt);
 
   /**
    * Adds to the log. While the database is down, the entry waits in this node's memory. Making and

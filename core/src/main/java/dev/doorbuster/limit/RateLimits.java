@@ -29,6 +29,14 @@ public interface RateLimits extends Policies, AutoCloseable {
   }
 
   /**
+   * Puts a policy from an application's configuration, unless it was last configured just so. An
+   * edit in the console then outlives a restart, until the configuration changes.
+   */
+  default void configure(Policy policy) {
+    put(policy);
+  }
+
+  /**
    * Puts a policy only if the present one is as expected, and tells whether that changed anything.
    * Throws {@code stale} if it is not, or {@code already_exists} if none was expected. A repeat
    * succeeds.

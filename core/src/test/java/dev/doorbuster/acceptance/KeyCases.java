@@ -1,5 +1,6 @@
 package dev.doorbuster.acceptance;
 
+import java.time.Instant;
 import static dev.doorbuster.Code.CLAIM_CANCELLED;
 import static dev.doorbuster.Code.ENDED;
 import static dev.doorbuster.Code.HOLD_EXPIRED;
@@ -141,5 +142,15 @@ abstract class KeyCases extends Cases {
         .extracting(Claim::id, Claim::state)
         .containsExactly(lapsed.id(), ClaimState.EXPIRED);
     eventually(() -> assertPhones(5, 0, 0));
+  }
+
+  @Test
+  void aSignOutReachesEveryNode() {
+    Instant expiresAt = Instant.now().plusSeconds(3_600);
+    nodeA.keys().signOut(id, expiresAt);
+    nodeA.keys().signOut(id, expiresAt);
+    assertThat(nodeA.keys().isSignedOut(id, expiresAt)).isTrue();
+    Await.until("the other node knows", () -> nodeB.keys().isSignedOut(id, expiresAt));
+    assertThat(nodeB.keys().isSignedOut(id + "-other", expiresAt)).isFalse();
   }
 }

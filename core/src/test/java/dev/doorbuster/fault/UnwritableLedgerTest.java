@@ -1,5 +1,6 @@
 package dev.doorbuster.fault;
 
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static dev.doorbuster.Code.UNAVAILABLE;
 import static dev.doorbuster.rig.Answers.fails;
 import static dev.doorbuster.rig.Answers.granted;
@@ -100,6 +101,26 @@ class UnwritableLedgerTest {
       Await.until("the node to be ready, with no call", () -> node.status().ledgerUp());
       granted(sale.claim(phone("ann")));
       assertThat(sale.audit().violations()).isEmpty();
+    }
+  }
+
+  /** SQLite does the same when the disk is full. */
+  @Test
+  void aSqliteThatEndsTransactionsByItselfLeavesNoDeadConnectionInThePool() {
+    try (Rig rig = new Rig(Ledger.SQLITE.fresh())) {
+      Sale sale = open(rig.node(0));
+      rig.database()
+          .execute(
+              "CREATE TRIGGER full_disk BEFORE INSERT ON doorbuster_claim BEGIN SELECT RAISE(ROLLBACK, 'full'); END");
+      for (int i = 0; i < 10; i++) {
+        assertThatThrownBy(() -> sale.claim(phone("ann"))).hasMessageContaining("full");
+      }
+
+      rig.database().execute("DROP TRIGGER full_disk");
+
+      for (int i = 0; i < 20; i++) {
+        granted(sale.claim(phone("u" + i)));
+      }
     }
   }
 

@@ -1,5 +1,10 @@
 package dev.doorbuster.node;
 
+import dev.doorbuster.Code;
+import dev.doorbuster.rig.Answers;
+import org.sqlite.SQLiteDataSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.ParameterizedTest;
 import static dev.doorbuster.Code.INVALID;
 import static dev.doorbuster.Code.OUTCOME_UNKNOWN;
 import static dev.doorbuster.Code.SOLD_OUT;
@@ -206,5 +211,14 @@ class NodeTest {
 
   private static ClaimRequest phone(String user) {
     return ClaimRequest.of(user, "phone", "k");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", ":memory:", "file::memory:?cache=shared", "file:a?mode=memory"})
+  void aSqliteInMemoryIsToldToUseAFile(String name) {
+    SQLiteDataSource source = new SQLiteDataSource();
+    source.setUrl("jdbc:sqlite:" + name);
+    assertThat(Answers.fails(Code.INVALID, () -> Doorbuster.builder().ledger(source).build()))
+        .hasMessageContaining("use a file");
   }
 }

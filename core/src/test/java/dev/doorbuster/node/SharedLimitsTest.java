@@ -1,5 +1,6 @@
 package dev.doorbuster.node;
 
+import java.util.function.IntFunction;
 import static dev.doorbuster.rig.Answers.fails;
 import static dev.doorbuster.rig.Await.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -105,6 +106,25 @@ class SharedLimitsTest {
                     .thenRun(() -> thread.complete(Thread.currentThread().getName()));
             assertThat(thread.join()).isEqualTo("own");
           });
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"SQLITE", "MARIADB", "POSTGRESQL"})
+  void onlyAChangedConfigurationReplacesAnEdit(Ledger ledger) {
+    try (Rig rig = new Rig(ledger.fresh())) {
+      IntFunction<Policy> login = limit -> Policy.of("login", Rule.of(Algorithm.FIXED_WINDOW, limit, HOUR));
+      rig.node(0).limits().configure(login.apply(5));
+      rig.node(0).limits().put(login.apply(50));
+      RateLimits restarted = rig.node(1).limits();
+
+      restarted.configure(login.apply(5));
+      assertThat(restarted.inForce()).containsExactly(login.apply(50));
+      restarted.configure(login.apply(6));
+      assertThat(restarted.list()).containsExactly(login.apply(6));
+      restarted.delete("login");
+      restarted.configure(login.apply(6));
+      assertThat(restarted.list()).containsExactly(login.apply(6));
     }
   }
 }

@@ -1,5 +1,7 @@
 package dev.doorbuster.server;
 
+import dev.doorbuster.server.node.NodeOptions;
+import dev.doorbuster.server.node.Node;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.doorbuster.testkit.Await;
@@ -202,6 +204,20 @@ class CommandsTest {
   void badUsageIsOneLineAndStatusTwo(String command, String cause) {
     Run run = Run.of(command.split(" ", -1), "--data", folder).exits(2).complains(cause);
     assertThat(run.err().replace("-secret", "")).doesNotContain("secret");
+  }
+
+  @Test
+  void aNodeOnASharedLedgerMakesNoTokensOfItsOwn(@TempDir Path data) throws Exception {
+    String db = "jdbc:sqlite:" + data.resolve("shared.db");
+    Run.of("serve", "--port", 0, "--data", data, "--db", db).exits(2).complains("set --admin-token");
+
+    String[] flags = {"--port=0", "--no-rehearsal", "--data=" + data, "--db=" + db, "--app-token=" + "a".repeat(32)};
+    try (Node node = Node.startWarm(NodeOptions.parse(flags))) {
+      assertThat(node.consoleLink()).isEqualTo(node.url() + "/");
+      assertThat(data).isDirectoryNotContaining("glob:**-token");
+    }
+    Files.writeString(data.resolve("admin-token"), "made by an earlier release");
+    Run.of("serve", flags).exits(2).complains("admin-token does not count");
   }
 
   @Test

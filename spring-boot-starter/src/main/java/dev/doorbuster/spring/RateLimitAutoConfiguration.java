@@ -78,7 +78,7 @@ public final class RateLimitAutoConfiguration {
     List<Policy> policies = properties.policies();
     Doorbuster node = doorbuster.getIfUnique();
     RateLimits limits = node == null ? standalone(properties, environment, meters) : node.limits();
-    policies.forEach(limits::put);
+    policies.forEach(limits::configure);
     return limits;
   }
 

@@ -79,7 +79,13 @@ final class KeyTable {
         "SELECT " + COLUMNS + " FROM doorbuster_key WHERE name = ?", KeyTable::key, name);
   }
 
-  static void insert(Session session, KeyRecord key, String secretHash) throws SQLException {
+  static boolean has(Session session, String name, String secretHash) throws SQLException {
+    return secretHash.equals(
+        session.one("SELECT secret_hash FROM doorbuster_key WHERE name = ?", Row::text, name));
+  }
+
+  static void insert(Session session, StoredKey stored, String secretHash) throws SQLException {
+    KeyRecord key = stored.key;
     Rows rows =
         new Rows("doorbuster_key")
             .add()
@@ -95,7 +101,7 @@ final class KeyTable {
             .set("created_at", key.createdAt.toEpochMilli())
             .set("created_by", key.createdBy)
             .set("secret_hash", secretHash)
-            .set("signing_key", KeySecrets.random());
+            .set("signing_key", stored.signingKey);
     session.insert(rows);
     changed(session);
   }
@@ -119,7 +125,7 @@ final class KeyTable {
   }
 
   /** A counter could come back to a number that a node has seen, after a restore. */
-  private static void changed(Session session) throws SQLException {
+  static void changed(Session session) throws SQLException {
     session.update(
         "UPDATE doorbuster_meta SET keys_revision = ? WHERE id = 1",
         ThreadLocalRandom.current().nextLong());

@@ -1,5 +1,8 @@
 package dev.doorbuster.internal.access;
 
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Consumer;
+import java.util.HashMap;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
@@ -58,6 +61,7 @@ public final class LedgerKeys implements AccessKeys, AutoCloseable {
   private final Database database;
   private final LedgerLog log;
   private final KeyUsage usage;
+  private final SignOuts signOuts;
   private final AtomicReference<KeyRing> ring = new AtomicReference<>(new KeyRing(0, Map.of()));
 
   // Two, so that a write that hangs cannot delay a revocation.
@@ -70,18 +74,20 @@ public final class LedgerKeys implements AccessKeys, AutoCloseable {
     this.database = database;
     this.log = new LedgerLog(database);
     this.usage = new KeyUsage(database);
+    this.signOuts = new SignOuts(database);
   }
 
   /** Loads the keys at the first call, so that an application without any never polls for them. */
   public synchronized AccessKeys open() {
     if (!opened) {
-      ring.set(database.readAtLength(KeyTable::ring));
+      ring.set(database.readAtLength(this::read));
       opened = true;
       repeat(this::poll);
       repeat(
           () -> {
             log.flush();
             usage.flush();
+            signOuts.flush();
           });
     }
     return this;
@@ -108,7 +114,12 @@ public final class LedgerKeys implements AccessKeys, AutoCloseable {
         known,
         database.readHere(
             session ->
-                KeyTable.revision(session) == known.revision() ? known : KeyTable.ring(session)));
+                KeyTable.revision(session) == known.revision() ? known : read(session)));
+  }
+
+  private KeyRing read(Session session) throws SQLException {
+    signOuts.read(session);
+    return KeyTable.ring(session);
   }
 
   @Override
@@ -131,12 +142,14 @@ public final class LedgerKeys implements AccessKeys, AutoCloseable {
     String secret = KeySecrets.PREFIX + KeySecrets.random();
     String hash = KeySecrets.hash(KeySecrets.hash(secret));
     Draft entry = Draft.of(nowMillis(), LogAction.KEY_CREATED, key.name(), describe(key), note);
+    StoredKey stored = new StoredKey(key, KeySecrets.random());
     change(
+        keys -> keys.put(hash, stored),
         session -> {
           // It is there already if an earlier attempt committed and lost the reply.
-          if (!KeyTable.ring(session).byHash().containsKey(hash)) {
+          if (!KeyTable.has(session, key.name(), hash)) {
             checkNew(session, key);
-            KeyTable.insert(session, key, hash);
+            KeyTable.insert(session, stored, hash);
           }
           return LedgerLog.append(session, List.of(entry));
         });
@@ -181,6 +194,7 @@ public final class LedgerKeys implements AccessKeys, AutoCloseable {
   public void revoke(String name, Note note) {
     Draft entry = Draft.of(nowMillis(), LogAction.KEY_REVOKED, Inputs.id("name", name), null, note);
     change(
+        keys -> keys.values().removeIf(stored -> stored.key().name().equals(name)),
         session -> {
           if (KeyTable.find(session, name) == null) {
             throw DoorbusterException.of(Code.NOT_FOUND, "there is no key %s", Inputs.quote(name));
@@ -192,15 +206,19 @@ public final class LedgerKeys implements AccessKeys, AutoCloseable {
     LOG.info("{}", entry);
   }
 
-  /** Commits a change, which counts on this node at once. */
-  private void change(Database.Work<Long> work) {
-    ring.set(
-        database.writeIdempotently(
-            session -> {
-              KeyTable.lock(session);
-              work.run(session);
-              return KeyTable.ring(session);
-            }));
+  /** Commits a change, which counts on this node at once. The next poll reads the keys again. */
+  private void change(Consumer<Map<String, StoredKey>> inMemory, Database.Work<Long> work) {
+    database.writeIdempotently(
+        session -> {
+          KeyTable.lock(session);
+          return work.run(session);
+        });
+    ring.updateAndGet(
+        known -> {
+          Map<String, StoredKey> keys = new HashMap<>(known.byHash());
+          inMemory.accept(keys);
+          return new KeyRing(ThreadLocalRandom.current().nextLong(), keys);
+        });
   }
 
   @Override
@@ -229,13 +247,21 @@ public final class LedgerKeys implements AccessKeys, AutoCloseable {
 
   @Override
   public Optional<String> sign(String secret, String text) {
-    String witness = KeySecrets.hash(secret);
+    return signAs(KeySecrets.hash(secret), text);
+  }
+
+  @Override
+  public Optional<String> signAgain(String text, String signature, String newText) {
+    return verify(text, signature).flatMap(key -> signAs(witness(signature), newText));
+  }
+
+  private Optional<String> signAs(String witness, String text) {
     return live(witness).map(stored -> KeySecrets.signature(witness, stored.signingKey(), text));
   }
 
   @Override
   public Optional<AccessKey> verify(String text, String signature) {
-    String witness = signature.substring(0, Math.min(signature.length(), KeySecrets.HEX_CHARS));
+    String witness = witness(signature);
     return live(witness)
         .filter(
             stored ->
@@ -243,6 +269,20 @@ public final class LedgerKeys implements AccessKeys, AutoCloseable {
                     signature.getBytes(UTF_8),
                     KeySecrets.signature(witness, stored.signingKey(), text).getBytes(UTF_8)))
         .map(this::use);
+  }
+
+  private static String witness(String signature) {
+    return signature.substring(0, Math.min(signature.length(), KeySecrets.HEX_CHARS));
+  }
+
+  @Override
+  public void signOut(String session, Instant expiresAt) {
+    signOuts.add(Inputs.id("session", session), expiresAt.toEpochMilli());
+  }
+
+  @Override
+  public boolean isSignedOut(String session, Instant expiresAt) {
+    return signOuts.contains(session, expiresAt.toEpochMilli());
   }
 
   private Optional<StoredKey> live(String witness) {

@@ -43,6 +43,13 @@ final class SharedLimits implements RateLimits {
     return !versions.after().equals(versions.before());
   }
 
+  @Override
+  public void configure(Policy policy) {
+    Policy stored =
+        database.writeIdempotently(session -> PolicyTable.configure(session, policy)).after();
+    apply(policy.id(), () -> local.enforce(stored));
+  }
+
   private PolicyTable.Versions edit(String id, Function<@Nullable Policy, Policy> edit) {
     PolicyTable.Versions versions = database.write(session -> PolicyTable.edit(session, id, edit));
     apply(id, () -> local.enforce(versions.after()));

@@ -64,8 +64,8 @@ public final class Verifier {
     wheel = replay;
     events(replay, records);
     checkNoMore("the campaign's end");
-    return "%s %s draws, %s of them won. Check that the commitment published before the first draw was %s"
-        .formatted(opening(), replay.draws(), replay.wins(), commitment);
+    return "%s %s draws, %s of them won. Check that the commitment published before the first draw was %s.%s"
+        .formatted(opening(), replay.draws(), replay.wins(), commitment, unchecked("its settings, its prizes' odds and stock, and who drew when"));
   }
 
   private String run(RaffleReplay replay, DiskHashTable records) throws IOException {
@@ -82,8 +82,13 @@ public final class Verifier {
             ? "with no source and no randomness. Check"
             : "with randomness \"%s\" from the source \"%s\". Check that the source gave that value,"
                 .formatted(replay.randomness(), replay.source());
-    return "%s %s entries in order, drawn %s that the commitment published before the close was %s, and that the entriesHash published at the close was %s"
-        .formatted(opening(), replay.entries(), drawn, commitment, replay.entriesHash());
+    return "%s %s entries in order, drawn %s that the commitment published before the close was %s, and that the entriesHash published at the close was %s.%s"
+        .formatted(opening(), replay.entries(), drawn, commitment, replay.entriesHash(), unchecked("its settings, its items' stock, the entries' ids and times, and who was served"));
+  }
+
+  /** A file that is changed in these, and still fits together, holds just as well. */
+  private static String unchecked(String what) {
+    return " Unchecked, since no published hash covers them: the campaign's id, " + what + ".";
   }
 
   private String opening() {

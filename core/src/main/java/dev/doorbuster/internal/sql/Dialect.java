@@ -212,7 +212,7 @@ public abstract sealed class Dialect permits Mysql, Postgres, Sqlite {
   /** Makes a step that adds or drops a column, or makes an index, look first. */
   static String ifNeeded(String step) {
     return step.replaceFirst("ADD COLUMN|CREATE (UNIQUE )?INDEX", "$0 IF NOT EXISTS")
-        .replaceFirst("DROP COLUMN", "$0 IF EXISTS");
+        .replaceFirst("DROP COLUMN|(?<= )DROP INDEX", "$0 IF EXISTS");
   }
 
   /** Rewrites a step for a client that stops at any error, {@link #doneAlready} included. */
@@ -243,6 +243,11 @@ public abstract sealed class Dialect permits Mysql, Postgres, Sqlite {
 
   /** Tells whether the user lacks the right to do what was asked. */
   boolean denied(SQLException e) {
+    return false;
+  }
+
+  /** Whether a rollback failed because there was nothing left to roll back. */
+  boolean rolledBackAlready(SQLException e) {
     return false;
   }
 

@@ -26,7 +26,7 @@ import java.util.stream.Stream;
  *
  * <ul>
  *   <li>{@code CREATE TABLE}, {@code CREATE [UNIQUE] INDEX} or {@code ALTER TABLE ... ADD COLUMN}
- *       or {@code DROP COLUMN} of one column, which is skipped if it has been done;
+ *       or {@code DROP COLUMN} of one column, or MySQL's {@code ALTER TABLE ... DROP INDEX}, which is skipped if it has been done;
  *   <li>any statement that changes nothing when it is repeated, such as a backfill with a guard.
  * </ul>
  *
@@ -51,7 +51,7 @@ public final class Migrations {
               "recovery",
               "report",
               "room",
-              "version"));
+              "operations", "version"));
 
   private static final Pattern ONLY = Pattern.compile("(?m)^-- only ([\\w ]+)\n");
 

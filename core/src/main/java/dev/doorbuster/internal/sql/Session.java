@@ -222,6 +222,10 @@ public final class Session implements AutoCloseable {
       } else if (inTransaction) {
         execute("ROLLBACK");
       }
+    } catch (SQLException e) {
+      if (!dialect.rolledBackAlready(e)) {
+        throw e;
+      }
     } finally {
       finish();
     }

@@ -1,5 +1,7 @@
 package dev.doorbuster.internal.sql;
 
+import dev.doorbuster.DoorbusterException;
+import java.sql.Statement;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -72,10 +74,21 @@ final class Sqlite extends Dialect {
     return false;
   }
 
-  /** The driver's abort does nothing. */
+  /**
+   * A pool cannot tell that a connection of this driver was closed, and would hand it out for ever.
+   * There is no socket to go bad, so one that has left its transaction is as good as new.
+   */
   @Override
   void discard(Connection connection) throws SQLException {
-    connection.unwrap(Connection.class).close();
+    try (Statement statement = connection.createStatement()) {
+      statement.execute("ROLLBACK");
+    }
+  }
+
+  /** A full disk or a failed write may end the transaction by itself. */
+  @Override
+  boolean rolledBackAlready(SQLException e) {
+    return String.valueOf(e.getMessage()).contains("no transaction is active");
   }
 
   @Override
@@ -101,6 +114,12 @@ final class Sqlite extends Dialect {
 
   @Override
   List<String> start(Session session) throws SQLException {
+    if (session.number("SELECT COUNT(*) FROM pragma_database_list WHERE name = 'main' AND file <> ''") == 0) {
+      throw DoorbusterException.invalid(
+          "ledger",
+          "is a SQLite database in memory, which loses its grants and which each connection has to"
+              + " itself: use a file, as in jdbc:sqlite:ledger.db");
+    }
     List<String> risks = new ArrayList<>();
     String journal = session.one("PRAGMA journal_mode = WAL", Row::text);
     if (!"wal".equals(journal)) {

@@ -1,5 +1,9 @@
 package dev.doorbuster.internal.store;
 
+import dev.doorbuster.internal.limit.PolicyEdit;
+import dev.doorbuster.internal.model.Seed;
+import static java.util.Objects.requireNonNull;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.doorbuster.internal.limit.Limits;
 import dev.doorbuster.internal.sql.RowFilter;
 import dev.doorbuster.internal.sql.Session;
@@ -41,8 +45,7 @@ public final class PolicyTable {
   /** Stores what the function makes of the stored policy, of which there may be none. */
   public static Versions edit(Session session, String id, Function<@Nullable Policy, Policy> edit)
       throws SQLException {
-    // Writers take turns on the ledger's one meta row, which keeps the count exact.
-    session.number("SELECT id FROM doorbuster_meta" + session.dialect().forUpdate());
+    lock(session);
     Policy before = read(session, List.of(id)).stream().findFirst().orElse(null);
     Policy after = edit.apply(before);
     Object[] row = {ThreadLocalRandom.current().nextLong(), Codec.json(after).toString(), id};
@@ -58,7 +61,26 @@ public final class PolicyTable {
     return new Versions(before, after);
   }
 
+  /** Stores a policy, unless the stored one was last configured with the same. */
+  public static Versions configure(Session session, Policy policy) throws SQLException {
+    lock(session);
+    String id = policy.id();
+    String hash = Seed.sha256(Codec.json(policy).toString().getBytes(UTF_8));
+    String sql = "SELECT COUNT(*) FROM doorbuster_policy WHERE id = ? AND configured = ?";
+    boolean known = session.number(sql, id, hash) == 1;
+    Versions versions =
+        edit(session, id, old -> known ? requireNonNull(old) : PolicyEdit.over(old, policy));
+    session.update("UPDATE doorbuster_policy SET configured = ? WHERE id = ?", hash, id);
+    return versions;
+  }
+
+  /** Writers take turns on the ledger's one meta row, which keeps the count exact. */
+  private static void lock(Session session) throws SQLException {
+    session.number("SELECT id FROM doorbuster_meta" + session.dialect().forUpdate());
+  }
+
   public static boolean delete(Session session, String id) throws SQLException {
+    lock(session);
     return session.update("DELETE FROM doorbuster_policy WHERE id = ?", id) == 1;
   }
 }

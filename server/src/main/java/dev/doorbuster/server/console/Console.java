@@ -38,7 +38,7 @@ public final class Console implements AutoCloseable {
   /** Makes a console that these callers can sign in to. */
   public Console(Doorbuster doorbuster, Callers callers) {
     this.doorbuster = doorbuster;
-    this.sessions = new Sessions(callers, Instant::now);
+    this.sessions = new Sessions(callers, doorbuster.keys(), Instant::now);
     LatencyLog latencies = new LatencyLog();
     this.groups =
         List.of(

@@ -36,9 +36,15 @@ interface Reply {
     };
   }
 
-  /** Sets a cookie that scripts cannot read and other sites' forms do not carry. */
   default Reply withCookie(String name, String value, Duration lifetime) {
     return context -> {
+      setCookie(context, name, value, lifetime);
+      send(context);
+    };
+  }
+
+  /** Sets a cookie that scripts cannot read and other sites' forms do not carry. */
+  static void setCookie(RoutingContext context, String name, String value, Duration lifetime) {
       HttpServerRequest request = context.request();
       boolean tls =
           request.isSSL() || "https".equalsIgnoreCase(request.getHeader("X-Forwarded-Proto"));
@@ -51,7 +57,5 @@ interface Reply {
                   .setSameSite(CookieSameSite.LAX)
                   .setSecure(tls)
                   .setMaxAge(lifetime.toSeconds()));
-      send(context);
-    };
   }
 }

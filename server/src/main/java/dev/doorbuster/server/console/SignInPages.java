@@ -21,7 +21,7 @@ final class SignInPages {
     pages.get(PATH, Access.ANYONE, this::show);
     pages.post(PATH, Access.ANYONE, SIGN_IN_BYTES_MAX, this::signIn);
     // An old tab has an old secret, and must still sign out. Other sites are refused as ever.
-    pages.post("/console/sign-out", Access.ANYONE, SIGN_IN_BYTES_MAX, SignInPages::signOut);
+    pages.post("/console/sign-out", Access.ANYONE, SIGN_IN_BYTES_MAX, this::signOut);
     pages.get("/console/preferences", Access.ANYONE, SignInPages::prefer);
   }
 
@@ -69,7 +69,10 @@ final class SignInPages {
     return visit.view("signIn");
   }
 
-  private static Reply signOut(Visit visit) {
+  private Reply signOut(Visit visit) {
+    if (visit.session != null) {
+      sessions.signOut(visit.session);
+    }
     return Reply.redirect(PATH).withCookie(Sessions.COOKIE, "", Duration.ZERO);
   }
 

@@ -40,6 +40,9 @@ final class Visit {
   /** Marks a request that a page's script makes, whose answer nobody reads as a whole. */
   static final String BACKGROUND_HEADER = "X-Background";
 
+  /** Its value if nobody has touched the page since the last one, so that the session may idle. */
+  static final String UNATTENDED = "1";
+
   private static final int NAMES_MAX = 3;
   private static final Logger LOG = LoggerFactory.getLogger(Visit.class);
 

@@ -72,12 +72,25 @@ public final class Callers {
 
   /** Returns who signed the text, or null if that token or key no longer works. */
   public @Nullable Caller verify(String text, String signature) {
-    for (Holder holder : holders) {
-      if (same(signature, hmac(holder.token, text))) {
-        return holder.caller;
-      }
-    }
-    return keys.verify(text, signature).map(Caller::of).orElse(null);
+    Holder holder = signer(text, signature);
+    return holder != null
+        ? holder.caller
+        : keys.verify(text, signature).map(Caller::of).orElse(null);
+  }
+
+  /** Signs a new text as whoever signed an earlier one, or returns null as verify would. */
+  public @Nullable String signAgain(String text, String signature, String newText) {
+    Holder holder = signer(text, signature);
+    return holder != null
+        ? hmac(holder.token, newText)
+        : keys.signAgain(text, signature, newText).orElse(null);
+  }
+
+  private @Nullable Holder signer(String text, String signature) {
+    return holders.stream()
+        .filter(holder -> same(signature, hmac(holder.token, text)))
+        .findFirst()
+        .orElse(null);
   }
 
   /** Returns the caller's address, as the trusted proxies report it. */

@@ -55,7 +55,7 @@ final class DataFolder {
       }
       return given;
     }
-    Path file = folder.resolve(role + "-token");
+    Path file = tokenFile(role);
     try {
       if (!Files.exists(file)) {
         generate(file);
@@ -66,14 +66,26 @@ final class DataFolder {
     }
   }
 
+  Path tokenFile(String role) {
+    return folder.resolve(role + "-token");
+  }
+
+  boolean hasToken(String role) {
+    return Files.exists(tokenFile(role));
+  }
+
+  static String newToken() {
+    byte[] secret = new byte[TOKEN_BYTES];
+    new SecureRandom().nextBytes(secret);
+    return HexFormat.of().formatHex(secret);
+  }
+
   /** Two nodes may start at once: a link appears whole or not at all, and never replaces one. */
   private void generate(Path file) throws IOException {
     create();
-    byte[] secret = new byte[TOKEN_BYTES];
-    new SecureRandom().nextBytes(secret);
     Path draft = Files.createTempFile(folder, "token", ".tmp"); // Made with mode 0600.
     try {
-      Files.writeString(draft, HexFormat.of().formatHex(secret) + "\n");
+      Files.writeString(draft, newToken() + "\n");
       Files.createLink(file, draft);
     } catch (FileSystemException | UnsupportedOperationException takenOrNoLinks) {
       if (!Files.exists(file)) {

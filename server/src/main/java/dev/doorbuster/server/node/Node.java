@@ -53,23 +53,17 @@ public final class Node implements AutoCloseable {
   private final RouteTable api;
   private final Console console;
   private final int port;
+  private final boolean shared;
 
   private volatile boolean rehearsing;
 
-  private Node(NodeOptions options, boolean rehearse, Deque<AutoCloseable> closing) {
-    this.rehearsing = rehearse;
+  private Node(NodeOptions options, boolean serving, Deque<AutoCloseable> closing) {
+    this.rehearsing = serving && !options.noRehearsal;
+    this.shared = serving && options.engine.db != null;
     this.options = options;
     this.closing = closing;
     Listener.Options listening = options.listener();
     Proxies proxies = options.proxies();
-    DataFolder data = new DataFolder(options.engine.data);
-    tokens =
-        options.noTokens
-            ? null
-            : new Tokens(
-                data.token("admin", options.adminToken),
-                data.token("app", options.appToken),
-                data.token("viewer", options.viewerToken));
     webhooks = Webhooks.of(options.webhooks, options.webhookUrl, options.webhookSecret);
 
     metrics = own(new Metrics());
@@ -80,6 +74,7 @@ public final class Node implements AutoCloseable {
     Vertx vertx = Listener.vertx();
     closing.push(() -> Listener.join(vertx.close()));
     doorbuster = own(PooledEngine.forNode(options, metrics.registry())).doorbuster();
+    tokens = NodeTokens.of(options, shared);
     Callers callers = new Callers(tokens, doorbuster.keys(), proxies);
     Workers workers = own(new Workers("worker", WORKERS, WORKER_QUEUE_MAX, metrics.registry()));
     api =
@@ -106,19 +101,22 @@ public final class Node implements AutoCloseable {
     return start(options, false);
   }
 
-  private static Node start(NodeOptions options, boolean rehearse) {
+  private static Node start(NodeOptions options, boolean serving) {
     Deque<AutoCloseable> closing = new ArrayDeque<>();
     try {
-      return new Node(options, rehearse, closing);
+      return new Node(options, serving, closing);
     } catch (RuntimeException e) {
       closeAll(closing);
       throw e;
     }
   }
 
-  /** Like {@link #start}, and rehearses for a crowd first unless the options turn that off. */
+  /**
+   * Like {@link #start}, for a node that is to serve, maybe beside others. It rehearses for a crowd
+   * first, unless the options turn that off.
+   */
   public static Node startWarm(NodeOptions options) {
-    return start(options, !options.noRehearsal);
+    return start(options, true);
   }
 
   /** The busiest routes come first, since that is the order of matching. */
@@ -156,10 +154,11 @@ public final class Node implements AutoCloseable {
 
   /**
    * Returns a link that signs an admin in to the console, once, and replaces any earlier one. With
-   * tokens turned off it is the console's plain address.
+   * no admin token it is the console's plain address.
    */
   public String consoleLink() {
-    return url() + (tokens == null ? "/" : console.newSignInPath());
+    boolean noAdmin = tokens == null || (shared && options.adminToken == null);
+    return url() + (noAdmin ? "/" : console.newSignInPath());
   }
 
   /** Returns {@code http://host:port}, as a caller on this machine would write it. */
@@ -176,7 +175,7 @@ public final class Node implements AutoCloseable {
   public @Nullable Path tokenFolder() {
     boolean given =
         options.adminToken != null && options.appToken != null && options.viewerToken != null;
-    return given || options.noTokens ? null : options.engine.data;
+    return given || shared || options.noTokens ? null : options.engine.data;
   }
 
   public Doorbuster doorbuster() {

@@ -107,7 +107,8 @@ class Chart {
 const charts = { grants: new Chart("grants"), refusals: new Chart("refusals"), latency: new Chart("latency") };
 
 async function update() {
-  const response = await fetch(address, { signal: AbortSignal.timeout(15_000) });
+  const headers = { "X-Background": "1" };
+  const response = await fetch(address, { headers, signal: AbortSignal.timeout(15_000) });
   const { ledgerNow, nodeNow, seconds, latencies } = await response.json();
 
   // The current second is left out: half counted, it would look like a drop.

@@ -25,9 +25,17 @@ function morph(node, fresh) {
   }
 }
 
+// A session ends when it is idle, and a page's own refreshes do not count.
+let touched = false;
+for (const type of ["pointermove", "pointerdown", "keydown", "wheel"]) {
+  addEventListener(type, () => (touched = true), { passive: true });
+}
+
 /** Fetches for the script's own use: the answer does not use up a report of what was done. */
 function fetchQuietly(address, { headers, ...options } = {}) {
-  return fetch(address, { ...options, headers: { ...headers, "X-Background": "1" } });
+  const background = touched ? "attended" : "1";
+  touched = false;
+  return fetch(address, { ...options, headers: { ...headers, "X-Background": background } });
 }
 
 /** Returns how the page stands: "fresh", "outdated", or "offline" if no node answered. */

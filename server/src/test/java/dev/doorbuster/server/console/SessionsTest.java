@@ -1,5 +1,12 @@
 package dev.doorbuster.server.console;
 
+import dev.doorbuster.access.KeyRole;
+import dev.doorbuster.access.KeySpec;
+import dev.doorbuster.Note;
+import java.net.http.HttpResponse;
+import java.net.http.HttpRequest;
+import java.net.http.HttpClient;
+import java.net.URI;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.doorbuster.server.http.Access;
@@ -35,16 +42,70 @@ class SessionsTest {
             new Tokens(adminToken, Site.APP, Site.VIEWER),
             site.engine.keys(),
             new Proxies(List.of())),
+        site.engine.keys(),
         () -> now);
   }
 
   @Test
-  void aCookieRunsOut() {
-    String cookie = sessions.signIn(Site.ADMIN, "运营");
-    now = now.plus(Sessions.LIFETIME).minusSeconds(1);
-    assertThat(sessions.read(cookie).actor()).isEqualTo("运营");
+  void aSessionInUseLastsItsLifetimeAndNoLonger() {
+    String secret = site.engine.keys().create(KeySpec.of("ops", KeyRole.ADMIN), Note.none()).secret();
+    for (String with : List.of(Site.ADMIN, secret)) {
+      Instant end = now.plus(Sessions.LIFETIME);
+      SignedIn first = sessions.read(sessions.signIn(with, "运营"));
+      assertThat(sessions.renew(first)).isNull();
+      SignedIn session = first;
+      while ((now = now.plus(Duration.ofMinutes(20))).isBefore(end)) {
+        session = sessions.read(sessions.renew(sessions.read(session.cookie())));
+      }
+      assertThat(List.of(session.actor(), session.csrf())).containsExactly("运营", first.csrf());
+      assertThat(sessions.read(session.cookie())).isNull();
+    }
+  }
+
+  @Test
+  void anIdleSessionEnds() {
+    String cookie = sessions.signIn(Site.ADMIN, null);
+    now = now.plus(Sessions.IDLE_MAX).minusSeconds(1);
+    assertThat(sessions.read(cookie)).isNotNull();
     now = now.plusSeconds(1);
     assertThat(sessions.read(cookie)).isNull();
+  }
+
+  @Test
+  void onlyAPersonKeepsASessionGoing() throws Exception {
+    now = Instant.now().minus(Duration.ofMinutes(5));
+    String cookie = sessions.signIn(Site.ADMIN, null);
+    assertThat(send("GET", "/console/status", cookie, "1").headers().firstValue("Set-Cookie")).isEmpty();
+    assertThat(send("GET", "/console/status", cookie, "attended").headers().firstValue("Set-Cookie"))
+        .hasValueSatisfying(header -> assertThat(header).startsWith(Sessions.COOKIE));
+  }
+
+  @Test
+  void signingOutEndsEveryCookieOfThatSessionAndNoOther() throws Exception {
+    now = Instant.now().minus(Duration.ofMinutes(5));
+    String first = sessions.signIn(Site.ADMIN, null);
+    String other = sessions.signIn(Site.ADMIN, null);
+    now = Instant.now();
+    String renewed = sessions.renew(sessions.read(first));
+
+    HttpResponse<Void> out = send("POST", "/console/sign-out", first, "attended");
+
+    assertThat(out.headers().allValues("Set-Cookie")).singleElement().asString().contains("Max-Age=0");
+    assertThat(send("GET", "/console/status", first, "1").statusCode()).isEqualTo(303);
+    assertThat(send("GET", "/console/status", renewed, "1").statusCode()).isEqualTo(303);
+    assertThat(send("GET", "/console/status", other, "1").statusCode()).isEqualTo(200);
+  }
+
+  private static HttpResponse<Void> send(String method, String path, String cookie, String background)
+      throws Exception {
+    return HttpClient.newHttpClient()
+        .send(
+            HttpRequest.newBuilder(URI.create(site.url + path))
+                .method(method, HttpRequest.BodyPublishers.noBody())
+                .header("Cookie", Sessions.COOKIE + "=" + cookie)
+                .header(Visit.BACKGROUND_HEADER, background)
+                .build(),
+            HttpResponse.BodyHandlers.discarding());
   }
 
   @Test
