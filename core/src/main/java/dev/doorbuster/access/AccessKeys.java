@@ -1,7 +1,7 @@
 package dev.doorbuster.access;
 
-import java.time.Instant;
 import dev.doorbuster.Note;
+import java.time.Instant;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 

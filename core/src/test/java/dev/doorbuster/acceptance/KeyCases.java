@@ -1,6 +1,5 @@
 package dev.doorbuster.acceptance;
 
-import java.time.Instant;
 import static dev.doorbuster.Code.CLAIM_CANCELLED;
 import static dev.doorbuster.Code.ENDED;
 import static dev.doorbuster.Code.HOLD_EXPIRED;
@@ -25,6 +24,7 @@ import dev.doorbuster.Settings;
 import dev.doorbuster.rig.Await;
 import dev.doorbuster.rig.Crowd;
 import dev.doorbuster.rig.Rig;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;

@@ -1,10 +1,10 @@
 package dev.doorbuster.fault;
 
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static dev.doorbuster.Code.UNAVAILABLE;
 import static dev.doorbuster.rig.Answers.fails;
 import static dev.doorbuster.rig.Answers.granted;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.doorbuster.ClaimRequest;
 import dev.doorbuster.Doorbuster;

@@ -1,10 +1,5 @@
 package dev.doorbuster.node;
 
-import dev.doorbuster.Code;
-import dev.doorbuster.rig.Answers;
-import org.sqlite.SQLiteDataSource;
-import org.junit.jupiter.params.provider.ValueSource;
-import org.junit.jupiter.params.ParameterizedTest;
 import static dev.doorbuster.Code.INVALID;
 import static dev.doorbuster.Code.OUTCOME_UNKNOWN;
 import static dev.doorbuster.Code.SOLD_OUT;
@@ -21,12 +16,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.zaxxer.hikari.HikariDataSource;
 import dev.doorbuster.ClaimRequest;
 import dev.doorbuster.ClaimResult;
+import dev.doorbuster.Code;
 import dev.doorbuster.Doorbuster;
 import dev.doorbuster.ItemSpec;
 import dev.doorbuster.Note;
 import dev.doorbuster.Sale;
 import dev.doorbuster.Settings;
 import dev.doorbuster.Status;
+import dev.doorbuster.rig.Answers;
 import dev.doorbuster.rig.Await;
 import dev.doorbuster.rig.Crowd;
 import dev.doorbuster.rig.Ledger;
@@ -46,6 +43,9 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.sqlite.SQLiteDataSource;
 
 /** A node as a guest in its host's process: callbacks, starting and stopping. */
 class NodeTest {

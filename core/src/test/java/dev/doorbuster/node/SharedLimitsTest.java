@@ -1,6 +1,5 @@
 package dev.doorbuster.node;
 
-import java.util.function.IntFunction;
 import static dev.doorbuster.rig.Answers.fails;
 import static dev.doorbuster.rig.Await.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -22,6 +21,7 @@ import dev.doorbuster.testkit.TestDatabase;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.function.IntFunction;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -113,7 +113,8 @@ class SharedLimitsTest {
   @EnumSource(names = {"SQLITE", "MARIADB", "POSTGRESQL"})
   void onlyAChangedConfigurationReplacesAnEdit(Ledger ledger) {
     try (Rig rig = new Rig(ledger.fresh())) {
-      IntFunction<Policy> login = limit -> Policy.of("login", Rule.of(Algorithm.FIXED_WINDOW, limit, HOUR));
+      IntFunction<Policy> login =
+          limit -> Policy.of("login", Rule.of(Algorithm.FIXED_WINDOW, limit, HOUR));
       rig.node(0).limits().configure(login.apply(5));
       rig.node(0).limits().put(login.apply(50));
       RateLimits restarted = rig.node(1).limits();

@@ -22,6 +22,9 @@ public interface Tap {
   /** Comes before each statement runs, COMMIT among them. */
   default void running(String sql) throws SQLException {}
 
+  /** Comes before a commit or a rollback by JDBC. */
+  default void ending(Connection connection) throws SQLException {}
+
   default void returning(Connection connection) throws SQLException {}
 
   default DataSource on(DataSource pool) {

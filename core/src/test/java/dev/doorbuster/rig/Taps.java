@@ -27,6 +27,7 @@ final class Taps {
     return wrap(
         Connection.class,
         (proxy, method, args) -> {
+          if (method.getName().matches("commit|rollback")) tap.ending(connection);
           if (method.getName().equals("commit")) tap.running("COMMIT");
           if (method.getName().equals("close")) tap.returning(connection);
           Object result = call(connection, method, args);

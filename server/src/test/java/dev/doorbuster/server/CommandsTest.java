@@ -1,9 +1,9 @@
 package dev.doorbuster.server;
 
-import dev.doorbuster.server.node.NodeOptions;
-import dev.doorbuster.server.node.Node;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.doorbuster.server.node.Node;
+import dev.doorbuster.server.node.NodeOptions;
 import dev.doorbuster.testkit.Await;
 import dev.doorbuster.testkit.ManualPage;
 import dev.doorbuster.testkit.NodeProcess;
@@ -209,9 +209,13 @@ class CommandsTest {
   @Test
   void aNodeOnASharedLedgerMakesNoTokensOfItsOwn(@TempDir Path data) throws Exception {
     String db = "jdbc:sqlite:" + data.resolve("shared.db");
-    Run.of("serve", "--port", 0, "--data", data, "--db", db).exits(2).complains("set --admin-token");
+    Run.of("serve", "--port", 0, "--data", data, "--db", db)
+        .exits(2)
+        .complains("set --admin-token");
 
-    String[] flags = {"--port=0", "--no-rehearsal", "--data=" + data, "--db=" + db, "--app-token=" + "a".repeat(32)};
+    String[] flags = {
+      "--port=0", "--no-rehearsal", "--data=" + data, "--db=" + db, "--app-token=" + "a".repeat(32)
+    };
     try (Node node = Node.startWarm(NodeOptions.parse(flags))) {
       assertThat(node.consoleLink()).isEqualTo(node.url() + "/");
       assertThat(data).isDirectoryNotContaining("glob:**-token");

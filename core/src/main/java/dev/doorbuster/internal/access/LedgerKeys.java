@@ -1,8 +1,5 @@
 package dev.doorbuster.internal.access;
 
-import java.util.concurrent.ThreadLocalRandom;
-import java.util.function.Consumer;
-import java.util.HashMap;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
@@ -31,6 +28,7 @@ import dev.doorbuster.internal.sql.Session;
 import java.security.MessageDigest;
 import java.sql.SQLException;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -38,7 +36,9 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -113,8 +113,7 @@ public final class LedgerKeys implements AccessKeys, AutoCloseable {
     ring.compareAndSet(
         known,
         database.readHere(
-            session ->
-                KeyTable.revision(session) == known.revision() ? known : read(session)));
+            session -> KeyTable.revision(session) == known.revision() ? known : read(session)));
   }
 
   private KeyRing read(Session session) throws SQLException {

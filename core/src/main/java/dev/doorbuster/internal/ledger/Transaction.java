@@ -26,6 +26,7 @@ import dev.doorbuster.internal.sql.Session;
 import dev.doorbuster.internal.store.CampaignTable;
 import dev.doorbuster.internal.store.DraftReader;
 import dev.doorbuster.internal.store.Eraser;
+import dev.doorbuster.internal.store.LineHeads;
 import dev.doorbuster.internal.store.WriteSet;
 import dev.doorbuster.internal.store.events.EventIndex;
 import dev.doorbuster.internal.view.KnownUsers;
@@ -156,8 +157,14 @@ final class Transaction {
   }
 
   private static DraftReader reader(Session session, CampaignQueue queue, TimedSnapshot seen) {
+    if (queue.reloadAll) {
+      queue.heads = new LineHeads();
+    }
     return new DraftReader(
-        session, seen, queue.streak.reach(seen.snapshot().position(), queue.reloadAll));
+        session,
+        seen,
+        queue.streak.reach(seen.snapshot().position(), queue.reloadAll),
+        queue.heads);
   }
 
   private static Needs declare(CampaignQueue queue, Draft draft, List<Call<?>> calls) {

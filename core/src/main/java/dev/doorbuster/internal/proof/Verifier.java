@@ -65,7 +65,12 @@ public final class Verifier {
     events(replay, records);
     checkNoMore("the campaign's end");
     return "%s %s draws, %s of them won. Check that the commitment published before the first draw was %s.%s"
-        .formatted(opening(), replay.draws(), replay.wins(), commitment, unchecked("its settings, its prizes' odds and stock, and who drew when"));
+        .formatted(
+            opening(),
+            replay.draws(),
+            replay.wins(),
+            commitment,
+            unchecked("its settings, its prizes' odds and stock, and who drew when"));
   }
 
   private String run(RaffleReplay replay, DiskHashTable records) throws IOException {
@@ -83,7 +88,14 @@ public final class Verifier {
             : "with randomness \"%s\" from the source \"%s\". Check that the source gave that value,"
                 .formatted(replay.randomness(), replay.source());
     return "%s %s entries in order, drawn %s that the commitment published before the close was %s, and that the entriesHash published at the close was %s.%s"
-        .formatted(opening(), replay.entries(), drawn, commitment, replay.entriesHash(), unchecked("its settings, its items' stock, the entries' ids and times, and who was served"));
+        .formatted(
+            opening(),
+            replay.entries(),
+            drawn,
+            commitment,
+            replay.entriesHash(),
+            unchecked(
+                "its settings, its items' stock, the entries' ids and times, and who was served"));
   }
 
   /** A file that is changed in these, and still fits together, holds just as well. */

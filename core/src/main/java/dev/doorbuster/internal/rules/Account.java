@@ -20,6 +20,7 @@ public final class Account {
   private Totals totals;
   private int rows;
   private Map<String, Long> seqs = Map.of();
+  private Map<Integer, Long> latestEntries = Map.of();
   private Map<Integer, Long> moreItemUnits = Map.of();
 
   Account(Draft draft, String user, Loaded.User found) {
@@ -74,6 +75,11 @@ public final class Account {
     return seqs;
   }
 
+  /** Returns the latest entry among those rows, by item number. */
+  public Map<Integer, Long> latestEntries() {
+    return latestEntries;
+  }
+
   public void set(Totals changed) {
     totals = changed;
   }
@@ -88,6 +94,9 @@ public final class Account {
   /** The lines that a basket was made with count once, since they are always read together. */
   void index(LedgerRow row) {
     seqs = with(seqs, row.origin().rowKey(), row.seq());
+    if (row instanceof EntryRow entered) {
+      latestEntries = with(latestEntries, entered.entry().itemNo(), row.seq());
+    }
     long basket = row instanceof ClaimRow line && !line.addedLater() ? line.claim().basketSeq() : 0;
     rows += basket == 0 || basket == row.seq() ? 1 : 0;
   }

@@ -26,7 +26,8 @@ import java.util.stream.Stream;
  *
  * <ul>
  *   <li>{@code CREATE TABLE}, {@code CREATE [UNIQUE] INDEX} or {@code ALTER TABLE ... ADD COLUMN}
- *       or {@code DROP COLUMN} of one column, or MySQL's {@code ALTER TABLE ... DROP INDEX}, which is skipped if it has been done;
+ *       or {@code DROP COLUMN} of one column, or MySQL's {@code ALTER TABLE ... DROP INDEX}, which
+ *       is skipped if it has been done;
  *   <li>any statement that changes nothing when it is repeated, such as a backfill with a guard.
  * </ul>
  *
@@ -51,7 +52,9 @@ public final class Migrations {
               "recovery",
               "report",
               "room",
-              "operations", "version"));
+              "operations",
+              "users",
+              "version"));
 
   private static final Pattern ONLY = Pattern.compile("(?m)^-- only ([\\w ]+)\n");
 

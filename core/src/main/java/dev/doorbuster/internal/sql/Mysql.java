@@ -35,7 +35,7 @@ sealed class Mysql extends Dialect permits ShardingSphere, Tidb {
 
   private static final Pattern ALTERATION =
       Pattern.compile(
-          "(?m)^(ALTER TABLE (?<altered>\\w+)\\s+(?<verb>ADD|DROP) COLUMN (?<column>\\w+)"
+          "(?m)^(ALTER TABLE (?<altered>\\w+)\\s+(?<verb>ADD|DROP) (?<what>COLUMN|INDEX) (?<name>\\w+)"
               + "|CREATE (UNIQUE )?INDEX (?<index>\\w+)\\s+ON (?<indexed>\\w+))");
 
   private final boolean bulk;
@@ -141,7 +141,8 @@ sealed class Mysql extends Dialect permits ShardingSphere, Tidb {
     if (!alters.find()) {
       return step;
     }
-    boolean column = alters.group("column") != null;
+    boolean altered = alters.group("altered") != null;
+    boolean column = "COLUMN".equals(alters.group("what"));
     return """
         %sSET @step = IF(%sEXISTS (SELECT 1 FROM information_schema.%s WHERE table_schema = DATABASE()
             AND table_name = '%s' AND %s = '%s'), 'DO 0',
@@ -152,9 +153,9 @@ sealed class Mysql extends Dialect permits ShardingSphere, Tidb {
             step.substring(0, alters.start()),
             "DROP".equals(alters.group("verb")) ? "NOT " : "",
             column ? "columns" : "statistics",
-            alters.group(column ? "altered" : "indexed"),
+            alters.group(altered ? "altered" : "indexed"),
             column ? "column_name" : "index_name",
-            alters.group(column ? "column" : "index"),
+            alters.group(altered ? "name" : "index"),
             step.substring(alters.start()).replace("'", "''"));
   }
 

@@ -1,9 +1,9 @@
 package dev.doorbuster.internal.sql;
 
 import dev.doorbuster.DoorbusterException;
-import java.sql.Statement;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -114,7 +114,9 @@ final class Sqlite extends Dialect {
 
   @Override
   List<String> start(Session session) throws SQLException {
-    if (session.number("SELECT COUNT(*) FROM pragma_database_list WHERE name = 'main' AND file <> ''") == 0) {
+    if (session.number(
+            "SELECT COUNT(*) FROM pragma_database_list WHERE name = 'main' AND file <> ''")
+        == 0) {
       throw DoorbusterException.invalid(
           "ledger",
           "is a SQLite database in memory, which loses its grants and which each connection has to"

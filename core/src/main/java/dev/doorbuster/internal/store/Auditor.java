@@ -161,6 +161,14 @@ public final class Auditor {
 
   private void checkUsers() throws SQLException {
     checkUsersWithoutTotals();
+    differ(
+        violations,
+        "the number of rows that are listed under users",
+        session.number("SELECT COUNT(*) FROM doorbuster_user_row" + rows),
+        "their rows",
+        session.number(
+            ("SELECT SUM(made) FROM (SELECT (SELECT COUNT(*)" + usersClaims() + ") AS made")
+                + (" FROM doorbuster_user u" + rows + ") t")));
     session.query(
         ("SELECT * FROM (SELECT user_id, units, draws, " + units("c.item_no <> " + fallbackNo()))
             + (" AS counted, (SELECT COUNT(c.draw_no)" + usersClaims() + ") AS drawn, ")

@@ -13,10 +13,12 @@ import java.sql.SQLException;
 public final class DraftReader {
   private final Session session;
   private final RecentHolds holds;
+  private final LineHeads heads;
   private final LoadedRows loaded = new LoadedRows();
   private final Draft draft;
 
-  public DraftReader(Session session, TimedSnapshot seen, RecentHolds holds) {
+  public DraftReader(Session session, TimedSnapshot seen, RecentHolds holds, LineHeads heads) {
+    this.heads = heads;
     this.session = session;
     this.holds = holds;
     this.draft = new Draft(seen.snapshot(), seen.clock(), loaded);
@@ -28,7 +30,7 @@ public final class DraftReader {
   }
 
   public DraftReader(Session session, TimedSnapshot seen) {
-    this(session, seen, RecentHolds.NONE);
+    this(session, seen, RecentHolds.NONE, new LineHeads());
   }
 
   public Draft draft() {
@@ -46,7 +48,7 @@ public final class DraftReader {
 
   public void read(Needs needs) throws SQLException {
     needs.newcomers().forEach(user -> loaded.put(user, Loaded.User.NEW));
-    Reading reading = new Reading(session, draft, needs, loaded, holds);
+    Reading reading = new Reading(session, draft, needs, loaded, holds, heads);
     for (Tables.Reader table : Tables.READERS) {
       table.read(reading);
     }

@@ -20,6 +20,8 @@ public final class Eraser {
           new Table("admission", "seq"),
           new Table("hold", "expires_at, seq"),
           new Table("user_item", "user_id, item_no"),
+          new Table("user_row", "user_id, seq"),
+          new Table("user_entry", "user_id, item_no"),
           new Table("user", "user_id"),
           new Table("counter", "scope_no, period_no, holder"),
           new Table("refund", "claim_seq, idem_key"),

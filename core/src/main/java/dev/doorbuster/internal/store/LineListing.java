@@ -34,16 +34,17 @@ public final class LineListing {
     static final Spot FIRST = new Spot(0, 0, 0, 0);
 
     static Spot parse(String cursor) {
-      String[] parts = cursor.split("_", 2);
+      String[] parts = cursor.split("_", 3);
       try {
-        return new Spot(Integer.parseInt(parts[0]), Long.parseLong(parts[1]), 0, 0);
-      } catch (NumberFormatException e) {
+        return new Spot(
+            Integer.parseInt(parts[0]), Long.parseLong(parts[1]), 0, Long.parseLong(parts[2]));
+      } catch (NumberFormatException | ArrayIndexOutOfBoundsException e) {
         throw Listings.badCursor(cursor);
       }
     }
 
     String cursor() {
-      return itemNo + "_" + place;
+      return itemNo + "_" + place + "_" + position;
     }
   }
 
@@ -122,14 +123,19 @@ public final class LineListing {
   /** The table's key has the quantity before the place, so each quantity is read apart. */
   private List<Spot> spots(ItemState item, @Nullable Spot after, int wanted) throws SQLException {
     List<Spot> found = new ArrayList<>();
-    long position = 0;
+    // Far back, a position is an upper bound, as an entry's own is: counting would cost by the
+    // line.
+    long position =
+        after != null && after.position > WaitlistTable.POSITION_MAX ? after.position : 0;
+    boolean counts = position == 0;
     for (int quantity : item.waiting().fitting(Long.MAX_VALUE).toArray()) {
       String rows =
           (" FROM doorbuster_line" + session.dialect().using(null))
               + (" WHERE " + session.dialect().campaign(campaign.no()))
               + (" AND item_no = " + item.no() + " AND quantity = " + quantity);
       if (after != null) {
-        position += session.number("SELECT COUNT(*)" + rows + " AND place <= " + after.place);
+        position +=
+            counts ? session.number("SELECT COUNT(*)" + rows + " AND place <= " + after.place) : 0;
         rows += " AND place > " + after.place;
       }
       found.addAll(

@@ -262,24 +262,16 @@ public final class Listings {
     List<Object> texts = new ArrayList<>();
     String wanted =
         filter
-            + anyIs(query.key(), texts, "idem_key", "shared_key")
+            + anyIs(user == null ? query.key() : null, texts, "idem_key", "shared_key")
             + anyIs(query.reference(), texts, "reference")
-            + anyIs(query.order(), texts, "idem_key", "shared_key", "reference")
-            + anyIs(user, texts, "user_id");
+            + anyIs(query.order(), texts, "idem_key", "shared_key", "reference");
+    if (user != null) {
+      Page<LedgerRow> own = UserRowTable.rows(session, campaign, query, user, wanted, texts);
+      return cut(session, campaign, query, own.items(), own.next());
+    }
     long after = cursor(query);
     Row.Mapper<LedgerRow> mapper = row -> ClaimTable.row(campaign, row);
     List<LedgerRow> found = new ArrayList<>();
-    if (user != null) {
-      // Adding 0 keeps the planner from walking the whole campaign in order.
-      found.addAll(
-          session.list(
-              (ClaimTable.select(session, campaign, ClaimTable.KEY_INDEX) + " " + wanted)
-                  + (" AND seq + 0 > " + after)
-                  + (" ORDER BY seq + 0 LIMIT " + (query.limit() + 1)),
-              mapper,
-              texts.toArray()));
-      after = campaign.version();
-    }
     long started = session.ticker().nanos();
     while (after < campaign.version()
         && found.size() <= query.limit()
@@ -295,8 +287,14 @@ public final class Listings {
       after = upTo;
     }
     String next = after < campaign.version() ? Long.toString(after) : null;
+    return cut(session, campaign, query, found, next);
+  }
+
+  private static Page<LedgerRow> cut(
+      Session session, Snapshot campaign, Query query, List<LedgerRow> found, @Nullable String next)
+      throws SQLException {
     if (found.size() > query.limit()) {
-      found.remove(query.limit());
+      found.subList(query.limit(), found.size()).clear();
       next = Long.toString(found.get(query.limit() - 1).seq());
     }
     return new Records.PageRecord<>(CodeTable.withCodes(session, campaign, found), next);

@@ -1,10 +1,11 @@
 package dev.doorbuster.internal.store;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.doorbuster.internal.limit.Limits;
 import dev.doorbuster.internal.limit.PolicyEdit;
 import dev.doorbuster.internal.model.Seed;
-import static java.util.Objects.requireNonNull;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import dev.doorbuster.internal.limit.Limits;
 import dev.doorbuster.internal.sql.RowFilter;
 import dev.doorbuster.internal.sql.Session;
 import dev.doorbuster.limit.Policy;

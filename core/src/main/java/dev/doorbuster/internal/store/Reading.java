@@ -13,7 +13,12 @@ import java.util.List;
 
 /** One round of reading for a draft, as the tables see it. */
 public record Reading(
-    Session session, Draft draft, Needs needs, LoadedRows loaded, RecentHolds holds) {
+    Session session,
+    Draft draft,
+    Needs needs,
+    LoadedRows loaded,
+    RecentHolds holds,
+    LineHeads heads) {
   /** Returns the campaign as the ledger has it. */
   public Snapshot campaign() {
     return draft.before();

@@ -47,6 +47,7 @@ final class Tables {
           ReceiptTable::write,
           CodeTable::write,
           UserTable::write,
+          UserRowTable::write,
           CounterTable::write,
           AdmissionTable::write,
           ItemTable::write,

@@ -18,6 +18,7 @@ import dev.doorbuster.internal.sql.Session;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.StringJoiner;
@@ -46,16 +47,22 @@ public final class UserLookup {
     List<Named> campaigns = campaigns(session, query.campaigns(), fromNo);
     String next = campaigns.size() > CAMPAIGNS_MAX ? campaigns.get(CAMPAIGNS_MAX).no + ".0" : null;
     campaigns.subList(Math.min(campaigns.size(), CAMPAIGNS_MAX), campaigns.size()).clear();
-    StringJoiner numbers = new StringJoiner(",", " AND campaign_no IN (", ")").add("0");
-    campaigns.forEach(campaign -> numbers.add(Long.toString(campaign.no)));
-    Set<Long> withRows =
-        Set.copyOf(
-            session.listEverywhere(
-                "SELECT DISTINCT campaign_no FROM doorbuster_claim"
-                    + session.dialect().using(ClaimTable.KEY_INDEX)
-                    + (" WHERE user_id = ?" + numbers),
-                Row::number,
-                user));
+    Set<Long> withRows = new HashSet<>();
+    // Those with totals first, so that no long history is read just to learn that it is there.
+    for (String table :
+        List.of(
+            "doorbuster_user",
+            "doorbuster_claim" + session.dialect().using(ClaimTable.KEY_INDEX))) {
+      StringJoiner numbers = new StringJoiner(",", " AND campaign_no IN (", ")").add("0");
+      campaigns.stream()
+          .filter(campaign -> !withRows.contains(campaign.no))
+          .forEach(campaign -> numbers.add(Long.toString(campaign.no)));
+      withRows.addAll(
+          session.listEverywhere(
+              "SELECT DISTINCT campaign_no FROM " + table + " WHERE user_id = ?" + numbers,
+              Row::number,
+              user));
+    }
     campaigns.removeIf(campaign -> !withRows.contains(campaign.no));
 
     List<Claim> claims = new ArrayList<>();

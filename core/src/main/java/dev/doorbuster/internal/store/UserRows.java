@@ -1,9 +1,6 @@
 package dev.doorbuster.internal.store;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.doorbuster.ClaimState;
-import dev.doorbuster.EntryState;
 import dev.doorbuster.internal.rules.ClaimRow;
 import dev.doorbuster.internal.rules.DraftRows;
 import dev.doorbuster.internal.rules.LedgerRow;
@@ -12,13 +9,11 @@ import dev.doorbuster.internal.rules.LoadedRows;
 import dev.doorbuster.internal.rules.Needs;
 import dev.doorbuster.internal.rules.Totals;
 import dev.doorbuster.internal.rules.stock.Allowances;
-import dev.doorbuster.internal.rules.waitlist.EnterCommand;
 import dev.doorbuster.internal.sql.RowFilter;
 import dev.doorbuster.internal.sql.Session;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -57,7 +52,7 @@ final class UserRows {
     // A user without totals has one basket at most, so one of its rows has brought them all.
     Set<String> unread = new HashSet<>(users);
     rows.forEach(row -> unread.remove(row.user()));
-    rows.addAll(byKeyIndex(reading, "", RowFilter.of("user_id", unread)));
+    rows.addAll(byKeyIndex(reading, RowFilter.of("user_id", unread)));
     rows.sort(Comparator.comparingLong(LedgerRow::seq));
     Map<String, List<LedgerRow>> byUser =
         users.isEmpty() ? Map.of() : rows.stream().collect(Collectors.groupingBy(LedgerRow::user));
@@ -80,50 +75,23 @@ final class UserRows {
     reading.take(DraftRows.UserKey.class).stream()
         .filter(key -> reading.hasTotals(key.user()))
         .forEach(key -> keys.add(key.user(), key.key()));
-    List<LedgerRow> rows = byKeyIndex(reading, "", keys);
+    List<LedgerRow> rows = byKeyIndex(reading, keys);
     rows.forEach(
         row ->
             reading
                 .loaded()
                 .put(new DraftRows.UserKey(row.user(), row.origin().rowKey()), row.seq()));
 
-    rows.addAll(waitingEntries(reading));
+    rows.addAll(UserRowTable.waitingEntries(reading));
     addRelated(reading, rows);
     return rows;
   }
 
-  private static List<LedgerRow> waitingEntries(Reading reading) throws SQLException {
-    RowFilter forOne = RowFilter.pairs("user_id", "entry_item");
-    List<String> forAny = new ArrayList<>();
-    Map<String, List<Long>> byUser = new HashMap<>();
-    for (EnterCommand.Waiting lookup : reading.take(EnterCommand.Waiting.class)) {
-      if (reading.hasTotals(lookup.user())) {
-        reading
-            .loaded()
-            .put(lookup, byUser.computeIfAbsent(lookup.user(), user -> new ArrayList<>()));
-        if (lookup.itemNo() == EnterCommand.Waiting.ANY) {
-          forAny.add(lookup.user());
-        } else {
-          forOne.add(lookup.user(), lookup.itemNo());
-        }
-      }
-    }
-    List<LedgerRow> rows = new ArrayList<>();
-    for (RowFilter filter : List.of(forOne, RowFilter.of("user_id", forAny))) {
-      rows.addAll(
-          byKeyIndex(
-              reading, " entry_state = " + ClaimTable.code(EntryState.WAITING) + " AND", filter));
-    }
-    rows.forEach(row -> requireNonNull(byUser.get(row.user())).add(row.seq()));
-    return rows;
-  }
-
-  private static List<LedgerRow> byKeyIndex(Reading reading, String condition, RowFilter filter)
-      throws SQLException {
+  private static List<LedgerRow> byKeyIndex(Reading reading, RowFilter filter) throws SQLException {
     List<LedgerRow> rows = new ArrayList<>();
     Session session = reading.session();
     session.queryEach(
-        ClaimTable.select(session, reading.campaign(), ClaimTable.KEY_INDEX) + condition,
+        ClaimTable.select(session, reading.campaign(), ClaimTable.KEY_INDEX),
         filter,
         row -> rows.add(ClaimTable.row(reading.campaign(), row)));
     return rows;

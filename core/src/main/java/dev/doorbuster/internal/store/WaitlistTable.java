@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.doorbuster.EntryState;
 import dev.doorbuster.internal.model.EntryRecord;
-import dev.doorbuster.internal.model.ItemState;
 import dev.doorbuster.internal.model.RaffleProgress;
 import dev.doorbuster.internal.model.Snapshot;
 import dev.doorbuster.internal.model.WaitingCounts;
@@ -15,7 +14,6 @@ import dev.doorbuster.internal.rules.waitlist.EnterCommand;
 import dev.doorbuster.internal.rules.waitlist.Offers;
 import dev.doorbuster.internal.rules.waitlist.Raffles;
 import dev.doorbuster.internal.rules.waitlist.Waitlist;
-import dev.doorbuster.internal.sql.Dialect;
 import dev.doorbuster.internal.sql.RowFilter;
 import dev.doorbuster.internal.sql.Rows;
 import dev.doorbuster.internal.sql.Session;
@@ -30,26 +28,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The entries that wait, in order. */
 final class WaitlistTable {
-  private static final int OFFERS_MAX = 500;
-
-  /** Read beyond the free units, for the entries that will be skipped. */
-  private static final int SPARE_ENTRIES = 32;
-
-  /** Up to this many items, each is asked for its own head. More are searched together. */
-  private static final int SEPARATE_ITEMS_MAX = 64;
-
-  private static final int ITEMS_PER_QUERY = 200;
-
-  private static final int POSITION_MAX = 1000;
-
-  private record Place(long place, long seq) implements Comparable<Place> {
-    @Override
-    public int compareTo(Place other) {
-      return place != other.place ? Long.compare(place, other.place) : Long.compare(seq, other.seq);
-    }
-  }
-
-  private record Search(@Nullable String index, String condition, long limit) {}
+  static final int POSITION_MAX = 1000;
 
   private WaitlistTable() {}
 
@@ -57,7 +36,7 @@ final class WaitlistTable {
     Session session = reading.session();
     Snapshot campaign = reading.campaign();
     for (Offers.Heads lookup : reading.take(Offers.Heads.class)) {
-      List<Long> heads = heads(session, reading.draft(), Offers.servable(reading.draft()));
+      List<Long> heads = reading.heads().next(reading);
       heads.forEach(reading.needs()::row);
       reading.loaded().put(lookup, heads);
     }
@@ -75,64 +54,6 @@ final class WaitlistTable {
                       + (" AND seq > " + range.after() + " AND seq <= " + range.upTo()),
                   row -> ((EntryRow) ClaimTable.row(campaign, row)).entry()));
     }
-  }
-
-  /** Returns, in order, the next entries that fit the free units of these items. */
-  private static List<Long> heads(Session session, Draft draft, List<ItemState> items)
-      throws SQLException {
-    Dialect dialect = session.dialect();
-    List<Place> found = new ArrayList<>();
-    // Behind the last entry that a search could return, an unread one may come first.
-    Place last = new Place(Long.MAX_VALUE, 0);
-    for (Search search : searches(draft, items)) {
-      List<Place> some =
-          session.list(
-              ("SELECT place, seq FROM doorbuster_line" + dialect.using(search.index))
-                  + (" WHERE "
-                      + dialect.campaign(draft.before().no())
-                      + " AND ("
-                      + search.condition
-                      + ")")
-                  + (" ORDER BY place, seq LIMIT " + search.limit),
-              row -> new Place(row.number("place"), row.number("seq")));
-      if (some.size() == search.limit && some.get(some.size() - 1).compareTo(last) < 0) {
-        last = some.get(some.size() - 1);
-      }
-      found.addAll(some);
-    }
-    Place known = last;
-    return found.stream()
-        .filter(place -> place.compareTo(known) <= 0)
-        .sorted()
-        .limit(OFFERS_MAX)
-        .map(Place::seq)
-        .toList();
-  }
-
-  private static List<Search> searches(Draft draft, List<ItemState> items) {
-    List<Search> searches = new ArrayList<>();
-    List<String> together = new ArrayList<>();
-    for (ItemState item : items) {
-      long free = item.available(draft.settings(), draft.now());
-      if (items.size() > SEPARATE_ITEMS_MAX) {
-        together.add("item_no = " + item.no() + " AND quantity <= " + free);
-      } else {
-        item.waiting()
-            .fitting(free)
-            .forEach(
-                quantity ->
-                    searches.add(
-                        new Search(
-                            null,
-                            "item_no = " + item.no() + " AND quantity = " + quantity,
-                            Math.min(OFFERS_MAX, free + SPARE_ENTRIES))));
-      }
-    }
-    for (int from = 0; from < together.size(); from += ITEMS_PER_QUERY) {
-      List<String> some = together.subList(from, Math.min(together.size(), from + ITEMS_PER_QUERY));
-      searches.add(new Search("doorbuster_line_place", String.join(" OR ", some), OFFERS_MAX));
-    }
-    return searches;
   }
 
   /**

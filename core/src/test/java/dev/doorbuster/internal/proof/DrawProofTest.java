@@ -216,7 +216,9 @@ class DrawProofTest {
     timed.draw(DrawRequest.of("ann", "k"));
     Soon.end(timed, 300);
     Await.until(() -> timed.get().seed() != null);
-    assertThat(Script.verify(proofOf(timed)).summary()).contains("holds: 1 draws", "Unchecked, since no published hash covers them: the campaign's id");
+    assertThat(Script.verify(proofOf(timed)).summary())
+        .contains(
+            "holds: 1 draws", "Unchecked, since no published hash covers them: the campaign's id");
   }
 
   /** The engine's rules and the verifier's were written apart, and must agree on any history. */

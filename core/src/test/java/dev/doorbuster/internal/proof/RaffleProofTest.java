@@ -126,7 +126,7 @@ class RaffleProofTest {
     assertThat(proof.summary())
         .contains(
             "holds: 4 entries",
-"Unchecked, since no published hash covers them: the campaign's id, its settings, its items' stock",
+            "Unchecked, since no published hash covers them: the campaign's id, its settings, its items' stock",
             SOURCE,
             "\"4 8 15\"",
             campaign.entriesHash(),

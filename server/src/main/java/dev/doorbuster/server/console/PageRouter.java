@@ -193,7 +193,8 @@ final class PageRouter {
 
   private Visit visit(RoutingContext context) {
     SignedIn session = sessions.read(Visit.cookie(context.request(), Sessions.COOKIE));
-    boolean attended = !Visit.UNATTENDED.equals(context.request().getHeader(Visit.BACKGROUND_HEADER));
+    boolean attended =
+        !Visit.UNATTENDED.equals(context.request().getHeader(Visit.BACKGROUND_HEADER));
     String renewed = session != null && attended ? sessions.renew(session) : null;
     if (renewed != null) {
       Reply.setCookie(context, Sessions.COOKIE, renewed, Sessions.LIFETIME);

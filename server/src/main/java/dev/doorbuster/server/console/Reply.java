@@ -45,17 +45,17 @@ interface Reply {
 
   /** Sets a cookie that scripts cannot read and other sites' forms do not carry. */
   static void setCookie(RoutingContext context, String name, String value, Duration lifetime) {
-      HttpServerRequest request = context.request();
-      boolean tls =
-          request.isSSL() || "https".equalsIgnoreCase(request.getHeader("X-Forwarded-Proto"));
-      context
-          .response()
-          .addCookie(
-              Cookie.cookie(name, value)
-                  .setPath("/")
-                  .setHttpOnly(true)
-                  .setSameSite(CookieSameSite.LAX)
-                  .setSecure(tls)
-                  .setMaxAge(lifetime.toSeconds()));
+    HttpServerRequest request = context.request();
+    boolean tls =
+        request.isSSL() || "https".equalsIgnoreCase(request.getHeader("X-Forwarded-Proto"));
+    context
+        .response()
+        .addCookie(
+            Cookie.cookie(name, value)
+                .setPath("/")
+                .setHttpOnly(true)
+                .setSameSite(CookieSameSite.LAX)
+                .setSecure(tls)
+                .setMaxAge(lifetime.toSeconds()));
   }
 }

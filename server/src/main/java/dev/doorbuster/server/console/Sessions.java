@@ -1,10 +1,9 @@
 package dev.doorbuster.server.console;
 
-import java.util.UUID;
-import dev.doorbuster.access.AccessKeys;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.doorbuster.access.AccessKeys;
 import dev.doorbuster.server.http.Access;
 import dev.doorbuster.server.http.Caller;
 import dev.doorbuster.server.http.Callers;
@@ -13,13 +12,14 @@ import java.security.SecureRandom;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Base64;
+import java.util.UUID;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Sessions that live in a cookie, signed as the key or token that opened them. Any node honours
- * one, and none does once it is signed out, that key is revoked or that token is changed. The cookie
- * says when its user was last active, and is signed again as they go on.
+ * one, and none does once it is signed out, that key is revoked or that token is changed. The
+ * cookie says when its user was last active, and is signed again as they go on.
  */
 final class Sessions {
   static final String COOKIE = "doorbuster_session";

@@ -1,18 +1,18 @@
 package dev.doorbuster.server.console;
 
-import dev.doorbuster.access.KeyRole;
-import dev.doorbuster.access.KeySpec;
-import dev.doorbuster.Note;
-import java.net.http.HttpResponse;
-import java.net.http.HttpRequest;
-import java.net.http.HttpClient;
-import java.net.URI;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.doorbuster.Note;
+import dev.doorbuster.access.KeyRole;
+import dev.doorbuster.access.KeySpec;
 import dev.doorbuster.server.http.Access;
 import dev.doorbuster.server.http.Callers;
 import dev.doorbuster.server.http.Proxies;
 import dev.doorbuster.server.http.Tokens;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -48,13 +48,14 @@ class SessionsTest {
 
   @Test
   void aSessionInUseLastsItsLifetimeAndNoLonger() {
-    String secret = site.engine.keys().create(KeySpec.of("ops", KeyRole.ADMIN), Note.none()).secret();
+    String secret =
+        site.engine.keys().create(KeySpec.of("ops", KeyRole.ADMIN), Note.none()).secret();
     for (String with : List.of(Site.ADMIN, secret)) {
       Instant end = now.plus(Sessions.LIFETIME);
       SignedIn first = sessions.read(sessions.signIn(with, "运营"));
       assertThat(sessions.renew(first)).isNull();
       SignedIn session = first;
-      while ((now = now.plus(Duration.ofMinutes(20))).isBefore(end)) {
+      for (now = now.plusSeconds(1_200); now.isBefore(end); now = now.plusSeconds(1_200)) {
         session = sessions.read(sessions.renew(sessions.read(session.cookie())));
       }
       assertThat(List.of(session.actor(), session.csrf())).containsExactly("运营", first.csrf());
@@ -75,8 +76,10 @@ class SessionsTest {
   void onlyAPersonKeepsASessionGoing() throws Exception {
     now = Instant.now().minus(Duration.ofMinutes(5));
     String cookie = sessions.signIn(Site.ADMIN, null);
-    assertThat(send("GET", "/console/status", cookie, "1").headers().firstValue("Set-Cookie")).isEmpty();
-    assertThat(send("GET", "/console/status", cookie, "attended").headers().firstValue("Set-Cookie"))
+    assertThat(send("GET", "/console/status", cookie, "1").headers().firstValue("Set-Cookie"))
+        .isEmpty();
+    assertThat(
+            send("GET", "/console/status", cookie, "attended").headers().firstValue("Set-Cookie"))
         .hasValueSatisfying(header -> assertThat(header).startsWith(Sessions.COOKIE));
   }
 
@@ -90,14 +93,17 @@ class SessionsTest {
 
     HttpResponse<Void> out = send("POST", "/console/sign-out", first, "attended");
 
-    assertThat(out.headers().allValues("Set-Cookie")).singleElement().asString().contains("Max-Age=0");
+    assertThat(out.headers().allValues("Set-Cookie"))
+        .singleElement()
+        .asString()
+        .contains("Max-Age=0");
     assertThat(send("GET", "/console/status", first, "1").statusCode()).isEqualTo(303);
     assertThat(send("GET", "/console/status", renewed, "1").statusCode()).isEqualTo(303);
     assertThat(send("GET", "/console/status", other, "1").statusCode()).isEqualTo(200);
   }
 
-  private static HttpResponse<Void> send(String method, String path, String cookie, String background)
-      throws Exception {
+  private static HttpResponse<Void> send(
+      String method, String path, String cookie, String background) throws Exception {
     return HttpClient.newHttpClient()
         .send(
             HttpRequest.newBuilder(URI.create(site.url + path))
