@@ -160,4 +160,11 @@ public interface CampaignHandle {
 
   /** Returns the key of the waiting room's passes, or throws {@code not_found} if there is none. */
   RoomKey roomKey();
+
+  /**
+   * Makes the claims and entries again that the nodes kept from commits that were lost for good,
+   * and repeats their lost confirmations and cancellations. They get new ids, and keep their users
+   * and keys. It can be repeated, and takes longer with more rows.
+   */
+  Reinstated reinstate(Note note);
 }

@@ -11,6 +11,7 @@ import dev.doorbuster.internal.sql.Schemas;
 import dev.doorbuster.limit.RateLimits;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.Executor;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
@@ -62,10 +63,17 @@ public interface Doorbuster extends DoorbusterApi {
 
   /**
    * Declares that the ledger was restored on purpose, so that no node puts later commits back into
-   * it. Call it before any node that ran earlier reaches the restored ledger. It can be repeated,
-   * and takes longer with more campaigns.
+   * it. Call it before any node that ran earlier reaches the restored ledger. It pauses every
+   * campaign that has not ended, can be repeated, and takes longer with more campaigns.
    */
   void restored();
+
+  /**
+   * Stops waiting for the nodes that have not reported since the database moved, and returns their
+   * names. What they committed may be lost, so every campaign that has not ended is paused. It does
+   * nothing if the ledger waits for nobody.
+   */
+  List<String> giveUp(Note note);
 
   /** Returns the state of the ledger and of Redis as this node last saw them, with no I/O. */
   Status status();
@@ -93,7 +101,8 @@ public interface Doorbuster extends DoorbusterApi {
     private int ledgerThreads = 4;
     private int queueMax = 65_536;
     private boolean recovery = true;
-    private Duration failoverWait = Recovery.Options.WAIT;
+    private @Nullable Duration failoverWait;
+    private boolean allowLossyDatabase;
 
     private Builder() {}
 
@@ -137,8 +146,9 @@ public interface Doorbuster extends DoorbusterApi {
     }
 
     /**
-     * Sets how long writes wait for the other nodes after a failover or a failed connection, at
-     * most. It should be longer than a node can hang on a dead server. The default is 10 seconds.
+     * Sets how long a silent node is waited for after the database has moved. Set it only if
+     * replication is synchronous: else that node's grants can be sold again. By default the wait
+     * has no end.
      */
     public Builder failoverWait(Duration wait) {
       if (wait.isNegative() || wait.compareTo(Duration.ofMinutes(10)) > 0) {
@@ -157,6 +167,12 @@ public interface Doorbuster extends DoorbusterApi {
       return this;
     }
 
+    /** Sets whether to start on a database that does not flush on commit. It is for development. */
+    public Builder allowLossyDatabase(boolean allowed) {
+      this.allowLossyDatabase = allowed;
+      return this;
+    }
+
     /** Connects, brings the tables up to date, and starts the node. */
     public Doorbuster build() {
       if (ledger == null) {
@@ -171,7 +187,7 @@ public interface Doorbuster extends DoorbusterApi {
               ledgerThreads,
               queueMax,
               HeapShare.heapBytes(),
-              new Recovery.Options(recovery, failoverWait),
+              new Recovery.Options(recovery, failoverWait, allowLossyDatabase),
               Ticker.SYSTEM));
     }
   }

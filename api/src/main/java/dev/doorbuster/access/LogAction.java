@@ -28,11 +28,23 @@ public enum LogAction {
   SUBSCRIPTION_REMOVED,
   /** The key of a campaign's waiting room was read. */
   ROOM_REVEALED,
+  /** The ledger was found on another server, which the detail names. */
+  LEDGER_MOVED,
+  /** The ledger's server was found to lack commits. */
+  LEDGER_ROLLED_BACK,
+  /** A person gave up on the nodes in the detail. */
+  LEDGER_GIVEN_UP,
+  /** A restore was declared. */
+  LEDGER_RESTORED,
+  /** A node put lost commits back; the detail counts them, and names campaigns. */
+  COMMITS_PUT_BACK,
+  /** Campaigns were left with a gap; the detail counts the changes that are known to be missing. */
+  COMMITS_LOST,
   /** A server logged something that this client does not know. */
   OTHER;
 
   /** Returns the name used over HTTP, such as {@code key.created}. */
   public String wireName() {
-    return name().toLowerCase(Locale.ROOT).replace('_', '.');
+    return name().toLowerCase(Locale.ROOT).replaceFirst("_", ".");
   }
 }

@@ -6,25 +6,29 @@ import static dev.doorbuster.rig.Answers.repeated;
 import static dev.doorbuster.rig.Await.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.doorbuster.AdjustmentRequest;
 import dev.doorbuster.CampaignState;
 import dev.doorbuster.Claim;
 import dev.doorbuster.ClaimRequest;
-import dev.doorbuster.ClaimState;
 import dev.doorbuster.Code;
 import dev.doorbuster.ConfirmRequest;
 import dev.doorbuster.Doorbuster;
 import dev.doorbuster.Event;
 import dev.doorbuster.Granted;
-import dev.doorbuster.ImportedClaim;
 import dev.doorbuster.ItemSpec;
 import dev.doorbuster.LocalCampaign;
 import dev.doorbuster.Note;
 import dev.doorbuster.Query;
 import dev.doorbuster.Sale;
 import dev.doorbuster.Settings;
+import dev.doorbuster.Status;
+import dev.doorbuster.access.KeyRole;
+import dev.doorbuster.access.KeySpec;
+import dev.doorbuster.access.LogAction;
+import dev.doorbuster.access.LogEntry;
+import dev.doorbuster.limit.Algorithm;
+import dev.doorbuster.limit.Policy;
+import dev.doorbuster.limit.Rule;
 import dev.doorbuster.rig.Await;
 import dev.doorbuster.rig.Crowd;
 import dev.doorbuster.rig.Feeds;
@@ -48,7 +52,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 class FailoverTest {
   @ParameterizedTest
   @EnumSource(names = {"MARIADB", "MYSQL", "POSTGRESQL"})
-  void whatTheNodesRememberIsPutBackAndTheRestIsPausedOrLogged(Database kind) throws IOException {
+  void whatTheNodesRememberIsPutBackAndTheRestIsPausedAndKept(Database kind) throws IOException {
     SimpleMeterRegistry meters = new SimpleMeterRegistry();
     String gap = "gap-" + kind.name();
     String unborn = "unborn-" + kind.name();
@@ -65,6 +69,16 @@ class FailoverTest {
       List<Sale> whole = List.of(first.sale("whole"), second.sale("whole"));
       Claim early = buy(whole.get(0), "early");
 
+      String revoked = first.keys().create(KeySpec.of("old", KeyRole.ADMIN), Note.none()).secret();
+      Policy.Builder policy =
+          Policy.builder("login").rule(Rule.of(Algorithm.FIXED_WINDOW, 5, Duration.ofMinutes(1)));
+      first.limits().put(policy.shadow(true).build());
+      first
+          .limits()
+          .put(
+              Policy.builder("dropped")
+                  .rule(Rule.of(Algorithm.FIXED_WINDOW, 1, Duration.ofMinutes(1)))
+                  .build());
       pair.holdBack();
       eventually(
           () ->
@@ -92,8 +106,23 @@ class FailoverTest {
       eventually(
           () -> first.create(unborn, Settings.sale().build(), List.of(ItemSpec.of("phone", 1))));
       buy(first.sale(unborn), "orphan");
-      pair.failOver();
+      String secret = first.keys().create(KeySpec.of("late", KeyRole.APP), Note.none()).secret();
+      second.keys().revoke("old", Note.none());
+      second.limits().put(policy.shadow(false).build());
+      first.limits().delete("dropped");
 
+      pair.failOver();
+      eventually(
+          () -> assertThat(first.status().nodes()).filteredOn(node -> !node.reported()).hasSize(1));
+      assertThat(first.status().ledger()).isEqualTo(Status.Ledger.WAITING);
+      fails(Code.UNAVAILABLE, () -> whole.get(0).audit());
+      assertThat(first.keys().authenticate(revoked)).isEmpty();
+      assertThat(first.giveUp(Note.none())).hasSize(1);
+      eventually(() -> assertThat(whole.get(0).resume(Note.none()).lostCommits()).isFalse());
+      Doorbuster third = rig.start(rig.builder());
+      assertThat(third.keys().authenticate(revoked)).isEmpty();
+      assertThat(third.keys().authenticate(secret)).isPresent();
+      assertThat(third.limits().list()).singleElement().extracting(Policy::shadow).isEqualTo(false);
       eventually(
           () -> second.create("heir", Settings.sale().build(), List.of(ItemSpec.of("phone", 1))));
       eventually(() -> refused(Code.SOLD_OUT, whole.get(1).claim(phone("late"))));
@@ -104,10 +133,17 @@ class FailoverTest {
       assertThat(whole.get(0).audit().violations()).isEmpty();
       assertThat(whole.get(0).get().state()).isEqualTo(CampaignState.OPEN);
 
-      // The heir may have the lost campaign's number.
-      eventually(() -> fails(Code.NOT_FOUND, () -> first.sale(unborn).end(Note.none())));
+      eventually(
+          () ->
+              assertThat(
+                      second
+                          .create(unborn, Settings.sale().build(), List.of(ItemSpec.of("phone", 1)))
+                          .repeated())
+                  .isTrue());
+      assertThat(second.sale(unborn).claims(Query.all()).items())
+          .extracting(Claim::user)
+          .containsExactly("orphan");
       assertThat(first.sale("heir").get().state()).isEqualTo(CampaignState.OPEN);
-      assertThat(lost(logs, unborn)).extracting(ImportedClaim::user).containsExactly("orphan");
 
       Sale stopped = first.sale(gap);
       eventually(() -> refused(Code.PAUSED, stopped.claim(phone("late"))));
@@ -115,9 +151,10 @@ class FailoverTest {
           .extracting(Event::type)
           .containsExactly("campaign.created", "claim.confirmed", "lost", "campaign.paused");
       assertThat(((LocalCampaign) stopped).history(Query.all()).items().get(0).note().reason())
-          .isEqualTo("lost commits: changes after 2 are missing");
-      assertThat(lost(logs, gap)).extracting(ImportedClaim::user).containsExactly("after");
-      stopped.importClaims(lost(logs, gap), Note.none());
+          .isEqualTo("lost commits: changes after 2 may be missing");
+      assertThat(logs.containing("{\"campaign\":\"" + gap + '"'))
+          .anyMatch(line -> line.contains("after"));
+      assertThat(stopped.reinstate(Note.none()).rows()).isOne();
       stopped.resume(Note.none());
       Await.outStaleness();
       eventually(() -> repeated(second.sale(gap).claim(phone("after"))));
@@ -125,22 +162,30 @@ class FailoverTest {
 
       assertThat(meters.get("doorbuster.failovers").counter().count()).isEqualTo(2);
       assertThat(meters.get("doorbuster.lost.commits").tag("outcome", "put_back").counter().count())
-          .isEqualTo(309 + 20 + 1 + 1500 + 1);
-      assertThat(meters.get("doorbuster.lost.commits").tag("outcome", "lost").counter().count())
-          .isEqualTo(2 + 1);
+          .isEqualTo(309 + 20 + 1 + 1500 + 1 + 2);
+      eventually(
+          () ->
+              assertThat(first.keys().log(Query.all()).items())
+                  .extracting(LogEntry::action)
+                  .contains(
+                      LogAction.LEDGER_MOVED,
+                      LogAction.LEDGER_GIVEN_UP,
+                      LogAction.COMMITS_PUT_BACK,
+                      LogAction.COMMITS_LOST,
+                      LogAction.KEY_REVOKED));
     }
   }
 
   @ParameterizedTest
   @EnumSource(names = {"MARIADB", "POSTGRESQL"})
   void nobodyIsRefusedWhileALostRestockMayStillBePutBack(Database kind) {
-    Duration wait = Duration.ofMinutes(1);
+
     try (Replication pair = Replication.start(kind, Replication.Mode.ASYNCHRONOUS);
         FaultProxy cable = FaultProxy.start();
         Rig rig = new Rig(pair.database());
         Rig far = new Rig(pair.database().through(cable))) {
-      Doorbuster writer = far.start(far.builder().failoverWait(wait));
-      Doorbuster bystander = rig.start(rig.builder().failoverWait(wait));
+      Doorbuster writer = far.start(far.builder());
+      Doorbuster bystander = rig.start(rig.builder());
       eventually(
           () -> writer.create("s", Settings.sale().build(), List.of(ItemSpec.of("phone", 1))));
       buy(writer.sale("s"), "early");
@@ -150,34 +195,13 @@ class FailoverTest {
       pair.failOver();
 
       Sale sale = bystander.sale("s");
-      eventually(() -> assertThat(sale.get().items().get(0).available()).isZero());
+      eventually(() -> assertThat(bystander.status().ledger()).isEqualTo(Status.Ledger.WAITING));
       fails(Code.UNAVAILABLE, () -> sale.claim(phone("late")));
 
       cable.heal();
       eventually(() -> assertThat(sale.claim(phone("late"))).isInstanceOf(Granted.class));
       assertThat(sale.audit().violations()).isEmpty();
     }
-  }
-
-  private static List<ImportedClaim> lost(Logs logs, String campaign) throws IOException {
-    List<ImportedClaim> claims = new ArrayList<>();
-    for (String line : logs.containing("{\"campaign\":\"" + campaign + '"')) {
-      JsonNode json = new ObjectMapper().readTree(line.substring(line.indexOf('{')));
-      assertThat(json.get("state").asText()).isEqualTo("confirmed");
-      claims.add(
-          new ImportedClaim(
-              claims.size() + 1,
-              json.get("user").asText(),
-              json.get("item").asText(),
-              json.get("key").asText(),
-              json.get("quantity").asLong(),
-              ClaimState.CONFIRMED,
-              json.get("refunded").asLong(),
-              json.get("reference").textValue(),
-              null,
-              null));
-    }
-    return claims;
   }
 
   private static Claim buy(Sale sale, String user) {

@@ -45,7 +45,7 @@ class DeadlineTest {
                     1,
                     100,
                     1 << 28,
-                    new Recovery.Options(true, Recovery.Options.WAIT),
+                    Recovery.Options.DEFAULT,
                     nanos::get))) {
       node.create(
           "c", Settings.sale().hold(Duration.ofHours(1)).build(), List.of(ItemSpec.of("phone", 9)));

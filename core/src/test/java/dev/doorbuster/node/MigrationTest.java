@@ -4,6 +4,7 @@ import static dev.doorbuster.Code.INVALID;
 import static dev.doorbuster.rig.Answers.fails;
 import static dev.doorbuster.rig.Answers.granted;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.zaxxer.hikari.HikariDataSource;
 import dev.doorbuster.Campaign;
@@ -14,10 +15,12 @@ import dev.doorbuster.ItemSpec;
 import dev.doorbuster.Query;
 import dev.doorbuster.Sale;
 import dev.doorbuster.Settings;
+import dev.doorbuster.Status;
+import dev.doorbuster.internal.async.Ticker;
+import dev.doorbuster.rig.Await;
 import dev.doorbuster.rig.Crowd;
 import dev.doorbuster.rig.Formats;
 import dev.doorbuster.rig.Ledger;
-import dev.doorbuster.rig.Logs;
 import dev.doorbuster.rig.Rig;
 import dev.doorbuster.rig.Tap;
 import dev.doorbuster.testkit.Database;
@@ -212,39 +215,53 @@ class MigrationTest {
 
   @ParameterizedTest
   @CsvSource({
-    "MARIADB,    --innodb-flush-log-at-trx-commit=2, innodb_flush_log_at_trx_commit",
-    "POSTGRESQL, --synchronous_commit=off,           synchronous_commit"
+    "MARIADB,    --innodb-flush-log-at-trx-commit=2, innodb_flush_log_at_trx_commit is 2",
+    "MARIADB,    --log-bin=binlog,                   sync_binlog is 0",
+    "POSTGRESQL, --fsync=off,                        fsync is off"
   })
-  void aServerThatDoesNotFlushOnCommitGetsAWarning(Database kind, String flag, String setting) {
-    assertThat(warningsAtStart(kind.fresh())).isEmpty();
-    try (DatabaseServer careless = DatabaseServer.start(kind, flag)) {
-      assertThat(warningsAtStart(careless.fresh()))
-          .singleElement()
-          .asString()
-          .contains("flush", setting);
+  void aServerThatDoesNotFlushOnCommitStopsTheStart(Database kind, String flag, String setting) {
+    try (DatabaseServer careless = DatabaseServer.start(kind, flag);
+        Rig rig = new Rig(careless.fresh())) {
+      assertThatThrownBy(() -> rig.node(0)).hasMessageContaining(setting);
+
+      Doorbuster allowed = rig.start(rig.builder().allowLossyDatabase(true));
+      careless.restart();
+      Await.eventually(
+          () ->
+              assertThat(allowed.status().incidents())
+                  .extracting(Status.Incident::cause)
+                  .containsExactly(Status.Cause.MOVED));
+    }
+  }
+
+  /** A column's default notes the setting that each claim is written under. */
+  @ParameterizedTest
+  @CsvSource({"off, on", "local, on", "remote_apply, remote_apply"})
+  void postgresqlCommitsAtLeastSynchronously(String given, String used) {
+    try (Rig rig = new Rig(Ledger.POSTGRESQL.fresh())) {
+      TestDatabase database = rig.database();
+      database.execute("ALTER DATABASE " + database.name() + " SET synchronous_commit = " + given);
+      Sale sale = rig.sale("s", Settings.sale(), 1);
+      database.execute(
+          "ALTER TABLE doorbuster_claim ADD level TEXT DEFAULT current_setting('synchronous_commit')");
+      granted(sale.claim(ClaimRequest.of("ann", "phone", "k")));
+      assertThat(
+              database.queryLong(
+                  "SELECT COUNT(*) FROM doorbuster_claim WHERE level = '" + used + "'"))
+          .isOne();
     }
   }
 
   @Test
-  void sqliteThatDoesNotFlushOnCommitGetsAWarning() {
-    assertThat(warningsAtStart(Ledger.SQLITE.fresh())).isEmpty();
-    try (Logs logs = new Logs();
-        TestDatabase database = Ledger.SQLITE.fresh()) {
-      HikariDataSource pool = database.dataSource(4);
+  void sqliteFlushesWhateverThePoolSays() {
+    try (Rig rig = new Rig(Ledger.SQLITE.fresh())) {
+      HikariDataSource pool = rig.database().dataSource(4);
       pool.addDataSourceProperty("synchronous", "OFF");
-      Doorbuster.builder().ledger(pool).build().close();
-      assertThat(logs.containing("WARN The database"))
-          .singleElement()
-          .asString()
-          .contains("flush", "synchronous");
-    }
-  }
-
-  private static List<String> warningsAtStart(TestDatabase database) {
-    try (Logs logs = new Logs();
-        Rig rig = new Rig(database)) {
-      rig.node(0);
-      return logs.containing("WARN The database");
+      try (var database = dev.doorbuster.internal.sql.Database.open(pool, Ticker.SYSTEM)) {
+        assertThat(database.<Long>write(session -> session.number("PRAGMA synchronous")))
+            .isEqualTo(2);
+        assertThat(database.<Long>read(session -> session.number("PRAGMA synchronous"))).isZero();
+      }
     }
   }
 }

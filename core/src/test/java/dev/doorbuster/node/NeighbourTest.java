@@ -97,14 +97,6 @@ class NeighbourTest {
   private Doorbuster start(DataSource pool, long heapBytes, Ticker ticker) {
     return Engine.start(
         new Engine.Options(
-            pool,
-            null,
-            meters,
-            null,
-            1,
-            100,
-            heapBytes,
-            new Recovery.Options(true, Recovery.Options.WAIT),
-            ticker));
+            pool, null, meters, null, 1, 100, heapBytes, Recovery.Options.DEFAULT, ticker));
   }
 }

@@ -80,6 +80,8 @@ class OpenApiTest {
       visit("anyone", "GET", path, "");
     }
     visit("viewer", "GET", "/metrics", "");
+    visit("viewer", "GET", "/v1/ledger", "");
+    visit("admin", "POST", "/v1/ledger/give-up", "");
 
     String sale = "/v1/campaigns/tour";
     visit("admin", "PUT", sale, "{'hold':'1h','items':[{'id':'a','stock':5}]}");
@@ -120,7 +122,7 @@ class OpenApiTest {
     visit("admin", "PATCH", sale, "{'room':{'perMinute':60}}");
     visit("viewer", "GET", sale + "/room", "");
     visit("admin", "GET", sale + "/room/key", "");
-    for (String step : List.of("/pause", "/resume", "/end")) {
+    for (String step : List.of("/pause", "/reinstate", "/resume", "/end")) {
       visit("admin", "POST", sale + step, "");
     }
     visit("admin", "DELETE", sale, "{'reason':'over'}");

@@ -4,6 +4,7 @@ import dev.doorbuster.Doorbuster;
 import dev.doorbuster.DoorbusterApi;
 import dev.doorbuster.DoorbusterException;
 import io.micrometer.core.instrument.MeterRegistry;
+import java.util.Optional;
 import javax.sql.DataSource;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
@@ -62,7 +63,8 @@ public final class DoorbusterAutoConfiguration {
             .ledgerThreads(properties.ledger().threads())
             .queueMax(properties.ledger().queueMax())
             .recovery(properties.ledger().recovery())
-            .failoverWait(properties.ledger().failoverWait());
+            .allowLossyDatabase(properties.ledger().allowLossyDatabase());
+    Optional.ofNullable(properties.ledger().failoverWait()).ifPresent(builder::failoverWait);
     meters.ifUnique(builder::meterRegistry);
     Doorbuster doorbuster = builder.build();
     if (properties.ledger().rehearse()) {

@@ -54,7 +54,10 @@ record DoorbusterProperties(
    *     threads + 7, the most that the engine uses at once. 0 shares the application's pool.
    * @param recovery Whether to put back commits that the database loses, or else pause the
    *     campaign.
-   * @param failoverWait How long writes wait for the other nodes after a failover, at most.
+   * @param failoverWait How long a silent instance is waited for after a failover. Set it only if
+   *     replication is synchronous. By default the wait has no end.
+   * @param allowLossyDatabase Whether to start on a database that does not flush on commit. It is
+   *     for development.
    * @param rehearse Whether to warm the JVM up on a throwaway SQLite ledger, at the start and ahead
    *     of each sale.
    */
@@ -64,7 +67,8 @@ record DoorbusterProperties(
       @DefaultValue("65536") int queueMax,
       @Nullable Integer poolSize,
       @DefaultValue("true") boolean recovery,
-      @DefaultValue("10s") @DurationUnit(ChronoUnit.SECONDS) Duration failoverWait,
+      @DurationUnit(ChronoUnit.SECONDS) @Nullable Duration failoverWait,
+      @DefaultValue("false") boolean allowLossyDatabase,
       @DefaultValue("false") boolean rehearse) {
     /** Four for reads and operators, two for loading views, and one for the poll. */
     private static final int OTHER_CONNECTIONS = 7;

@@ -38,6 +38,7 @@ import dev.doorbuster.Refused;
 import dev.doorbuster.Report;
 import dev.doorbuster.RoomKey;
 import dev.doorbuster.RoomStatus;
+import dev.doorbuster.Reinstated;
 import dev.doorbuster.Saved;
 import dev.doorbuster.Settings;
 import dev.doorbuster.StockLevel;
@@ -270,6 +271,11 @@ class RemoteCampaign implements CampaignHandle {
   @Override
   public Campaign pause(Note note) {
     return read(Campaign.class, Call.post(path + "/pause").with(note));
+  }
+
+  @Override
+  public Reinstated reinstate(Note note) {
+    return read(Reinstated.class, Call.post(path + "/reinstate").with(note).lengthy());
   }
 
   @Override

@@ -37,6 +37,7 @@ import java.util.Set;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -62,6 +63,7 @@ public final class LedgerKeys implements AccessKeys, AutoCloseable {
   private final LedgerLog log;
   private final KeyUsage usage;
   private final SignOuts signOuts;
+  private final KeyChanges changes;
   private final AtomicReference<KeyRing> ring = new AtomicReference<>(new KeyRing(0, Map.of()));
 
   // Two, so that a write that hangs cannot delay a revocation.
@@ -75,6 +77,7 @@ public final class LedgerKeys implements AccessKeys, AutoCloseable {
     this.log = new LedgerLog(database);
     this.usage = new KeyUsage(database);
     this.signOuts = new SignOuts(database);
+    this.changes = new KeyChanges(database.redo());
   }
 
   /** Loads the keys at the first call, so that an application without any never polls for them. */
@@ -110,15 +113,23 @@ public final class LedgerKeys implements AccessKeys, AutoCloseable {
   /** What it read is dropped if this node has changed a key meanwhile. */
   private void poll() {
     KeyRing known = ring();
-    ring.compareAndSet(
-        known,
-        database.readHere(
-            session -> KeyTable.revision(session) == known.revision() ? known : read(session)));
+    database
+        .readHere(
+            session ->
+                KeyTable.revision(session) == known.revision()
+                    ? Optional.<KeyChanges.Reading>empty()
+                    : Optional.of(changesSince(session, known)))
+        .ifPresent(reading -> ring.compareAndSet(known, changes.learn(reading)));
   }
 
   private KeyRing read(Session session) throws SQLException {
     signOuts.read(session);
     return KeyTable.ring(session);
+  }
+
+  private KeyChanges.Reading changesSince(Session session, KeyRing known) throws SQLException {
+    signOuts.read(session);
+    return KeyChanges.read(session, known);
   }
 
   @Override
@@ -152,6 +163,7 @@ public final class LedgerKeys implements AccessKeys, AutoCloseable {
           }
           return LedgerLog.append(session, List.of(entry));
         });
+    log.remember(entry);
     LOG.info("{}", entry);
     return new Issued(key, secret);
   }
@@ -192,16 +204,19 @@ public final class LedgerKeys implements AccessKeys, AutoCloseable {
   @Override
   public void revoke(String name, Note note) {
     Draft entry = Draft.of(nowMillis(), LogAction.KEY_REVOKED, Inputs.id("name", name), null, note);
+    AtomicBoolean logged = new AtomicBoolean();
     change(
         keys -> keys.values().removeIf(stored -> stored.key().name().equals(name)),
         session -> {
           if (KeyTable.find(session, name) == null) {
             throw DoorbusterException.of(Code.NOT_FOUND, "there is no key %s", Inputs.quote(name));
           }
-          return KeyTable.revoke(session, name, entry.at())
-              ? LedgerLog.append(session, List.of(entry))
-              : 0;
+          logged.set(KeyTable.revoke(session, name, entry.at()));
+          return logged.get() ? LedgerLog.append(session, List.of(entry)) : 0;
         });
+    if (logged.get()) {
+      log.remember(entry);
+    }
     LOG.info("{}", entry);
   }
 
@@ -216,7 +231,9 @@ public final class LedgerKeys implements AccessKeys, AutoCloseable {
         known -> {
           Map<String, StoredKey> keys = new HashMap<>(known.byHash());
           inMemory.accept(keys);
-          return new KeyRing(ThreadLocalRandom.current().nextLong(), keys);
+          Map<String, StoredKey> revoked = new HashMap<>(known.byHash());
+          revoked.keySet().removeAll(keys.keySet());
+          return changes.learn(new KeyChanges.Reading(known, new KeyRing(ThreadLocalRandom.current().nextLong(), keys), revoked));
         });
   }
 

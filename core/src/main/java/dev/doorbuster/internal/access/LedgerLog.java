@@ -78,8 +78,14 @@ final class LedgerLog {
       LOG.warn("{} entries wait for the ledger's log, which loses this: {}", WAITING_MAX, draft);
     } else if (!frequent) {
       LOG.info("{}", draft);
+      remember(draft);
       flush();
     }
+  }
+
+  /** Has an entry written again if a failover loses it. */
+  void remember(Draft draft) {
+    database.redo().remember("log " + draft.id, 1, session -> append(session, List.of(draft)));
   }
 
   /** Writes a batch of what waits, and tells whether there was one. It stays if the write fails. */

@@ -85,7 +85,7 @@ public final class SteadyClock {
 
   /** Returns the latest reading that this machine's own clock would agree to. */
   public long ownLatest() {
-    return machineMillis.getAsLong() + JUMP_MILLIS;
+    return machineMillis.getAsLong() + wall.skippedMillis() + JUMP_MILLIS;
   }
 
   /** Returns the time before which no hold is to expire. */

@@ -97,7 +97,7 @@ final class ActiveCampaigns {
             .database()
             .read(
                 session -> {
-                  TimedSnapshot seen = services.recovery().read(session, id, base);
+                  TimedSnapshot seen = services.recovery().readWhole(session, id, base);
                   return reading.of(session, seen.with(seen.snapshot().live()));
                 });
       } catch (RecoveryPending e) {
@@ -198,7 +198,7 @@ final class ActiveCampaigns {
   /** Puts a campaign that this node has just made into its view. */
   void created(TimedSnapshot seen) {
     Snapshot campaign = seen.snapshot();
-    services.recovery().created(campaign);
+
     Snapshot known = dispatcher(campaign.id()).view().snapshot();
     if (known != null && known.position().birth() != campaign.position().birth()) {
       discard(campaign.id());

@@ -214,6 +214,8 @@ abstract class CampaignReads implements Sale, Lottery, LocalCampaign {
 
   @Override
   public Audit audit() {
+    // The audit trusts no snapshot, but must not recount a ledger that lacks commits.
+    read((session, seen) -> seen);
     return database.readAtLength(
         session -> Auditor.audit(session, CampaignTable.live(session, id, null)));
   }

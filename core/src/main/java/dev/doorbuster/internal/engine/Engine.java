@@ -47,7 +47,7 @@ import dev.doorbuster.internal.model.Records;
 import dev.doorbuster.internal.model.Snapshot;
 import dev.doorbuster.internal.model.TimedSnapshot;
 import dev.doorbuster.internal.recovery.Recovery;
-import dev.doorbuster.internal.recovery.Restoration;
+import dev.doorbuster.internal.recovery.RecoveryStatus;
 import dev.doorbuster.internal.redis.RedisLink;
 import dev.doorbuster.internal.rehearsal.LibraryRehearsal;
 import dev.doorbuster.internal.rehearsal.WarmUp;
@@ -120,7 +120,9 @@ public final class Engine implements Doorbuster {
     this.callbacks = requireNonNullElse(options.callbackExecutor, ownCallbacks);
     this.capacity = new NodeCapacity(options.queueMax, ownCallbacks);
     this.meters = new NodeMeters(registry);
-    this.recovery = new Recovery(database, options.recovery, registry, this::discardView);
+    this.keys = new LedgerKeys(database);
+    this.recovery =
+        new Recovery(database, options.recovery, registry, keys::record, this::discardView);
     this.scheduler = LedgerScheduler.start(database, options.ledgerThreads, meters.commits());
     Ticker rateTicker = database.wallClock().skipping(database.ticker());
     GateServices gates =
@@ -152,7 +154,6 @@ public final class Engine implements Doorbuster {
     this.localLimits =
         Limits.sharing(link, database.ledgerId(), registry, rateTicker, options.callbackExecutor);
     this.limits = new SharedLimits(database, localLimits);
-    this.keys = new LedgerKeys(database);
     this.subscriptions =
         new Subscriptions(
             database, (id, after, limit) -> campaign(id).events(after, limit), registry);
@@ -162,7 +163,11 @@ public final class Engine implements Doorbuster {
     RedisLink link = options.redis == null ? null : RedisLink.open(options.redis);
     Engine engine;
     try {
-      engine = new Engine(options, Database.open(options.ledger, options.ticker), link);
+      engine =
+          new Engine(
+              options,
+              Database.open(options.ledger, options.ticker, options.recovery.allowLossy()),
+              link);
     } catch (RuntimeException e) {
       if (link != null) {
         link.close();
@@ -229,7 +234,7 @@ public final class Engine implements Doorbuster {
   public Saved<Campaign> create(String id, Settings settings, List<ItemSpec> items, Note note) {
     Creation creation =
         new Creation(Inputs.id("campaign", id), settings, List.copyOf(items), requireNonNull(note));
-    TimedSnapshot made = database.writeIdempotently(creation).orElse(null);
+    TimedSnapshot made = recovery.create(creation);
     if (made == null) {
       return new Records.SavedRecord<>(campaign(id).get(), true);
     }
@@ -277,6 +282,7 @@ public final class Engine implements Doorbuster {
   public UserRecords user(String user, Query query) {
     Inputs.text("user", user);
     Filter.expectOnly(query, "a user's records", Filter.CAMPAIGNS);
+    recovery.expectWhole();
     return database.read(session -> UserLookup.read(session, user, query, campaigns::known));
   }
 
@@ -312,7 +318,12 @@ public final class Engine implements Doorbuster {
 
   @Override
   public void restored() {
-    Restoration.declare(database);
+    recovery.restored();
+  }
+
+  @Override
+  public List<String> giveUp(Note note) {
+    return recovery.giveUp(requireNonNull(note));
   }
 
   @Override
@@ -320,13 +331,15 @@ public final class Engine implements Doorbuster {
     Status.Redis redis =
         link == null ? Status.Redis.NONE : link.serving() ? Status.Redis.UP : Status.Redis.DOWN;
     List<Integer> shardsDown = database.shards().down();
+    RecoveryStatus rolls = recovery.status();
     return new NodeStatus(
         database.dialect().name(),
-        !capacity.closed() && database.up(),
+        !capacity.closed() && database.up() && rolls.fault() == null,
         redis,
         capacity.waiting(),
         shardsDown,
-        shardsDown.isEmpty() ? List.of() : campaignsOn(shardsDown));
+        shardsDown.isEmpty() ? List.of() : campaignsOn(shardsDown),
+        rolls);
   }
 
   private List<String> campaignsOn(List<Integer> shards) {
@@ -370,6 +383,7 @@ public final class Engine implements Doorbuster {
     capacity.drain(database.ticker());
     saveLastRefusals();
     subscriptions.close();
+    recovery.report();
     keys.close();
     polls.shutdown();
     rounds.shutdown();

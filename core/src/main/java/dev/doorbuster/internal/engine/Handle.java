@@ -34,6 +34,7 @@ import dev.doorbuster.ItemSpec;
 import dev.doorbuster.Note;
 import dev.doorbuster.Refund;
 import dev.doorbuster.RefundResult;
+import dev.doorbuster.Reinstated;
 import dev.doorbuster.Saved;
 import dev.doorbuster.StockLevel;
 import dev.doorbuster.StockRequest;
@@ -44,6 +45,7 @@ import dev.doorbuster.internal.model.ItemState;
 import dev.doorbuster.internal.model.Phase;
 import dev.doorbuster.internal.model.Snapshot;
 import dev.doorbuster.internal.model.TimedSnapshot;
+import dev.doorbuster.internal.recovery.Reinstatement;
 import dev.doorbuster.internal.rules.Command;
 import dev.doorbuster.internal.rules.Draft;
 import dev.doorbuster.internal.rules.campaign.AddItemsCommand;
@@ -390,6 +392,14 @@ final class Handle extends CampaignReads {
   @Override
   public Campaign pause(Note note) {
     return call(Lifecycle.moveTo(Phase.PAUSED, note));
+  }
+
+  @Override
+  public Reinstated reinstate(Note note) {
+    requireNonNull(note);
+    // Another node may have more to hand in.
+    read((session, seen) -> seen);
+    return Reinstatement.run(database, id, note, this::call);
   }
 
   @Override

@@ -1,7 +1,5 @@
 package dev.doorbuster.internal.engine;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.doorbuster.Inputs;
 import dev.doorbuster.internal.limit.Limits;
 import dev.doorbuster.internal.limit.PolicyEdit;
@@ -15,6 +13,7 @@ import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
@@ -26,6 +25,7 @@ final class SharedLimits implements RateLimits {
   private final Limits local;
   private final Map<String, Long> revisions = new HashMap<>();
   private final AtomicLong writes = new AtomicLong();
+  private boolean loaded;
 
   SharedLimits(Database database, Limits local) {
     this.database = database;
@@ -40,35 +40,57 @@ final class SharedLimits implements RateLimits {
   @Override
   public boolean replace(@Nullable Policy expected, Policy wanted) {
     var versions = edit(wanted.id(), stored -> PolicyEdit.ifUnchanged(expected, stored, wanted));
-    return !versions.after().equals(versions.before());
+    return !Objects.equals(versions.after().policy(), versions.before());
   }
 
   @Override
   public void configure(Policy policy) {
-    Policy stored =
-        database.writeIdempotently(session -> PolicyTable.configure(session, policy)).after();
-    apply(policy.id(), () -> local.enforce(stored));
+    apply(database.writeIdempotently(session -> PolicyTable.configure(session, policy)).after());
   }
 
-  private PolicyTable.Versions edit(String id, Function<@Nullable Policy, Policy> edit) {
+  private PolicyTable.Versions edit(String id, Function<@Nullable Policy, @Nullable Policy> edit) {
     PolicyTable.Versions versions = database.write(session -> PolicyTable.edit(session, id, edit));
-    apply(id, () -> local.enforce(versions.after()));
+    apply(versions.after());
     return versions;
   }
 
   @Override
   public boolean delete(String id) {
     Inputs.id("policy", id);
-    boolean found = database.write(session -> PolicyTable.delete(session, id));
-    apply(id, () -> local.delete(id));
-    return found;
+    return edit(id, stored -> null).before() != null;
   }
 
   /** Makes a write of this node's count at once. The next poll reads the policy back. */
-  private synchronized void apply(String id, Runnable change) {
+  private synchronized void apply(PolicyTable.Stored row) {
     writes.incrementAndGet();
-    revisions.remove(id);
-    change.run();
+    revisions.remove(row.id());
+    remember(row);
+    enforce(row);
+  }
+
+  private void enforce(PolicyTable.Stored row) {
+    Policy policy = row.policy();
+    if (policy == null) {
+      local.delete(row.id());
+    } else {
+      local.enforce(policy);
+    }
+  }
+
+  private void remember(PolicyTable.Stored row) {
+    database
+        .redo()
+        .remember(
+            subject(row.id()), row.revision(), session -> PolicyTable.putUnlessOlder(session, row));
+  }
+
+  /** Tells whether the ledger has lost a change of a policy, which is about to be put back. */
+  private boolean lost(String id, long revision) {
+    return revision < database.redo().order(subject(id));
+  }
+
+  private static String subject(String id) {
+    return "policy " + id;
   }
 
   @Override
@@ -108,21 +130,27 @@ final class SharedLimits implements RateLimits {
    */
   boolean follow(Session session, long writesBefore) throws SQLException {
     Map<String, Long> stored = PolicyTable.revisions(session);
-    List<Policy> changed = PolicyTable.read(session, differing(stored));
+    List<PolicyTable.Stored> changed = PolicyTable.read(session, differing(stored));
     synchronized (this) {
       if (writes() != writesBefore) {
         return false;
       }
       for (Policy policy : local.list()) {
-        if (!stored.containsKey(policy.id())) {
+        if (!stored.containsKey(policy.id()) && !lost(policy.id(), 0)) {
           local.delete(policy.id());
-          revisions.remove(policy.id());
         }
       }
-      for (Policy policy : changed) {
-        local.enforce(policy);
-        revisions.put(policy.id(), requireNonNull(stored.get(policy.id())));
+      revisions.keySet().retainAll(stored.keySet());
+      for (PolicyTable.Stored row : changed) {
+        if (!lost(row.id(), row.revision())) {
+          if (loaded) {
+            remember(row);
+          }
+          enforce(row);
+          revisions.put(row.id(), row.revision());
+        }
       }
+      loaded = true;
       return true;
     }
   }

@@ -47,8 +47,7 @@ final class Batch implements Committer.Job<Transaction> {
         return false;
       }
     }
-    requireNonNull(decided).keep();
-    return true;
+    return requireNonNull(decided).keep();
   }
 
   void settle() {

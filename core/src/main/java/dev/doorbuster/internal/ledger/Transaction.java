@@ -239,11 +239,13 @@ final class Transaction {
     return !writeSet.writes().isEmpty() || locked.snapshot().phase() == Phase.ERASING;
   }
 
-  /** Keeps the write set, whose commit is about to be sent. Erasing is never put back. */
-  void keep() {
-    if (!writeSet.writes().isEmpty() && !locked.snapshot().phase().deleted()) {
-      kept = recovery.buffer().sending(writeSet, diff);
+  /** Keeps the write set, and tells whether its commit may be sent. Erasing is never put back. */
+  boolean keep() {
+    if (writeSet.writes().isEmpty() || locked.snapshot().phase().deleted()) {
+      return true;
     }
+    kept = recovery.sending(writeSet, diff);
+    return kept != null;
   }
 
   /** Follows every attempt, once the callers have their answers. */

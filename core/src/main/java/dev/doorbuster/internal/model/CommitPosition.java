@@ -1,8 +1,8 @@
 package dev.doorbuster.internal.model;
 
 /**
- * A place in a campaign's history. A version alone names none: after the database has lost commits,
- * it gives out versions and campaign numbers again.
+ * A position in a campaign's history. A version alone names none: after the database has lost
+ * commits, it gives out versions and campaign numbers again.
  *
  * @param birth random, and the same for the campaign's whole life
  * @param epoch raised when commits are given up for lost, and by a restore that was meant
@@ -21,7 +21,7 @@ public record CommitPosition(
     boolean recovering) {
   public static final CommitPosition NONE = new CommitPosition(0, 0, 0, 0, 0, 0, false);
 
-  /** Returns the place that a write set leads to. */
+  /** Returns the position that a write set leads to. */
   public CommitPosition next(long id, long firstSeq, long toVersion) {
     boolean marks = toVersion != version;
     return new CommitPosition(

@@ -26,6 +26,7 @@ import dev.doorbuster.Note;
 import dev.doorbuster.Page;
 import dev.doorbuster.Refund;
 import dev.doorbuster.Refunded;
+import dev.doorbuster.Reinstated;
 import dev.doorbuster.Saved;
 import dev.doorbuster.Settings;
 import dev.doorbuster.StockLevel;
@@ -100,6 +101,8 @@ public final class Records {
       @Nullable String randomness,
       boolean lostCommits)
       implements Campaign {}
+
+  public record ReinstatedRecord(long rows, long refused) implements Reinstated {}
 
   public record ItemRecord(ItemState state, long unreleased, @Nullable Instant nextReleaseAt)
       implements Item {

@@ -2,10 +2,12 @@ package dev.doorbuster.internal.recovery;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.doorbuster.internal.model.ClaimRecord;
 import dev.doorbuster.internal.model.CommitPosition;
 import dev.doorbuster.internal.rules.ClaimRow;
 import dev.doorbuster.internal.rules.Diff;
+import dev.doorbuster.internal.rules.EntryRow;
+import dev.doorbuster.internal.rules.KeptRow;
+import dev.doorbuster.internal.rules.LedgerRow;
 import dev.doorbuster.internal.sql.Dialect;
 import dev.doorbuster.internal.sql.Packer;
 import dev.doorbuster.internal.sql.Unpacker;
@@ -16,9 +18,9 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A write set whose commit was sent, with the claims that it made or changed. */
+/** A write set whose commit was sent, with the rows that it made or changed. */
 public final class BufferedCommit {
-  private static final int FORMAT = 1;
+  private static final int FORMAT = 2;
   private static final int OBJECT_BYTES = 240;
 
   /** What is known of the commit. */
@@ -59,11 +61,11 @@ public final class BufferedCommit {
   /** One array costs the collector next to nothing, where rows of objects would cost it much. */
   synchronized byte[] packed() {
     if (packed == null) {
-      List<ClaimRecord> claims = claims(requireNonNull(diff));
-      Packer out = new Packer(1024 + 160 * claims.size());
+      List<LedgerRow> rows = rows(requireNonNull(diff));
+      Packer out = new Packer(1024 + 160 * rows.size());
       out.number(FORMAT);
-      out.number(claims.size());
-      claims.forEach(claim -> LostClaim.pack(claim, out));
+      out.number(rows.size());
+      rows.forEach(row -> KeptRows.pack(row, out));
       out.writes(requireNonNull(writes));
       packed = out.bytes();
       writes = null;
@@ -72,25 +74,29 @@ public final class BufferedCommit {
     return packed;
   }
 
-  private static List<ClaimRecord> claims(Diff diff) {
+  private static List<LedgerRow> rows(Diff diff) {
     return Stream.concat(diff.updates().stream().map(Diff.Update::to), diff.made().stream())
-        .filter(ClaimRow.class::isInstance)
-        .map(row -> ((ClaimRow) row).claim())
+        .filter(row -> row instanceof ClaimRow || row instanceof EntryRow)
         .toList();
   }
 
   /** A packed set, read back. */
-  record Contents(List<LostClaim> claims, Writes writes) {
+  record Contents(List<KeptRow> rows, Writes writes) {
+    /** A ledger can still hold sets that an earlier release could only log. */
+    static boolean readable(byte[] packed) {
+      return new Unpacker(packed).number() == FORMAT;
+    }
+
     static Contents of(byte[] packed, Dialect dialect) {
       Unpacker in = new Unpacker(packed);
       if (in.number() != FORMAT) {
-        throw new IllegalStateException("a write set comes from a newer Doorbuster");
+        throw new IllegalStateException("a write set comes from another release of Doorbuster");
       }
-      List<LostClaim> claims = new ArrayList<>();
+      List<KeptRow> rows = new ArrayList<>();
       for (long left = in.number(); left > 0; left--) {
-        claims.add(LostClaim.unpack(in));
+        rows.add(KeptRows.unpack(in));
       }
-      return new Contents(claims, in.writes(dialect));
+      return new Contents(rows, in.writes(dialect));
     }
   }
 }

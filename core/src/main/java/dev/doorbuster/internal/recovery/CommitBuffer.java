@@ -6,6 +6,7 @@ import dev.doorbuster.internal.async.Ticker;
 import dev.doorbuster.internal.model.Snapshot;
 import dev.doorbuster.internal.rules.Diff;
 import dev.doorbuster.internal.store.WriteSet;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.Iterator;
@@ -14,13 +15,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** This node's trails and recent write sets, bounded in bytes and in age. */
+/**
+ * What this node has seen of each campaign, and its recent write sets, bounded in bytes and in age.
+ */
 public final class CommitBuffer {
   static final long AGE_NANOS_MAX = MINUTES.toNanos(5);
 
-  /** Above this many, a trail with no sets goes as soon as it has been checked. */
+  /** Above this many, a campaign with no sets is forgotten as soon as it has been checked. */
   private static final int CAMPAIGNS_MAX = 10_000;
 
   private final Ticker ticker;
@@ -29,7 +33,14 @@ public final class CommitBuffer {
   private final Set<SeenCommits> suspects = ConcurrentHashMap.newKeySet();
   private final Set<BufferedCommit> inFlight = new HashSet<>();
   private final Set<BufferedCommit> byAge = new LinkedHashSet<>();
+
+  /** When each creation that is under way began. Its set is kept only once it has committed. */
+  private final List<Long> creating = new ArrayList<>();
+
   private long bytes;
+
+  /** When this node last wrote to any of the campaigns that it has forgotten since. */
+  private @Nullable Long forgottenNanos;
 
   CommitBuffer(Ticker ticker, long bytesMax) {
     this.ticker = ticker;
@@ -40,7 +51,7 @@ public final class CommitBuffer {
     return campaigns.get(id);
   }
 
-  /** Returns the trail under a campaign's id, which may be that of an earlier one of that id. */
+  /** Returns what is known under a campaign's id, perhaps of an earlier one of that id. */
   SeenCommits commits(Snapshot campaign) {
     return commits(campaign.id(), campaign.no(), campaign.position().birth());
   }
@@ -70,15 +81,16 @@ public final class CommitBuffer {
   }
 
   /** Keeps a set whose commit is about to be sent. {@link #settle} or {@link #drop} must follow. */
-  public BufferedCommit sending(WriteSet set, Diff diff) {
-    SeenCommits commits = commits(diff.before());
-    if (commits.birth != set.from().birth()) {
+  BufferedCommit sending(WriteSet set, Diff diff) {
+    SeenCommits commits = commits(diff.before().id(), set.campaignNo(), set.to().birth());
+    if (commits.birth != set.to().birth()) {
       throw new RecoveryPending();
     }
     BufferedCommit kept = new BufferedCommit(commits, set, diff, ticker.nanos());
     synchronized (this) {
       inFlight.add(kept);
       commits.sets.addLast(kept);
+      commits.wroteNanos = kept.sentNanos;
     }
     return kept;
   }
@@ -141,8 +153,23 @@ public final class CommitBuffer {
     return inFlight.stream().anyMatch(kept -> kept.commits == commits);
   }
 
+  /** Tells whether a commit that was sent by then has not ended yet. */
   synchronized boolean inFlightSince(long nanos) {
-    return inFlight.stream().anyMatch(kept -> kept.sentNanos - nanos <= 0);
+    return Stream.concat(creating.stream(), inFlight.stream().map(kept -> kept.sentNanos))
+        .anyMatch(sent -> sent - nanos <= 0);
+  }
+
+  /** Tells whether the last set that was sent for a campaign may or may not have been committed. */
+  synchronized boolean inDoubt(SeenCommits commits) {
+    return !commits.sets.isEmpty() && commits.sets.getLast().fate == BufferedCommit.Fate.IN_DOUBT;
+  }
+
+  synchronized void creationBegins(Long nanos) {
+    creating.add(nanos);
+  }
+
+  synchronized void creationEnds(Long nanos) {
+    creating.remove(nanos);
   }
 
   /**
@@ -164,13 +191,22 @@ public final class CommitBuffer {
     for (String id : campaigns.keySet()) {
       campaigns.computeIfPresent(
           id,
-          (same, commits) ->
-              commits.sets.isEmpty()
-                      && nanos - commits.usedNanos > idleMax
-                      && !suspects.contains(commits)
-                  ? null
-                  : commits);
+          (same, commits) -> {
+            if (!commits.sets.isEmpty()
+                || nanos - commits.usedNanos <= idleMax
+                || suspects.contains(commits)) {
+              return commits;
+            }
+            if (commits.wroteNanos != null && !forgotWriteSince(commits.wroteNanos)) {
+              forgottenNanos = commits.wroteNanos;
+            }
+            return null;
+          });
     }
+  }
+
+  synchronized boolean forgotWriteSince(long nanos) {
+    return forgottenNanos != null && forgottenNanos - nanos >= 0;
   }
 
   synchronized long bytes() {

@@ -1,8 +1,8 @@
 package dev.doorbuster.internal.recovery;
 
 import dev.doorbuster.internal.model.CommitPosition;
-import dev.doorbuster.internal.model.Snapshot;
 import dev.doorbuster.internal.sql.Session;
+import dev.doorbuster.internal.store.CampaignTable;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -45,35 +45,28 @@ final class Deposits {
     }
   }
 
-  List<Deposit> all() {
-    return all;
+  /** Returns the sets that were committed once, and that the ledger lacks, oldest first. */
+  List<Deposit> unheld(Session session, CampaignTable.Head head) throws SQLException {
+    List<Deposit> unheld = new ArrayList<>();
+    for (Deposit set : committed) {
+      if (!HistoryCheck.holds(session, head, set.to())) {
+        unheld.add(set);
+      }
+    }
+    return unheld;
   }
 
-  /** Returns the sets that are known to have been committed once, oldest first. */
-  List<Deposit> committed() {
-    return committed;
-  }
-
-  /** Returns the set that came after a place. Null if nobody has it, or if two did. */
+  /** Returns the set that came after a position. Null if nobody has it, or if two did. */
   @Nullable Deposit after(CommitPosition position) {
     List<Deposit> next =
         children.getOrDefault(new Parent(position.setId(), position.version()), List.of());
     return next.size() == 1 ? next.get(0) : null;
   }
 
-  /** Returns the gap that is being filled, if the repair has been given up. */
-  @Nullable Deposit gap() {
-    return all.stream()
-        .filter(deposit -> deposit.kind() == Deposit.Kind.GAP)
-        .findFirst()
-        .orElse(null);
-  }
-
-  /** Tells whether the ledger holds every place that a node has seen. */
-  boolean reachedBy(Session session, Snapshot campaign) throws SQLException {
+  /** Tells whether the ledger holds every position that a node has seen. */
+  boolean reachedBy(Session session, CampaignTable.Head head) throws SQLException {
     for (Deposit deposit : all) {
-      if (deposit.kind() == Deposit.Kind.SEEN
-          && !HistoryCheck.holds(session, campaign, deposit.to())) {
+      if (deposit.kind() == Deposit.Kind.SEEN && !HistoryCheck.holds(session, head, deposit.to())) {
         return false;
       }
     }

@@ -1,18 +1,13 @@
 package dev.doorbuster.internal.recovery;
 
 import dev.doorbuster.internal.model.CommitPosition;
-import dev.doorbuster.internal.model.Phase;
 import dev.doorbuster.internal.model.Snapshot;
-import dev.doorbuster.internal.sql.Database;
 import dev.doorbuster.internal.sql.Session;
-import dev.doorbuster.internal.sql.Shards;
 import dev.doorbuster.internal.store.CampaignTable;
 import dev.doorbuster.internal.store.events.EventIndex;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Checks that the ledger still holds all that this node has seen, and suspects it otherwise. */
@@ -23,25 +18,49 @@ final class HistoryCheck {
     this.buffer = buffer;
   }
 
-  /** Tells whether a campaign's history, as it was found, passes through a place. */
-  static boolean holds(
-      Session session, long no, Phase phase, CommitPosition found, CommitPosition position)
+  /** Tells whether a campaign's history, as it was found, passes through a position. */
+  static boolean holds(Session session, CampaignTable.Head head, CommitPosition position)
       throws SQLException {
+    CommitPosition found = head.position();
     if (position.birth() != found.birth()) {
       return false;
     }
-    if (phase.deleted() || position.samePosition(found)) {
+    // A deleted campaign's marks are erased with it.
+    if ((head.phase().deleted() && found.version() > 0) || position.samePosition(found)) {
       return true;
     }
     return position.version() <= found.version()
         && (position.markSeq() == 0
             || (position.markSeq() == found.markSeq() && position.markId() == found.markId())
-            || EventIndex.hasMark(session, no, position.markSeq(), position.markId()));
+            || EventIndex.hasMark(session, head.no(), position.markSeq(), position.markId()));
   }
 
-  static boolean holds(Session session, Snapshot found, CommitPosition position)
+  static List<CommitPosition> missing(
+      Session session, CampaignTable.Head head, List<CommitPosition> positions)
       throws SQLException {
-    return holds(session, found.no(), found.phase(), found.position(), position);
+    List<CommitPosition> missing = new ArrayList<>();
+    for (CommitPosition position : positions) {
+      if (!holds(session, head, position)) {
+        missing.add(position);
+      }
+    }
+    return missing;
+  }
+
+  /** Returns the sets after the last that the ledger holds. The acknowledged ones form a chain. */
+  static List<BufferedCommit> unheld(
+      Session session, CampaignTable.Head head, List<BufferedCommit> sets) throws SQLException {
+    List<BufferedCommit> chain = sets.stream().filter(BufferedCommit::acknowledged).toList();
+    int low = 0;
+    for (int high = chain.size(); low < high; ) {
+      int middle = (low + high) >>> 1;
+      if (holds(session, head, chain.get(middle).to)) {
+        low = middle + 1;
+      } else {
+        high = middle;
+      }
+    }
+    return sets.subList(low == 0 ? 0 : sets.indexOf(chain.get(low - 1)) + 1, sets.size());
   }
 
   /**
@@ -64,7 +83,7 @@ final class HistoryCheck {
     if (found == null && known == null) {
       return null;
     }
-    if (found == null || !holdsAll(session, found.head(), positions)) {
+    if (found == null || !missing(session, found.head(), positions).isEmpty()) {
       suspect(known, base);
       throw new RecoveryPending();
     }
@@ -83,17 +102,6 @@ final class HistoryCheck {
     CampaignTable.@Nullable Found run() throws SQLException;
   }
 
-  private static boolean holdsAll(
-      Session session, CampaignTable.Head head, List<CommitPosition> positions)
-      throws SQLException {
-    for (CommitPosition position : positions) {
-      if (!holds(session, head.no(), head.phase(), head.position(), position)) {
-        return false;
-      }
-    }
-    return true;
-  }
-
   private void suspect(@Nullable SeenCommits commits, @Nullable Snapshot base) {
     if (commits != null) {
       if (base != null) {
@@ -101,45 +109,5 @@ final class HistoryCheck {
       }
       buffer.suspects().add(commits);
     }
-  }
-
-  /**
-   * Returns the work of checking a shard's trails. It tells whether each campaign is whole, or is
-   * barred and has all that this node can give it.
-   */
-  Database.Work<Boolean> sweep(Shards shards, int shard) {
-    Map<SeenCommits, List<CommitPosition>> seen = new HashMap<>();
-    buffer.campaigns().stream()
-        .filter(commits -> shards.of(commits.no) == shard)
-        .forEach(commits -> seen.put(commits, commits.positions()));
-    return session -> {
-      session.enter(shard);
-      Map<Long, CampaignTable.Head> heads = new HashMap<>();
-      CampaignTable.heads(session, seen.keySet().stream().map(commits -> commits.no).toList())
-          .forEach(head -> heads.put(head.no(), head));
-      boolean done = true;
-      for (Map.Entry<SeenCommits, List<CommitPosition>> entry : seen.entrySet()) {
-        SeenCommits commits = entry.getKey();
-        CampaignTable.Head head = heads.get(commits.no);
-        if (head == null || !whole(session, commits, head, entry.getValue())) {
-          buffer.suspects().add(commits);
-          done &= head != null && head.position().recovering() && commits.handedIn;
-        }
-      }
-      return done;
-    };
-  }
-
-  private static boolean whole(
-      Session session, SeenCommits commits, CampaignTable.Head head, List<CommitPosition> positions)
-      throws SQLException {
-    CommitPosition found = head.position();
-    if (found.recovering()
-        || found.birth() != commits.birth
-        || !holdsAll(session, head, positions)) {
-      return false;
-    }
-    commits.advance(positions, found);
-    return true;
   }
 }

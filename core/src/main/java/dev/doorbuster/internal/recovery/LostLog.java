@@ -1,8 +1,13 @@
 package dev.doorbuster.internal.recovery;
 
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import dev.doorbuster.ClaimState;
+import dev.doorbuster.internal.rules.KeptRow;
 import dev.doorbuster.internal.sql.Dialect;
+import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -26,12 +31,33 @@ final class LostLog {
 
   /** Takes the sets newest first, so that each claim is logged in its last state. */
   void add(byte[] packed, long fromVersion) {
-    for (LostClaim claim : BufferedCommit.Contents.of(packed, dialect).claims()) {
-      List<String> name = List.of(claim.user(), claim.key(), claim.item());
+    for (KeptRow row : BufferedCommit.Contents.of(packed, dialect).rows()) {
+      long seq = row.origin().seq();
+      List<String> name = List.of(row.origin().user(), row.origin().key(), row.item());
       // No older set has a claim that this one made, so only the others need remembering.
-      if (claim.seq() > fromVersion ? !logged.remove(name) : logged.add(name)) {
-        (claim.seq() > intactVersion ? MISSING : CHANGED).error("{}", claim.json(campaign));
+      if (row instanceof KeptRow.OfClaim claim
+          && (seq > fromVersion ? !logged.remove(name) : logged.add(name))) {
+        (seq > intactVersion ? MISSING : CHANGED).error("{}", json(claim));
       }
     }
+  }
+
+  private String json(KeptRow.OfClaim claim) {
+    return JsonNodeFactory.instance
+        .objectNode()
+        .put("campaign", campaign)
+        .put("user", claim.origin().user())
+        .put("item", claim.item())
+        .put("key", claim.origin().key())
+        .put("quantity", claim.quantity())
+        .put("state", claim.state().name().toLowerCase(Locale.ROOT))
+        .put("reference", claim.reference())
+        .put("refunded", claim.partRefunded())
+        .put(
+            "expiresAt",
+            claim.state() == ClaimState.HELD
+                ? Instant.ofEpochMilli(claim.expiresMillis()).toString()
+                : null)
+        .toString();
   }
 }

@@ -2,28 +2,39 @@ package dev.doorbuster.internal.recovery;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.MINUTES;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.doorbuster.DoorbusterException;
+import dev.doorbuster.Note;
+import dev.doorbuster.access.LogAction;
 import dev.doorbuster.internal.heap.HeapShare;
 import dev.doorbuster.internal.model.Errors;
+import dev.doorbuster.internal.model.HoldGrace;
 import dev.doorbuster.internal.model.Snapshot;
 import dev.doorbuster.internal.model.TimedSnapshot;
+import dev.doorbuster.internal.rules.Diff;
+import dev.doorbuster.internal.rules.Journal;
 import dev.doorbuster.internal.rules.campaign.Features;
 import dev.doorbuster.internal.sql.Database;
 import dev.doorbuster.internal.sql.Session;
 import dev.doorbuster.internal.sql.SqlErrors;
 import dev.doorbuster.internal.store.CampaignTable;
+import dev.doorbuster.internal.store.Creation;
 import dev.doorbuster.internal.store.ServerName;
+import dev.doorbuster.internal.store.WriteSet;
 import io.micrometer.core.instrument.MeterRegistry;
+import java.lang.management.ManagementFactory;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.util.HashMap;
-import java.util.HashSet;
+import java.util.HexFormat;
 import java.util.List;
-import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -42,51 +53,88 @@ public final class Recovery implements AutoCloseable {
 
   private static final long CALM_ROUND_NANOS = MILLISECONDS.toNanos(200);
 
+  /** The node must sign the roll in between. */
+  private static final long REPAIRS_NANOS = MILLISECONDS.toNanos(500);
+
+  private static final long PAUSE_NANOS = MILLISECONDS.toNanos(50);
+
+  /** So many pauses leave a creation, or a closing node, time for its transaction. */
+  private static final int PAUSES_MAX = 60;
+
   /**
    * How a node recovers.
    *
    * @param enabled if not, a node that sees a loss goes on from what the database has
-   * @param failoverWait how long writes wait for the other nodes at most
+   * @param failoverWait how long a silent node is waited for after a move; null for no end
+   * @param allowLossy whether to sell on a database that does not flush on commit
    * @param keptBytesMax the memory for write sets
    */
-  public record Options(boolean enabled, Duration failoverWait, long keptBytesMax) {
-    public static final Duration WAIT = Duration.ofSeconds(10);
+  public record Options(
+      boolean enabled, @Nullable Duration failoverWait, boolean allowLossy, long keptBytesMax) {
+    public static final Options DEFAULT = new Options(true, null, false);
 
-    public Options(boolean enabled, Duration failoverWait) {
-      this(enabled, failoverWait, HeapShare.COMMIT_BUFFER.bytes());
+    public Options(boolean enabled, @Nullable Duration failoverWait, boolean allowLossy) {
+      this(enabled, failoverWait, allowLossy, HeapShare.COMMIT_BUFFER.bytes());
     }
   }
+
+  /** What the roll calls and repairs of one node share. */
+  record Parts(
+      String node,
+      Options options,
+      Database database,
+      Attempts attempts,
+      CommitBuffer buffer,
+      RecoveryMeters meters,
+      RecoveryNews news,
+      Consumer<String> discardView) {}
 
   /** The failure of an attempt to reach the roll, which speaks for the calls made before it. */
   public record Trouble(DoorbusterException cause, long sinceNanos) {}
 
   private final Database database;
-  private final boolean enabled;
+
   private final CommitBuffer buffer;
   private final HistoryCheck history;
   private final List<RollCall> rollCalls;
-  private final Repair.Tools tools;
-  private final Map<SeenCommits, Repair> repairs = new HashMap<>();
+  private final Parts parts;
   private volatile boolean closed;
   private long roundNanos;
   private long sweepNanos;
 
   /** With {@code discardView}, the node forgets its picture of the campaign of that id. */
   public Recovery(
-      Database database, Options options, MeterRegistry registry, Consumer<String> discardView) {
-    RecoveryMeters meters = new RecoveryMeters(registry);
+      Database database,
+      Options options,
+      MeterRegistry registry,
+      RecoveryNews.Log log,
+      Consumer<String> discardView) {
     this.database = database;
-    this.enabled = options.enabled;
-    this.buffer = new CommitBuffer(database.ticker(), enabled ? options.keptBytesMax : 0);
+    this.buffer = new CommitBuffer(database.ticker(), options.enabled ? options.keptBytesMax : 0);
     this.history = new HistoryCheck(buffer);
-    long waitNanos = enabled ? options.failoverWait.toNanos() : 0;
+    this.parts =
+        new Parts(
+            name(),
+            options,
+            database,
+            new Attempts(database),
+            buffer,
+            new RecoveryMeters(registry),
+            new RecoveryNews(log),
+            discardView);
     this.rollCalls =
         IntStream.range(0, database.dialect().shards())
-            .mapToObj(shard -> new RollCall(database, shard, buffer, meters, waitNanos))
+            .mapToObj(shard -> new RollCall(parts, shard))
             .toList();
-    this.tools = new Repair.Tools(database, new Attempts(database), buffer, meters, discardView);
     this.sweepNanos = database.ticker().nanos();
-    meters.watch(this::busy, buffer, database.clock());
+    parts.meters.watch(this, database.clock());
+  }
+
+  /** The process and its host, for a person to find, and a random part, since those come again. */
+  private static String name() {
+    return ManagementFactory.getRuntimeMXBean().getName()
+        + "/"
+        + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextInt());
   }
 
   public CommitBuffer buffer() {
@@ -98,12 +146,41 @@ public final class Recovery implements AutoCloseable {
    */
   public TimedSnapshot read(Session session, String id, @Nullable Snapshot base)
       throws SQLException {
+    return steady(find(session, id, base).complete(session, base));
+  }
+
+  /** Like {@link #read}, for an answer that must leave out no commit of another node either. */
+  public TimedSnapshot readWhole(Session session, String id, @Nullable Snapshot base)
+      throws SQLException {
+    CampaignTable.Found found = find(session, id, base);
+    if (!rollCall(found.head().no()).mayRead(found.server())) {
+      throw new RecoveryPending();
+    }
+    TimedSnapshot seen = steady(found.complete(session, base));
+    long until = database.clock().holdsStandUntil();
+    return seen.clock() < until ? seen.with(seen.snapshot().with(new HoldGrace(until))) : seen;
+  }
+
+  private CampaignTable.Found find(Session session, String id, @Nullable Snapshot base)
+      throws SQLException {
     CampaignTable.Found found =
         history.check(session, id, base, () -> CampaignTable.find(session, id, base));
     if (found == null) {
-      throw Errors.noCampaign(id);
+      // Its creation may yet be put back.
+      throw mayRead() ? Errors.noCampaign(id) : new RecoveryPending();
     }
-    return steady(found.complete(session, base));
+    return found;
+  }
+
+  private boolean mayRead() {
+    return rollCalls.stream().allMatch(rollCall -> rollCall.mayRead(null));
+  }
+
+  /** Throws {@code unavailable} while a read over all campaigns may lack commits. */
+  public void expectWhole() {
+    if (!mayRead() || !buffer.suspects().isEmpty()) {
+      throw RecoveryPending.answer();
+    }
   }
 
   /**
@@ -171,19 +248,65 @@ public final class Recovery implements AutoCloseable {
     return now == seen.clock() ? seen : new TimedSnapshot(seen.snapshot(), seen.sentNanos(), now);
   }
 
-  /** Notes a campaign that this node has made. If it knew another of that id, that one is lost. */
-  public void created(Snapshot campaign) {
-    SeenCommits commits = buffer.commits(campaign);
-    if (commits.birth != campaign.position().birth()) {
-      Repair.vanished(tools, commits);
-      commits = buffer.commits(campaign);
+  /** Keeps a set whose commit is about to be sent. Returns null if it may not be sent after all. */
+  public @Nullable BufferedCommit sending(WriteSet set, Diff diff) {
+    BufferedCommit kept = buffer.sending(set, diff);
+    // In this order: a report either waits for this commit, or has barred it.
+    if (rollCall(set.campaignNo()).mayWrite()) {
+      return kept;
     }
-    commits.advance(List.of(), campaign.position());
+    buffer.drop(kept);
+    return null;
+  }
+
+  /** Makes a campaign, and keeps that like any commit. Returns null for a repeat. */
+  public @Nullable TimedSnapshot create(Creation creation) {
+    for (int pauses = 0; ; pauses++) {
+      Long nanos = database.ticker().nanos();
+      buffer.creationBegins(nanos);
+      try {
+        Creation.Made made =
+            database.writeIdempotently(session -> create(session, creation)).orElse(null);
+        if (made == null) {
+          return null;
+        }
+        BufferedCommit kept = buffer.sending(made.set(), made.diff());
+        buffer.committed(kept);
+        buffer.settle(kept);
+        return made.campaign();
+      } catch (RecoveryPending e) {
+        Trouble trouble = rollCalls.get(0).trouble();
+        if (trouble != null || pauses == PAUSES_MAX) {
+          throw trouble != null ? trouble.cause : RecoveryPending.answer();
+        }
+      } finally {
+        buffer.creationEnds(nanos);
+      }
+      LockSupport.parkNanos(PAUSE_NANOS);
+    }
+  }
+
+  /** A lost campaign may have had the id or the number, until every node has reported. */
+  private Optional<Creation.Made> create(Session session, Creation creation) throws SQLException {
+    if (!rollCalls.get(0).mayWrite()) {
+      throw new RecoveryPending();
+    }
+    history.check(
+        session, creation.id(), null, () -> CampaignTable.find(session, creation.id(), null));
+    Optional<Creation.Made> made = creation.run(session);
+    if (made.isPresent()) {
+      long no = made.get().set().campaignNo();
+      lockRow(session, no);
+      if (!rollCall(no).mayWrite()) {
+        throw new RecoveryPending();
+      }
+    }
+    return made;
   }
 
   /** Tells whether a campaign's writes must wait. */
   public boolean bars(Snapshot campaign) {
-    return !rollCall(campaign.no()).settled() || buffer.suspects(campaign.id());
+    return !rollCall(campaign.no()).mayWrite() || buffer.suspects(campaign.id());
   }
 
   /** Tells whether its reads must too. */
@@ -202,7 +325,12 @@ public final class Recovery implements AutoCloseable {
   }
 
   public boolean busy() {
-    return !buffer.suspects().isEmpty() || !rollCalls.stream().allMatch(RollCall::settled);
+    return !buffer.suspects().isEmpty()
+        || rollCalls.stream().anyMatch(one -> !one.settled() || one.scanDue());
+  }
+
+  public RecoveryStatus status() {
+    return new RecoveryStatus(rollCalls.stream().map(RollCall::status).toList());
   }
 
   private RollCall rollCall(long campaignNo) {
@@ -221,34 +349,108 @@ public final class Recovery implements AutoCloseable {
     rollCalls.forEach(rollCall -> rollCall.round(sweep));
     if (sweep && !busy() && rollCalls.stream().allMatch(rollCall -> rollCall.trouble() == null)) {
       buffer.age();
+      database.redo().forgetOlderThan(CommitBuffer.AGE_NANOS_MAX);
     }
-    Set<RollCall> failed = new HashSet<>();
-    for (SeenCommits commits : List.copyOf(buffer.suspects())) {
-      RollCall rollCall = rollCall(commits.no);
-      long outages = rollCall.outages();
-      if (!closed && rollCall.trouble() == null && !failed.contains(rollCall)) {
-        repair(rollCall, commits);
-      }
-      if (rollCall.outages() != outages) {
-        failed.add(rollCall);
-      }
+    rollCalls.forEach(this::repair);
+    if (buffer.suspects().isEmpty()) {
+      parts.news.flush();
     }
-    repairs.keySet().retainAll(buffer.suspects());
   }
 
-  private void repair(RollCall rollCall, SeenCommits commits) {
-    if (!enabled) {
-      LOG.error(
-          "The database may have lost commits of campaign {}, and recovery is off", commits.id);
-      tools.meters().lost(0);
-      tools.discardView().accept(commits.id);
-      buffer.drop(commits);
-      return;
-    }
+  private void repair(RollCall rollCall) {
+    long started = database.ticker().nanos();
+    List<SeenCommits> suspects =
+        buffer.suspects().stream().filter(commits -> rollCall(commits.no) == rollCall).toList();
     try {
-      repairs.computeIfAbsent(commits, suspect -> new Repair(tools, rollCall, suspect)).step();
-    } catch (SQLException | RuntimeException e) {
-      LOG.warn("A step in the repair of campaign {} failed: {}", commits.id, SqlErrors.describe(e));
+      if (suspects.isEmpty()
+          && rollCall.scanDue()
+          && rollCall.mayWrite()
+          && rollCall.trouble() == null) {
+        suspects = database.readHere(session -> Bar.barred(session, rollCall.shard(), buffer));
+        buffer.suspects().addAll(suspects);
+        if (suspects.isEmpty()) {
+          rollCall.scanned();
+        }
+      }
+    } catch (DoorbusterException e) {
+      LOG.debug("The next round looks for barred campaigns again", e);
+    }
+    // From anywhere, so that the nodes share the work, and a stuck campaign holds up no other.
+    int first = ThreadLocalRandom.current().nextInt(suspects.size() + 1);
+    for (int i = 0;
+        i < suspects.size()
+            && !closed
+            && rollCall.mayWrite()
+            && rollCall.trouble() == null
+            && database.ticker().nanos() - started < REPAIRS_NANOS;
+        i++) {
+      SeenCommits commits = suspects.get((first + i) % suspects.size());
+      try {
+        new Repair(parts, rollCall, commits).step();
+      } catch (SQLException | RuntimeException e) {
+        LOG.warn(
+            "A step in the repair of campaign {} failed: {}", commits.id, SqlErrors.describe(e));
+      }
+    }
+  }
+
+  /** Stops waiting for the nodes that have not reported, and returns their names. */
+  public List<String> giveUp(Note note) {
+    Set<String> names = new TreeSet<>();
+    for (RollCall rollCall : rollCalls) {
+      if (database.shards().down().contains(rollCall.shard())) {
+        continue;
+      }
+      names.addAll(
+          database.write(session -> Decisions.giveUp(session, rollCall.shard(), parts.node)));
+    }
+    if (!names.isEmpty()) {
+      parts.news.decided(LogAction.LEDGER_GIVEN_UP, String.join(", ", names), note);
+      finishRepairs(PAUSES_MAX * PAUSE_NANOS / 2);
+    }
+    return List.copyOf(names);
+  }
+
+  /** Declares that the ledger is meant to be as it is, and writes a gap into every campaign. */
+  public void restored() {
+    for (RollCall rollCall : rollCalls) {
+      database.writeIdempotently(session -> Decisions.restored(session, rollCall.shard()));
+    }
+    parts.news.decided(LogAction.LEDGER_RESTORED, null, Journal.BY_SYSTEM);
+    finishRepairs(MINUTES.toNanos(10));
+  }
+
+  /** What is not done by then stays barred, and any node goes on with it. */
+  private void finishRepairs(long nanosMax) {
+    long started = database.ticker().nanos();
+    for (int pauses = 0; pauses < PAUSES_MAX && database.ticker().nanos() - started < nanosMax; ) {
+      roundNow();
+      if (!busy()) {
+        roundNow();
+        return;
+      }
+      if (buffer.suspects().isEmpty() || !rollCalls.stream().allMatch(RollCall::mayWrite)) {
+        pauses++;
+        LockSupport.parkNanos(PAUSE_NANOS);
+      }
+    }
+  }
+
+  private synchronized void roundNow() {
+    roundNanos -= CALM_ROUND_NANOS;
+    round();
+  }
+
+  /** Lets a node that is about to stop hand in what it has, for a few seconds at most. */
+  public void report() {
+    long started = database.ticker().nanos();
+    for (int i = 0;
+        i < PAUSES_MAX
+            && database.up()
+            && (i == 0 || rollCalls.stream().anyMatch(RollCall::owesReport))
+            && database.ticker().nanos() - started < PAUSES_MAX * PAUSE_NANOS;
+        i++) {
+      roundNow();
     }
   }
 
@@ -257,11 +459,13 @@ public final class Recovery implements AutoCloseable {
   public void close() {
     closed = true;
 
-    tools.meters().close();
-    try {
-      rollCalls.forEach(RollCall::leave);
-    } catch (DoorbusterException e) {
-      LOG.debug("The others will strike this node off the roll", e);
+    parts.meters.close();
+    for (RollCall rollCall : rollCalls) {
+      try {
+        rollCall.leave();
+      } catch (DoorbusterException e) {
+        LOG.debug("The others will strike this node off the roll", e);
+      }
     }
   }
 }

@@ -8,7 +8,6 @@ import io.micrometer.core.instrument.Meter;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.BooleanSupplier;
 
 /** The metrics of failovers and of what they lost. */
 final class RecoveryMeters implements AutoCloseable {
@@ -35,14 +34,27 @@ final class RecoveryMeters implements AutoCloseable {
         .register(registry);
   }
 
-  void watch(BooleanSupplier recovering, CommitBuffer buffer, SteadyClock clock) {
+  void watch(Recovery recovery, SteadyClock clock) {
     watching.add(
-        Gauge.builder("doorbuster.recovering", () -> recovering.getAsBoolean() ? 1 : 0)
+        Gauge.builder("doorbuster.ledger.waiting", () -> recovery.status().waits() ? 1 : 0)
+            .description("1 while nothing is sold until other nodes report")
+            .register(registry));
+    watching.add(
+        Gauge.builder(
+                "doorbuster.replication.synchronous",
+                () -> {
+                  Boolean synchronous = recovery.status().synchronous();
+                  return synchronous == null ? Double.NaN : synchronous ? 1 : 0;
+                })
+            .description("1 if commits wait for a replica; no number if that cannot be read")
+            .register(registry));
+    watching.add(
+        Gauge.builder("doorbuster.recovering", () -> recovery.busy() ? 1 : 0)
             .description("1 while writes wait for the other nodes, or for a repair")
             .register(registry));
     watching.add(
-        Gauge.builder("doorbuster.kept.bytes", buffer::bytes)
-            .description("CommitBuffer that holds this node's recent commits")
+        Gauge.builder("doorbuster.kept.bytes", recovery.buffer()::bytes)
+            .description("Memory that holds this node's recent commits")
             .register(registry));
     watching.add(
         FunctionCounter.builder("doorbuster.clock.steps", clock, SteadyClock::steps)

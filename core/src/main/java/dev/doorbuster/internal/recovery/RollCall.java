@@ -4,319 +4,496 @@ import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import dev.doorbuster.DoorbusterException;
+import dev.doorbuster.Status;
 import dev.doorbuster.internal.sql.Database;
+import dev.doorbuster.internal.sql.Server;
 import dev.doorbuster.internal.sql.Session;
 import dev.doorbuster.internal.sql.SqlErrors;
+import dev.doorbuster.internal.store.ServerName;
 import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Gives the other nodes time to notice a loss on one shard before this one writes to it again.
+ * Decides when this node may write to one shard: once every node on the roll has answered the last
+ * call that concerns it.
  *
- * <p>A node whose connection has failed calls the roll, and waits. A new server or a known loss
- * sounds the alarm, a call for which all wait. A node answers once it has checked every campaign
- * that it remembers. The wait ends when all have answered, or by striking the others off.
+ * <p>A node makes a <em>call</em> when it joins, and whenever it may have reached another server.
+ * Only the caller waits for that. A move or a proven loss sounds the <em>alarm</em>, a call for
+ * which all wait. A node answers, or <em>reports</em>, in a transaction that finds all that it
+ * remembers in the ledger, or deposits it there. So a report cannot outlast what it reports.
+ *
+ * <p>A wait ends early only when a node is struck off. That is safe in calm times: it is a commit
+ * after the node's last, and a replica that has it has those too. Under an alarm it is left to a
+ * person, or to {@code failoverWait}.
  */
 final class RollCall {
   private static final Logger LOG = LoggerFactory.getLogger(RollCall.class);
-  private static final long SILENCE_NANOS_MIN = SECONDS.toNanos(10);
-  private static final int SERVERS_MAX = 256;
+  private static final long SILENCE_NANOS = SECONDS.toNanos(10);
 
-  /** Stands for the nodes whose lines were lost, until one that knew them has answered. */
-  private static final String UNKNOWN_NODES = "?";
+  /** Half the silence, so that a node that was frozen cannot write after it is struck off. */
+  private static final long SIGNATURE_NANOS = SECONDS.toNanos(5);
 
-  private record Heard(long beat, long nanos) {}
+  private static final long HOLD_GRACE_MILLIS = 60_000;
+  private static final int WORKERS_MAX = 256;
 
-  private record Update(NodeRoster roster, boolean called) {}
+  private enum State {
+    /** It owes the roll a call: it is new, was struck off, or may have reached another server. */
+    JOINING,
+    /** Its own call is open. Nothing is known to be lost, so reads go on. */
+    CALLING,
+    /** The alarm is open, or due. Commits may be missing, so reads wait too. */
+    WAITING,
+    /** Nobody has anything to put back. */
+    SELLING
+  }
 
+  /** When a node's line was first seen as it now is. */
+  private record Heard(long signedAt, long nanos) {}
+
+  /** What a transaction has read or written, and where. */
+  private record Sight(NodeRoster roll, Server server) {}
+
+  /** What calls for a signature, as it stood before that began. */
+  private record News(long outages, Set<String> strangers) {}
+
+  private final Recovery.Parts parts;
   private final Database database;
-  private final Attempts attempts;
   private final int shard;
-  private final CommitBuffer buffer;
-  private final HistoryCheck history;
-  private final RecoveryMeters meters;
-  private final long waitNanos;
-  private final String node = Long.toHexString(ThreadLocalRandom.current().nextLong());
+  private final HandIn handIn;
+  private final ServerWatch watch;
 
   // Any thread reads these.
-  private final Set<String> strangers = ConcurrentHashMap.newKeySet();
-  private volatile Set<String> servers = Set.of();
-  private volatile boolean waiting = true;
-  private volatile boolean alarmWanted;
-  private volatile long outagesCalled;
+  private volatile State state = State.JOINING;
+  private volatile NodeRoster roll = new NodeRoster();
+  private volatile long ownCall;
+  private volatile long signedNanos;
   private volatile long unsettledNanos;
+  private volatile long sellingNanos;
+  private volatile long outagesCalled;
   private volatile Recovery.@Nullable Trouble trouble;
 
-  // These belong to the thread that runs the rounds.
+  /** The servers that transactions have reached, and the roll was not read from. */
+  private final Set<String> strangers = ConcurrentHashMap.newKeySet();
+
+  // Only the round changes the rest.
   private final Map<String, Heard> heard = new HashMap<>();
 
-  /** The nodes that were on a roll which the database may since have lost. */
-  private final Set<String> remembered = new HashSet<>();
+  /**
+   * The nodes that were on the roll before it went back. The new one may not have heard of them.
+   */
+  private final Set<String> formerNodes = new HashSet<>();
 
-  private @Nullable NodeRoster last;
-  private long ownCall;
-  private long awaited;
-  private long awaitedSinceNanos;
-  private long callSeenNanos;
-  private long beatNanos;
+  private volatile boolean callDue = true;
+  private volatile boolean lossSeen;
+  private volatile boolean scanDue;
 
-  RollCall(
-      Database database, int shard, CommitBuffer buffer, RecoveryMeters meters, long waitNanos) {
-    this.attempts = new Attempts(database);
+  /** Whether the connection may have changed since the last report. */
+  private boolean redoDue;
+
+  /** Whether the ledger went back further than this node's memory reaches. */
+  private boolean gapDue;
+
+  private long outagesSeen;
+
+  /** When the server may last have changed. Commits sent before must end before a report. */
+  private long doubtNanos;
+
+  private long calledNanos;
+  private long changesPutBack;
+  private long gaps;
+
+  RollCall(Recovery.Parts parts, int shard) {
+    this.parts = parts;
+    this.database = parts.database();
     this.shard = shard;
-    this.database = database;
-    this.buffer = buffer;
-    this.history = new HistoryCheck(buffer);
-    this.meters = meters;
-    this.waitNanos = waitNanos;
-    this.unsettledNanos = database.ticker().nanos();
+    this.handIn = new HandIn(database, parts.buffer(), shard);
+    this.watch = new ServerWatch(database, shard, parts.options().allowLossy());
+    this.unsettledNanos = nanos();
+    this.sellingNanos = nanos();
+    this.doubtNanos = nanos();
   }
 
-  /** Tells whether the node may write. The order matters: a cause is cleared once it waits. */
+  /**
+   * Tells whether nobody has anything to put back. A cause is cleared only once the state shows it.
+   */
   boolean settled() {
-    return waitNanos == 0
-        || (!alarmWanted && strangers.isEmpty() && outages() == outagesCalled && !waiting);
+    return !parts.options().enabled()
+        || (strangers.isEmpty() && outages() == outagesCalled && state == State.SELLING);
   }
 
-  /** Tells whether the node has been settled all the time since then. */
   boolean settledSince(long nanos) {
     return settled() && nanos - unsettledNanos >= 0;
   }
 
-  /** Notes the server that a transaction has reached. A new one unsettles the node. */
+  boolean mayWrite() {
+    return !parts.options().enabled()
+        || (settled()
+            && watch.fault() == null
+            && (nanos() - signedNanos < SIGNATURE_NANOS || cannotMove()));
+  }
+
+  /** Tells whether what is read from a server has all commits. A replica is read as it is. */
+  boolean mayRead(@Nullable String server) {
+    if (server != null && database.dialect().hasWorkers()) {
+      reached(server);
+    }
+    return roll.server.isEmpty()
+        || database.readOnly()
+        || (state != State.WAITING && (server == null || knows(server)));
+  }
+
+  /** Notes the server that a transaction has reached. A new one stops the node's writes. */
   void reached(String server) {
-    if (waitNanos != 0 && !servers.contains(server)) {
+    if (parts.options().enabled() && !knows(server)) {
       strangers.add(server);
     }
   }
 
-  /** Makes every node wait, unless they do already. */
-  void alarm() {
-    alarmWanted |= waitNanos != 0 && (last == null || last.answeredByAll(last.alarm));
+  private boolean knows(String server) {
+    NodeRoster known = roll;
+    return known.server.equals(server) || known.workers.contains(server);
   }
 
-  /** Returns why the roll cannot be kept, if the shard is down or takes no writes. */
+  private boolean cannotMove() {
+    return roll.server.equals(ServerName.ONLY);
+  }
+
+  /** Returns why the roll cannot be kept, or the server not be used. */
   Recovery.@Nullable Trouble trouble() {
-    return trouble;
+    DoorbusterException fault = watch.fault();
+    return fault == null ? trouble : new Recovery.Trouble(fault, nanos());
   }
 
-  /** Reads the roll, and writes to it what is due. With {@code sweep}, checks every trail too. */
+  /** Reads the roll, and signs it if that is due. With {@code sweep}, looks for losses too. */
   void round(boolean sweep) {
     long started = nanos();
     try {
-      if (waitNanos != 0) {
-        keep();
-      }
-      if (sweep) {
-        database.readHere(history.sweep(database.shards(), shard));
+      if (parts.options().enabled()) {
+        keep(sweep);
       }
       trouble = null;
     } catch (SQLException | RuntimeException e) {
       LOG.debug("The roll cannot be kept", e);
+      // Nobody could sign meanwhile, so silence counts anew.
+      heard.clear();
       trouble = new Recovery.Trouble(SqlErrors.unavailable(e), started);
     }
   }
 
-  private void keep() throws SQLException {
-    long outages = outages();
-    NodeRoster seen =
-        database
-            .readHere(session -> Optional.ofNullable(NodeRoster.read(session, shard)))
-            .orElse(null);
-    if (seen == null) {
-      seen = attempts.commit(session -> NodeRoster.lock(session, shard));
+  private void keep(boolean sweep) throws SQLException {
+    follow(
+        database.readHere(
+            session -> {
+              NodeRoster seen = NodeRoster.read(session, shard);
+              return new Sight(
+                  seen,
+                  seen.server.isEmpty()
+                      ? new Server("", "", List.of(), null)
+                      : watch.at(session, seen.server, sweep));
+            }));
+    if (roll.alarm == 0 && !callDue && (sweep || !parts.buffer().suspects().isEmpty())) {
+      lossSeen |= database.readHere(handIn::findsLoss);
     }
-    if (seen != null) {
-      keep(seen, outages);
-    }
-  }
-
-  private void keep(NodeRoster seen, long outages) throws SQLException {
-    NodeRoster.Signature own = seen.nodes.get(node);
-    boolean owed = last != null && (own == null || own.answered() < seen.call);
-    if (last != null) {
-      follow(seen);
-    }
-    Set<String> met = Set.copyOf(strangers);
-    boolean failed = outages != outagesCalled;
-    boolean news = failed || alarmWanted || !met.isEmpty() || !remembered.isEmpty();
-    if (last != null && !owed && !news && !overdue() && nanos() - beatNanos < Recovery.BEAT_NANOS) {
-      return;
-    }
-    Update update = attempts.commit(session -> update(session, seen, owed, failed, met));
-    if (update != null) {
-      written(update);
-      alarmWanted = false;
-      strangers.removeAll(met);
-      outagesCalled = outages;
+    // The first signature may sound the alarm, and the second then answers it.
+    for (int i = 0; i < 2 && signatureDue(); i++) {
+      News news = new News(outages(), Set.copyOf(strangers));
+      List<Runnable> afterCommit = new ArrayList<>();
+      long sent = nanos();
+      Sight signed = parts.attempts().commit(session -> sign(session, news, afterCommit));
+      if (signed != null) {
+        afterCommit.forEach(Runnable::run);
+        signedNanos = sent;
+        follow(signed);
+        strangers.removeAll(news.strangers);
+        outagesCalled = news.outages;
+      }
     }
   }
 
-  private Update update(
-      Session session, NodeRoster seen, boolean owed, boolean failed, Set<String> met)
-      throws SQLException {
-    // On the connection that writes the answer: another may still reach the old server.
-    boolean checked =
-        owed
-            && !overdue()
-            && !buffer.inFlightSince(callSeenNanos)
-            && history.sweep(database.shards(), shard).run(session);
-    NodeRoster roster = NodeRoster.lock(session, shard);
-    boolean sameHistory = !wentBack(seen, roster);
-    boolean called = call(roster, met, failed);
-    boolean calm = last != null && sameHistory && roster.call == seen.call;
-    boolean overdue = calm && overdue();
-    if (calm) {
-      roster
-          .nodes
-          .entrySet()
-          .removeIf(line -> overdue ? line.getValue().answered() < awaited : silent(line.getKey()));
-    }
-    if (!remembered.isEmpty()) {
-      remembered.forEach(peer -> roster.nodes.putIfAbsent(peer, new NodeRoster.Signature(0, 0)));
-      roster.nodes.remove(UNKNOWN_NODES);
-    }
-    NodeRoster.Signature own = roster.nodes.getOrDefault(node, new NodeRoster.Signature(0, 0));
-    // A node that has just started has nothing to report.
-    long answered =
-        last == null ? roster.call : (checked && sameHistory) || overdue ? seen.call : 0;
-    roster.nodes.put(
-        node, new NodeRoster.Signature(Math.max(own.answered(), answered), own.beat() + 1));
-    roster.write(session);
-    return new Update(roster, called);
+  private boolean signatureDue() {
+    return callDue
+        || lossSeen
+        || outages() != outagesCalled
+        || !strangers.isEmpty()
+        || roll.reported(parts.node()) < roll.call
+        || changesPutBack + gaps > 0
+        || nanos() - signedNanos >= Recovery.BEAT_NANOS
+        || roll.lines.keySet().stream().anyMatch(node -> silent(roll, node));
   }
 
-  /** Makes a call if there is cause, and tells whether there was. */
-  private boolean call(NodeRoster roster, Set<String> met, boolean connectionFailed) {
-    boolean moved = !roster.home.isEmpty() && !roster.home.equals(roster.server);
-    if (moved) {
-      // It may come back one day, with another history.
-      roster.servers.remove(roster.home);
-      roster.nodes.put(UNKNOWN_NODES, new NodeRoster.Signature(0, 0));
+  /** Takes in a roll that was read or written, and sets the state by it. */
+  private void follow(Sight sight) {
+    NodeRoster seen = sight.roll;
+    NodeRoster last = roll;
+    boolean known = !last.server.isEmpty();
+    if (outages() != outagesSeen || (known && !seen.follows(last))) {
+      doubt(seen, sight.server);
     }
-    roster.home = roster.server;
-    roster.servers.add(roster.server);
-    boolean alarm = roster.servers.addAll(met) || moved || alarmWanted;
-    while (roster.servers.size() > SERVERS_MAX) {
-      roster.servers.remove(roster.servers.iterator().next());
+    if (seen.alarm != last.alarm) {
+      heard.clear();
     }
-    if (!alarm && !connectionFailed) {
+    scanDue |= !known || seen.alarm != last.alarm || seen.restoredAt != last.restoredAt;
+    callDue |= !seen.lines.containsKey(parts.node());
+    heard.keySet().retainAll(seen.lines.keySet());
+    seen.lines.forEach(
+        (node, line) ->
+            heard.merge(
+                node,
+                new Heard(line.signedAt(), nanos()),
+                (old, now) -> old.signedAt == now.signedAt ? old : now));
+    if (known && !last.identity.isEmpty() && !seen.identity.equals(last.identity)) {
+      parts.meters().failover();
+    }
+    if (seen.follows(last) && seen.revision > last.revision) {
+      watch.wroteTo(seen.home);
+    }
+    seen.incidents.stream()
+        .filter(incident -> incident.endedAt != 0 && incident.endedAt <= seen.clock)
+        .forEach(incident -> database.clock().keepHoldsUntil(incident.endedAt + HOLD_GRACE_MILLIS));
+    State next = stateBy(seen, sight.server);
+    if (next != State.SELLING || !settled()) {
+      unsettledNanos = nanos();
+    }
+    // In this order, so that no writer sees the new server with the old state.
+    state = next == State.SELLING ? state : next;
+    roll = seen;
+    state = next;
+    sellingNanos = next == State.SELLING ? nanos() : sellingNanos;
+  }
+
+  private State stateBy(NodeRoster seen, Server server) {
+    if (seen.alarm != 0 || lossSeen || seen.movedTo(server)) {
+      return State.WAITING;
+    }
+    if (callDue) {
+      return State.JOINING;
+    }
+    List<String> owing = seen.owing(ownCall);
+    boolean othersCount = !seen.server.equals(ServerName.ONLY) && !waitIsOver(calledNanos);
+    return owing.contains(parts.node()) || (othersCount && !owing.isEmpty())
+        ? State.CALLING
+        : State.SELLING;
+  }
+
+  /** Starts over, as a connection has failed, or the roll is not the one that was last seen. */
+  private void doubt(NodeRoster seen, Server server) {
+    boolean restored = seen.restoredAt > roll.restoredAt && !roll.server.isEmpty();
+    outagesSeen = outages();
+    doubtNanos = nanos();
+    callDue = true;
+    redoDue = true;
+    heard.clear();
+    for (SeenCommits commits : handIn.campaigns()) {
+      commits.handedIn = null;
+      commits.beforeRestore |= restored;
+    }
+    if (restored) {
+      gapDue = false;
+      lossSeen = false;
+      formerNodes.clear();
+      database.redo().forgetOlderThan(0);
+    } else {
+      formerNodes.addAll(roll.lines.keySet());
+      formerNodes.addAll(roll.left);
+      lossSeen |= seen.revision < roll.revision && server.identity().equals(roll.identity);
+      gapDue |= !seen.left.contains(parts.node()) && forgotSince(seen.lines.get(parts.node()));
+    }
+  }
+
+  /** Tells whether this node has forgotten a campaign that it wrote to after a signature. */
+  private boolean forgotSince(NodeRoster.@Nullable Line found) {
+    NodeRoster.Line last = roll.lines.get(parts.node());
+    long foundAt = found == null ? 0 : found.signedAt();
+    return last != null
+        && foundAt < last.signedAt()
+        && parts
+            .buffer()
+            .forgotWriteSince(signedNanos - MILLISECONDS.toNanos(last.signedAt() - foundAt));
+  }
+
+  /** One transaction: reports if it can, calls if there is cause, and strikes the silent off. */
+  private Sight sign(Session session, News news, List<Runnable> afterCommit) throws SQLException {
+    NodeRoster before = NodeRoster.read(session, shard);
+    boolean calls = callDue || news.outages != outagesCalled || !news.strangers.isEmpty();
+    boolean checks =
+        (calls || before.reported(parts.node()) < before.call)
+            && (roll.server.isEmpty() || before.follows(roll))
+            && news.outages == outagesSeen
+            && !parts.buffer().inFlightSince(doubtNanos);
+    boolean loss = checks && before.alarm == 0 && handIn.findsLoss(session);
+    boolean reports =
+        checks && !loss && (before.alarm == 0 || handIn.deposit(session, afterCommit));
+    if (reports && gapDue && before.alarm != 0) {
+      Bar.GIVEN_UP.putOnAll(session, shard);
+    }
+    if (reports && shard == 0 && redoDue) {
+      database.redo().run(session);
+      afterCommit.add(() -> redoDue = false);
+    }
+
+    NodeRoster locked = NodeRoster.lock(session, shard);
+    Server server = watch.at(session, locked.server, false);
+    if (!roll.server.isEmpty() && !locked.follows(roll)) {
+      // Nothing that was decided on the last roll holds for this one.
+      afterCommit.clear();
+      afterCommit.add(() -> watch.wroteTo(server.name()));
+      session.rollback();
+      session.begin();
+      return new Sight(locked, server);
+    }
+    call(locked, server, news, calls, loss || lossSeen, afterCommit);
+    NodeRoster.Line own = locked.lines.getOrDefault(parts.node(), new NodeRoster.Line(0, 0));
+    // An alarm that came meanwhile asks for the commits in doubt as well.
+    boolean counts = reports && locked.alarm == before.alarm;
+    long reported = counts ? locked.call : own.reported();
+    locked.lines.put(
+        parts.node(), new NodeRoster.Line(reported, Math.max(locked.clock, own.signedAt() + 1)));
+    if (locked.alarm == roll.alarm) {
+      List.copyOf(locked.lines.keySet()).stream()
+          .filter(node -> silent(locked, node))
+          .forEach(locked::strikeOff);
+    }
+    locked.endAlarmIfAnswered();
+    if (!locked.incidents.isEmpty()) {
+      locked.incidents.get(0).changesPutBack += changesPutBack;
+      locked.incidents.get(0).campaignsWithGaps += gaps;
+    }
+    locked.write(session);
+    afterCommit.add(
+        () -> {
+          gapDue &= !counts;
+          changesPutBack = 0;
+          gaps = 0;
+        });
+    return new Sight(locked, server);
+  }
+
+  private void call(
+      NodeRoster locked,
+      Server server,
+      News news,
+      boolean calls,
+      boolean loss,
+      List<Runnable> afterCommit) {
+    boolean moved = locked.movedTo(server);
+    if (database.dialect().hasWorkers()) {
+      // A worker tells only its name, so its restart counts as a move.
+      moved |= locked.workers.addAll(news.strangers);
+      locked.workers.retainAll(
+          locked.workers.stream().skip(Math.max(0, locked.workers.size() - WORKERS_MAX)).toList());
+    } else {
+      afterCommit.add(() -> news.strangers.forEach(watch::wroteTo));
+    }
+    locked.settleOn(server);
+    if (moved || loss) {
+      Status.Cause cause = moved ? Status.Cause.MOVED : Status.Cause.ROLLED_BACK;
+      if (locked.alarm == 0) {
+        afterCommit.add(() -> parts.news().alarm(cause, server.identity()));
+      }
+      locked.soundAlarm(cause);
+    } else if (calls) {
+      locked.call++;
+    }
+    if (locked.alarm != 0) {
+      formerNodes.stream()
+          .filter(node -> !locked.heardOf(node))
+          .forEach(node -> locked.lines.put(node, new NodeRoster.Line(0, 0)));
+    }
+    long number = calls || moved || loss ? locked.call : ownCall;
+    afterCommit.add(
+        () -> {
+          calledNanos = number == ownCall ? calledNanos : nanos();
+          ownCall = number;
+          callDue = false;
+          lossSeen = false;
+          formerNodes.clear();
+        });
+  }
+
+  private boolean silent(NodeRoster current, String node) {
+    Heard last = heard.get(node);
+    if (node.equals(parts.node())
+        || last == null
+        || last.signedAt != requireNonNull(current.lines.get(node)).signedAt()) {
       return false;
     }
-    roster.call++;
-    roster.calledAt = roster.clock;
-    roster.alarm = alarm ? roster.call : roster.alarm;
-    return true;
+    return current.alarm == 0
+        ? nanos() - last.nanos >= SILENCE_NANOS
+        : current.reported(node) < current.alarm && waitIsOver(last.nanos);
   }
 
-  private void written(Update update) {
-    NodeRoster roster = update.roster;
-    boolean joined = last == null;
-    remembered.clear();
-    if (update.called || joined) {
-      ownCall = roster.call;
-      awaited = Math.max(ownCall, roster.alarm);
-      // A node that starts during a wait waits only for the rest of it.
-      long age =
-          Math.max(0, Math.min(waitNanos, MILLISECONDS.toNanos(roster.clock - roster.calledAt)));
-      awaitedSinceNanos = nanos() - age;
-    }
-    if (joined && update.called && roster.alarm == roster.call) {
-      moved(roster.server);
-    }
-    last = joined ? roster : last;
-    note(roster);
-    beatNanos = nanos();
+  private boolean waitIsOver(long sinceNanos) {
+    Duration wait = parts.options().failoverWait();
+    return wait != null && nanos() - sinceNanos >= wait.toNanos();
   }
 
-  private void follow(NodeRoster roster) {
-    if (wentBack(requireNonNull(last), roster)) {
-      awaitedSinceNanos = nanos();
-      callSeenNanos = nanos();
-      heard.clear();
-      // A new server is called for by whoever writes first; a roll that went back proves a loss.
-      alarmWanted |= roster.server.equals(last.server);
-      ownCall = Math.min(ownCall, roster.call);
-    }
-    note(roster);
-  }
-
-  /** Tells whether a later roll may lack what an earlier one had, and remembers its nodes if so. */
-  private boolean wentBack(NodeRoster earlier, NodeRoster later) {
-    boolean back = !later.server.equals(earlier.server) || later.revision < earlier.revision;
-    if (back && last != null) {
-      remembered.addAll(earlier.nodes.keySet());
-    }
-    return back;
-  }
-
-  private void note(NodeRoster roster) {
-    long nanos = nanos();
-    if (!settled()) {
-      unsettledNanos = nanos;
-    }
-    if (roster.call != requireNonNull(last).call) {
-      callSeenNanos = nanos;
-      heard.clear();
-    }
-    heard.keySet().retainAll(roster.nodes.keySet());
-    roster.nodes.forEach(
-        (peer, line) ->
-            heard.merge(
-                peer,
-                new Heard(line.beat(), nanos),
-                (old, now) -> old.beat == now.beat ? old : now));
-    if (awaited != Math.max(ownCall, roster.alarm)) {
-      awaited = Math.max(ownCall, roster.alarm);
-      awaitedSinceNanos = nanos;
-    }
-    waiting = !roster.answeredByAll(awaited) || !roster.home.equals(roster.server);
-    if (!servers.isEmpty()) {
-      roster.servers.stream().filter(server -> !servers.contains(server)).forEach(this::moved);
-    }
-    servers = Set.copyOf(roster.servers);
-    last = roster;
-  }
-
-  private void moved(String server) {
-    meters.failover();
-    LOG.warn(
-        "The ledger is on a new server, {}: writes wait until every node has looked for lost commits",
-        server);
-  }
-
-  private boolean overdue() {
-    return waiting && nanos() - awaitedSinceNanos >= waitNanos;
-  }
-
-  /** A node that was killed must not cost the whole wait at some later failure. */
-  private boolean silent(String peer) {
-    Heard from = heard.get(peer);
-    return !waiting
-        && from != null
-        && nanos() - from.nanos >= Math.max(SILENCE_NANOS_MIN, waitNanos);
-  }
-
-  /** Takes this node off the roll, so that nobody waits for it. */
+  /** Takes this node off the roll, unless it has something left to report. */
   void leave() {
-    if (last != null && trouble == null && database.up()) {
-      database.write(
-          session -> {
-            NodeRoster roster = NodeRoster.lock(session, shard);
-            roster.nodes.remove(node);
-            roster.write(session);
-            return roster;
-          });
+    if (!roll.lines.containsKey(parts.node()) || trouble != null || !database.up()) {
+      return;
     }
+    database.write(
+        session -> {
+          boolean loss = handIn.findsLoss(session);
+          NodeRoster locked = NodeRoster.lock(session, shard);
+          if (!loss
+              && !callDue
+              && locked.follows(roll)
+              && locked.reported(parts.node()) >= locked.alarm) {
+            locked.strikeOff(parts.node());
+            locked.write(session);
+          }
+          return locked;
+        });
+  }
+
+  /** Tells whether this node must sign again before it can leave. */
+  boolean owesReport() {
+    return parts.options().enabled()
+        && trouble == null
+        && (callDue || lossSeen || roll.reported(parts.node()) < roll.alarm);
+  }
+
+  /** Tells whether campaigns may be barred that no running node knows of. */
+  boolean scanDue() {
+    return scanDue;
+  }
+
+  void scanned() {
+    scanDue = false;
+  }
+
+  void repaired(long changes, long campaignsWithGaps) {
+    changesPutBack += changes;
+    gaps += campaignsWithGaps;
+  }
+
+  /** Returns what the node shows of this shard. A call that is answered at once is no wait. */
+  ShardStatus status() {
+    NodeRoster seen = roll;
+    boolean waits =
+        state == State.WAITING || (!settled() && nanos() - sellingNanos > Recovery.BEAT_NANOS);
+    return new ShardStatus(
+        seen,
+        waits,
+        seen.alarm != 0 ? seen.alarm : waits ? ownCall : 0,
+        watch.last(),
+        watch.fault());
+  }
+
+  int shard() {
+    return shard;
   }
 
   long outages() {

@@ -5,6 +5,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** What this node knows of one campaign's history. It outlives the campaign's view. */
 final class SeenCommits {
@@ -23,8 +24,22 @@ final class SeenCommits {
 
   volatile long usedNanos;
 
-  /** Whether all that this node has is in the ledger, while the campaign is being repaired. */
-  volatile boolean handedIn;
+  /** When this node last sent a set, if ever. */
+  @Nullable Long wroteNanos;
+
+  // The rest belongs to recovery's round.
+
+  /** The positions that were handed in for the present repair, with the sets that led to them. */
+  @Nullable List<CommitPosition> handedIn;
+
+  /** Whether it was known before a restore, which has the last word on whether it exists. */
+  boolean beforeRestore;
+
+  /** Whether its creation was lost, and cannot be put back. */
+  boolean abandoned;
+
+  /** Whether the ledger has refused one of its sets. */
+  boolean refused;
 
   SeenCommits(String id, long no, long birth) {
     this.id = id;
@@ -36,7 +51,7 @@ final class SeenCommits {
     return positions;
   }
 
-  /** Replaces places with one that is known to come after them. */
+  /** Replaces positions with one that is known to come after them. */
   synchronized void advance(List<CommitPosition> earlier, CommitPosition later) {
     List<CommitPosition> next = new ArrayList<>(positions.size() + 1);
     for (CommitPosition position : positions) {

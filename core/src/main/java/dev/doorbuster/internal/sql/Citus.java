@@ -31,6 +31,11 @@ final class Citus extends Postgres {
     return true;
   }
 
+  @Override
+  public boolean hasWorkers() {
+    return true;
+  }
+
   /** A subselect would send the statement to every shard. */
   @Override
   public String campaign(long campaignNo) {

@@ -52,6 +52,7 @@ public final class Database implements AutoCloseable {
   private final SteadyClock clock;
   private final String ledgerId;
   private final Shards shards;
+  private final Redo redo;
   private final WriteHealth health;
   private final PrimaryCheck primary;
   private final Semaphore writer = new Semaphore(1, true);
@@ -72,16 +73,17 @@ public final class Database implements AutoCloseable {
     T run(Session session) throws SQLException;
   }
 
-  private Database(DataSource source, Ticker ticker) throws SQLException {
+  private Database(DataSource source, Ticker ticker, boolean allowLossy) throws SQLException {
     this.source = source;
     this.ticker = ticker;
     this.dialect = Startup.dialect(source);
     this.clock = new SteadyClock(ticker, dialect.wallClock());
     this.outages = new AtomicLongArray(dialect.shards());
     this.shards = new Shards(this);
+    this.redo = new Redo(ticker);
     this.health = new WriteHealth(ticker);
     this.primary = new PrimaryCheck(ticker);
-    this.ledgerId = Startup.run(this);
+    this.ledgerId = Startup.run(this, allowLossy);
     this.heardNanos = ticker.nanos();
     threads.allowCoreThreadTimeOut(true);
     shards.watch();
@@ -89,8 +91,13 @@ public final class Database implements AutoCloseable {
 
   /** Connects, checks the database's version and settings, and migrates. */
   public static Database open(DataSource source, Ticker ticker) {
+    return open(source, ticker, false);
+  }
+
+  /** Likewise, perhaps for a database that does not flush on commit. */
+  public static Database open(DataSource source, Ticker ticker, boolean allowLossy) {
     try {
-      return new Database(source, ticker);
+      return new Database(source, ticker, allowLossy);
     } catch (SQLException e) {
       throw new DoorbusterException(
           Code.UNAVAILABLE, "cannot open the ledger: " + SqlErrors.describe(e), e);
@@ -139,6 +146,15 @@ public final class Database implements AutoCloseable {
 
   public WallClock wallClock() {
     return dialect.wallClock();
+  }
+
+  public Redo redo() {
+    return redo;
+  }
+
+  /** Tells whether no connection has led to a server that takes writes. */
+  public boolean readOnly() {
+    return primary.readOnly();
   }
 
   public Shards shards() {

@@ -8,6 +8,7 @@ import java.sql.DatabaseMetaData;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -46,13 +47,21 @@ public abstract sealed class Dialect permits Mysql, Postgres, Sqlite {
   static Dialect of(Connection connection) throws SQLException {
     DatabaseMetaData database = connection.getMetaData();
     String product = database.getDatabaseProductName();
-    // MySQL's driver calls MariaDB "MySQL", and older ones put 5.5.5- before the true version.
-    String version = database.getDatabaseProductVersion().replaceFirst("^5\\.5\\.5-", "");
+    String announced = database.getDatabaseProductVersion();
+    // A proxy announces a version of its own, and MySQL's driver calls MariaDB "MySQL".
+    boolean mysql = product.equals("MySQL") || product.equals("MariaDB");
+    String version = mysql ? askVersion(connection) : announced;
     if (version.contains("-TiDB-")) {
-      requireVersion("TiDB", version.replaceFirst(".*-TiDB-v?", ""), 7, 6);
+      // TiDB Cloud goes by the date, and is kept up to date.
+      if (!version.contains("-TiDB-CLOUD")) {
+        requireVersion("TiDB", version.replaceFirst(".*-TiDB-v?", ""), 7, 6);
+      }
       return new Tidb();
     }
-    String name = version.contains("MariaDB") ? "mariadb" : product.toLowerCase(Locale.ROOT);
+    String name =
+        version.contains("MariaDB")
+            ? "mariadb"
+            : mysql ? "mysql" : product.toLowerCase(Locale.ROOT);
     switch (name) {
       case "mysql" -> requireVersion(product, version, 8, 0, 16);
       case "mariadb" -> requireVersion(product, version, 10, 6);
@@ -62,7 +71,7 @@ public abstract sealed class Dialect permits Mysql, Postgres, Sqlite {
           throw DoorbusterException.invalid(
               "ledger", "is " + product + "; use MySQL, MariaDB, PostgreSQL or SQLite");
     }
-    if (version.contains("ShardingSphere-Proxy")) {
+    if (announced.contains("ShardingSphere-Proxy")) {
       throw DoorbusterException.invalid(
           "ledger", "is ShardingSphere-Proxy; use ShardingSphere-JDBC, or a server itself");
     }
@@ -80,6 +89,14 @@ public abstract sealed class Dialect permits Mysql, Postgres, Sqlite {
             && database.getDriverName().startsWith("MariaDB")
             && database.getDriverMajorVersion() >= 3;
     return bulk ? new Mysql(name, true) : named(name);
+  }
+
+  private static String askVersion(Connection connection) throws SQLException {
+    try (Statement statement = connection.createStatement();
+        ResultSet rows = statement.executeQuery("SELECT VERSION() AS server_version")) {
+      rows.next();
+      return rows.getString(1);
+    }
   }
 
   static void requireVersion(String product, String version, int... least) {
@@ -121,13 +138,18 @@ public abstract sealed class Dialect permits Mysql, Postgres, Sqlite {
     return false;
   }
 
+  /** Whether queries on campaigns run on other servers than the one that is asked. */
+  public boolean hasWorkers() {
+    return false;
+  }
+
   /** How many servers can be asked one by one. A campaign is on its number modulo this. */
   public int shards() {
     return 1;
   }
 
   /** What goes before a statement to send it to one of them. */
-  String onShard(int shard) {
+  public String onShard(int shard) {
     return "";
   }
 
@@ -277,8 +299,21 @@ public abstract sealed class Dialect permits Mysql, Postgres, Sqlite {
   /** Begins a transaction that no other node's migration runs beside, and returns its release. */
   abstract Session.Undo beginMigration(Session session) throws SQLException;
 
-  /** Readies the database at start-up, and names the settings under which it can lose a commit. */
-  abstract List<String> start(Session session) throws SQLException;
+  /** Readies the database at start-up, and refuses settings that cannot work. */
+  abstract void start(Session session) throws SQLException;
+
+  /** Names the settings under which a shard's server can lose a commit in a crash. */
+  abstract List<String> risks(Session session, int shard) throws SQLException;
+
+  /** Returns what survives a server's restart and changes on promotion; null if nothing tells. */
+  @Nullable String identity(Session session, int shard) throws SQLException {
+    return null;
+  }
+
+  /** Tells whether commits wait for a replica; null if that cannot be read. */
+  @Nullable Boolean synchronous(Session session) throws SQLException {
+    return null;
+  }
 
   /**
    * Inserts through a JDBC batch, which only some drivers run without a round trip for each row.

@@ -110,8 +110,8 @@ sealed class Mysql extends Dialect permits ShardingSphere, Tidb {
       case 1205 -> Failure.LOCKED;
       case 1213, 1020 -> Failure.CONFLICT;
       case 3819, 4025 -> Failure.REJECTED;
-      // Read-only, three ways; a full disk or table; a binary log of statements; no right.
-      case 1290, 1792, 1836, 1021, 1114, 1665, 1142 -> Failure.UNWRITABLE;
+      // Read-only, four ways; a full disk or table; a binary log of statements; no right.
+      case 1290, 1792, 1836, 3989, 1021, 1114, 1665, 1142 -> Failure.UNWRITABLE;
       default -> badData(e) ? Failure.REJECTED : Failure.OUTAGE;
     };
   }
@@ -283,37 +283,79 @@ sealed class Mysql extends Dialect permits ShardingSphere, Tidb {
 
   @Override
   Session.Undo beginMigration(Session session) throws SQLException {
-    if (session.number("SELECT GET_LOCK(" + MIGRATION_LOCK + ", 60)") != 1) {
+    long locked;
+    try {
+      locked = session.number("SELECT GET_LOCK(" + MIGRATION_LOCK + ", 60)");
+    } catch (SQLException e) {
+      if (SqlErrors.brokenConnection(e)) {
+        throw e;
+      }
+      throw DoorbusterException.invalid(
+          "ledger",
+          "needs its tables made or upgraded, and refuses the lock for that (%s): have an administrator run the output of `doorbuster schema`",
+          SqlErrors.describe(e));
+    }
+    if (locked != 1) {
       throw new SQLException("another node has been migrating the tables for over a minute");
     }
     return () -> session.number("SELECT RELEASE_LOCK(" + MIGRATION_LOCK + ")");
   }
 
   @Override
-  List<String> start(Session session) throws SQLException {
-    return checkSettings(session, "");
+  void start(Session session) throws SQLException {
+    for (int shard = 0; shard < shards(); shard++) {
+      if ("1STATEMENT"
+          .equals(
+              session.one(
+                  onShard(shard) + "SELECT CONCAT(@@log_bin + 0, @@binlog_format)", Row::text))) {
+        throw DoorbusterException.invalid(
+            "ledger",
+            "has binlog_format=STATEMENT, under which InnoDB refuses Doorbuster's writes:"
+                + " set it to ROW or MIXED");
+      }
+    }
   }
 
-  static List<String> checkSettings(Session session, String hint) throws SQLException {
+  @Override
+  List<String> risks(Session session, int shard) throws SQLException {
     List<String> risks = new ArrayList<>();
+    String where = shards() == 1 ? "" : " on shard " + shard;
     session.query(
-        hint
-            + "SELECT @@innodb_flush_log_at_trx_commit AS flush_log, @@log_bin AS log_bin,"
-            + " @@sync_binlog AS sync_binlog, @@binlog_format AS binlog_format",
+        onShard(shard)
+            + "SELECT @@innodb_flush_log_at_trx_commit AS flush_log, @@log_bin AS log_bin, @@sync_binlog AS sync_binlog",
         row -> {
-          if (row.number("log_bin") == 1 && row.text("binlog_format").equals("STATEMENT")) {
-            throw DoorbusterException.invalid(
-                "ledger",
-                "has binlog_format=STATEMENT, under which InnoDB refuses Doorbuster's writes:"
-                    + " set it to ROW or MIXED");
-          }
           if (row.number("flush_log") == 0 || row.number("flush_log") == 2) {
-            risks.add("innodb_flush_log_at_trx_commit is " + row.number("flush_log") + ", not 1");
+            risks.add(
+                "innodb_flush_log_at_trx_commit is " + row.number("flush_log") + ", not 1" + where);
           }
           if (row.number("log_bin") == 1 && row.number("sync_binlog") != 1) {
-            risks.add("sync_binlog is " + row.number("sync_binlog") + ", not 1");
+            risks.add("sync_binlog is " + row.number("sync_binlog") + ", not 1" + where);
           }
         });
     return risks;
+  }
+
+  /** MariaDB has no server_uuid. Its replicas must differ in server_id, which a container keeps. */
+  @Override
+  @Nullable String identity(Session session, int shard) throws SQLException {
+    String identity =
+        name().equals("mariadb")
+            ? "CONCAT('server_id ', @@server_id, ' on port ', @@port)"
+            : "@@server_uuid";
+    return session.one(onShard(shard) + "SELECT " + identity + " AS server", Row::text);
+  }
+
+  /** Semi-synchronous replication shows as off once it has timed out. */
+  @Override
+  @Nullable Boolean synchronous(Session session) throws SQLException {
+    if (spread()) {
+      return null;
+    }
+    List<String> states =
+        session.list(
+            "SHOW GLOBAL STATUS WHERE Variable_name IN ('Rpl_semi_sync_master_status', 'Rpl_semi_sync_source_status', 'wsrep_connected')",
+            row -> row.text("Value"));
+    // Without those plugins, MySQL may be in a group, which a plain user cannot see.
+    return states.isEmpty() ? null : Boolean.valueOf(states.contains("ON"));
   }
 }

@@ -8,6 +8,7 @@ import java.util.StringJoiner;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /** PostgreSQL. Its settings are made for each transaction, so a pooler can sit in between. */
 sealed class Postgres extends Dialect permits Citus {
@@ -22,10 +23,19 @@ sealed class Postgres extends Dialect permits Citus {
 
   private static final long MIGRATION_LOCK = 0x646f6f7262757374L;
 
+  private static final String IDENTITY =
+      "SELECT CONCAT('system ', system_identifier, ' on timeline ', CASE WHEN pg_is_in_recovery() THEN 'none'"
+          + " ELSE LEFT(pg_walfile_name(pg_current_wal_lsn()), 8) END) FROM pg_control_system()";
   private static final String DENIED = "42501";
 
   /** Set at the start, if a pooler shares the server's connections out. */
   private volatile @Nullable PostgresDriver pooled;
+
+  /** What our transactions set: never less than on, which flushes and waits for the standby. */
+  private volatile String commitLevel = "on";
+
+  /** Whether this user may run {@link #IDENTITY}. */
+  private volatile boolean identifiable;
 
   Postgres() {
     super("postgresql", "CAST(FLOOR(EXTRACT(EPOCH FROM clock_timestamp()) * 1000) AS BIGINT)");
@@ -83,7 +93,12 @@ sealed class Postgres extends Dialect permits Citus {
 
   @Override
   void beginWrite(Session session) throws SQLException {
-    begin(session, "READ COMMITTED", Stream.concat(WAITS.stream(), PLANS.stream()).toList());
+    begin(
+        session,
+        "READ COMMITTED",
+        Stream.of(WAITS, PLANS, List.of("synchronous_commit = " + commitLevel))
+            .flatMap(List::stream)
+            .toList());
   }
 
   @Override
@@ -129,7 +144,7 @@ sealed class Postgres extends Dialect permits Citus {
   }
 
   @Override
-  List<String> start(Session session) throws SQLException {
+  void start(Session session) throws SQLException {
     PostgresDriver driver = PostgresDriver.of(session.connection());
     if (driver != null
         && driver.processId(session.connection()) != session.number("SELECT pg_backend_pid()")) {
@@ -141,8 +156,37 @@ sealed class Postgres extends Dialect permits Citus {
       throw DoorbusterException.invalid(
           "ledger", "has the encoding " + encoding + ", which cannot hold every user; use UTF8");
     }
-    return session.list(
-        "SELECT name FROM pg_settings WHERE name IN ('fsync', 'synchronous_commit') AND setting = 'off'",
-        row -> row.text() + " is off");
+    try {
+      identifiable = session.one(IDENTITY, Row::text) != null;
+    } catch (SQLException e) {
+      if (SqlErrors.brokenConnection(e)) {
+        throw e;
+      }
+      LoggerFactory.getLogger(Database.class)
+          .warn(
+              "Every restart of the database counts as a move, as it does not tell its timeline: {}",
+              SqlErrors.describe(e));
+      session.rollback();
+    }
+  }
+
+  @Override
+  List<String> risks(Session session, int shard) throws SQLException {
+    // The value that the session started with, whatever this transaction has set.
+    String level =
+        session.one(
+            "SELECT reset_val FROM pg_settings WHERE name = 'synchronous_commit'", Row::text);
+    commitLevel = "remote_apply".equals(level) || "remote_write".equals(level) ? level : "on";
+    return "off".equals(session.one("SHOW fsync", Row::text)) ? List.of("fsync is off") : List.of();
+  }
+
+  @Override
+  @Nullable String identity(Session session, int shard) throws SQLException {
+    return identifiable ? session.one(IDENTITY, Row::text) : null;
+  }
+
+  @Override
+  Boolean synchronous(Session session) throws SQLException {
+    return !"".equals(session.one("SHOW synchronous_standby_names", Row::text));
   }
 }

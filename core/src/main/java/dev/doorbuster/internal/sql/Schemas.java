@@ -47,8 +47,6 @@ public final class Schemas {
 
         ALTER TABLE doorbuster_campaign DROP CONSTRAINT IF EXISTS doorbuster_campaign_id_key;
 
-        ALTER TABLE doorbuster_campaign ALTER COLUMN campaign_no DROP IDENTITY IF EXISTS;
-
         CREATE INDEX IF NOT EXISTS doorbuster_campaign_id ON doorbuster_campaign (id);
         """
             .formatted(FILL_DIRECTORY)

@@ -5,7 +5,6 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -58,7 +57,7 @@ final class ShardingSphere extends Mysql {
   }
 
   @Override
-  String onShard(int shard) {
+  public String onShard(int shard) {
     return hint(shard);
   }
 
@@ -128,11 +127,11 @@ final class ShardingSphere extends Mysql {
   }
 
   @Override
-  List<String> start(Session session) throws SQLException {
-    List<String> risks = new ArrayList<>();
+  void start(Session session) throws SQLException {
+    super.start(session);
     for (int shard = 0; shard < shards; shard++) {
       String name = dataSource(shard);
-      checkSettings(session, hint(shard)).forEach(risk -> risks.add(risk + " on " + name));
+
       if (session.number(hint(shard) + "SELECT @@innodb_lock_wait_timeout") != 1) {
         throw DoorbusterException.invalid(
             "ledger",
@@ -141,6 +140,5 @@ final class ShardingSphere extends Mysql {
             name);
       }
     }
-    return risks;
   }
 }

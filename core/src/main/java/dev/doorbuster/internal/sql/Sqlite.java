@@ -113,7 +113,7 @@ final class Sqlite extends Dialect {
   }
 
   @Override
-  List<String> start(Session session) throws SQLException {
+  void start(Session session) throws SQLException {
     if (session.number(
             "SELECT COUNT(*) FROM pragma_database_list WHERE name = 'main' AND file <> ''")
         == 0) {
@@ -122,14 +122,22 @@ final class Sqlite extends Dialect {
           "is a SQLite database in memory, which loses its grants and which each connection has to"
               + " itself: use a file, as in jdbc:sqlite:ledger.db");
     }
-    List<String> risks = new ArrayList<>();
-    String journal = session.one("PRAGMA journal_mode = WAL", Row::text);
-    if (!"wal".equals(journal)) {
-      risks.add("journal_mode is " + journal + ", not wal");
+    session.one("PRAGMA journal_mode = WAL", Row::text);
+  }
+
+  @Override
+  List<String> risks(Session session, int shard) throws SQLException {
+    String journal = session.one("PRAGMA journal_mode", Row::text);
+    return "wal".equals(journal) ? List.of() : List.of("journal_mode is " + journal + ", not wal");
+  }
+
+  @Override
+  Session.Undo prepareToWrite(Session session) throws SQLException {
+    long level = session.number("PRAGMA synchronous");
+    if (level >= SYNCHRONOUS_FULL) {
+      return () -> {};
     }
-    if (session.number("PRAGMA synchronous") < SYNCHRONOUS_FULL) {
-      risks.add("synchronous is below FULL");
-    }
-    return risks;
+    session.execute("PRAGMA synchronous = FULL");
+    return () -> session.execute("PRAGMA synchronous = " + level);
   }
 }

@@ -4,6 +4,7 @@ import dev.doorbuster.DoorbusterException;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** TiDB, which speaks MySQL and spreads the rows by itself. */
 final class Tidb extends Mysql {
@@ -28,14 +29,31 @@ final class Tidb extends Mysql {
     session.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ");
   }
 
-  /** Every TiDB server takes writes. */
   @Override
-  boolean readOnly(Session session) {
-    return false;
+  boolean readOnly(Session session) throws SQLException {
+    return session
+        .list("SELECT CONCAT(@@global.tidb_super_read_only)", row -> isOn(row.text()))
+        .contains(true);
+  }
+
+  /** Its stores commit by majority. */
+  @Override
+  List<String> risks(Session session, int shard) {
+    return List.of();
   }
 
   @Override
-  List<String> start(Session session) throws SQLException {
+  @Nullable String identity(Session session, int shard) {
+    return null;
+  }
+
+  @Override
+  Boolean synchronous(Session session) {
+    return true;
+  }
+
+  @Override
+  void start(Session session) throws SQLException {
     session.query(
         "SELECT @@tidb_txn_mode AS txn_mode,"
             + " CONCAT(@@global.tidb_enable_check_constraint) AS checks",
@@ -49,6 +67,5 @@ final class Tidb extends Mysql {
                 "ledger", "ignores CHECK: SET GLOBAL tidb_enable_check_constraint = ON");
           }
         });
-    return List.of();
   }
 }

@@ -151,7 +151,7 @@ public final class CampaignList {
   private List<Snapshot> read(String phases, String after, int rows) throws SQLException {
     String like = "%" + containing.toLowerCase(Locale.ROOT).replaceAll("[!%_]", "!$0") + "%";
     List<Object> args = new ArrayList<>(List.of(after, like));
-    String where = " WHERE id > ? AND search LIKE ? ESCAPE '!' AND " + phases;
+    String where = " WHERE id > ? AND version > 0 AND search LIKE ? ESCAPE '!' AND " + phases;
     Set<String> ids = query.campaigns();
     if (ids != null && ids.isEmpty()) {
       return List.of();

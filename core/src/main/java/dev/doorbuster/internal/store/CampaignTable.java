@@ -210,31 +210,63 @@ public final class CampaignTable {
     return snapshot(head(row), row, Items.NONE);
   }
 
-  /** Inserts a campaign at version 0, and returns its number: the given one, or else the next. */
-  static long insert(
-      Session session,
-      @Nullable Long no,
-      String id,
-      Settings settings,
-      @Nullable Seed seed,
-      String requestHash,
-      long now)
+  /** Inserts a campaign's row at version 0, for its first commit to fill. */
+  static void insert(Session session, long no, String id, long birth, boolean barred)
       throws SQLException {
     session.update(
-        ("INSERT INTO doorbuster_campaign (" + (no == null ? "" : "campaign_no, "))
-            + "id, phase, version, revision, draws, created_at, changed_at, request_hash, seed,"
-            + (" search, settings, test) VALUES (" + (no == null ? "" : no + ", "))
-            + "?, 0, 0, 1, 0, ?, 0, ?, ?, ?, ?, ?)",
+        "INSERT INTO doorbuster_campaign (campaign_no, birth, recovery, id, phase, version, revision,"
+            + " draws, created_at, changed_at, request_hash, search, settings)"
+            + (" VALUES ("
+                + no
+                + ", "
+                + birth
+                + ", "
+                + (barred ? 1 : 0)
+                + ", ?, 0, 0, 1, 0, 0, 0, '', '', ?)"),
         id,
-        now,
+        Codec.json(Settings.sale().build()).toString());
+  }
+
+  /** Adds to a campaign's first commit what its row lacks. */
+  static void describe(Writes writes, Snapshot unborn, String requestHash) {
+    Seed seed = unborn.seed();
+    writes.update(
+        new Write(
+            ("UPDATE doorbuster_campaign SET created_at = " + unborn.createdAt())
+                + (", request_hash = ?, seed = ?, search = ?, settings = ? WHERE campaign_no = "
+                    + unborn.no()),
+            1,
+            "the campaign"),
         requestHash,
         seed == null ? null : seed.reveal(),
-        search(id, settings),
-        Codec.json(settings).toString(),
-        settings.test() ? 1 : 0);
-    return no != null
-        ? no
-        : session.number("SELECT campaign_no FROM doorbuster_campaign WHERE id = ?", id);
+        search(unborn.id(), unborn.settings()),
+        Codec.json(unborn.settings()).toString());
+  }
+
+  /** Holds the id and number of a campaign whose creation was lost, and tells whether it could. */
+  public static boolean reserve(Session session, long no, String id, long birth)
+      throws SQLException {
+    // Another node may have reserved it since this one looked.
+    List<Long> births =
+        session.listReachable(
+            "SELECT birth FROM doorbuster_campaign WHERE campaign_no = " + no + " OR id = ?",
+            Row::number,
+            id);
+    if (births.isEmpty()) {
+      insert(session, no, id, birth, true);
+    }
+    return births.stream().allMatch(found -> found == birth);
+  }
+
+  /** Makes a reserved campaign count as deleted, so that its stock is not created a second time. */
+  public static void retire(Session session, long no, long epoch) throws SQLException {
+    session.update(
+        "UPDATE doorbuster_campaign SET phase = "
+            + Phase.ERASED.code()
+            + ", epoch = "
+            + epoch
+            + " WHERE campaign_no = "
+            + no);
   }
 
   static void update(Writes writes, Snapshot before, Snapshot after) {

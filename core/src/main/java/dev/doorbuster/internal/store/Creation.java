@@ -20,7 +20,6 @@ import dev.doorbuster.internal.model.Snapshot;
 import dev.doorbuster.internal.model.TimedSnapshot;
 import dev.doorbuster.internal.rules.Diff;
 import dev.doorbuster.internal.rules.campaign.Lifecycle;
-import dev.doorbuster.internal.sql.Database;
 import dev.doorbuster.internal.sql.Row;
 import dev.doorbuster.internal.sql.Session;
 import dev.doorbuster.internal.store.events.EventFeed;
@@ -30,7 +29,10 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The transaction that makes a campaign. It can run again, and then finds what it made. */
-public final class Creation implements Database.Work<Optional<TimedSnapshot>> {
+public final class Creation {
+  /** A new campaign, and the set that would make it again in a row that is reserved for it. */
+  public record Made(TimedSnapshot campaign, WriteSet set, Diff diff) {}
+
   private record Existing(long birth, Phase phase, String requestHash) {}
 
   private final String id;
@@ -38,7 +40,7 @@ public final class Creation implements Database.Work<Optional<TimedSnapshot>> {
   private final List<ItemSpec> items;
   private final Note note;
   private final String requestHash;
-  private @Nullable TimedSnapshot made;
+  private @Nullable Made made;
 
   public Creation(String id, Settings settings, List<ItemSpec> items, Note note) {
     ItemsCheck.check(settings, items);
@@ -52,12 +54,18 @@ public final class Creation implements Database.Work<Optional<TimedSnapshot>> {
     this.requestHash = Seed.sha256(request.toString().getBytes(UTF_8));
   }
 
+  public String id() {
+    return id;
+  }
+
   /** Returns the new campaign, or nothing if an earlier, equal request made it. */
-  @Override
-  public Optional<TimedSnapshot> run(Session session) throws SQLException {
+  public Optional<Made> run(Session session) throws SQLException {
     long sent = session.ticker().nanos();
 
     Long reserved = session.dialect().spread() ? reserve(session) : null;
+    if (reserved == null) {
+      session.number("SELECT id FROM doorbuster_meta" + session.dialect().forUpdate());
+    }
     Existing existing =
         session.one(
             "SELECT birth, phase, request_hash FROM doorbuster_campaign WHERE "
@@ -74,18 +82,25 @@ public final class Creation implements Database.Work<Optional<TimedSnapshot>> {
       if (!existing.requestHash.equals(requestHash)) {
         throw alreadyExists(session);
       }
-      return Optional.ofNullable(made)
-          .filter(ours -> ours.snapshot().position().birth() == existing.birth);
+      return Optional.ofNullable(made).filter(ours -> ours.set.to().birth() == existing.birth);
     }
     long now = session.clock().now(sent, session.now());
     Seed seed = Lifecycle.seeded(settings) ? Seed.random() : null;
-    long no = CampaignTable.insert(session, reserved, id, settings, seed, requestHash, now);
+    long no = reserved != null ? reserved : nextNumber(session);
+    CampaignTable.insert(session, no, id, 0, false);
     Diff diff =
         Lifecycle.create(no, id, settings, seed, items, note, now, session.clock().ownLatest());
     WriteSet set = WriteSet.of(diff, session.dialect(), 0);
+    CampaignTable.describe(set.writes(), diff.before(), requestHash);
     set.writes().run(session);
-    made = new TimedSnapshot(diff.after().with(set.to()), sent, now);
+    Snapshot after = diff.after().with(set.to());
+    made = new Made(new TimedSnapshot(after, sent, now), set, diff);
     return Optional.of(made);
+  }
+
+  /** A sequence would go back with the data, and give out the number of one that was put back. */
+  private static long nextNumber(Session session) throws SQLException {
+    return session.number("SELECT MAX(campaign_no) FROM doorbuster_campaign") + 1;
   }
 
   /** Returns the refusal, with the first thing in which this request differs from the first. */

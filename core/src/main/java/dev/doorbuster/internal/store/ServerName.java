@@ -8,18 +8,21 @@ import java.util.List;
 
 /** Tells one database server from another, and from its replicas. */
 public final class ServerName {
+  /** The name of a database that has no replica, or fails over by itself and loses nothing. */
+  public static final String ONLY = "one server";
+
   private static final String MYSQL_SERVER = "CONCAT_WS(':', @@hostname, @@port, @@server_id, ";
 
   private ServerName() {}
 
-  /** Returns an expression for the name of the server that runs the query. */
+  /** Returns an expression for the name of the server that runs the query. A restart changes it. */
   public static String of(Dialect dialect) {
     return switch (dialect.name()) {
-      case "mysql", "mariadb" -> MYSQL_SERVER + "DATABASE())";
+      // Above its last 24 bits, that id has the time of the start.
+      case "mysql", "mariadb" -> MYSQL_SERVER + "DATABASE(), FLOOR(UUID_SHORT() / 16777216))";
       case "postgresql" ->
-          "CONCAT(current_database(), ':', EXTRACT(EPOCH FROM pg_postmaster_start_time()))";
-      // It has no replica, or it fails over behind its front ends and loses nothing.
-      default -> "'one server'";
+          "CONCAT(current_database(), ':', pg_is_in_recovery(), ':', EXTRACT(EPOCH FROM pg_postmaster_start_time()))";
+      default -> "'" + ONLY + "'";
     };
   }
 
@@ -32,7 +35,7 @@ public final class ServerName {
 
   /** Returns a condition: a connection is still with the server that it was found to reach. */
   public static String isStill(Dialect dialect, String name) {
-    // Those filters bar DATABASE() too, but it does not change under a connection.
+    // Those filters bar DATABASE() too, but the rest does not change under a connection.
     String start = dialect.name().equals("sqlite") ? of(dialect) : MYSQL_SERVER + "'')";
     return "INSTR('"
         + HexFormat.of().withUpperCase().formatHex(name.getBytes(UTF_8))

@@ -30,7 +30,6 @@ import dev.doorbuster.testkit.RedisServer;
 import dev.doorbuster.testkit.TestDatabase;
 import io.micrometer.core.instrument.DistributionSummary;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
-import java.time.Duration;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.Executors;
@@ -66,8 +65,9 @@ class GateTest {
             stopped,
             new Recovery(
                 database,
-                new Recovery.Options(false, Duration.ZERO),
+                new Recovery.Options(false, null, false),
                 new SimpleMeterRegistry(),
+                (action, subject, detail, note) -> {},
                 id -> {}),
             call -> {});
     List<ItemSpec> items =

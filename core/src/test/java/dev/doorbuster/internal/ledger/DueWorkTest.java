@@ -52,7 +52,7 @@ class DueWorkTest {
   @BeforeEach
   void start(@TempDir Path folder) throws IOException {
     database = new SimulatedDatabase(folder);
-    node = new SimulatedNode(database, new Recovery.Options(true, Duration.ZERO));
+    node = new SimulatedNode(database, Recovery.Options.DEFAULT);
   }
 
   @AfterEach

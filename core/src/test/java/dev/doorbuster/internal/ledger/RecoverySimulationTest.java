@@ -1,34 +1,49 @@
 package dev.doorbuster.internal.ledger;
 
+import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.doorbuster.Campaign;
+import dev.doorbuster.CampaignState;
 import dev.doorbuster.Claim;
 import dev.doorbuster.ClaimRequest;
 import dev.doorbuster.ClaimState;
+import dev.doorbuster.ConfirmRequest;
 import dev.doorbuster.Event;
+import dev.doorbuster.Granted;
 import dev.doorbuster.ItemSpec;
 import dev.doorbuster.Note;
 import dev.doorbuster.Raffle;
+import dev.doorbuster.Reinstated;
 import dev.doorbuster.Settings;
+import dev.doorbuster.Status;
+import dev.doorbuster.access.LogAction;
 import dev.doorbuster.internal.ledger.Simulation.Told;
 import dev.doorbuster.internal.model.Phase;
+import dev.doorbuster.internal.model.Refusal;
 import dev.doorbuster.internal.recovery.Recovery;
-import dev.doorbuster.internal.recovery.Restoration;
+import dev.doorbuster.internal.recovery.Reinstatement;
 import dev.doorbuster.internal.rules.Command;
 import dev.doorbuster.internal.rules.campaign.AddItemsCommand;
 import dev.doorbuster.internal.rules.campaign.Deletion;
 import dev.doorbuster.internal.rules.campaign.Lifecycle;
 import dev.doorbuster.internal.rules.campaign.TickCommand;
+import dev.doorbuster.internal.rules.stock.Order;
+import dev.doorbuster.internal.rules.stock.StepCommand;
 import dev.doorbuster.internal.rules.waitlist.DrawRaffleCommand;
 import dev.doorbuster.internal.rules.waitlist.EnterCommand;
+import dev.doorbuster.internal.store.Creation;
 import dev.doorbuster.rig.Feeds;
 import dev.doorbuster.rig.Logs;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.AfterEach;
@@ -37,12 +52,18 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Failovers under several nodes, one thread and a seed. {@code -Dseeds=500} runs more. */
 @Tag("slow")
 class RecoverySimulationTest {
-  private static final Recovery.Options ON = new Recovery.Options(true, Simulation.WAIT);
+  private static final Recovery.Options ON = Recovery.Options.DEFAULT;
+  private static final Recovery.Options TIMED =
+      new Recovery.Options(true, Duration.ofSeconds(10), false);
+
+  private static final Command<Campaign> RESUME = Lifecycle.moveTo(Phase.RUNNING, Note.none());
+  private static final Command<Campaign> END = Lifecycle.moveTo(Phase.ENDED, Note.none());
 
   @TempDir private Path folder;
   @AutoClose private final Logs logs = new Logs();
@@ -65,7 +86,7 @@ class RecoverySimulationTest {
 
   @ParameterizedTest
   @MethodSource("seeds")
-  void nodesThatAllReportInTimePutEverythingBack(long seed) throws IOException {
+  void nodesThatAllReportPutEverythingBack(long seed) throws IOException {
     Path replica = sellAndReplicate(seed, ON);
     if (world.random.nextBoolean()) {
       // The replica has not heard of this node.
@@ -77,7 +98,7 @@ class RecoverySimulationTest {
     List<Event> delivered = world.events();
     world.database.failOver(replica, true);
     for (SimulatedNode node : world.nodes) {
-      node.sleepsUntilNanos = world.database.nanos() + world.random.nextInt(8) * 1_000_000_000L;
+      node.sleepsUntilNanos = world.database.nanos() + world.random.nextInt(30) * 1_000_000_000L;
     }
     if (world.random.nextBoolean()) {
       world.start();
@@ -142,10 +163,13 @@ class RecoverySimulationTest {
     long highest = world.campaign().version();
     int toldBefore = world.told.size();
     world.database.failOver(replica, true);
-    world.sell(15_000);
+    world.sell(2000);
+    world.giveUp();
+    world.sell(1000);
     if (world.random.nextBoolean()) {
       // The pause itself is lost.
       world.database.failOver(replica, true);
+      world.giveUp();
     }
     world.settle();
 
@@ -179,7 +203,8 @@ class RecoverySimulationTest {
     world.database.failOver(replica, world.random.nextBoolean());
     world.run(200L * world.random.nextInt(5));
     world.any().dead = true;
-    world.sell(14_000);
+    world.sell(2000);
+    world.giveUp();
     world.settle();
 
     if (world.campaign().phase() == Phase.PAUSED) {
@@ -192,8 +217,8 @@ class RecoverySimulationTest {
 
   @ParameterizedTest
   @MethodSource("seeds")
-  void aNodeThatWakesAfterTheWaitPausesWhatWasSoldAgain(long seed) throws IOException {
-    Path replica = sellAndReplicate(seed, ON);
+  void aNodeThatWakesAfterATimedWaitPausesWhatWasSoldAgain(long seed) throws IOException {
+    Path replica = sellAndReplicate(seed, TIMED);
     SimulatedNode late = world.any();
     world.awake().stream()
         .filter(node -> node != late)
@@ -229,27 +254,36 @@ class RecoverySimulationTest {
       world.sell(1000);
       world.grant(world.any());
       world.settle();
+      long highest = world.campaign().version();
       world.database.failOver(backup, world.random.nextBoolean());
-      Restoration.declare(world.inspector());
+      SimulatedNode command = world.start();
+      command.recovery.restored();
+      command.stop();
       world.settle();
-
-      assertThat(world.campaign().version()).isEqualTo(version);
-      assertThat(world.campaign().phase()).isEqualTo(Phase.RUNNING);
+      assertThat(world.events())
+          .filteredOn(event -> event.seq() > version)
+          .extracting(Event::type)
+          .containsExactly("lost", "campaign.paused");
+      assertThat(world.campaign().gaps().latest())
+          .as("a number that no receiver has had")
+          .isGreaterThan(highest);
+      world.call(world.any(), RESUME);
     }
     world.told.forEach(this::assertKeptOrLogged);
-    world.nodes.forEach(world::grant);
+    world.awake().forEach(world::grant);
     assertThat(world.violations()).isEmpty();
   }
 
   @ParameterizedTest
   @MethodSource("seeds")
   void aDeletionIsNoLossAndIsPutBackToo(long seed) throws IOException {
-    Path replica = sellAndReplicate(seed, ON);
+// With an even seed, holds are short.
+Path replica = sellAndReplicate(2 * seed, ON);
     world.sell(1000);
     SimulatedNode operator = world.any();
     world.send(operator, Lifecycle.moveTo(Phase.ENDED, Note.none()));
     world.run(200);
-    world.database.pass(600_000);
+    world.run(2400);
     world.send(operator, new Deletion(List.of()));
     operator.serve();
     if (world.random.nextBoolean()) {
@@ -268,7 +302,12 @@ class RecoverySimulationTest {
   @Test
   void aRaffleIsPutBackWithItsRankingWhichChangesNoVersion() throws IOException {
     Instant closesAt = Instant.ofEpochMilli(SimulatedDatabase.START_MILLIS + 5000);
-    world = new Simulation(4, folder, ON, Settings.sale().raffle(new Raffle(closesAt, "a beacon")));
+    world =
+        new Simulation(
+            4,
+            folder,
+            ON,
+            Settings.sale().raffle(new Raffle(closesAt, "a beacon")).hold(Duration.ofMinutes(10)));
     Path replica = world.database.replica();
     for (int i = 0; i < 60; i++) {
       world.send(world.any(), EnterCommand.of(ClaimRequest.of("user " + i, "phone", "k"), 1));
@@ -307,6 +346,7 @@ class RecoverySimulationTest {
     world.any().look();
     long highest = world.campaign().version();
     world.database.failOver(replica, true);
+    world.giveUp();
     world.settle();
     world.database.pass(3_600_000);
     world.send(world.any(), new TickCommand(null));
@@ -340,22 +380,353 @@ class RecoverySimulationTest {
     assertThat(world.awake()).noneMatch(node -> node.recovery.busy());
   }
 
-  @Test
-  void aNewNodeAloneOnANewServerWaitsInFull() throws IOException {
-    Path replica = sellAndReplicate(8, ON);
-    world.nodes.forEach(node -> node.dead = true);
-    world.database.failOver(replica, true);
-    SimulatedNode alone = world.start();
-    world.run(9000);
-    assertThat(alone.recovery.busy()).isTrue();
+  /** What becomes of the node that sold the last phones, which no other node saw. */
+  enum Seller {
+    DIES,
+    DIES_WITH_ALL_OTHERS,
+    RETURNS_AFTER_A_MINUTE,
+    RETURNS_AFTER_ANOTHER_HAS_STARTED
+  }
 
-    world.run(1600);
-    assertThat(alone.recovery.busy()).isFalse();
+  @ParameterizedTest
+  @EnumSource
+  void nothingIsSoldTwice(Seller fate) throws IOException {
+    loseTheLastPhones(fate, ON);
+
+    assertThat(world.phonesPromised()).isEqualTo(Simulation.PHONES);
+    if (fate == Seller.DIES || fate == Seller.DIES_WITH_ALL_OTHERS) {
+      assertThat(world.any().recovery.status().waits()).isTrue();
+      world.giveUp();
+      world.settle();
+      assertStopped();
+      assertThat(world.any().recovery.status().incidents().get(0).givenUp()).isNotEmpty();
+      assertThat(world.nodes).anyMatch(node -> node.log.contains(LogAction.LEDGER_GIVEN_UP));
+    } else {
+      world.settle();
+      assertWhole(List.of());
+      assertThat(world.any().recovery.status().incidents())
+          .singleElement()
+          .extracting(Status.Incident::changesPutBack)
+          .isEqualTo((long) Simulation.PHONES);
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void withATimeOutThatCheckFails(Seller fate) throws IOException {
+    loseTheLastPhones(fate, TIMED);
+
+    assertThat(world.phonesPromised()).isGreaterThan(Simulation.PHONES);
+  }
+
+  private void loseTheLastPhones(Seller fate, Recovery.Options options) throws IOException {
+    world =
+        new Simulation(
+            Long.getLong("seeds", 0) + fate.name().length(), folder, options, Settings.sale());
+    Path replica = world.database.replica();
+    SimulatedNode seller = world.any();
+    buyPhones(seller, "early", Simulation.PHONES);
+    world.database.failOver(replica, true);
+    switch (fate) {
+      case DIES -> seller.dead = true;
+      case DIES_WITH_ALL_OTHERS -> world.nodes.forEach(node -> node.dead = true);
+      case RETURNS_AFTER_A_MINUTE, RETURNS_AFTER_ANOTHER_HAS_STARTED ->
+          seller.sleepsUntilNanos = world.database.nanos() + SECONDS.toNanos(60);
+    }
+    for (int second = 0; second < 70; second += 5) {
+      if (second == 0
+          ? fate == Seller.DIES_WITH_ALL_OTHERS
+          : second == 20 && fate == Seller.RETURNS_AFTER_ANOTHER_HAS_STARTED) {
+        world.start();
+      }
+      buyPhones(world.any(), "late " + second, 2);
+      world.run(5000);
+    }
+  }
+
+  private void buyPhones(SimulatedNode node, String crowd, int count) {
+    for (int i = 0; i < count; i++) {
+      world.send(node, Order.of(ClaimRequest.of(crowd + " " + i, "phone", crowd + " " + i)));
+    }
+    node.serve();
+  }
+
+  @Test
+  void aNodeThatStartsAfterALossUnderTheOldNameLetsTheOthersLookFirst() throws IOException {
+    world = new Simulation(9, folder, ON, Settings.sale());
+    Path replica = world.database.replica();
+    buyPhones(world.any(), "early", Simulation.PHONES);
+    world.database.failOver(replica, false);
+    world.nodes.forEach(
+        node -> node.sleepsUntilNanos = world.database.nanos() + SECONDS.toNanos(8));
+
+    SimulatedNode newcomer = world.start();
+    for (int second = 0; second < 10; second++) {
+      buyPhones(newcomer, "late " + second, 2);
+      world.run(1000);
+    }
+    world.settle();
+
+    assertThat(world.phonesPromised()).isEqualTo(Simulation.PHONES);
+    assertWhole(List.of());
+  }
+
+  @Test
+  void nobodyWaitsForNodesThatStoppedCleanlyOrCrashedInCalmTimes() throws IOException {
+    sellAndReplicate(8, ON);
+    world.nodes.forEach(node -> node.dead = true);
+    SimulatedNode rebooted = world.start();
+    world.run(10_400);
+    assertThat(rebooted.recovery.busy()).isFalse();
+
+    rebooted.stop();
+    world.database.failOver(world.database.replica(), true);
+    assertThat(world.start().recovery.busy()).isFalse();
+  }
+
+  @Test
+  void aNodeThatStopsAfterAFailoverReportsFirst() throws IOException {
+    Path replica = sellAndReplicate(10, ON);
+    SimulatedNode leaving = world.any();
+    world.grant(leaving);
+    world.database.failOver(replica, true);
+
+    leaving.stop();
+    world.settle();
+
+    assertWhole(List.of());
+  }
+
+  @Test
+  void aNodeThatCameAndWentUnknownToTheReplicaIsWaitedFor() throws IOException {
+    Path replica = sellAndReplicate(11, ON);
+    SimulatedNode visitor = world.start();
+    world.run(600);
+    visitor.stop();
+    world.run(400);
+
+    world.database.failOver(replica, true);
+    world.run(20_000);
+
+    assertThat(world.any().recovery.status().nodes())
+        .filteredOn(node -> !node.reported())
+        .hasSize(1);
+  }
+
+  @Test
+  void aFrozenNodeSignsBeforeItCommitsAgain() throws IOException {
+    world = new Simulation(12, folder, ON, Settings.sale());
+    SimulatedNode frozen = world.any();
+    frozen.look();
+    frozen.sleepsUntilNanos = Long.MAX_VALUE;
+    world.run(13_000);
+
+    buyPhones(frozen, "thawed", 1);
+    assertThat(world.told).isEmpty();
+    frozen.sleepsUntilNanos = 0;
+    world.run(1000);
+    assertThat(world.told).hasSize(1);
+  }
+
+  @ParameterizedTest
+  @MethodSource("seeds")
+  void aLostCreationIsPutBackWithItsOrders(long seed) throws IOException {
+    sellAndReplicate(seed, ON);
+    Creation other =
+        new Creation("other", Settings.sale().build(), List.of(ItemSpec.of("a", 1)), Note.none());
+    world.grant(world.any());
+    List<Event> delivered = world.events();
+
+    world.database.failOver(world.unborn, world.random.nextBoolean());
+    world.sell(1000);
+    world.settle();
+    world.any().create(other);
+
+    assertWhole(delivered);
+    assertThat(world.any().recovery.create(Simulation.creation(world.campaign().settings())))
+        .as("a repeat")
+        .isNull();
+  }
+
+  @Test
+  void aCreationThatDiedWithItsNodeIsNotMadeASecondTime() throws IOException {
+    world = new Simulation(13, folder, ON, Settings.sale());
+    world.nodes.get(0).dead = true;
+    world.grant(world.any());
+    world.database.failOver(world.unborn, true);
+    world.giveUp();
+    world.settle();
+
+    assertThatThrownBy(() -> world.any().create(Simulation.creation(Settings.sale().build())))
+        .hasMessageContaining("was deleted");
+    assertThat(logs.containing('"' + world.told.get(0).claim().key() + '"')).isNotEmpty();
+  }
+
+  @Test
+  void aLedgerOlderThanANodesMemoryGetsAGap() throws IOException {
+    world = new Simulation(14, folder, ON, Settings.sale());
+    Path replica = world.database.replica();
+    world.grant(world.any());
+    for (int seconds = 0; seconds < 320; seconds += 4) {
+      world.database.pass(3800);
+      world.run(200);
+    }
+
+    world.database.failOver(replica, true);
+    world.settle();
+
+    assertStopped();
+  }
+
+  @Test
+  void noHoldExpiresDuringTheWaitOrInTheMinuteAfter() throws IOException {
+    world = new Simulation(15, folder, ON, Settings.sale().hold(Duration.ofSeconds(5)));
+    buyPhones(world.any(), "buyer", 2);
+    world.any().sleepsUntilNanos = world.database.nanos() + SECONDS.toNanos(20);
+    world.database.failOver(world.database.replica(), true);
+    world.run(75_000);
+
+    assertThat(
+            world.call(
+                world.any(),
+                StepCommand.confirm(ConfirmRequest.of(world.told.get(0).claim().id()))))
+        .isInstanceOf(Granted.class);
+    assertThat(world.campaign().items().held()).isEqualTo(1);
+    world.run(7000);
+    world.call(world.any(), new TickCommand(null));
+    assertThat(world.campaign().items().held()).isZero();
+  }
+
+  @Test
+  void theHoldsOfAnEndedSaleStandUntilAPersonDecides() throws IOException {
+    world = new Simulation(16, folder, ON, Settings.sale().hold(Duration.ofMinutes(15)));
+    SimulatedNode victim = world.any();
+    buyPhones(victim, "buyer", 3);
+    world.call(victim, END);
+    loseWith(
+        victim,
+        () ->
+            List.copyOf(world.told)
+                .forEach(
+                    told ->
+                        world.call(
+                            victim, StepCommand.confirm(ConfirmRequest.of(told.claim().id())))));
+
+    world.database.pass(3_600_000);
+    world.run(1000);
+    assertThat(world.call(world.any(), END).lostCommits()).isTrue();
+    assertThat(world.campaign().items().held()).isEqualTo(3);
+    assertThat(world.call(world.any(), RESUME).state()).isEqualTo(CampaignState.ENDED);
+    world.call(world.any(), new TickCommand(null));
+    assertThat(world.campaign().items().held()).isZero();
+  }
+
+  @Test
+  void aWheelWhoseEndMayBeLostCanOnlyEnd() throws IOException {
+    world = new Simulation(17, folder, ON, Settings.draw());
+    SimulatedNode victim = world.any();
+    loseWith(victim, () -> assertThat(world.call(victim, END).seed()).isNotNull());
+
+    assertThatThrownBy(() -> world.call(world.any(), RESUME))
+        .hasMessageContaining("seed may have been shown");
+    assertThat(world.call(world.any(), END).lostCommits()).isFalse();
+  }
+
+  @Test
+  void aRaffleThatMayHaveBeenDrawnTakesNoEntryAndWaitsForAnAdmin() throws IOException {
+    Instant closesAt = Instant.ofEpochMilli(SimulatedDatabase.START_MILLIS + 5000);
+    world =
+        new Simulation(
+            18,
+            folder,
+            ON,
+            Settings.sale().raffle(new Raffle(closesAt, null)).hold(Duration.ofMinutes(10)));
+    SimulatedNode victim = world.any();
+    world.call(victim, EnterCommand.of(ClaimRequest.of("ann", "phone", "k"), 1));
+    loseWith(
+        victim,
+        () -> {
+          world.run(5000);
+          assertThat(world.call(victim, new TickCommand(null)).seed()).isNotNull();
+        });
+    world.call(world.any(), RESUME);
+
+    assertThat(world.call(world.any(), EnterCommand.of(ClaimRequest.of("eve", "phone", "k"), 1)))
+        .isEqualTo(Refusal.NOT_DRAWN);
+    assertThat(world.call(world.any(), new TickCommand(null)).seed()).isNull();
+    assertThat(world.call(world.any(), new DrawRaffleCommand("", Note.none())).value().seed())
+        .isNotNull();
+  }
+
+  /** Loses what a node does, and the node with it, and gives up on that. */
+  private void loseWith(SimulatedNode victim, Runnable work) {
+    Path replica = world.database.replica();
+    work.run();
+    victim.dead = true;
+    world.database.failOver(replica, true);
+    world.giveUp();
+    world.settle();
+  }
+
+  @Test
+  void aClockThatIsADayAheadRefusesClaimsAndEndsNothing() throws IOException {
+    Instant endsAt = Instant.ofEpochMilli(SimulatedDatabase.START_MILLIS + 3_600_000);
+    world = new Simulation(19, folder, ON, Settings.sale().endsAt(endsAt));
+    List.copyOf(world.nodes).forEach(SimulatedNode::stop);
+    world.database.aheadMillis = 86_400_000;
+    SimulatedNode node = world.start();
+
+    assertThat(world.call(node, Order.of(ClaimRequest.of("ann", "phone", "k"))))
+        .isEqualTo(Refusal.of(CampaignState.ENDED));
+    world.database.aheadMillis = 0;
+    world.run(2400);
+    assertThat(world.call(node, Order.of(ClaimRequest.of("ann", "phone", "k"))))
+        .isInstanceOf(Granted.class);
+  }
+
+  @ParameterizedTest
+  @MethodSource("seeds")
+  void whatCannotBePutBackIsReinstated(long seed) throws IOException {
+    world =
+        new Simulation(
+            seed, folder, ON, Settings.sale().userLimit(3L).hold(Duration.ofMinutes(10)));
+    world.sell(1000);
+    SimulatedNode victim = world.any();
+    loseWith(
+        victim,
+        () -> {
+          world.grant(victim);
+          victim.dead = true;
+          world.sell(3000);
+        });
+
+    SimulatedNode node = world.any();
+    Supplier<Reinstated> reinstate =
+        () ->
+            Reinstatement.run(
+                node.database,
+                SimulatedNode.CAMPAIGN,
+                Note.none(),
+                command -> world.call(node, command));
+    assertThat(reinstate.get().rows()).isPositive();
+
+    assertThat(reinstate.get().rows()).isZero();
+    assertThat(world.violations()).isEmpty();
+    List<Event> events = world.events();
+    assertThat(world.told)
+        .filteredOn(told -> !told.by().dead && told.claim().state() != ClaimState.CANCELLED)
+        .allMatch(
+            told ->
+                events.stream()
+                    .anyMatch(
+                        event ->
+                            event.data() instanceof Claim claim
+                                && claim.key().equals(told.claim().key())));
   }
 
   @Test
   void whatANodeHasForgottenEndsInAPause() throws IOException {
-    Path replica = sellAndReplicate(1, new Recovery.Options(true, Simulation.WAIT, 4000));
+    Path replica = sellAndReplicate(1, new Recovery.Options(true, null, false, 4000));
     SimulatedNode node = world.any();
     for (int i = 0; i < 20; i++) {
       world.grant(node);
@@ -382,7 +753,7 @@ class RecoverySimulationTest {
 
   @Test
   void withRecoveryOffTheCheckFails() throws IOException {
-    Path replica = sellAndReplicate(3, new Recovery.Options(false, Simulation.WAIT));
+    Path replica = sellAndReplicate(3, new Recovery.Options(false, null, false));
     world.grant(world.any());
     world.database.failOver(replica, true);
     world.sell(2000);

@@ -35,6 +35,9 @@ final class SimulatedDatabase implements Ticker, AutoCloseable {
   private int server;
   private long millis;
 
+  /** How far the database's clock is ahead of the nodes' own. */
+  long aheadMillis;
+
   SimulatedDatabase(Path folder) throws IOException {
     this.folder = Files.createDirectories(folder);
     this.primary = newFile();
@@ -173,7 +176,8 @@ final class SimulatedDatabase implements Ticker, AutoCloseable {
     }
     if (args != null && args[0] instanceof String sql) {
       args[0] =
-          sql.replace(SQLITE.clock(), Long.toString(START_MILLIS + millis))
+          sql.replace(SQLITE.clock(), Long.toString(START_MILLIS + millis + aheadMillis))
+              .replace("synchronous = FULL", "synchronous = OFF")
               .replace(ServerName.of(SQLITE), "'server " + server + "'");
     }
     try {

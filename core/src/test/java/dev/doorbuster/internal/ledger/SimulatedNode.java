@@ -1,8 +1,8 @@
 package dev.doorbuster.internal.ledger;
 
+import dev.doorbuster.access.LogAction;
 import dev.doorbuster.internal.call.Call;
 import dev.doorbuster.internal.call.OpenCalls;
-import dev.doorbuster.internal.model.TimedSnapshot;
 import dev.doorbuster.internal.recovery.Recovery;
 import dev.doorbuster.internal.rules.Command;
 import dev.doorbuster.internal.sql.Database;
@@ -23,6 +23,7 @@ final class SimulatedNode implements Loader.Listener, AutoCloseable {
   final Database database;
   final Recovery recovery;
   final SimpleMeterRegistry meters = new SimpleMeterRegistry();
+  final List<LogAction> log = new ArrayList<>();
   long sleepsUntilNanos;
   boolean dead;
 
@@ -37,7 +38,13 @@ final class SimulatedNode implements Loader.Listener, AutoCloseable {
   SimulatedNode(SimulatedDatabase simulated, Recovery.Options options) {
     this.pool = simulated.new Pool();
     this.database = Database.open(pool.dataSource(), simulated);
-    this.recovery = new Recovery(database, options, meters, id -> discardView());
+    this.recovery =
+        new Recovery(
+            database,
+            options,
+            meters,
+            (action, subject, detail, note) -> log.add(action),
+            id -> discardView());
     this.scheduler = new LedgerScheduler(1, simulated);
     this.worker = new LedgerWorker(scheduler, database, (calls, ranAhead, expired) -> {});
     discardView();
@@ -64,8 +71,14 @@ final class SimulatedNode implements Loader.Listener, AutoCloseable {
   }
 
   void create(Creation creation) {
-    TimedSnapshot made = database.writeIdempotently(creation).orElseThrow();
-    recovery.created(made.snapshot());
+    recovery.create(creation);
+  }
+
+  /** Stops as a deploy would. */
+  void stop() {
+    recovery.report();
+    recovery.close();
+    dead = true;
   }
 
   <R> CompletableFuture<R> submit(Command<R> command) {

@@ -13,6 +13,7 @@ import dev.doorbuster.DoorbusterException;
 import dev.doorbuster.Event;
 import dev.doorbuster.Granted;
 import dev.doorbuster.ItemSpec;
+import dev.doorbuster.Kind;
 import dev.doorbuster.Note;
 import dev.doorbuster.Settings;
 import dev.doorbuster.internal.model.Snapshot;
@@ -26,6 +27,7 @@ import dev.doorbuster.internal.store.CampaignTable;
 import dev.doorbuster.internal.store.Creation;
 import dev.doorbuster.internal.store.events.EventFeed;
 import java.io.IOException;
+import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -34,16 +36,22 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 
 /** Nodes that sell from one ledger in an order that a seed decides, and what buyers were told. */
 final class Simulation implements AutoCloseable {
-  static final Duration WAIT = Duration.ofSeconds(10);
 
   /** A claim as a node's answer showed it. */
   record Told(SimulatedNode by, Claim claim) {}
 
+  static final int PHONES = 40;
+
   final Random random;
   final SimulatedDatabase database;
+
+  /** A replica that has the nodes, and not the campaign. */
+  final Path unborn;
+
   final List<SimulatedNode> nodes = new ArrayList<>();
   final List<Told> told = new ArrayList<>();
 
@@ -56,7 +64,11 @@ final class Simulation implements AutoCloseable {
   private int keys;
 
   Simulation(long seed, Path folder, Recovery.Options options) throws IOException {
-    this(seed, folder, options, Settings.sale().userLimit(3L));
+    this(
+        seed,
+        folder,
+        options,
+        Settings.sale().userLimit(3L).hold(Duration.ofSeconds(seed % 2 == 0 ? 2 : 600)));
   }
 
   Simulation(long seed, Path folder, Recovery.Options options, Settings.Builder sale)
@@ -66,19 +78,26 @@ final class Simulation implements AutoCloseable {
     this.options = options;
     this.prefix = Long.toHexString(new Random().nextLong());
     this.inspector = Database.open(database.new Pool().dataSource(), database);
+
     for (int count = 2 + random.nextInt(3); count > 0; count--) {
       start();
     }
-    Settings settings = sale.hold(Duration.ofSeconds(random.nextBoolean() ? 2 : 600)).build();
-    nodes
-        .get(0)
-        .create(
-            new Creation(
-                CAMPAIGN,
-                settings,
-                List.of(ItemSpec.of("phone", 40), ItemSpec.of("case", 500)),
-                Note.none()));
     run(400);
+    unborn = database.replica();
+    nodes.get(0).create(creation(sale.build()));
+    run(400);
+  }
+
+  static Creation creation(Settings settings) {
+    List<ItemSpec> items =
+        Stream.of(ItemSpec.of("phone", PHONES), ItemSpec.of("case", 500))
+            .map(
+                item ->
+                    settings.kind() == Kind.DRAW
+                        ? item.withProbability(new BigDecimal("0.001"))
+                        : item)
+            .toList();
+    return new Creation(CAMPAIGN, settings, items, Note.none());
   }
 
   SimulatedNode start() {
@@ -171,8 +190,35 @@ final class Simulation implements AutoCloseable {
     var unused = submit(node, command);
   }
 
-  private CompletableFuture<?> submit(SimulatedNode node, Command<?> command) {
-    CompletableFuture<?> answer = node.submit(command);
+  /** Has a node decide a command now, and returns the answer. */
+  <R> R call(SimulatedNode node, Command<R> command) {
+    CompletableFuture<R> answer = submit(node, command);
+    node.serve();
+    for (int rounds = 0; !answer.isDone(); rounds++) {
+      assertThat(rounds).as("rounds until an answer").isLessThan(100);
+      run(200);
+    }
+    return answer.join();
+  }
+
+  /** Does what a person does once the ledger has waited for long enough. */
+  void giveUp() {
+    run(1000);
+    any().recovery.giveUp(Note.none());
+  }
+
+  /** Returns the phones that buyers were told they have, in a sale that takes none back. */
+  long phonesPromised() {
+    return told.stream()
+        .map(Told::claim)
+        .filter(claim -> claim.item().equals("phone"))
+        .map(Claim::key)
+        .distinct()
+        .count();
+  }
+
+  private <R> CompletableFuture<R> submit(SimulatedNode node, Command<R> command) {
+    CompletableFuture<R> answer = node.submit(command);
     var unused =
         answer.thenAccept(
             result -> {

@@ -1,5 +1,6 @@
 package dev.doorbuster.internal.recovery;
 
+import dev.doorbuster.internal.rules.Loaded;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.doorbuster.ClaimRequest;
@@ -68,13 +69,13 @@ class AssumptionTest {
             .execute("UPDATE doorbuster_campaign SET " + column + " = " + column + " - 1");
       }
       // On MySQL, the id of the server gets another digit.
-      server = server.replaceFirst("server$|:[^:]*$", "0$0");
+      server = server.replaceFirst("server$|:[^:]*:[^:]*$", "0$0");
       assertThat(holds(now, now)).isFalse();
     }
   }
 
   private boolean holds(long decidedAt, long lockedAt) {
-    Draft draft = new Draft(campaign, decidedAt);
+    Draft draft = new Draft(campaign, decidedAt, Loaded.FOR_NEWCOMER);
     draft.decide(Order.of(ClaimRequest.of("ann", "phone", "k")));
     String condition =
         new Assumption(new TimedSnapshot(campaign, 0, decidedAt), server)

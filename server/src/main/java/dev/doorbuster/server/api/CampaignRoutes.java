@@ -16,6 +16,7 @@ import dev.doorbuster.ItemSpec;
 import dev.doorbuster.Note;
 import dev.doorbuster.Query;
 import dev.doorbuster.RoomKey;
+import dev.doorbuster.Reinstated;
 import dev.doorbuster.Settings;
 import dev.doorbuster.access.LogAction;
 import dev.doorbuster.internal.json.Definitions;
@@ -33,6 +34,8 @@ import java.util.List;
 public final class CampaignRoutes {
   static final String CAMPAIGN = "/v1/campaigns/{id}";
 
+  private static final int NOTE_BYTES_MAX = 16 << 10;
+
   private final Doorbuster doorbuster;
 
   public CampaignRoutes(Doorbuster doorbuster) {
@@ -48,6 +51,7 @@ public final class CampaignRoutes {
         POST, CAMPAIGN + "/pause", Access.ADMIN, call -> ok(campaign(call).pause(call.note())));
     api.blocking(
         POST, CAMPAIGN + "/resume", Access.ADMIN, call -> ok(campaign(call).resume(call.note())));
+    api.lengthyUpload(CAMPAIGN + "/reinstate", Access.ADMIN, NOTE_BYTES_MAX, this::reinstate);
     api.blocking(POST, CAMPAIGN + "/end", Access.ADMIN, this::end);
     api.blocking(GET, CAMPAIGN + "/events", Access.VIEWER, this::events);
     api.blocking(
@@ -104,6 +108,16 @@ public final class CampaignRoutes {
     Note note = call.note(body);
     return ok(
         body.flag("abandon", false) ? campaign(call).abandon(note) : campaign(call).end(note));
+  }
+
+  private Response reinstate(ApiCall call) {
+    Reinstated result = campaign(call).reinstate(call.note());
+    return Response.json(
+        200,
+        json -> {
+          json.writeNumberField("rows", result.rows());
+          json.writeNumberField("refused", result.refused());
+        });
   }
 
   private Response delete(ApiCall call) {

@@ -62,6 +62,8 @@ public final class Cli {
             .addSubcommand(new ExportCommand(terminal))
             .addSubcommand(new VerifyCommand(terminal))
             .addSubcommand(KeysCommand.withSubcommands(terminal))
+            .addSubcommand(new GiveUpCommand(terminal))
+            .addSubcommand(new ReinstateCommand(terminal))
             .addSubcommand(new RestoredCommand(terminal))
             .addSubcommand(new SchemaCommand(terminal))
             .setOut(terminal.out)

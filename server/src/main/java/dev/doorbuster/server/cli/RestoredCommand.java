@@ -25,6 +25,7 @@ final class RestoredCommand implements Callable<Integer> {
       engine.doorbuster().restored();
     }
     terminal.out.println("The ledger is marked as restored: no node will put later commits back.");
+    terminal.out.println("Every campaign that has not ended is paused for lost commits.");
     terminal.out.println(
         "Keys that were revoked since the backup work again. See: doorbuster keys list");
     return Cli.FINE;

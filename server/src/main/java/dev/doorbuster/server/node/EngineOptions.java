@@ -38,6 +38,14 @@ public final class EngineOptions {
           "redis://, rediss://, redis-sentinel://h:p,h:p#name or redis-cluster://h:p,h:p (default: none).")
   @Nullable String redis;
 
+  @Option(
+      names = "--allow-lossy-database",
+      arity = "0..1",
+      fallbackValue = "true",
+      paramLabel = "BOOLEAN",
+      description = "Starts on a database that does not flush on commit. For development.")
+  boolean allowLossyDatabase;
+
   Path sqliteFile() {
     return data.toAbsolutePath().resolve("ledger.db");
   }

@@ -125,7 +125,7 @@ public final class NodeOptions {
       names = "--failover-wait",
       paramLabel = "DURATION",
       description =
-          "How long writes wait for other nodes after a failover, at most (default: 10s).")
+          "With synchronous replication only: how long a silent node is waited for after a failover (default: no end).")
   @Nullable String failoverWait;
 
   @Option(

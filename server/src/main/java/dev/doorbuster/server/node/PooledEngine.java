@@ -36,7 +36,9 @@ public final class PooledEngine implements AutoCloseable {
 
   /** Like {@link #forCommand}, for a command that may come before the first start of a node. */
   public static PooledEngine creatingLedger(EngineOptions options) {
-    return new PooledEngine(LedgerPool.open(options, null), Doorbuster.builder());
+    return new PooledEngine(
+        LedgerPool.open(options, null),
+        Doorbuster.builder().allowLossyDatabase(options.allowLossyDatabase));
   }
 
   static PooledEngine forNode(NodeOptions options, MeterRegistry meters) {
@@ -45,6 +47,7 @@ public final class PooledEngine implements AutoCloseable {
         Doorbuster.builder()
             .redis(options.engine.redis)
             .recovery(!options.noRecovery)
+            .allowLossyDatabase(options.engine.allowLossyDatabase)
             .meterRegistry(meters)
             .callbackExecutor(Runnable::run);
     if (options.failoverWait != null) {

@@ -238,6 +238,31 @@ paths:
         '413': {$ref: '#/components/responses/TooLarge'}
         '503': {$ref: '#/components/responses/Unavailable'}
         default: {$ref: '#/components/responses/Other'}
+  /v1/campaigns/{id}/reinstate:
+    parameters:
+      - {$ref: '#/components/parameters/CampaignId'}
+    post:
+      operationId: reinstateCampaign
+      tags: [campaigns]
+      summary: Make the claims and entries again that were kept from lost commits
+      description: It can be repeated, and takes longer with more rows.
+      x-role: admin
+      requestBody:
+        content:
+          application/json: {schema: {$ref: '#/components/schemas/Note'}}
+      responses:
+        '200':
+          description: What became of them
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Reinstated'}}
+        '400': {$ref: '#/components/responses/Invalid'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '410': {$ref: '#/components/responses/Gone'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+        default: {$ref: '#/components/responses/Other'}
   /v1/campaigns/{id}/end:
     parameters:
       - {$ref: '#/components/parameters/CampaignId'}
@@ -1923,6 +1948,45 @@ paths:
           content:
             application/json: {schema: {$ref: '#/components/schemas/Health'}}
         default: {$ref: '#/components/responses/Other'}
+  /v1/ledger:
+    get:
+      operationId: getLedger
+      tags: [node]
+      summary: Tell whether the ledger sells, and which nodes it waits for
+      x-role: viewer
+      responses:
+        '200':
+          description: As this node last saw it
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Ledger'}}
+        '400': {$ref: '#/components/responses/Invalid'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+        default: {$ref: '#/components/responses/Other'}
+  /v1/ledger/give-up:
+    post:
+      operationId: giveUp
+      tags: [node]
+      summary: Stop waiting for the nodes that have not reported since a failover
+      description: >-
+        What they committed may be lost, so every campaign that has not ended is paused. It does
+        nothing if the ledger waits for nobody.
+      x-role: admin
+      requestBody:
+        content:
+          application/json: {schema: {$ref: '#/components/schemas/Note'}}
+      responses:
+        '200':
+          description: The ledger afterwards
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Ledger'}}
+        '400': {$ref: '#/components/responses/Invalid'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+        default: {$ref: '#/components/responses/Other'}
   /readyz:
     get:
       operationId: readiness
@@ -3165,7 +3229,7 @@ components:
       properties:
         seq: {$ref: '#/components/schemas/Count'}
         at: {$ref: '#/components/schemas/Time'}
-        action: {type: string, examples: [key.created, key.revoked, policy.set, policy.deleted, limit.reset, campaign.deleted, export.taken, room.revealed, codes.shown, subscription.set, subscription.moved, subscription.removed]}
+        action: {type: string, examples: [key.created, key.revoked, policy.set, policy.deleted, limit.reset, campaign.deleted, export.taken, room.revealed, codes.shown, subscription.set, subscription.moved, subscription.removed, ledger.moved, ledger.rolled_back, ledger.given_up, ledger.restored, commits.put_back, commits.lost]}
         subject: {description: 'The key, policy, campaign or subscription.', type: string}
         detail: {type: [string, 'null']}
         role: {type: string, enum: [admin, app, system]}
@@ -3185,6 +3249,42 @@ components:
       required: [status]
       properties:
         status: {type: string, const: up}
+
+    Ledger:
+      type: object
+      required: [state, synchronous, nodes, incidents]
+      properties:
+        state: {type: string, enum: [selling, waiting, down]}
+        synchronous: {description: Whether commits wait for a replica; null if that cannot be read., type: [boolean, 'null']}
+        nodes:
+          type: array
+          items:
+            type: object
+            required: [name, lastSeenAt, reported]
+            properties:
+              name: {type: string}
+              lastSeenAt: {description: Null if only another node remembers it., type: [string, 'null'], format: date-time}
+              reported: {type: boolean}
+        incidents:
+          description: The last ten of each shard, newest first.
+          type: array
+          items:
+            type: object
+            required: [cause, at, endedAt, givenUp, changesPutBack, campaignsWithGaps]
+            properties:
+              cause: {type: string, enum: [moved, rolled_back, restored]}
+              at: {$ref: '#/components/schemas/Time'}
+              endedAt: {type: [string, 'null'], format: date-time}
+              givenUp: {type: array, items: {type: string}}
+              changesPutBack: {$ref: '#/components/schemas/Count'}
+              campaignsWithGaps: {$ref: '#/components/schemas/Count'}
+
+    Reinstated:
+      type: object
+      required: [rows, refused]
+      properties:
+        rows: {description: 'Those that were made again, or brought up to their lost state.', $ref: '#/components/schemas/Count'}
+        refused: {description: 'Those that are left to a person.', $ref: '#/components/schemas/Count'}
 
     Readiness:
       type: object

@@ -69,7 +69,7 @@ public record EnterCommand(ClaimRequest request, int weight) implements Purchase
     needs.key(user(), request.key());
     ItemState item = draft.before().items().find(request.item());
     if (item != null) {
-      needs.addFor(user(), waiting(draft, item));
+      needs.addFor(user(), waiting(user(), draft, item));
       if (needs.users().contains(user())) {
         needs.then(more -> declarePosition(more, draft));
       }
@@ -80,8 +80,8 @@ public record EnterCommand(ClaimRequest request, int weight) implements Purchase
     }
   }
 
-  private Waiting waiting(Draft draft, ItemState item) {
-    return new Waiting(user(), draft.settings().entriesPerUser() == null ? item.no() : Waiting.ANY);
+  static Waiting waiting(String user, Draft draft, ItemState item) {
+    return new Waiting(user, draft.settings().entriesPerUser() == null ? item.no() : Waiting.ANY);
   }
 
   /** Only a repeat has to count the line. */
@@ -169,7 +169,7 @@ public record EnterCommand(ClaimRequest request, int weight) implements Purchase
         itemClosed == null
             && Grants.closed(draft.state(), raffle) == null
             && request.quantity() <= item.onSale(draft.settings(), draft.phase(), draft.now());
-    EntryRow row = add(draft, holder, item, Allowances.charges(waiting));
+    EntryRow row = add(draft, holder, item, Allowances.charges(waiting), draft.now());
     if (itsTurn) {
       row = Waitlist.giveTurn(draft, row);
     }
@@ -184,9 +184,9 @@ public record EnterCommand(ClaimRequest request, int weight) implements Purchase
   }
 
   /** Returns the items that the user waits for, as far as they were read. */
-  private Set<Integer> awaitedItems(Draft draft, ItemState item) {
+  Set<Integer> awaitedItems(Draft draft, ItemState item) {
     Account account = draft.rows().account(user());
-    List<Long> stored = account.stored() ? draft.get(waiting(draft, item)) : null;
+    List<Long> stored = account.stored() ? draft.get(waiting(user(), draft, item)) : null;
     Set<Integer> items = new HashSet<>();
     for (Collection<Long> seqs :
         List.of(requireNonNullElse(stored, List.<Long>of()), account.seqs().values())) {
@@ -227,7 +227,7 @@ public record EnterCommand(ClaimRequest request, int weight) implements Purchase
         .orElse(null);
   }
 
-  private EntryRow add(Draft draft, Holder holder, ItemState item, List<Charge> charges) {
+  EntryRow add(Draft draft, Holder holder, ItemState item, List<Charge> charges, long at) {
     long seq = draft.journal().nextSeq();
     EntryRecord entry =
         new EntryRecord(
@@ -240,7 +240,7 @@ public record EnterCommand(ClaimRequest request, int weight) implements Purchase
             item.id(),
             request.quantity(),
             weight,
-            Instant.ofEpochMilli(draft.now()),
+            Instant.ofEpochMilli(at),
             EntryState.WAITING,
             0,
             null,
@@ -253,7 +253,7 @@ public record EnterCommand(ClaimRequest request, int weight) implements Purchase
             request.key(),
             request.key(),
             request.role(),
-            draft.now(),
+            at,
             0,
             0,
             holder.identities());

@@ -42,9 +42,13 @@ public record WithdrawCommand(String id, Note note) implements FollowUp<Saved<En
           Code.IN_USE, "the entry has had its turn; if it was served, cancel its claim");
     }
     draft.expectNotEnded();
+    return new Records.SavedRecord<>(Waitlist.shown(draft, withdraw(draft, row, note)), false);
+  }
+
+  static EntryRecord withdraw(Draft draft, EntryRow row, Note note) {
     EntryRecord withdrawn = Waitlist.leave(draft, row, EntryState.WITHDRAWN, 0).entry();
     Raffles.note(draft, EventType.ENTRY_WITHDRAWN, withdrawn);
     draft.journal().record(new Change.OfEntry(EventType.ENTRY_WITHDRAWN, withdrawn), note);
-    return new Records.SavedRecord<>(Waitlist.shown(draft, withdrawn), false);
+    return withdrawn;
   }
 }
