@@ -34,6 +34,15 @@ groups:
           summary: "{{ $labels.instance }} cannot use {{ $value }} of the ledger's shards"
           description: Their campaigns answer 503, and the others go on. The node's log names them.
 
+      - alert: DoorbusterLedgerWaiting
+        expr: doorbuster_ledger_waiting == 1
+        for: 15s
+        labels: {severity: critical}
+        annotations:
+          summary: Nothing is sold, as the ledger waits for nodes to report
+          description: >-
+            The console's System page names the silent nodes. Bring them back, or give up on them there.
+
       - alert: DoorbusterLostCommits
         expr: increase(doorbuster_lost_commits_total{outcome="lost"}[15m]) > 0
         labels: {severity: critical}
@@ -51,8 +60,7 @@ groups:
         annotations:
           summary: "{{ $labels.instance }} found the ledger on a new server, or put commits back"
           description: >-
-            Keys, policies and subscriptions are not put back, so a key that was just revoked may
-            work again. Check them.
+            The console's System page and Log say what was put back, and what was not.
 
       - alert: DoorbusterRecovering
         expr: doorbuster_recovering == 1

@@ -3,8 +3,11 @@
 @param Visit v
 <div id="banner" role="status" data-live>
   @if(!v.status.ledgerUp())
-    <p class="notice bad"><strong>${v.t("banner.ledger")}</strong> ${v.t("banner.ledger.more")}</p>
+    <p class="notice bad"><strong>${v.t("banner.ledger")}</strong> ${v.status.fault() == null ? v.t("banner.ledger.more") : v.language.explain(v.status.fault(), java.time.ZoneOffset.UTC)}</p>
   @else
+    @if(v.status.ledger() == Status.Ledger.WAITING)
+      <p class="notice bad"><strong>${v.t("banner.waiting")}</strong> ${v.t("banner.waiting.more")} @if(v.caller().seesLedger())<a href="/console/system">${v.t("nav.system")}</a>@endif</p>
+    @endif
     @if(!v.status.shardsDown().isEmpty())
       !{List<String> hit = v.status.campaignsDown().stream().filter(v.caller()::sees).toList();}
       <p class="notice bad">

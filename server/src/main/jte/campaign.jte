@@ -13,6 +13,8 @@
   <div id="warnings" class="warnings" data-live>
     @if(pause != null)
       @template.pause(v = v, c = c, pause = pause)
+    @elseif(c.lostCommits())
+      <p id="halted" class="notice bad">${v.t("lost.ended")} @if(v.admin() && v.caller().seesLedger())<a href="${LossPages.LOST}">${v.t("lost.title")}</a>@endif</p>
     @endif
     @if(LinePages.drawIsDue(c))
       <p id="due" class="notice warn">${v.t("raffle.due.about")} @if(v.admin())<a href="${Links.campaign(c.id())}/raffle">${v.t("raffle.draw")}</a>@endif</p>

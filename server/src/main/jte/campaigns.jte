@@ -23,6 +23,9 @@
     </nav>
   @endif
   <div id="campaigns" data-live>
+    @if(v.admin() && v.caller().seesLedger() && page.items().stream().anyMatch(Campaign::lostCommits))
+      <p id="lost" class="notice bad">${v.t("lost.some")} <a href="${LossPages.LOST}">${v.t("lost.title")}</a></p>
+    @endif
     @if(none)
       <div class="card empty">
         <span class="tile sale">@template.icon(name = "sale")</span>
@@ -44,7 +47,7 @@
               <a href="${Links.campaign(c.id())}">${Formats.name(c)}</a>
               <small>${v.label("kind", c.settings().kind())} · @if(c.settings().test())${v.t("test.true")} · @endif<code>${c.id()}</code></small>
             </div>
-            <div class="when">@template.state(v = v, state = c.state())@if(LinePages.drawIsDue(c)) <span class="state waiting">${v.t("raffle.due")}</span>@endif<small>@template.countdown(v = v, c = c)</small></div>
+            <div class="when">@template.state(v = v, state = c.state())@if(c.lostCommits()) <span class="state down lost">${v.t("lost.mark")}</span>@endif@if(LinePages.drawIsDue(c)) <span class="state waiting">${v.t("raffle.due")}</span>@endif<small>@template.countdown(v = v, c = c)</small></div>
             <div class="stock">@template.bar(v = v, stock = stock)<small>${v.t("stock.left", stock.available(), stock.total())}</small></div>
           </li>
         @endfor

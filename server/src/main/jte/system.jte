@@ -9,10 +9,13 @@
   <div id="parts" class="parts" data-live>
     <div class="grid">
       <section class="card part">
-        !{String ledger = v.status.ledgerUp() ? "up" : "down";}
+        !{String ledger = SystemPages.health(v.status);}
         <header><h2>${v.t("system.ledger")}</h2><span id="ledger" class="state ${ledger}">${v.t("health." + ledger)}</span></header>
         <dl class="pairs">
           <div><dt>${v.t("system.dialect")}</dt><dd><code>${v.status.dialect()}</code></dd></div>
+          @if(v.status.synchronous() != null)
+            <div><dt>${v.t("system.replication")}</dt><dd id="replication">${v.t("system.replication." + v.status.synchronous())}</dd></div>
+          @endif
           <div><dt>${v.t("system.waiting")}</dt><dd>${Formats.number(v.status.waiting())}</dd></div>
         </dl>
         <p class="foot">${v.t("system.ledger.about")}</p>
@@ -25,6 +28,7 @@
         <p class="foot">${v.status.redis() == Status.Redis.DOWN && !v.status.ledgerUp() ? v.t("banner.redis.too") : v.label("system.redis", v.status.redis())}</p>
       </section>
     </div>
+    @template.nodes(v = v)
     <section id="delivery" class="card">
       <header><div><h2>${v.t("delivery")}</h2><p class="muted">${v.t("delivery.about")}</p></div></header>
       @if(backlogs == null || backlogs.isEmpty())

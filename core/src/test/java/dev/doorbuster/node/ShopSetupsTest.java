@@ -109,7 +109,11 @@ class ShopSetupsTest {
   void safeUpdatesWorkAndABinaryLogOfStatementsStopsTheStart(Database kind) {
     try (DatabaseServer server =
             DatabaseServer.start(
-                kind, "--log-bin=binlog", "--server-id=1", "--sync-binlog=1", "--binlog-format=STATEMENT");
+                kind,
+                "--log-bin=binlog",
+                "--server-id=1",
+                "--sync-binlog=1",
+                "--binlog-format=STATEMENT");
         TestDatabase database = server.fresh()) {
       assertThat(fails(INVALID, () -> Doorbuster.builder().ledger(database.dataSource()).build()))
           .hasMessageContainingAll("binlog_format", "ROW");

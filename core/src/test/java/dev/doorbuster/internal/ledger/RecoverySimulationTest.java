@@ -277,8 +277,8 @@ class RecoverySimulationTest {
   @ParameterizedTest
   @MethodSource("seeds")
   void aDeletionIsNoLossAndIsPutBackToo(long seed) throws IOException {
-// With an even seed, holds are short.
-Path replica = sellAndReplicate(2 * seed, ON);
+    // With an even seed, holds are short.
+    Path replica = sellAndReplicate(2 * seed, ON);
     world.sell(1000);
     SimulatedNode operator = world.any();
     world.send(operator, Lifecycle.moveTo(Phase.ENDED, Note.none()));

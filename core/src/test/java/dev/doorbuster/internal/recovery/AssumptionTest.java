@@ -1,6 +1,5 @@
 package dev.doorbuster.internal.recovery;
 
-import dev.doorbuster.internal.rules.Loaded;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.doorbuster.ClaimRequest;
@@ -10,6 +9,7 @@ import dev.doorbuster.internal.async.Ticker;
 import dev.doorbuster.internal.model.Snapshot;
 import dev.doorbuster.internal.model.TimedSnapshot;
 import dev.doorbuster.internal.rules.Draft;
+import dev.doorbuster.internal.rules.Loaded;
 import dev.doorbuster.internal.rules.stock.Order;
 import dev.doorbuster.internal.sql.Database;
 import dev.doorbuster.internal.sql.Row;

@@ -16,7 +16,6 @@ import dev.doorbuster.Note;
 import dev.doorbuster.Page;
 import dev.doorbuster.Query;
 import dev.doorbuster.Report;
-import dev.doorbuster.Role;
 import dev.doorbuster.access.LogAction;
 import dev.doorbuster.server.console.Outlook.Stage;
 import dev.doorbuster.server.http.LoggedChange;
@@ -130,13 +129,6 @@ final class CampaignPages {
     return campaign.state() == CampaignState.PAUSED ? handle.lastPause().orElse(null) : null;
   }
 
-  static boolean lostCommits(Event pause) {
-    String reason = pause.note().reason();
-    return pause.note().role() == Role.SYSTEM
-        && reason != null
-        && reason.startsWith("lost commits");
-  }
-
   private Reply series(Visit visit) {
     LocalCampaign handle = handle(visit);
     Instant now = handle.availability().now();
@@ -221,7 +213,7 @@ final class CampaignPages {
     if (before.stage() == Stage.PAUSED) {
       Consequences.ask(visit, before, before.with(Stage.RUNNING));
     }
-    if (pause != null && lostCommits(pause)) {
+    if (campaign.lostCommits()) {
       visit.form().ask("lost", visit.t("ask.lost"));
     }
     return pause;

@@ -56,6 +56,7 @@ public final class Console implements AutoCloseable {
             new Downloads(doorbuster, downloaders)::addTo,
             new LimitPages(doorbuster.limits(), doorbuster.keys())::addTo,
             new KeyPages(doorbuster)::addTo,
+            new LossPages(doorbuster)::addTo,
             new SystemPages(doorbuster)::addTo);
     var unused = sampler.scheduleWithFixedDelay(latencies::sample, 1, 1, TimeUnit.SECONDS);
   }

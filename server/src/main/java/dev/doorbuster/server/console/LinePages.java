@@ -42,7 +42,7 @@ final class LinePages {
   static boolean drawIsDue(Campaign campaign) {
     Raffle raffle = campaign.settings().raffle();
     return raffle != null
-        && raffle.source() != null
+        && (raffle.source() != null || campaign.entriesHash() != null)
         && campaign.seed() == null
         && campaign.state() != CampaignState.ENDED
         && !raffle.closesAt().isAfter(Instant.now());
@@ -101,9 +101,12 @@ final class LinePages {
   private Reply draw(Visit visit) {
     return visit.submit(
         form -> {
-          String randomness = form.require("randomness").text("randomness");
+          // With no source, it waits for an admin only after lost commits.
+          Raffle raffle = sale(visit).get().settings().raffle();
+          boolean sourced = raffle == null || raffle.source() != null;
+          String randomness = sourced ? form.require("randomness").text("randomness") : "";
           Note note = visit.note();
-          if (!form.hasErrors()) {
+          if (sourced && !form.hasErrors()) {
             boolean spaced = ODD_SPACE.matcher(randomness).find();
             form.ask(
                 "randomness",

@@ -4,6 +4,7 @@ import dev.doorbuster.Code;
 import dev.doorbuster.Doorbuster;
 import dev.doorbuster.DoorbusterException;
 import dev.doorbuster.Note;
+import dev.doorbuster.Status;
 import dev.doorbuster.access.LogAction;
 import dev.doorbuster.server.http.LoggedChange;
 import java.time.Duration;
@@ -25,6 +26,10 @@ final class SystemPages {
     pages.form(
         "/console/subscriptions/:name/remove", visit -> removePage(visit).render(), this::remove);
     pages.form("/console/subscriptions/:name/move", this::showMove, this::move);
+  }
+
+  static String health(Status status) {
+    return status.ledger() == Status.Ledger.SELLING ? "up" : Formats.word(status.ledger());
   }
 
   /** This page matters most while the ledger is down, so it does not wait for it then. */

@@ -18,7 +18,6 @@ import dev.doorbuster.Note;
 import dev.doorbuster.OddsEdits;
 import dev.doorbuster.Raffle;
 import dev.doorbuster.Release;
-import dev.doorbuster.Role;
 import dev.doorbuster.Sale;
 import dev.doorbuster.Settings;
 import dev.doorbuster.server.console.Visitor.Answer;
@@ -381,9 +380,9 @@ class EventPagesTest {
   @Test
   void aCampaignThatLostCommitsSaysSoAndAsksBeforeItResumes() {
     Sale sale = site.sale("lost", Settings.sale());
-    sale.pause(Note.because("lost commits: changes 11 to 30 are missing").as(Role.SYSTEM));
+    site.engine.restored();
     assertThat(admin.get("/console/campaigns/lost").text("#paused.bad"))
-        .contains("paused itself", "changes 11 to 30");
+        .contains("paused itself", "restored to change 1");
     Answer asked = admin.get("/console/campaigns/lost/resume").submit();
     assertThat(sale.get().state()).isEqualTo(CampaignState.PAUSED);
     assertThat(asked.agree().follow().text("#campaign .state, #paused")).isEqualTo("Open");
