@@ -7,7 +7,10 @@ import static dev.doorbuster.rig.Await.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.doorbuster.AdjustmentRequest;
+import dev.doorbuster.BasketAccepted;
+import dev.doorbuster.BasketRequest;
 import dev.doorbuster.CampaignState;
+import dev.doorbuster.CancelRequest;
 import dev.doorbuster.Claim;
 import dev.doorbuster.ClaimRequest;
 import dev.doorbuster.Code;
@@ -16,9 +19,11 @@ import dev.doorbuster.Doorbuster;
 import dev.doorbuster.Event;
 import dev.doorbuster.Granted;
 import dev.doorbuster.ItemSpec;
+import dev.doorbuster.Limit;
 import dev.doorbuster.LocalCampaign;
 import dev.doorbuster.Note;
 import dev.doorbuster.Query;
+import dev.doorbuster.Refused;
 import dev.doorbuster.Sale;
 import dev.doorbuster.Settings;
 import dev.doorbuster.Status;
@@ -42,8 +47,11 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -202,6 +210,70 @@ class FailoverTest {
       eventually(() -> assertThat(sale.claim(phone("late"))).isInstanceOf(Granted.class));
       assertThat(sale.audit().violations()).isEmpty();
     }
+  }
+
+  @Test
+  void basketsOffersConfirmationsAndLimitsAreReinstatedAfterARestore() {
+    try (Replication pair = Replication.start(Database.POSTGRESQL, Replication.Mode.ASYNCHRONOUS);
+        FaultProxy cable = FaultProxy.start();
+        Rig rig = new Rig(pair.database());
+        Rig far = new Rig(pair.database().through(cable))) {
+      Settings settings =
+          Settings.sale()
+              .hold(Duration.ofHours(1))
+              .waitlist(true)
+              .limits(List.of(Limit.of("device", 3).withPer("device")))
+              .build();
+      Sale sale = far.node(0).sale("s");
+      far.node(0).create("s", settings, List.of(ItemSpec.of("phone", 2), ItemSpec.of("case", 9)));
+      Claim early = ((Granted) sale.claim(from("a", "ann", "case"))).claim();
+      Claim last = ((Granted) sale.claim(from("b", "bob", "phone"))).claim();
+      pair.holdBack();
+      sale.confirm(ConfirmRequest.of(early.id()));
+      BasketRequest basket =
+          BasketRequest.of(
+                  "cy",
+                  List.of(new BasketRequest.Line("phone", 1), new BasketRequest.Line("case", 2)),
+                  "k")
+              .withIdentities(Map.of("device", "c"));
+      sale.claimBasket(basket);
+      sale.enter(from("d", "dee", "phone"));
+      sale.enter(from("e", "eve", "phone"));
+      sale.cancel(CancelRequest.of(last.id()));
+      eventually(
+          () ->
+              sale.confirm(
+                  ConfirmRequest.of(sale.claims(Query.all().withUser("dee")).items().get(0).id())));
+      List<String> before = standing(sale);
+
+      cable.refuse();
+      pair.failOver();
+      rig.node(0).restored();
+      cable.heal();
+      eventually(
+          () -> {
+            assertThat(rig.node(0).sale("s").reinstate(Note.none()).refused()).isZero();
+            assertThat(standing(sale)).isEqualTo(before);
+          });
+
+      assertThat(sale.reinstate(Note.none()).rows()).isZero();
+      sale.resume(Note.none());
+      assertThat(((BasketAccepted) sale.claimBasket(basket)).repeated()).isTrue();
+      assertThat(sale.claim(from("c", "cy's twin", "case"))).isInstanceOf(Refused.class);
+      assertThat(sale.audit().violations()).isEmpty();
+    }
+  }
+
+  private static ClaimRequest from(String device, String user, String item) {
+    return ClaimRequest.of(user, item, "k").withIdentities(Map.of("device", device));
+  }
+
+  private static List<String> standing(Sale sale) {
+    return Stream.concat(
+            sale.claims(Query.all()).items().stream()
+                .map(claim -> claim.user() + claim.item() + claim.quantity() + claim.state()),
+            sale.entries(Query.all()).items().stream().map(entry -> entry.user() + entry.state()))
+        .toList();
   }
 
   private static Claim buy(Sale sale, String user) {

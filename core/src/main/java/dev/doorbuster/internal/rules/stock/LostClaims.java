@@ -11,14 +11,18 @@ import dev.doorbuster.internal.model.Records;
 import dev.doorbuster.internal.rules.Change;
 import dev.doorbuster.internal.rules.ClaimRow;
 import dev.doorbuster.internal.rules.Draft;
+import dev.doorbuster.internal.rules.DrawRow;
 import dev.doorbuster.internal.rules.EntryRow;
 import dev.doorbuster.internal.rules.KeptRow;
 import dev.doorbuster.internal.rules.LedgerRow;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 
 /** Brings back a claim, or the lines of a basket, from lost commits. */
 public final class LostClaims {
-  private static final Reinstated NOTHING = new Records.ReinstatedRecord(0, 0);
 
   /** Takes an entry off the waiting list, as it is served by the claim that is made next. */
   public interface Offer {
@@ -28,7 +32,8 @@ public final class LostClaims {
   private LostClaims() {}
 
   public static Reinstated reinstate(
-      Draft draft, List<KeptRow.OfClaim> lines, Note note, Offer entries) {
+      Draft draft, List<KeptRow.OfClaim> kept, Note note, Offer entries) {
+    List<KeptRow.OfClaim> lines = withoutRemoved(kept);
     LedgerRow.Origin origin = lines.get(0).origin();
     LedgerRow first = draft.rows().find(origin.user(), origin.key());
     boolean offer = lines.get(0).source() == KeptRow.Source.OFFER;
@@ -40,14 +45,7 @@ public final class LostClaims {
             ? row
             : null;
     if (first != null && entry == null) {
-      long done = 0;
-      long refused = 0;
-      for (KeptRow.OfClaim line : lines) {
-        Reinstated one = catchUp(draft, first, line, note);
-        done += one.rows();
-        refused += one.refused();
-      }
-      return new Records.ReinstatedRecord(done, refused);
+      return catchUp(draft, first, kept, note);
     }
     if (lines.stream()
         .anyMatch(line -> line.source() == KeptRow.Source.DRAW || !fits(draft, line))) {
@@ -67,6 +65,14 @@ public final class LostClaims {
           note);
     }
     return new Records.ReinstatedRecord(lines.size(), 0);
+  }
+
+  /** Leaves out the lines that a change took out of a basket: their items may be in it again. */
+  private static List<KeptRow.OfClaim> withoutRemoved(List<KeptRow.OfClaim> lines) {
+    List<KeptRow.OfClaim> live =
+        lines.stream().filter(line -> line.state() != ClaimState.CANCELLED).toList();
+    Set<String> items = new HashSet<>();
+    return live.isEmpty() ? lines.stream().filter(line -> items.add(line.item())).toList() : live;
   }
 
   /** A claim that was confirmed uses its codes up, even if it has been refunded. */
@@ -116,26 +122,69 @@ public final class LostClaims {
             origin, Grants.charged(draft, origin, claim), draft.now(), line.state(), refunded));
   }
 
-  /** Takes the steps that were lost of a claim that the ledger has. It never takes one back. */
-  private static Reinstated catchUp(Draft draft, LedgerRow first, KeptRow.OfClaim line, Note note) {
-    LedgerRow.Origin origin = line.origin();
-    LedgerRow found =
-        first instanceof ClaimRow row && row.claim().item().equals(line.item())
-            ? first
-            : draft.rows().find(origin.user(), LedgerRow.furtherKey(origin.key(), line.item()));
-    if (!(found instanceof ClaimRow row)) {
-      return new Records.ReinstatedRecord(0, 1);
-    }
-    ClaimRecord claim = row.claim();
-    // A buyer's repeat may have made another claim under the key since.
-    if (claim.createdMillis() != origin.createdAt() || claim.state() == ClaimState.CANCELLED) {
-      return NOTHING;
-    }
-    if (line.state() == ClaimState.CONFIRMED && claim.state() != ClaimState.CONFIRMED) {
-      if (claim.quantity() != line.quantity()
-          || (claim.state() == ClaimState.EXPIRED && !fits(draft, line))) {
-        return new Records.ReinstatedRecord(0, 1);
+  /**
+   * Takes the lost steps of what the ledger has. A basket's lines take them together, or not at
+   * all.
+   */
+  private static Reinstated catchUp(
+      Draft draft, LedgerRow first, List<KeptRow.OfClaim> lines, Note note) {
+    LedgerRow.Origin origin = lines.get(0).origin();
+    LedgerRow head =
+        first instanceof EntryRow
+            ? draft
+                .rows()
+                .find(origin.user(), LedgerRow.furtherKey(origin.key(), lines.get(0).item()))
+            : first;
+    List<ClaimRow> group =
+        !(head instanceof ClaimRow row)
+            ? List.of()
+            : head instanceof DrawRow ? List.of(row) : draft.rows().group(row, ClaimRow.class);
+    Map<KeptRow.OfClaim, ClaimRow> pairs = new LinkedHashMap<>();
+    for (KeptRow.OfClaim line : lines) {
+      // A buyer's repeat may have made another claim under the key since.
+      ClaimRow row =
+          group.stream()
+              .filter(
+                  each ->
+                      each.claim().item().equals(line.item())
+                          && each.origin().createdAt() == line.origin().createdAt())
+              .findFirst()
+              .orElse(null);
+      if (row == null
+          ? line.state() != ClaimState.CANCELLED
+          : !canCatchUp(draft, row.claim(), line)) {
+        return new Records.ReinstatedRecord(0, lines.size());
       }
+      if (row != null) {
+        pairs.put(line, row);
+      }
+    }
+    long done = 0;
+    for (Map.Entry<KeptRow.OfClaim, ClaimRow> pair : pairs.entrySet()) {
+      done += step(draft, pair.getValue(), pair.getKey(), note) ? 1 : 0;
+    }
+    return new Records.ReinstatedRecord(done, 0);
+  }
+
+  /** Whether refunded units went back on sale is not kept, so a person must repeat a refund. */
+  private static boolean canCatchUp(Draft draft, ClaimRecord claim, KeptRow.OfClaim line) {
+    if (claim.state() == ClaimState.CANCELLED) {
+      return true;
+    }
+    boolean refunded =
+        line.confirmedMillis() != 0
+            && (line.state() == ClaimState.CANCELLED || line.partRefunded() > claim.partRefunded());
+    boolean late = line.state() == ClaimState.CONFIRMED && claim.state() == ClaimState.EXPIRED;
+    return !refunded && claim.quantity() == line.quantity() && (!late || fits(draft, line));
+  }
+
+  /** Tells whether there was a step to take. It never takes one back. */
+  private static boolean step(Draft draft, ClaimRow row, KeptRow.OfClaim line, Note note) {
+    ClaimRecord claim = row.claim();
+    if (claim.state() == ClaimState.CANCELLED || claim.state() == ClaimState.CONFIRMED) {
+      return false;
+    }
+    if (line.state() == ClaimState.CONFIRMED) {
       EventType type =
           claim.state() == ClaimState.HELD
               ? EventType.CLAIM_CONFIRMED
@@ -146,9 +195,7 @@ public final class LostClaims {
           row.charges(),
           new Change.Moved(type, claim.with(ClaimState.CONFIRMED, draft.now(), 0)),
           note);
-    } else if (line.state() == ClaimState.CANCELLED
-        && line.confirmedMillis() == 0
-        && claim.state() != ClaimState.CONFIRMED) {
+    } else if (line.state() == ClaimState.CANCELLED) {
       new Holds.Cancel(CancelRequest.of(claim.id()).withNote(note)).take(draft, List.of(row));
     } else if (line.state() == ClaimState.HELD
         && claim.state() == ClaimState.HELD
@@ -160,13 +207,8 @@ public final class LostClaims {
           new Change.Extended(claim.with(ClaimState.HELD, line.expiresMillis(), 0, 0, 0)),
           note);
     } else {
-      // Whether refunded units went back on sale is not kept, so a person must repeat that.
-      boolean refundLost =
-          line.confirmedMillis() != 0
-              && (line.state() == ClaimState.CANCELLED
-                  || line.partRefunded() > claim.partRefunded());
-      return new Records.ReinstatedRecord(0, refundLost ? 1 : 0);
+      return false;
     }
-    return new Records.ReinstatedRecord(1, 0);
+    return true;
   }
 }
