@@ -53,9 +53,11 @@ class BackupTest {
         client.get(SALE).has("/name", "双十一😀");
         client.claim(SALE, "鲍勃😀\\\\", "k").is(200).has("/id", kept);
         client.get(SALE + "/claims/" + lost).is(404, "not_found");
+        client.claim(SALE, "late", "k").is(409, "paused");
+        client.post(SALE + "/resume", "").is(200);
         client.claim(SALE, "late", "k").is(201);
         client.get(SALE + "/audit").has("/balanced", true);
-        client.post(DRAW + "/draws", "k", "{'user':'ann'}").is(201).has("/prize", "a");
+        client.post(DRAW + "/resume", "").is(409, "in_use");
         assertThat(client.get(DRAW).at("/commitment")).isEqualTo(commitment);
         client.claim(client.campaign("{'items':[{'id':'a','stock':1}]}"), "ann", "k").is(201);
       }

@@ -106,6 +106,8 @@ class CommandsTest {
   void aBackupThatIsDeclaredRestoredStillBalances() {
     Run.of("demo", "--stock", 2, "--buyers", 3, "--data", folder).exits(0);
     Run.of("restored", "--data", folder).exits(0).prints("marked as restored");
+    Run.of("give-up", "--data", folder).exits(0).prints("waiting for no node");
+    Run.of("reinstate", "none", "--data", folder).exits(1);
     Run.of("audit", "--data", folder).exits(0).prints("1 of 1");
   }
 
