@@ -5,6 +5,7 @@ import dev.doorbuster.drill.fault.Fleet;
 import dev.doorbuster.drill.fault.Layout;
 import dev.doorbuster.drill.fault.Spells;
 import dev.doorbuster.drill.fault.Topology;
+import dev.doorbuster.drill.load.Api;
 import dev.doorbuster.testkit.Database;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -14,7 +15,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
-import java.util.function.Function;
+import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -48,7 +49,7 @@ record FaultDrill(long seed, List<Database> databases, Path folder) {
           BRIEF,
           random,
           totals,
-          fleet -> {
+          (fleet, api) -> {
             List<Fault> faults = new ArrayList<>(fleet.topologyFaults());
             if (topology == Topology.STANDALONE) {
               Stream.of(fleet.redisFaults(), fleet.nodeFaults(), fleet.databaseFaults())
@@ -70,20 +71,27 @@ record FaultDrill(long seed, List<Database> databases, Path folder) {
         BRIEF,
         new Random(seed),
         totals,
-        fleet ->
+        (fleet, api) ->
             Stream.concat(fleet.databaseFaults().stream(), fleet.nodeFaults().stream())
                 .map(List::of));
     return totals.print();
   }
 
   /** Moves each database in every way once; and again with no recovery, which must lose grants. */
-  boolean runFailovers() throws IOException {
+  boolean runFailovers(Losses losses) throws IOException {
     Random random = new Random(seed);
     Totals totals = new Totals();
     for (Database database : databases) {
       for (Layout layout : List.of(Layout.SYNCHRONOUS, Layout.ASYNCHRONOUS)) {
         Fleet.Plan plan = new Fleet.Plan(Topology.STANDALONE, database, layout, true);
-        play(plan, BRIEF, random, totals, fleet -> fleet.databaseFaults().stream().map(List::of));
+        play(
+            plan,
+            BRIEF,
+            random,
+            totals,
+            (fleet, api) ->
+                Stream.concat(
+                    fleet.databaseFaults().stream().map(List::of), steps(losses, fleet, api)));
       }
       Fleet.Plan control =
           new Fleet.Plan(Topology.STANDALONE, database, Layout.ASYNCHRONOUS, false);
@@ -92,7 +100,7 @@ record FaultDrill(long seed, List<Database> databases, Path folder) {
           BRIEF,
           random,
           totals,
-          fleet -> fleet.databaseFaults().stream().limit(1).map(List::of));
+          (fleet, api) -> fleet.databaseFaults().stream().limit(1).map(List::of));
     }
     return totals.print();
   }
@@ -123,15 +131,23 @@ record FaultDrill(long seed, List<Database> databases, Path folder) {
           tempo,
           random,
           totals,
-          fleet ->
-              IntStream.range(0, tempo.deals())
-                  .boxed()
-                  .flatMap(deal -> mix(fleet, tempo, random).stream())
+          (fleet, api) ->
+              Stream.concat(
+                      IntStream.range(0, tempo.deals())
+                          .boxed()
+                          .flatMap(deal -> mix(fleet, tempo, random).stream()),
+                      steps(Losses.FULL, fleet, api))
                   .toList()
                   .stream()
                   .takeWhile(step -> System.nanoTime() - endNanos < 0));
     }
     return totals.print();
+  }
+
+  private static Stream<List<Fault>> steps(Losses losses, Fleet fleet, Api api) {
+    return fleet.plan().layout() == Layout.ASYNCHRONOUS
+        ? losses.of(fleet, api).stream().map(List::of)
+        : Stream.empty();
   }
 
   /** Deals every fault once. Those to nodes and the database often come with one to Redis. */
@@ -156,7 +172,7 @@ record FaultDrill(long seed, List<Database> databases, Path folder) {
       Tempo tempo,
       Random random,
       Totals totals,
-      Function<Fleet, Stream<List<Fault>>> steps)
+      BiFunction<Fleet, Api, Stream<List<Fault>>> steps)
       throws IOException {
     String name = "round-" + (totals.rounds() + 1) + "-" + plan;
     Files.createDirectories(folder);
@@ -170,13 +186,16 @@ record FaultDrill(long seed, List<Database> databases, Path folder) {
                 : plan.layout() == Layout.ASYNCHRONOUS
                     ? Round.Ending.LOST_COMMITS
                     : Round.Ending.LAST_CROWD;
-        Round.Result result = round.run(steps.apply(fleet).iterator(), ending);
+        Round.Result result = round.run(steps.apply(fleet, round.api()).iterator(), ending);
         Path file = folder.resolve(name + ".json");
         result.history().write(file);
         if (plan.recovery()) {
           totals.judge(file);
         } else {
           totals.judgeControl(file);
+        }
+        if (plan.database() != Database.POSTGRESQL && plan.layout() != Layout.SHARDED) {
+          totals.decidedAhead(result.commitsAhead());
         }
         if (result.failure() != null) {
           totals.cutShort(result.failure());

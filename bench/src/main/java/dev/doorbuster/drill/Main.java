@@ -52,6 +52,12 @@ public final class Main implements Callable<Integer> {
           "With --minutes: brief faults and quick callers, until N faults and 1,000 N calls.")
   int faults;
 
+  @Option(
+      names = "--full",
+      description =
+          "With --failover: 1,500 campaigns lose commits, and a node is away for a minute.")
+  boolean full;
+
   @ArgGroup Mode mode = new Mode();
 
   @Option(
@@ -113,6 +119,9 @@ public final class Main implements Callable<Integer> {
     if (faults < 0 || (faults > 0 && mode.minutes == null)) {
       throw usage("--faults takes a number above 0, and needs --minutes to bound it");
     }
+    if (full && !mode.failover) {
+      throw usage("--full needs --failover");
+    }
     if (databases.isEmpty()) {
       databases =
           mode.minutes == null
@@ -144,7 +153,7 @@ public final class Main implements Callable<Integer> {
       return drill.runSharded();
     }
     if (mode.failover) {
-      return drill.runFailovers();
+      return drill.runFailovers(full ? Losses.FULL : Losses.BRIEF);
     }
     return mode.minutes == null
         ? drill.runBriefly()

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.doorbuster.drill.fault.Fault;
 import dev.doorbuster.drill.fault.Fleet;
+import dev.doorbuster.drill.fault.Layout;
 import dev.doorbuster.drill.history.History;
 import dev.doorbuster.drill.history.Ledger;
 import dev.doorbuster.drill.history.Loss;
@@ -13,6 +14,7 @@ import dev.doorbuster.drill.ledger.LedgerReader;
 import dev.doorbuster.drill.load.Api;
 import dev.doorbuster.drill.load.Campaigns;
 import dev.doorbuster.drill.load.LastCrowd;
+import dev.doorbuster.drill.load.LoneBuyer;
 import dev.doorbuster.drill.load.MixedLoad;
 import dev.doorbuster.testkit.Await;
 import dev.doorbuster.testkit.NodeProcess;
@@ -29,6 +31,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One fleet from start to end: load, faults, the last crowd, and the ledger that is left. */
@@ -46,7 +49,7 @@ final class Round {
   }
 
   /** The history, and why the round was cut short, if it was. */
-  record Result(History history, @Nullable Throwable failure) {}
+  record Result(History history, @Nullable Throwable failure, long commitsAhead) {}
 
   private final Fleet fleet;
   private final Random random;
@@ -55,6 +58,7 @@ final class Round {
   private final int shoppers;
   private final Duration beat;
   private final List<Terms> campaigns;
+  private long commitsAhead;
   private long behindMicros;
   private long movedMicros;
 
@@ -65,6 +69,11 @@ final class Round {
     this.random = random;
     api = new Api(fleet.nodes().stream().map(NodeProcess::url).toList(), recorder);
     campaigns = Campaigns.open(api);
+    api.create(LoneBuyer.TERMS);
+  }
+
+  Api api() {
+    return api;
   }
 
   /** Runs the steps in turn. The faults of one step happen together. */
@@ -85,28 +94,27 @@ final class Round {
     } catch (RuntimeException | AssertionError e) {
       failure = e; // What was recorded up to here may well say why.
     }
+    List<Terms> all = Stream.concat(campaigns.stream(), Stream.of(LoneBuyer.TERMS)).toList();
     if (failure == null && ending == Ending.LAST_CROWD) {
-      LastCrowd.buyEverything(api, campaigns);
+      LastCrowd.buyEverything(api, all, fleet.plan().layout() == Layout.SYNCHRONOUS);
     }
-    List<Ledger> ledgers = LedgerReader.endAndRead(fleet.database(), campaigns);
+    List<Ledger> ledgers = LedgerReader.endAndRead(fleet.database(), all);
     Loss loss =
         movedMicros == 0 ? null : new Loss(behindMicros, movedMicros, KILLED, loggedClaims());
-    return new Result(recorder.history(ledgers, List.of()).endingIn(loss), failure);
+    return new Result(recorder.history(ledgers, List.of()).endingIn(loss), failure, commitsAhead);
   }
 
   private void loseCommits() {
-    fleet.loseCommitsWith(KILLED, () -> behindMicros = recorder.nowMicros());
+    fleet.failOverBehind(() -> behindMicros = recorder.nowMicros(), () -> fleet.kill(KILLED));
     movedMicros = recorder.nowMicros();
-    Await.until(
-        "a pause for lost commits",
-        RECOVERY_LIMIT,
-        () -> {
-          boolean any = false;
-          for (Terms terms : campaigns) {
-            any |= api.paused(terms.campaign());
-          }
-          return any;
-        });
+    Await.until("all but the dead node to report", RECOVERY_LIMIT, () -> api.silentNodes() == 1);
+    api.giveUp();
+    for (Terms terms : campaigns) {
+      Await.until(
+          "a pause of " + terms.campaign(),
+          RECOVERY_LIMIT,
+          () -> api.lostCommits(terms.campaign()));
+    }
     // By then they have logged all that they cannot put back.
     for (int i = 0; i < KILLED; i++) {
       int node = i;
@@ -167,5 +175,11 @@ final class Round {
           RECOVERY_LIMIT,
           () -> api.commits(node) > before[node] && api.ready(node));
     }
+    Await.until(
+        "node 0's meters",
+        () -> {
+          commitsAhead = Math.max(commitsAhead, api.commitsAhead());
+          return true;
+        });
   }
 }

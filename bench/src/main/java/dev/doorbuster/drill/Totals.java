@@ -24,6 +24,8 @@ final class Totals {
   private long violations;
   private int roundsCutShort;
   private int controlsMissed;
+  private long commitsAhead;
+  private boolean aheadPossible;
 
   int rounds() {
     return rounds;
@@ -70,6 +72,12 @@ final class Totals {
         lost == 0 ? "but there must be some" : "as there must be");
   }
 
+  /** Takes a round on a database where nodes can decide ahead of the lock. Some round must have. */
+  void decidedAhead(long commits) {
+    aheadPossible = true;
+    commitsAhead += commits;
+  }
+
   boolean reached(long faultsWanted, long callsWanted) {
     return faults >= faultsWanted && calls >= callsWanted;
   }
@@ -88,7 +96,18 @@ final class Totals {
           rows.forEach(
               (name, count) -> System.out.printf(Locale.ROOT, "  %,9d  %s%n", count, name));
         });
-    boolean passed = violations == 0 && roundsCutShort == 0 && controlsMissed == 0;
+    if (aheadPossible) {
+      System.out.printf(
+          Locale.ROOT,
+          "%nAt least %,d commits were decided ahead of the lock%s%n",
+          commitsAhead,
+          commitsAhead == 0 ? ", but there must be some" : "");
+    }
+    boolean passed =
+        violations == 0
+            && (commitsAhead > 0 || !aheadPossible)
+            && roundsCutShort == 0
+            && controlsMissed == 0;
     System.out.printf(
         Locale.ROOT,
         "%n%s: %d rounds (%d cut short), %,d faults, %,d calls, %,d violations%n",

@@ -22,7 +22,7 @@ record LedgerCheck(Ledger ledger, Replay replay, boolean lastCrowdCame, Findings
   void run() {
     long expectedSeq = 1;
     for (Change change : ledger.changes()) {
-      if (change.seq() != expectedSeq) {
+      if (change.type().equals("lost") ? change.seq() < expectedSeq : change.seq() != expectedSeq) {
         findings.broken(Promise.GRANT_IS_DURABLE, "change " + expectedSeq + " is missing");
       }
       expectedSeq = change.seq() + 1;

@@ -23,6 +23,7 @@ public final class Fleet implements AutoCloseable {
     }
   }
 
+  private final Plan plan;
   private final DatabaseSite database;
   private final RedisSite redis;
   private final Spells spells;
@@ -30,6 +31,7 @@ public final class Fleet implements AutoCloseable {
   private final boolean skewed;
 
   public Fleet(Plan plan, Spells spells) {
+    this.plan = plan;
     this.spells = spells;
     database = DatabaseSite.start(plan.database(), plan.layout(), spells);
     redis = RedisSite.start(plan.topology(), spells);
@@ -80,10 +82,17 @@ public final class Fleet implements AutoCloseable {
     return database.faults();
   }
 
-  /** Kills a node for good, in a failover to a replica that is behind. */
-  public void loseCommitsWith(int node, Runnable beforeFallingBehind) {
-    ((ReplicatedServers) database)
-        .failOverBehind(beforeFallingBehind, () -> ClockSkew.kill(nodes.get(node)));
+  /** Fails over to a replica that is behind, with something else done before each of those. */
+  public void failOverBehind(Runnable beforeFallingBehind, Runnable beforeMoving) {
+    ((ReplicatedServers) database).failOverBehind(beforeFallingBehind, beforeMoving);
+  }
+
+  public void kill(int node) {
+    ClockSkew.kill(nodes.get(node));
+  }
+
+  public Plan plan() {
+    return plan;
   }
 
   @Override
@@ -95,7 +104,7 @@ public final class Fleet implements AutoCloseable {
   }
 
   /** Tries again as a supervisor would, since a node does not start while its database is away. */
-  private static void restart(NodeProcess node) {
+  public static void restart(NodeProcess node) {
     for (int attempt = 1; ; attempt++) {
       ClockSkew.kill(node);
       try {

@@ -48,7 +48,7 @@ final class ReplicatedServers implements DatabaseSite {
                 () -> moveBehind(pair::switchOver)));
   }
 
-  /** Leaves the replica behind, and fails over, with something else done at each of those. */
+  /** Leaves the replica behind, and fails over, with something else done before each of those. */
   void failOverBehind(Runnable beforeFallingBehind, Runnable beforeMoving) {
     replaceOldPrimary();
     beforeFallingBehind.run();

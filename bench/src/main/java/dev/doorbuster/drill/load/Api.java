@@ -93,9 +93,59 @@ public final class Api {
         .contains("\ndoorbuster_recovering 0");
   }
 
-  /** Tells whether node 0 finds the campaign paused. */
-  public boolean paused(String campaign) throws IOException {
-    return expectSuccess(to(0, path(campaign), PATIENCE)).path("state").asText().equals("paused");
+  /** Tells whether node 0 finds the campaign paused for lost commits. */
+  public boolean lostCommits(String campaign) throws IOException {
+    return expectSuccess(to(0, path(campaign), PATIENCE)).path("lostCommits").asBoolean();
+  }
+
+  /** Counts the nodes that the ledger waits for, as node 0 sees it. */
+  public long silentNodes() throws IOException {
+    return expectSuccess(to(0, "/v1/ledger", PATIENCE)).findValuesAsText("reported").stream()
+        .filter("false"::equals)
+        .count();
+  }
+
+  public void giveUp() {
+    Await.until("giving up", () -> decided(0, "POST", "/v1/ledger/give-up", "") == 200);
+  }
+
+  /** Counts the commits that node 0 has decided ahead of the lock since its start. */
+  public long commitsAhead() throws IOException {
+    String name = "doorbuster_commits_ahead_total ";
+    return exchange(to(0, "/metrics", PATIENCE).build())
+        .body()
+        .lines()
+        .filter(line -> line.startsWith(name))
+        .mapToLong(line -> (long) Double.parseDouble(line.substring(name.length())))
+        .sum();
+  }
+
+  /** Repeats a call that is not recorded until it is decided, and returns its status. */
+  int decided(int node, String method, String path, String body) {
+    int[] status = {0};
+    Await.until(
+        "an answer to " + method + " " + path,
+        Duration.ofMinutes(5),
+        () -> {
+          status[0] =
+              exchange(
+                      to(node % nodes(), path, PATIENCE)
+                          .header("Idempotency-Key", "k")
+                          .method(method, HttpRequest.BodyPublishers.ofString(body))
+                          .build())
+                  .statusCode();
+          return status[0] != 503 && status[0] != 504;
+        });
+    return status[0];
+  }
+
+  /** Returns the ids of the first claims that are held. */
+  List<String> held(String campaign) throws IOException {
+    List<String> ids = new ArrayList<>();
+    expectSuccess(to(0, path(campaign) + "/claims?state=held", PATIENCE))
+        .path("claims")
+        .forEach(claim -> ids.add(claim.path("id").asText()));
+    return ids;
   }
 
   /** Returns the ids of the first entries that are waiting. */

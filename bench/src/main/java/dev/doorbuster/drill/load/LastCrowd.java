@@ -27,10 +27,16 @@ public final class LastCrowd {
     this.api = api;
   }
 
-  public static void buyEverything(Api api, List<Terms> campaigns) {
+  /**
+   * With {@code cancelHolds}, it does not sit out the minute for which holds stand after a move.
+   */
+  public static void buyEverything(Api api, List<Terms> campaigns, boolean cancelHolds) {
     LastCrowd crowd = new LastCrowd(api);
     try {
       campaigns.stream().filter(Terms::hasLine).forEach(crowd::emptyLine);
+      if (cancelHolds) {
+        campaigns.forEach(crowd::cancelHolds);
+      }
       campaigns.forEach(terms -> terms.lots().forEach(lot -> crowd.buyUp(terms, lot)));
     } finally {
       crowd.threads.shutdown();
@@ -52,6 +58,21 @@ public final class LastCrowd {
               .toList()
               .forEach(CompletableFuture::join);
           return waiting.isEmpty();
+        });
+  }
+
+  private void cancelHolds(Terms terms) {
+    Await.until(
+        "the holds of " + terms.campaign() + " to go",
+        () -> {
+          List<String> held = api.held(terms.campaign());
+          held.forEach(
+              id ->
+                  api.send(
+                      Request.settle(Op.CANCEL, terms.campaign(), api.newKey(), id),
+                      0,
+                      Api.PATIENCE));
+          return held.isEmpty();
         });
   }
 

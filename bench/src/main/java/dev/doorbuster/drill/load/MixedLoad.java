@@ -29,6 +29,7 @@ public final class MixedLoad implements AutoCloseable {
     }
     operator = new Operator(api, campaigns, new Random(seeds.nextLong()));
     start(operator::step);
+    start(new LoneBuyer(api)::step);
   }
 
   /** Leaves every campaign open, and the shoppers to themselves. */

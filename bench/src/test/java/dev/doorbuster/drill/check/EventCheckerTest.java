@@ -411,9 +411,9 @@ class EventCheckerTest {
     }
 
     @Test
-    void aPauseIsOwedIfASurvivorSawTheClaim() {
-      assertBroken(violations(2), GRANT_IS_DURABLE, "no pause");
-      assertThat(violations(0)).isEmpty();
+    void aPauseIsOwedWhoeverSawTheClaim() {
+      assertBroken(violations(2), NEVER_OVERSOLD, "no pause");
+      assertBroken(violations(0), NEVER_OVERSOLD, "no pause");
     }
 
     @Test

@@ -233,7 +233,9 @@ public final class LedgerKeys implements AccessKeys, AutoCloseable {
           inMemory.accept(keys);
           Map<String, StoredKey> revoked = new HashMap<>(known.byHash());
           revoked.keySet().removeAll(keys.keySet());
-          return changes.learn(new KeyChanges.Reading(known, new KeyRing(ThreadLocalRandom.current().nextLong(), keys), revoked));
+          return changes.learn(
+              new KeyChanges.Reading(
+                  known, new KeyRing(ThreadLocalRandom.current().nextLong(), keys), revoked));
         });
   }
 

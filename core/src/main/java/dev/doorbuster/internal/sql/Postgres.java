@@ -176,7 +176,7 @@ sealed class Postgres extends Dialect permits Citus {
     String level =
         session.one(
             "SELECT reset_val FROM pg_settings WHERE name = 'synchronous_commit'", Row::text);
-    commitLevel = "remote_apply".equals(level) || "remote_write".equals(level) ? level : "on";
+    commitLevel = level != null && level.startsWith("remote_") ? level : "on";
     return "off".equals(session.one("SHOW fsync", Row::text)) ? List.of("fsync is off") : List.of();
   }
 

@@ -1,9 +1,10 @@
 package dev.doorbuster.internal.store;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.doorbuster.internal.limit.Limits;
 import dev.doorbuster.internal.limit.PolicyEdit;
 import dev.doorbuster.internal.model.Seed;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import dev.doorbuster.internal.limit.Limits;
 import dev.doorbuster.internal.sql.RowFilter;
 import dev.doorbuster.internal.sql.Session;
 import dev.doorbuster.limit.Policy;
@@ -87,7 +88,8 @@ public final class PolicyTable {
     String hash = Seed.sha256(Codec.json(policy).toString().getBytes(UTF_8));
     String sql = "SELECT COUNT(*) FROM doorbuster_policy WHERE id = ? AND configured = ?";
     boolean known = session.number(sql, id, hash) == 1;
-    Versions versions = edit(session, id, old -> known && old != null ? old : PolicyEdit.over(old, policy));
+    Versions versions =
+        edit(session, id, old -> known && old != null ? old : PolicyEdit.over(old, policy));
     session.update("UPDATE doorbuster_policy SET configured = ? WHERE id = ?", hash, id);
     return versions;
   }
