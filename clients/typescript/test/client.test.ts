@@ -79,6 +79,9 @@ await test("a basket is changed whole, and an entry waits", async () => {
   assert.equal((await all(sale.entries({ state: "withdrawn" }))).length, 1);
 
   const { id } = result.basket;
+  const more = await sale.changeBasket(id, { lines: [{ item, quantity: 2 }], key: "more" });
+  assert.equal(more.outcome === "refused" && more.code, "sold_out");
+  assert.equal((await sale.changeBasket(id, { lines: [{ item }], key: "same" })).outcome, "granted");
   assert.equal((await sale.extendBasket(id, { hold: "2h" })).outcome, "granted");
   assert.equal((await sale.confirmBasket(id)).outcome, "granted");
   assert.equal((await sale.cancelBasket(id, { refund: true })).outcome, "cancelled");
