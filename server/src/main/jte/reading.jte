@@ -21,7 +21,7 @@
     <h2>${v.t("import.columns")}</h2>
     <div class="grid">
       @for(ImportControls.Control control : controls.all())
-        <div class="${control.question() == null ? null : "asked"}">
+        <div class="${control.question() != null ? "asked" : control.name().endsWith("Unit") ? "whole" : null}">
           @template.field(v = v, form = new Form(v.language).set(control.name(), control.chosen()), name = control.name(), label = control.label(), options = control.options(), hint = control.question())
         </div>
       @endfor

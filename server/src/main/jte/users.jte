@@ -33,6 +33,8 @@
           !{long first = one.draws().get(0).number();}
           !{boolean whole = first == 1 && (next == null || !one.equals(found.get(found.size() - 1)));}
           <p class="foot">${whole ? v.t("users.draws", one.draws().size(), lost) : v.t("users.draws.some", first, first + one.draws().size() - 1, lost)}</p>
+        @elseif(one.claims().isEmpty() && one.entries().isEmpty())
+          <p class="foot">${v.t("users.onlyChances")}</p>
         @endif
       </section>
     @endfor

@@ -16,6 +16,9 @@ public interface UserRecords {
   /** Returns the entries. */
   List<Entry> entries();
 
+  /** Returns the ids of the campaigns in which the user was given chances, and has not drawn. */
+  List<String> onlyChancesIn();
+
   /** Returns the cursor for {@link Query#withAfter}, or null at the end. */
   @Nullable String next();
 }

@@ -95,9 +95,16 @@ public final class DoorbusterClient implements DoorbusterApi {
         UserRecords.class,
         json,
         Map.of(
-            "claims", rows(Claim.class, json, "claims", query, Claim::campaign),
-            "draws", rows(Draw.class, json, "draws", query, Draw::campaign),
-            "entries", rows(Entry.class, json, "entries", query, Entry::campaign)));
+            "claims",
+            rows(Claim.class, json, "claims", query, Claim::campaign),
+            "draws",
+            rows(Draw.class, json, "draws", query, Draw::campaign),
+            "entries",
+            rows(Entry.class, json, "entries", query, Entry::campaign),
+            "onlyChancesIn",
+            json.texts("onlyChancesIn").stream()
+                .filter(id -> query.campaigns() == null || query.campaigns().contains(id))
+                .toList()));
   }
 
   /** Keeps the rows of the query's campaigns. A page may be short, so that can be done here. */

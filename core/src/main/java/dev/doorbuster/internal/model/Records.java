@@ -245,7 +245,11 @@ public final class Records {
   public record ImportCountsRecord(long imported, long skipped) implements ImportCounts {}
 
   public record UserRecordsRecord(
-      List<Claim> claims, List<Draw> draws, List<Entry> entries, @Nullable String next)
+      List<Claim> claims,
+      List<Draw> draws,
+      List<Entry> entries,
+      List<String> onlyChancesIn,
+      @Nullable String next)
       implements UserRecords {}
 
   public record PageRecord<T>(List<T> items, @Nullable String next) implements Page<T> {}

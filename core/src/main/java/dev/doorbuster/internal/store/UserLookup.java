@@ -68,6 +68,7 @@ public final class UserLookup {
     List<Claim> claims = new ArrayList<>();
     List<Draw> draws = new ArrayList<>();
     List<Entry> entries = new ArrayList<>();
+    List<String> onlyChancesIn = new ArrayList<>();
     long started = session.ticker().nanos();
     int room = query.limit();
     for (Named campaign : campaigns) {
@@ -88,13 +89,22 @@ public final class UserLookup {
       draws.addAll(Listings.draws(page.items(), seen));
       entries.addAll(Listings.entries(session, seen, page.items(), true));
       room -= page.items().size();
+      // Only a gift makes totals for a user with no row.
+      if (page.items().isEmpty() && after == null) {
+        onlyChancesIn.add(campaign.id);
+        room--;
+      }
       if (page.next() != null) {
         next = campaign.no + "." + page.next();
         break;
       }
     }
     return new Records.UserRecordsRecord(
-        List.copyOf(claims), List.copyOf(draws), List.copyOf(entries), next);
+        List.copyOf(claims),
+        List.copyOf(draws),
+        List.copyOf(entries),
+        List.copyOf(onlyChancesIn),
+        next);
   }
 
   private static List<Named> campaigns(Session session, @Nullable Set<String> only, long fromNo)

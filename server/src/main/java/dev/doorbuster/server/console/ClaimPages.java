@@ -73,7 +73,14 @@ final class ClaimPages {
       page.claims().forEach(claim -> in.apply(claim.campaign()).claims().add(claim));
       page.draws().forEach(draw -> in.apply(draw.campaign()).draws().add(draw));
       page.entries().forEach(entry -> in.apply(entry.campaign()).entries().add(entry));
-      records += page.claims().size() + page.draws().size() + page.entries().size();
+      for (String campaign : page.onlyChancesIn()) {
+        var unused = in.apply(campaign);
+      }
+      records +=
+          page.claims().size()
+              + page.draws().size()
+              + page.entries().size()
+              + page.onlyChancesIn().size();
       query = query.withAfter(page.next());
     } while (query.after() != null && records < RECORDS_A_PAGE && ++reads < READS_MAX);
     view.with("next", query.after());

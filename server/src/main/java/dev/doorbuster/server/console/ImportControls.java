@@ -42,7 +42,8 @@ record ImportControls(Visit visit, Campaign campaign, FileReading<?> file, List<
     for (Question question : file.findings.questions()) {
       String parameter = question.parameter();
       // A word's control is named after its first row, so that it keeps the focus.
-      String name = parameter.equals("states") ? "states." + question.why().rows().get(0) : parameter;
+      String name =
+          parameter.equals("states") ? "states." + question.why().rows().get(0) : parameter;
       Map<String, String> options = new LinkedHashMap<>();
       if (question.answer().isEmpty()) {
         options.put("", visit.t("import.choose.one"));

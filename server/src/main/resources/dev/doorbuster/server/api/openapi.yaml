@@ -2921,8 +2921,12 @@ components:
 
     UserPage:
       type: object
-      required: [claims, draws, entries, next]
+      required: [claims, draws, entries, onlyChancesIn, next]
       properties:
+        onlyChancesIn:
+          description: The campaigns in which the user was given chances, and has not drawn.
+          type: array
+          items: {$ref: '#/components/schemas/Id'}
         claims: {type: array, items: {$ref: '#/components/schemas/Claim'}}
         draws: {type: array, items: {$ref: '#/components/schemas/Draw'}}
         entries: {type: array, items: {$ref: '#/components/schemas/Entry'}}

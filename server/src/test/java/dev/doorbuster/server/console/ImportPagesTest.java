@@ -64,7 +64,7 @@ class ImportPagesTest {
         """;
     Answer asked = visitor.post(path + "?commit", file);
     assertThat(asked.html().select(".asked select").eachAttr("name"))
-        .containsExactly("quantityColumn", "refundedColumn", "timeZone", "states.3", "dateOrder");
+        .containsExactly("quantityColumn", "refundedColumn", "timeZone", "states.2", "dateOrder");
     assertThat(asked.text("#field-quantityColumn [selected]")).isEqualTo("Stück");
     assertThat(asked.text("#preview"))
         .contains("bezahlt")

@@ -27,6 +27,7 @@ class Screenshots {
   private static final String WHEEL = "/console/campaigns/lucky-wheel";
   private static final String EVENT = "/console/campaigns/mid-year";
   private static final String RAFFLE = "/console/campaigns/console-raffle";
+  private static final String CARDS = "/console/campaigns/gift-cards";
   private static final List<Look> LOOKS =
       List.of(
           new Look("light", 1360, "light", "en"),
@@ -61,6 +62,13 @@ class Screenshots {
               Map.entry("line", RAFFLE + "/line"),
               Map.entry("raffle", RAFFLE + "/raffle"),
               Map.entry("forecast", WHEEL + "/forecast?perDay=1500"),
+              Map.entry("cards", CARDS),
+              Map.entry("cards-line", CARDS + "/line"),
+              Map.entry("codes", CARDS + "/items/card/codes"),
+              Map.entry("codes-withdraw", CARDS + "/items/card/codes/withdraw"),
+              Map.entry("import-stock", SALE + "/import-stock"),
+              Map.entry("import-claims", SALE + "/import-claims"),
+              Map.entry("resume", "/console/campaigns/trail-runner/resume"),
               Map.entry("keys", "/console/keys"),
               Map.entry("new-key", "/console/new-key"),
               Map.entry("log", "/console/log"),

@@ -67,6 +67,7 @@ final class Showcase implements AutoCloseable {
     openSale(hour);
     openEvent(hour);
     openRaffle(hour);
+    openCards();
     policies();
     engine.keys().create(KeySpec.of("mei", KeyRole.ADMIN), BY_MEI);
     engine
@@ -199,6 +200,25 @@ final class Showcase implements AutoCloseable {
       engine
           .sale("console-raffle")
           .enter(ClaimRequest.of(user, "console", "k"), 1 + random.nextInt(3));
+    }
+  }
+
+  /** Gift cards that are sold out, with a line behind them. */
+  private void openCards() {
+    engine.create(
+        "gift-cards",
+        Settings.sale()
+            .name("Gift cards at half price")
+            .hold(Duration.ofHours(1))
+            .waitlist(true)
+            .build(),
+        List.of(ItemSpec.of("card", 0).withName("Gift card, 50").withCodes(true)),
+        BY_MEI);
+    Sale cards = engine.sale("gift-cards");
+    cards.addCodes("card", List.of("GC-7K2M-91XQ", "GC-4TPA-03LW"), "k", BY_MEI);
+    cards.confirm(((Granted) cards.claim(ClaimRequest.of(REGULAR, "card", "k"))).claim().id());
+    for (int i = 0; i < 4; i++) {
+      cards.enter(ClaimRequest.of(someone(), "card", "k"));
     }
   }
 

@@ -92,6 +92,17 @@ class TruthTest {
   }
 
   @Test
+  void someoneWhoWasOnlyGivenChancesIsFound() {
+    site.engine.create("gifts", Settings.draw().chancesTotal(0).build(), List.of());
+    site.engine.lottery("gifts").giveChances("gifted", 2, "k", Note.none());
+
+    Answer found = admin.get("/console/users?user=gifted");
+
+    assertThat(found.text("main")).contains("Was given chances").doesNotContain("has no claims");
+    assertThat(follow(found, ".open-user").text("#chances")).contains("2");
+  }
+
+  @Test
   void anImportIsOneRowOfTheHistory() {
     Sale sale = site.sale("imported", Settings.sale());
     IntStream.range(0, 60)

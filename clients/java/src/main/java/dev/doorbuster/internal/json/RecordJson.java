@@ -191,6 +191,7 @@ public final class RecordJson {
     Json.array(json, "claims", records.claims(), RecordJson::claim);
     Json.array(json, "draws", records.draws(), RecordJson::draw);
     Json.array(json, "entries", records.entries(), RecordJson::entry);
+    Json.strings(json, "onlyChancesIn", records.onlyChancesIn());
     json.writeStringField("next", records.next());
   }
 

@@ -127,6 +127,6 @@ public sealed interface Allowance {
   }
 
   private static String detail(String what, String who, long max, long used) {
-    return what + " allows a " + who + " " + max + ", and this " + who + " has " + used;
+    return what + " allows each " + who + " " + max + ", and this " + who + " has " + used;
   }
 }
