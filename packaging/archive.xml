@@ -37,6 +37,7 @@
         <include>examples/**</include>
         <include>bench/results/*</include>
         <include>core/src/main/resources/dev/doorbuster/lua/*</include>
+        <include>server/src/main/resources/dev/doorbuster/server/sheet/words.properties</include>
       </includes>
       <excludes>
         <exclude>**/target/**</exclude>
