@@ -35,6 +35,9 @@
       <div class="actions">@template.exportMenu(v = v, id = "export", label = v.t("action.export"), address = base + "/export")</div>
     @endif
   </header>
+  @if(!c.codesInDoubt().isEmpty())
+    <p id="codes-in-doubt" class="notice bad">${v.t("codes.doubt", v.some(c.codesInDoubt()))}</p>
+  @endif
   <nav class="tabs" aria-label="${v.t("nav.campaign")}">
     <a id="tab-overview" href="${base}" aria-current="${tab.isEmpty() ? "page" : null}">${v.t("tab.overview")}</a>
     @for(String name : CampaignPages.tabs(v, c))

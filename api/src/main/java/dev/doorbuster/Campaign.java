@@ -49,4 +49,10 @@ public interface Campaign {
    * it since. Until then it sells nothing, and no hold expires.
    */
   boolean lostCommits();
+
+  /**
+   * Returns the items that are closed, since lost commits may have shown their next codes. The
+   * campaign in an event has none.
+   */
+  List<String> codesInDoubt();
 }

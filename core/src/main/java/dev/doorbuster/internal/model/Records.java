@@ -99,7 +99,8 @@ public final class Records {
       @Nullable String seed,
       @Nullable String entriesHash,
       @Nullable String randomness,
-      boolean lostCommits)
+      boolean lostCommits,
+      List<String> codesInDoubt)
       implements Campaign {}
 
   public record ReinstatedRecord(long rows, long refused) implements Reinstated {}

@@ -206,6 +206,7 @@ public record Snapshot(
         seed != null && revealed ? seed.reveal() : null,
         raffle != null && raffle.closed() ? raffle.entriesHash() : null,
         raffle == null ? null : raffle.randomness(),
-        gaps().halted());
+        gaps().halted(),
+        states.get(DoubtedCodes.NONE).ids(items));
   }
 }

@@ -8,13 +8,16 @@ import dev.doorbuster.internal.rules.Diff;
 import dev.doorbuster.internal.rules.EntryRow;
 import dev.doorbuster.internal.rules.KeptRow;
 import dev.doorbuster.internal.rules.LedgerRow;
+import dev.doorbuster.internal.rules.codes.Codes;
 import dev.doorbuster.internal.sql.Dialect;
 import dev.doorbuster.internal.sql.Packer;
 import dev.doorbuster.internal.sql.Unpacker;
 import dev.doorbuster.internal.sql.Writes;
 import dev.doorbuster.internal.store.WriteSet;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -65,7 +68,10 @@ public final class BufferedCommit {
       Packer out = new Packer(1024 + 160 * rows.size());
       out.number(FORMAT);
       out.number(rows.size());
-      rows.forEach(row -> KeptRows.pack(row, out));
+      Map<Long, List<String>> codes = new HashMap<>();
+      diff.forEach(
+          Codes.OfClaim.class, (claim, given) -> codes.put(claim.claimSeq(), Codes.texts(given)));
+      rows.forEach(row -> KeptRows.pack(row, codes.getOrDefault(row.seq(), List.of()), out));
       out.writes(requireNonNull(writes));
       packed = out.bytes();
       writes = null;

@@ -15,6 +15,7 @@ import dev.doorbuster.internal.sql.Unpacker;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /** The packed form of a {@link KeptRow}. Nodes exchange it through the ledger. */
 final class KeptRows {
@@ -28,7 +29,7 @@ final class KeptRows {
 
   private KeptRows() {}
 
-  static void pack(LedgerRow row, Packer out) {
+  static void pack(LedgerRow row, List<String> codes, Packer out) {
     pack(row.origin(), out);
     if (row instanceof ClaimRow granted) {
       ClaimRecord claim = granted.claim();
@@ -44,6 +45,8 @@ final class KeptRows {
       out.number(claim.expiresMillis());
       out.number(claim.confirmedMillis());
       out.number(claim.partRefunded());
+      out.number(codes.size());
+      codes.forEach(out::value);
     } else {
       EntryRecord entry = ((EntryRow) row).entry();
       out.value(entry.item());
@@ -74,7 +77,8 @@ final class KeptRows {
             CLAIM_STATES.get(state),
             in.number(),
             in.number(),
-            (int) in.number());
+            (int) in.number(),
+            Stream.generate(in::text).limit(in.number()).toList());
   }
 
   private static void pack(LedgerRow.Origin origin, Packer out) {

@@ -5,7 +5,9 @@ import dev.doorbuster.Reinstated;
 import dev.doorbuster.internal.model.Errors;
 import dev.doorbuster.internal.model.Records;
 import dev.doorbuster.internal.rules.KeptRow;
+import dev.doorbuster.internal.rules.Operation;
 import dev.doorbuster.internal.rules.campaign.ReinstateCommand;
+import dev.doorbuster.internal.rules.codes.LostCodes;
 import dev.doorbuster.internal.sql.Database;
 import dev.doorbuster.internal.sql.Session;
 import dev.doorbuster.internal.store.CampaignTable;
@@ -34,7 +36,7 @@ public final class Reinstatement {
 
   /** It can be repeated, and goes on where it broke off. */
   public static Reinstated run(
-      Database database, String id, Note note, Function<ReinstateCommand, Reinstated> commit) {
+      Database database, String id, Note note, Function<Operation<Reinstated>, Reinstated> commit) {
     long done = 0;
     long refused = 0;
     for (KeptRow last = null; ; ) {
@@ -53,6 +55,9 @@ public final class Reinstatement {
         last = rows.get(to - 1);
       }
       if (!more) {
+        if (refused == 0 && last != null) {
+          var unused = commit.apply(new LostCodes.Open());
+        }
         return new Records.ReinstatedRecord(done, refused);
       }
     }

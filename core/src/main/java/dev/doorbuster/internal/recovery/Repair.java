@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.doorbuster.access.LogAction;
 import dev.doorbuster.internal.model.CommitPosition;
+import dev.doorbuster.internal.model.DoubtedCodes;
 import dev.doorbuster.internal.model.Gaps;
 import dev.doorbuster.internal.model.Snapshot;
 import dev.doorbuster.internal.model.TimedSnapshot;
@@ -181,6 +182,7 @@ final class Repair {
     } else {
       Draft draft = new Draft(before, session.clock().now(locked.sentNanos(), locked.clock()));
       Losses.record(draft, deposits.highestVersion(), cause);
+      draft.set(draft.state(DoubtedCodes.NONE).afterGap(draft.items(), bar == Bar.GIVEN_UP));
       Diff diff = Features.finish(draft);
       WriteSet set =
           WriteSet.of(

@@ -2,6 +2,7 @@ package dev.doorbuster.internal.rules;
 
 import dev.doorbuster.ClaimState;
 import dev.doorbuster.EntryState;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A claim or an entry as a lost commit left it: enough to make it again. */
@@ -27,7 +28,8 @@ public sealed interface KeptRow {
       ClaimState state,
       long expiresMillis,
       long confirmedMillis,
-      int partRefunded)
+      int partRefunded,
+      List<String> codes)
       implements KeptRow {}
 
   record OfEntry(

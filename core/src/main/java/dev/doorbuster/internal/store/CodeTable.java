@@ -26,6 +26,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeSet;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
 /** The codes of items, and which claims have them. */
@@ -154,6 +155,10 @@ final class CodeTable {
     return new Codes.Placed((int) row.number("item_no"), row.number("place"), row.text("code"));
   }
 
+  private static RowFilter places(List<Codes.Placed> codes) {
+    return RowFilter.of("place", codes.stream().map(Codes.Placed::place).toList());
+  }
+
   private static long digest(String code) {
     return ByteBuffer.wrap(Seed.sha256().digest(code.getBytes(UTF_8))).getLong() >>> 1;
   }
@@ -162,17 +167,24 @@ final class CodeTable {
     long no = diff.before().no();
     String ofItem = " WHERE " + writes.dialect().campaign(no) + " AND item_no = ";
     Rows added = new Rows("doorbuster_code");
+    Consumer<Codes.Placed> add =
+        code ->
+            added
+                .add(no)
+                .set("item_no", code.itemNo())
+                .set("place", code.place())
+                .set("digest", digest(code.code()))
+                .set("code", code.code());
+    diff.forEach(Codes.Added.class, (unused, codes) -> codes.forEach(add));
     diff.forEach(
-        Codes.Added.class,
-        (unused, codes) ->
-            codes.forEach(
-                code ->
-                    added
-                        .add(no)
-                        .set("item_no", code.itemNo())
-                        .set("place", code.place())
-                        .set("digest", digest(code.code()))
-                        .set("code", code.code())));
+        Codes.Reordered.class,
+        (item, codes) -> {
+          writes.updateEach(
+              "DELETE FROM doorbuster_code" + ofItem + item.itemNo() + " AND",
+              places(codes),
+              "codes");
+          codes.forEach(add);
+        });
     writes.insert(added);
     Rows given = new Rows("doorbuster_code_given");
     diff.forEach(
@@ -195,7 +207,7 @@ final class CodeTable {
                     + ofItem
                     + withdrawal.itemNo()
                     + " AND",
-                RowFilter.of("place", codes.stream().map(Codes.Placed::place).toList()),
+                places(codes),
                 "codes"));
     diff.forEach(
         Codes.DiscardedAfter.class,

@@ -253,7 +253,8 @@ class RaffleProofTest {
               Script.SEED,
               hash,
               "",
-              false);
+              false,
+              List.of());
       Path file = Path.of(args[0]);
       try (OutputStream out = Files.newOutputStream(file)) {
         new ProofWriter(campaign, after -> List.of(event(campaign, after + 1)), LargeRaffle::page)

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.doorbuster.Code;
 import dev.doorbuster.DoorbusterException;
 import java.nio.charset.Charset;
 import java.util.Iterator;
@@ -16,8 +17,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The codes in a file: one a row, or a column of a table. Any row may be a code, so none is passed
- * over as a comment or a total, and no message quotes a cell.
+ * The codes in a file: one a row, or a column of a table. Any row may be a code, so a comment or a
+ * total is refused rather than passed over, and no message quotes a cell.
  */
 public final class CodeImport implements Iterable<String>, AutoCloseable {
   public static final int BYTES_MAX = ClaimImport.BYTES_MAX;
@@ -35,6 +36,7 @@ public final class CodeImport implements Iterable<String>, AutoCloseable {
   private static final String MONTH = "(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)";
   private static final Pattern DATE =
       Pattern.compile("\\d\\d?-" + MONTH + "|" + MONTH + "-\\d\\d|\\d\\d?月\\d\\d?日");
+  private static final Pattern REMARK_END = Pattern.compile("[ :：,;]");
   private static final Pattern CUT_SHORT = Pattern.compile("[1-9]\\d{14}0+");
   private static final Pattern GUARDED = Pattern.compile("=\".*\"|'\\d+");
 
@@ -60,6 +62,19 @@ public final class CodeImport implements Iterable<String>, AutoCloseable {
     List<Integer> titled = titled(first, chosen);
     this.hasHeader = header.isEmpty() ? !titled.isEmpty() : header.equals("true");
     this.column = column(hasHeader ? titled : List.of(), chosen);
+    if (header.isEmpty() && !hasHeader) {
+      sample.stream()
+          .skip(1)
+          .filter(CodeImport::hasATitle)
+          .findFirst()
+          .ifPresent(
+              row -> {
+                throw inRow(
+                    row,
+                    DoorbusterException.of(
+                        Code.INVALID, "this row looks like the header: delete the rows above it"));
+              });
+    }
     if (header.isEmpty() && !hasHeader && looksLikeATitle(sample)) {
       throw invalid(
           "header",
@@ -156,14 +171,27 @@ public final class CodeImport implements Iterable<String>, AutoCloseable {
   private boolean looksLikeATitle(List<SheetRow> sample) {
     String text = first.cell(column).text();
     List<String> below = sample.stream().skip(1).map(row -> row.cell(column).text()).toList();
-    if (below.isEmpty() || hasDigit(text)) {
+    if (below.isEmpty()) {
       return false;
     }
     boolean alike =
         below.stream().anyMatch(CodeImport::hasDigit)
             || (below.size() > 1 && below.stream().map(String::length).distinct().count() == 1);
-    return (alike && below.stream().noneMatch(code -> code.length() == text.length()))
+    return (alike
+            && !hasDigit(text)
+            && below.stream().noneMatch(code -> code.length() == text.length()))
         || (isProse(text) && below.stream().noneMatch(CodeImport::isProse));
+  }
+
+  private static boolean hasATitle(SheetRow row) {
+    return row.cells().stream()
+        .flatMap(cell -> Stream.of(cell.text().split("[,;|]", -1)))
+        .anyMatch(part -> Words.has("codes", Cell.of(part)));
+  }
+
+  /** A code can start with such a word, but has no space or colon after it. */
+  private static boolean isRemark(String text) {
+    return text.startsWith("# ") || Words.has("total", Cell.of(REMARK_END.split(text, 2)[0]));
   }
 
   private static boolean hasDigit(String text) {
@@ -227,6 +255,10 @@ public final class CodeImport implements Iterable<String>, AutoCloseable {
         || (guessedEncoding && !Cell.isAscii(text))
         || text.chars().anyMatch(Character::isISOControl)) {
       throw invalid("code", "has characters that may be damaged: name the encoding");
+    }
+    if (isRemark(text)) {
+      throw DoorbusterException.of(
+          Code.INVALID, "this row looks like a total or a comment: delete it");
     }
     if (isDamaged(cell)) {
       throw damaged();

@@ -2413,6 +2413,7 @@ components:
         oddsEdits: {$ref: '#/components/schemas/OddsEdits'}
         entriesHash: {description: Once a raffle has closed., type: string}
         randomness: {description: Once a raffle is drawn., type: string}
+        codesInDoubt: {description: 'The items that are closed, since lost commits may have shown their next codes.', type: array, items: {type: string}}
         lostCommits: {description: 'From a loss of commits or a restore, until a person resumes it.', type: boolean}
         itemsLeftOut: {description: 'Only in a webhook or a pull: `items` is empty, since so many would make the event too large.', type: integer}
         earlyAccess: {$ref: '#/components/schemas/EarlyAccess'}

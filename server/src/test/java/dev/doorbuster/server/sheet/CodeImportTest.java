@@ -46,7 +46,7 @@ class CodeImportTest {
       quoteCharacter = '`',
       nullValues = "-",
       value = {
-        "007/ ab  C1 //#9/--1/1e5/total ~ - ~ 007/ab  C1/#9/--1/1e5/total",
+        "007/ ab  C1 //#9/--1/1e5/TOTAL-5 ~ - ~ 007/ab  C1/#9/--1/1e5/TOTAL-5",
         "ALPHA/BETA/GAMMA7 ~ header=false ~ ALPHA/BETA/GAMMA7",
         "QWERTY/ASDF12/ZXCV34 ~ - ~ QWERTY/ASDF12/ZXCV34",
         "Gift Card Code/A1/Gift Card Code/B2 ~ - ~ A1/B2",
@@ -77,6 +77,11 @@ class CodeImportTest {
         "code,value/X77,5/X7,7,5 ~ row 3: code is not one value",
         "X77/\"X78/X79\" ~ row 2: code is not one value",
         "X77/\"X78/X79 ~ row 2: a quotation mark",
+        "code,value/X77,5/Total,5 ~ row 3: this row looks like a total",
+        "X77/合计：1 ~ row 2: this row looks like a total",
+        "X77/# end ~ row 2: this row looks like a total or a comment",
+        "Batch-77/code,value/X77,5 ~ row 2: this row looks like the header",
+        "June 2077/X77/X78 ~ header is needed",
         "code/ ~ has no rows"
       })
   void whatIsInDoubtIsRefusedWithoutQuotingIt(String file, String message) {

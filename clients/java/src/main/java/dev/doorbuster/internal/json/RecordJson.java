@@ -97,6 +97,9 @@ public final class RecordJson {
     json.writeNumberField("draws", campaign.draws());
     json.writeStringField("state", Json.word(campaign.state()));
     Json.time(json, "createdAt", campaign.createdAt());
+    if (!campaign.codesInDoubt().isEmpty()) {
+      Json.strings(json, "codesInDoubt", campaign.codesInDoubt());
+    }
     Json.ifSet(json, "commitment", campaign.commitment());
     Json.ifSet(json, "seed", campaign.seed());
     Json.ifSet(json, "entriesHash", campaign.entriesHash());

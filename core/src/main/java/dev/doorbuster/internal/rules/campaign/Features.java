@@ -1,6 +1,7 @@
 package dev.doorbuster.internal.rules.campaign;
 
 import dev.doorbuster.FieldSource;
+import dev.doorbuster.internal.model.DoubtedCodes;
 import dev.doorbuster.internal.model.FeatureState;
 import dev.doorbuster.internal.model.FeatureStates;
 import dev.doorbuster.internal.model.Gaps;
@@ -56,6 +57,7 @@ public final class Features {
           RaffleProgress::read,
           OddsRules.BlankDraws::read,
           Loading::read,
+          DoubtedCodes::read,
           RoomKeys::read,
           Passes::read,
           Line::read,

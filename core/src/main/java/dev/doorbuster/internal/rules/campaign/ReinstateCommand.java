@@ -8,6 +8,7 @@ import dev.doorbuster.internal.rules.KeptRow;
 import dev.doorbuster.internal.rules.LedgerRow;
 import dev.doorbuster.internal.rules.Needs;
 import dev.doorbuster.internal.rules.Operation;
+import dev.doorbuster.internal.rules.codes.LostCodes;
 import dev.doorbuster.internal.rules.stock.LostClaims;
 import dev.doorbuster.internal.rules.waitlist.LostEntries;
 import java.util.List;
@@ -27,12 +28,19 @@ public record ReinstateCommand(List<KeptRow> rows, Note note) implements Operati
       needs.key(origin.user(), LedgerRow.furtherKey(origin.key(), row.item()));
       if (row instanceof KeptRow.OfEntry entry) {
         LostEntries.declare(needs, draft, entry);
+      } else {
+        new LostCodes(draft).declare(needs, (KeptRow.OfClaim) row);
       }
     }
   }
 
   @Override
   public Reinstated decide(Draft draft) {
+    for (KeptRow row : rows) {
+      if (row instanceof KeptRow.OfClaim line) {
+        new LostCodes(draft).note(line);
+      }
+    }
     long done = 0;
     long refused = 0;
     for (int from = 0, to; from < rows.size(); from = to) {
@@ -66,6 +74,6 @@ public record ReinstateCommand(List<KeptRow> rows, Note note) implements Operati
       return LostEntries.reinstate(draft, entry, note);
     }
     List<KeptRow.OfClaim> lines = group.stream().map(KeptRow.OfClaim.class::cast).toList();
-    return LostClaims.reinstate(draft, lines, note, LostEntries::serve);
+    return LostClaims.reinstate(draft, lines, note, LostEntries::serve, new LostCodes(draft));
   }
 }

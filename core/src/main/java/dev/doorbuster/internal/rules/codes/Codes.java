@@ -1,10 +1,12 @@
 package dev.doorbuster.internal.rules.codes;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.doorbuster.DoorbusterException;
 import dev.doorbuster.Inputs;
 import dev.doorbuster.Note;
+import dev.doorbuster.internal.model.DoubtedCodes;
 import dev.doorbuster.internal.model.ItemState;
 import dev.doorbuster.internal.rules.Draft;
 import dev.doorbuster.internal.rules.Lookup;
@@ -16,6 +18,10 @@ import java.util.List;
 public final class Codes {
   /** A code at its place among an item's. The place of a withdrawn one is negated. */
   public record Placed(int itemNo, long place, String code) {
+    Placed at(long other) {
+      return new Placed(itemNo, other, code);
+    }
+
     boolean withdrawn() {
       return place < 0;
     }
@@ -43,6 +49,9 @@ public final class Codes {
   /** Codes to be stored. It is only written. */
   public record Added() implements Selection {}
 
+  /** Codes that are to stand at these places, in place of those that do. It is only written. */
+  public record Reordered(int itemNo) implements Selection {}
+
   /** The highest place that an item's codes have had, and the highest that a claim has. */
   public record Extent(long lastPlace, long lastGiven) {}
 
@@ -65,6 +74,20 @@ public final class Codes {
 
   static List<Placed> get(Draft draft, Selection selection) {
     return requireNonNullElse(draft.get(selection), List.of());
+  }
+
+  static boolean isUnused(Draft draft, ItemState item, Placed code) {
+    return code.itemNo() == item.no()
+        && code.place() > requireNonNull(draft.get(new ExtentOf(item.no()))).lastGiven()
+        && !draft.state(Loading.NONE).holds(code);
+  }
+
+  /** Ends the doubt about an item that goes on with these codes, unless they too were shown. */
+  static void open(Draft draft, int itemNo, List<Placed> next) {
+    draft.set(
+        draft
+            .state(DoubtedCodes.NONE)
+            .openedAt(itemNo, next.isEmpty() ? Long.MAX_VALUE : next.get(0).place()));
   }
 
   public static List<String> texts(List<Placed> codes) {

@@ -16,7 +16,9 @@ import dev.doorbuster.internal.rules.Draft;
 import dev.doorbuster.internal.rules.Journal;
 import dev.doorbuster.internal.rules.LedgerRow;
 import dev.doorbuster.internal.rules.Needs;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -35,9 +37,13 @@ public final class Handout {
 
   private final Map<Integer, Long> unitsByItem = new HashMap<>();
 
+  /** The codes that reinstated claims must have, by claim. */
+  private final Map<Long, List<Codes.Placed>> owed = new HashMap<>();
+
   public Handout(Draft draft) {
     this.draft = draft;
     Diff diff = draft.diff();
+    diff.forEach(Codes.OfClaim.class, (claim, codes) -> owed.put(claim.claimSeq(), codes));
     for (LedgerRow row : diff.made()) {
       if (row instanceof ClaimRow made) {
         note(row.seq(), made.claimAsMade());
@@ -80,20 +86,54 @@ public final class Handout {
   }
 
   public void give() {
-    Map<Integer, Integer> used = new HashMap<>();
-    for (ClaimRecord claim : confirmed.values()) {
-      int itemNo = claim.itemNo();
-      List<Codes.Placed> next =
-          Codes.get(draft, new Codes.Next(itemNo, requireNonNull(unitsByItem.get(itemNo))));
-      int end = used.merge(itemNo, claim.quantity(), Integer::sum);
-      if (end > next.size() || draft.state(Loading.NONE).holds(next.get(end - 1))) {
-        throw DoorbusterException.of(
-            Code.UNAVAILABLE,
-            "item %s has fewer codes than units: run an audit",
-            Inputs.quote(claim.item()));
+    Map<Integer, List<ClaimRecord>> byItem =
+        confirmed.values().stream().collect(Collectors.groupingBy(ClaimRecord::itemNo));
+    byItem.forEach(
+        (itemNo, claims) -> {
+          long units = requireNonNull(unitsByItem.get(itemNo));
+          List<Codes.Placed> next = Codes.get(draft, new Codes.Next(itemNo, units));
+          if (next.size() < units || draft.state(Loading.NONE).holds(next.get(next.size() - 1))) {
+            throw DoorbusterException.of(
+                Code.UNAVAILABLE,
+                "item %s has fewer codes than units: run an audit",
+                Inputs.quote(claims.get(0).item()));
+          }
+          if (!owed.isEmpty()) {
+            next =
+                moveToFront(
+                    claims.stream()
+                        .flatMap(claim -> requireNonNull(owed.get(claim.seq())).stream())
+                        .toList(),
+                    next);
+          }
+          int from = 0;
+          for (ClaimRecord claim : claims) {
+            draft.put(new Codes.OfClaim(claim.seq()), next.subList(from, from + claim.quantity()));
+            from += claim.quantity();
+          }
+        });
+  }
+
+  /**
+   * Codes are given in order, so those that are owed change places with the next ones, which lie
+   * before them and so were shown too. Returns what then comes next.
+   */
+  private List<Codes.Placed> moveToFront(List<Codes.Placed> wanted, List<Codes.Placed> next) {
+    Set<Codes.Placed> inFront = Set.copyOf(next);
+    Set<Codes.Placed> chosen = Set.copyOf(wanted);
+    Iterator<Codes.Placed> displaced =
+        next.stream().filter(code -> !chosen.contains(code)).iterator();
+    List<Codes.Placed> front = new ArrayList<>();
+    List<Codes.Placed> moved = new ArrayList<>();
+    for (Codes.Placed code : wanted) {
+      front.add(code.at(next.get(front.size()).place()));
+      if (!inFront.contains(code)) {
+        moved.add(displaced.next().at(code.place()));
       }
-      draft.put(new Codes.OfClaim(claim.seq()), next.subList(end - claim.quantity(), end));
     }
+    moved.addAll(front);
+    draft.put(new Codes.Reordered(next.get(0).itemNo()), moved);
+    return front;
   }
 
   public <R> R withCodes(R answer) {

@@ -116,7 +116,7 @@ public record LoadCodesCommand(Request request, long offset, List<String> codes)
    * been withdrawn because a buyer has it.
    */
   private static boolean canMove(Draft draft, Codes.Placed code, ItemState to) {
-    return code.withdrawn() && code.itemNo() != to.no() && draft.before().position().epoch() == 0;
+    return code.withdrawn() && code.itemNo() != to.no() && draft.before().gaps().latest() == 0;
   }
 
   private Finished finished(long added, boolean repeated) {

@@ -2,10 +2,12 @@ package dev.doorbuster.internal.rules.codes;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.doorbuster.Code;
 import dev.doorbuster.DoorbusterException;
 import dev.doorbuster.Inputs;
 import dev.doorbuster.Note;
 import dev.doorbuster.Saved;
+import dev.doorbuster.internal.model.DoubtedCodes;
 import dev.doorbuster.internal.model.ItemState;
 import dev.doorbuster.internal.model.Records;
 import dev.doorbuster.internal.rules.Draft;
@@ -57,6 +59,9 @@ public record WithdrawCodesCommand(
     ItemState of = draft.before().items().find(item);
     if (of != null) {
       needs.add(receiptKey());
+      if (draft.state(DoubtedCodes.NONE).has(of)) {
+        needs.add(new Codes.Next(of.no(), count + 1));
+      }
       needs.add(new Codes.ExtentOf(of.no()));
       needs.then(
           more -> {
@@ -84,20 +89,37 @@ public record WithdrawCodesCommand(
               : Codes.get(draft, new Codes.Withdrawn(of.no(), earlier.seq()));
       return new Records.SavedRecord<>(Codes.texts(taken), true);
     }
-    AdjustCommand.expectStockEditable(draft);
-    long lastGiven = requireNonNull(draft.get(new Codes.ExtentOf(of.no()))).lastGiven();
-    Loading loading = draft.state(Loading.NONE);
     Set<String> wanted = Set.copyOf(named);
-    List<Codes.Placed> taken =
+    List<Codes.Placed> unused =
         Codes.get(draft, candidates(of)).stream()
             .filter(
                 code ->
-                    code.itemNo() == of.no() && code.place() > lastGiven && !loading.holds(code))
-            .filter(code -> wanted.isEmpty() || wanted.contains(code.code()))
-            .limit(of.untaken())
+                    Codes.isUnused(draft, of, code)
+                        && (wanted.isEmpty() || wanted.contains(code.code())))
             .toList();
+    if (draft.state(DoubtedCodes.NONE).has(of)) {
+      clearDoubt(draft, of, unused);
+    } else {
+      AdjustCommand.expectStockEditable(draft);
+    }
+    List<Codes.Placed> taken = unused.stream().limit(of.untaken()).toList();
     draft.put(new Codes.Withdrawn(of.no(), draft.journal().nextSeq()), taken);
     Codes.adjust(draft, of, -taken.size(), receiptKey(), request, note);
     return new Records.SavedRecord<>(Codes.texts(taken), false);
+  }
+
+  /** The item can open once its next code goes, so none of these may be left for a hold. */
+  private void clearDoubt(Draft draft, ItemState of, List<Codes.Placed> taken) {
+    if (taken.size() > of.untaken()) {
+      throw DoorbusterException.of(
+          Code.BELOW_COMMITTED,
+          "holds need %s of these codes, which may have been shown: first load more, or cancel the holds",
+          taken.size() - of.untaken());
+    }
+    List<Codes.Placed> next = Codes.get(draft, new Codes.Next(of.no(), count + 1));
+    Set<Codes.Placed> gone = Set.copyOf(taken);
+    if (!next.isEmpty() && gone.contains(next.get(0))) {
+      Codes.open(draft, of.no(), next.stream().filter(code -> !gone.contains(code)).toList());
+    }
   }
 }

@@ -149,7 +149,7 @@ public record ChangeBasketCommand(BasketChange request) implements FollowUp<Bask
     }
     List<Refusal> faults = new ArrayList<>();
     for (Move move : growing) {
-      Refusal fault = move.item.closed(draft.now());
+      Refusal fault = Grants.closed(draft.before(), move.item, draft.now());
       fault = fault != null ? fault : overLimit(draft, holder, move, moves);
       fault =
           fault != null

@@ -10,10 +10,12 @@ import dev.doorbuster.Kind;
 import dev.doorbuster.Note;
 import dev.doorbuster.Refund;
 import dev.doorbuster.internal.model.ClaimRecord;
+import dev.doorbuster.internal.model.DoubtedCodes;
 import dev.doorbuster.internal.model.ItemState;
 import dev.doorbuster.internal.model.RaffleProgress;
 import dev.doorbuster.internal.model.Records;
 import dev.doorbuster.internal.model.Refusal;
+import dev.doorbuster.internal.model.Snapshot;
 import dev.doorbuster.internal.rules.Change;
 import dev.doorbuster.internal.rules.Charge;
 import dev.doorbuster.internal.rules.ClaimRow;
@@ -58,6 +60,12 @@ public final class Grants {
         : Refusal.of(state);
   }
 
+  /** Returns the refusal for an item that takes no new claim, or null. */
+  public static @Nullable Refusal closed(Snapshot campaign, ItemState item, long now) {
+    Refusal refusal = item.closed(now);
+    return refusal != null ? refusal : DoubtedCodes.closed(campaign, item);
+  }
+
   /**
    * Returns a refusal for each line at fault, with the first rule that applies to any line first.
    * Limits count the lines together.
@@ -66,7 +74,7 @@ public final class Grants {
     List<Refusal> faults = List.of();
     for (Want want : wants) {
       // A late confirmation is for a claim that was made in time.
-      Refusal fault = want.again == null ? want.item.closed(draft.now()) : null;
+      Refusal fault = want.again == null ? closed(draft.before(), want.item, draft.now()) : null;
       fault = fault != null ? fault : overLimit(draft, holder, want, wants);
       fault =
           fault != null

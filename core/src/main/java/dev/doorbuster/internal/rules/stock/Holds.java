@@ -15,6 +15,7 @@ import dev.doorbuster.Refund;
 import dev.doorbuster.Settings;
 import dev.doorbuster.internal.model.BasketRecord;
 import dev.doorbuster.internal.model.ClaimRecord;
+import dev.doorbuster.internal.model.DoubtedCodes;
 import dev.doorbuster.internal.model.Errors;
 import dev.doorbuster.internal.model.EventType;
 import dev.doorbuster.internal.model.Phase;
@@ -54,6 +55,15 @@ public final class Holds {
                 leading,
                 Code.BASKET_CHANGED,
                 "the basket's lines are not those that were paid for"));
+      }
+      boolean wouldConfirm =
+          leading.state() == ClaimState.HELD
+              || (leading.state() == ClaimState.EXPIRED && request.ifAvailable());
+      for (ClaimRow line : lines) {
+        Refusal closed = DoubtedCodes.closed(draft.before(), draft.item(line.claim().itemNo()));
+        if (closed != null && wouldConfirm && isLive(line)) {
+          return new Outcome.Refused<>(closed.about(line.claim()));
+        }
       }
       return switch (leading.state()) {
         case HELD ->

@@ -29,10 +29,18 @@ public final class LostClaims {
     void serve(Draft draft, EntryRow entry);
   }
 
+  /** The codes that a confirmed claim was shown. */
+  public interface KeptCodes {
+    /** Tells whether a line needs none, or all its own are still unused. */
+    boolean canGive(KeptRow.OfClaim line);
+
+    void give(KeptRow.OfClaim line, long claimSeq);
+  }
+
   private LostClaims() {}
 
   public static Reinstated reinstate(
-      Draft draft, List<KeptRow.OfClaim> kept, Note note, Offer entries) {
+      Draft draft, List<KeptRow.OfClaim> kept, Note note, Offer entries, KeptCodes codes) {
     List<KeptRow.OfClaim> lines = withoutRemoved(kept);
     LedgerRow.Origin origin = lines.get(0).origin();
     LedgerRow first = draft.rows().find(origin.user(), origin.key());
@@ -45,10 +53,14 @@ public final class LostClaims {
             ? row
             : null;
     if (first != null && entry == null) {
-      return catchUp(draft, first, kept, note);
+      return catchUp(draft, first, kept, note, codes);
     }
     if (lines.stream()
-        .anyMatch(line -> line.source() == KeptRow.Source.DRAW || !fits(draft, line))) {
+        .anyMatch(
+            line ->
+                line.source() == KeptRow.Source.DRAW
+                    || !fits(draft, line)
+                    || !codes.canGive(line))) {
       return new Records.ReinstatedRecord(0, lines.size());
     }
     long groupSeq = origin.groupSeq() == 0 ? 0 : draft.journal().nextSeq();
@@ -56,6 +68,7 @@ public final class LostClaims {
       entries.serve(draft, entry);
     }
     for (KeptRow.OfClaim line : lines) {
+      codes.give(line, draft.journal().nextSeq());
       add(
           draft,
           line,
@@ -127,7 +140,7 @@ public final class LostClaims {
    * all.
    */
   private static Reinstated catchUp(
-      Draft draft, LedgerRow first, List<KeptRow.OfClaim> lines, Note note) {
+      Draft draft, LedgerRow first, List<KeptRow.OfClaim> lines, Note note, KeptCodes codes) {
     LedgerRow.Origin origin = lines.get(0).origin();
     LedgerRow head =
         first instanceof EntryRow
@@ -152,7 +165,7 @@ public final class LostClaims {
               .orElse(null);
       if (row == null
           ? line.state() != ClaimState.CANCELLED
-          : !canCatchUp(draft, row.claim(), line)) {
+          : !canCatchUp(draft, row.claim(), line) || (isUnpaid(row) && !codes.canGive(line))) {
         return new Records.ReinstatedRecord(0, lines.size());
       }
       if (row != null) {
@@ -161,9 +174,16 @@ public final class LostClaims {
     }
     long done = 0;
     for (Map.Entry<KeptRow.OfClaim, ClaimRow> pair : pairs.entrySet()) {
+      if (isUnpaid(pair.getValue())) {
+        codes.give(pair.getKey(), pair.getValue().seq());
+      }
       done += step(draft, pair.getValue(), pair.getKey(), note) ? 1 : 0;
     }
     return new Records.ReinstatedRecord(done, 0);
+  }
+
+  private static boolean isUnpaid(ClaimRow row) {
+    return row.claim().state() == ClaimState.HELD || row.claim().state() == ClaimState.EXPIRED;
   }
 
   /** Whether refunded units went back on sale is not kept, so a person must repeat a refund. */

@@ -205,7 +205,7 @@ public record Order<R>(
       Refusal refusal =
           Grants.closed(
               EarlyAccess.state(campaign.state(now), settings, tier, now), campaign.raffle());
-      refusal = refusal != null ? refusal : item.closed(now);
+      refusal = refusal != null ? refusal : Grants.closed(campaign, item, now);
       return refusal != null ? refusal : item.shortOf(1, settings, campaign.phase(), now);
     }
     try {

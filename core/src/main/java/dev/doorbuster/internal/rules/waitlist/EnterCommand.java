@@ -130,7 +130,7 @@ public record EnterCommand(ClaimRequest request, int weight) implements Purchase
     }
     RaffleProgress raffle = draft.raffle();
     Refusal refusal = closed(draft.state(), raffle, draft.before().raffleClosesAt() <= draft.now());
-    Refusal itemClosed = item.closed(draft.now());
+    Refusal itemClosed = Grants.closed(draft.before(), item, draft.now());
     if (refusal != null) {
       return refusal;
     }

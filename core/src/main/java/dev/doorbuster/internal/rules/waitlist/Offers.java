@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.doorbuster.FieldSource;
 import dev.doorbuster.Settings;
+import dev.doorbuster.internal.model.DoubtedCodes;
 import dev.doorbuster.internal.model.EntryRecord;
 import dev.doorbuster.internal.model.FeatureState;
 import dev.doorbuster.internal.model.ItemState;
@@ -76,7 +77,9 @@ public final class Offers implements DueWork {
   /** Makes offers due by all that the draft has changed, so that no rule has to remember to. */
   public static void reschedule(Draft draft) {
     Snapshot before = draft.before();
-    if (draft.revision() != before.revision() || draft.phase() != before.phase()) {
+    if (draft.revision() != before.revision()
+        || draft.phase() != before.phase()
+        || !draft.state(DoubtedCodes.NONE).equals(before.states().get(DoubtedCodes.NONE))) {
       rescheduleAll(draft);
     } else if (Waitlist.exists(draft.settings())) {
       long next = next(draft, draft.changedItems().stream());
@@ -103,6 +106,7 @@ public final class Offers implements DueWork {
     RaffleProgress raffle = draft.raffle();
     if (item.waiting().total() == 0
         || draft.phase() != Phase.RUNNING
+        || draft.state(DoubtedCodes.NONE).has(item)
         || (raffle != null && !raffle.ranked())) {
       return Snapshot.NEVER;
     }

@@ -173,6 +173,7 @@ final class EventData {
         seed != null && revealed ? seed.reveal() : null,
         json.path("entriesHash").textValue(),
         json.path("randomness").textValue(),
-        json.path("lostCommits").asBoolean());
+        json.path("lostCommits").asBoolean(),
+        List.of());
   }
 }
