@@ -1,5 +1,6 @@
 import type { operations } from "./openapi.js";
 import type { Refused, Result, Schemas, Unknown } from "./results.js";
+import { RoomKey } from "./room.js";
 import { path, type Call, type CallOptions, type Transport } from "./transport.js";
 
 type Claim = Schemas["Claim"];
@@ -214,6 +215,16 @@ export class Campaign {
   }
 
   /** Recounts the ledger, which may take up to ten minutes. */
+  roomStatus(options?: CallOptions): Promise<Schemas["RoomStatus"]> {
+    return this.#transport.read(this.#get("/room"), options);
+  }
+
+  /** Needs an admin's key, and is logged. Read it once, and keep it. */
+  async roomKey(options?: CallOptions): Promise<RoomKey> {
+    const { key } = await this.#transport.read<Schemas["RoomKey"]>(this.#get("/room/key"), options);
+    return new RoomKey(key);
+  }
+
   audit(options?: CallOptions): Promise<Schemas["Audit"]> {
     return this.#transport.read({ ...this.#get("/audit"), extraMs: AUDIT_MS }, options);
   }

@@ -35,6 +35,25 @@ async function all<T>(rows: AsyncIterable<T>): Promise<T[]> {
 
 const item = "A/B 10%";
 
+await test("a join token earns a pass, which is checked with no call and buys", async () => {
+  const sale = await open("ts-room", { room: { perMinute: 600, joinToken: true } }, 2);
+  const roomKey = await new Doorbuster({ urls: [url], key: ADMIN_KEY }).campaign("ts-room").roomKey();
+  const joinToken = await roomKey.joinToken("ts-room", "安", new Date(Date.now() + 600_000));
+  const visit = { method: "POST", body: JSON.stringify({ joinToken }) };
+  const answer = await realFetch(`${process.env.ROOM_URL ?? ""}/rooms/ts-room/visit`, visit);
+  const { pass, passExpiresAt } = (await answer.json()) as { pass: string; passExpiresAt: string };
+
+  assert.deepEqual((await roomKey.check("ts-room", pass))?.expiresAt, new Date(passExpiresAt));
+  assert.equal(await roomKey.check("ts-room", pass, new Date(passExpiresAt)), undefined);
+  assert.equal(await roomKey.check("other", pass), undefined);
+  for (const wrong of [undefined, "", "a.b.c", joinToken, `x${pass}`]) {
+    assert.equal(await roomKey.check("ts-room", wrong), undefined);
+  }
+  assert.equal((await sale.claim({ user: "bob", item, pass, key: "k" })).outcome, "refused");
+  assert.equal((await sale.claim({ user: "安", item, pass, key: "k" })).outcome, "granted");
+  assert.equal((await sale.roomStatus()).used, 1);
+});
+
 await test("a claim is granted, repeated, refused, confirmed and refunded", async () => {
   const sale = await open("ts-claims", { hold: "1h" }, 2);
   const request = { user: "安 +&?", item, quantity: 2, key: ' "order\\1" ' };

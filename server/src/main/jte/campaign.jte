@@ -7,6 +7,7 @@
 @param Campaign c
 @param ListPage<Item> items
 @param Event pause = null
+@param dev.doorbuster.RoomStatus room = null
 !{StockCounts stock = StockCounts.of(c);}
 !{boolean draw = c.settings().kind() == Kind.DRAW;}
 @template.campaignLayout(v = v, c = c, tab = "", refreshMillis = CampaignPages.refreshMillis(List.of(c)), content = @`
@@ -33,6 +34,9 @@
       @template.stat(id = "claims", label = v.t("tab.claims"), value = Formats.number(c.items().stream().mapToLong(Item::claims).sum()), note = v.t("claims.note"))
     @endif
   </dl>
+  @if(room != null)
+    @template.room(v = v, c = c, status = room)
+  @endif
   <div id="charts" class="charts" data-series="${Links.campaign(c.id())}/series" data-zone="${c.settings().timeZone().getId()}" data-labels="${v.language.json("outcome.")}">
     @for(String chart : List.of("grants", "refusals", "latency"))
       <figure id="chart-${chart}" class="card chart">

@@ -95,6 +95,18 @@
     </div>
   `)
 @endif
+@template.fold(v = v, name = "room", open = v.form().uses("room."), content = @`
+  <div class="grid four">
+    @template.field(v = v, name = "room.perMinute", mode = "numeric", label = v.t("field.room.perMinute"), hint = v.t("field.room.perMinute.hint"))
+    @template.field(v = v, name = "room.activeMax", mode = "numeric", label = v.t("field.room.activeMax"), hint = v.t("field.room.activeMax.hint"))
+    @template.field(v = v, name = "room.perUnit", mode = "numeric", label = v.t("field.room.perUnit"), hint = v.t("field.room.perUnit.hint"))
+    @template.durationField(v = v, name = "room.pass", label = v.t("field.room.pass"), hint = v.t("field.room.pass.hint"), usual = "minutes")
+    @template.choiceField(v = v, name = "room.joinToken", key = "room.joinToken", other = "true", hint = v.t("field.room.joinToken.hint"))
+    @template.field(v = v, name = "room.logo", label = v.t("field.room.logo"), hint = v.t("field.room.logo.hint"), placeholder = "/logo.svg")
+    @template.field(v = v, name = "room.color", label = v.t("field.room.color"), hint = v.t("field.room.color.hint"), placeholder = "#c8102e")
+    @template.field(v = v, name = "room.message", label = v.t("field.room.message"), hint = v.t("field.room.message.hint"))
+  </div>
+`)
 @template.fold(v = v, name = "keeping", open = v.form().uses("holdMax", "keepFor"), content = @`
   <div class="grid three">
     @template.durationField(v = v, name = "holdMax", label = v.t("field.holdMax"), hint = v.t("field.holdMax.hint"), usual = "hours")

@@ -205,6 +205,18 @@ abstract class RoomCases extends Cases {
   }
 
   @Test
+  void earlyAccessNeedsNoPass() {
+    open(
+        Settings.sale()
+            .startsAt(Instant.parse("2999-01-01T00:00:00Z"))
+            .earlyAccess(Map.of("member", Instant.now().minusSeconds(60)))
+            .room(ROOMY),
+        1);
+    assertThat(admits(null)).isTrue();
+    granted(a.claim(phone("ann").withTier("member")));
+  }
+
+  @Test
   void ticketsAndPassesOutlastTheRoomsRemoval() {
     open(Settings.sale().room(ROOMY), 5);
     RoomVisit visit = until(State.ADMITTED, nodeA, join());

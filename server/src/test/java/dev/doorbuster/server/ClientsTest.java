@@ -55,6 +55,8 @@ class ClientsTest {
   /** Too few for the crowd, so that each client has both winners and losers. */
   private static final int STOCK = CROWD - 2;
 
+  private static final int ROOM_PORT = Ports.free();
+
   private final Deque<AutoCloseable> open = new ArrayDeque<>();
   private final List<Buyers> crowds = new ArrayList<>();
   private Path installed;
@@ -75,7 +77,7 @@ class ClientsTest {
         CompletableFuture.supplyAsync(
             () -> Programs.run(List.of("env", path, check, installed.toString())));
     database = keep(Replication.start(Database.POSTGRESQL, Replication.Mode.ASYNCHRONOUS));
-    a = keep(NodeProcess.start(database.database().flags()));
+    a = keep(NodeProcess.start(database.database().flags("--room-port", "" + ROOM_PORT)));
     b = keep(NodeProcess.start(database.database().flags()));
     admin = Client.of(b);
     built.join();
@@ -94,6 +96,7 @@ class ClientsTest {
             List.of(
                 "env",
                 "DOORBUSTER_URL=" + a.url(),
+                "ROOM_URL=http://127.0.0.1:" + ROOM_PORT,
                 "DOORBUSTER_KEY=" + NodeProcess.APP_TOKEN,
                 "ADMIN_KEY=" + NodeProcess.ADMIN_TOKEN,
                 Buyers.node(),
@@ -314,7 +317,7 @@ class ClientsTest {
       lock.setAutoCommit(false);
       statement.executeUpdate("UPDATE doorbuster_campaign SET version = version");
       buyers.send(0, EACH);
-      Await.until(() -> Client.of(a).metric("doorbuster_waiting") >= CROWD / 2);
+      Await.until(() -> Client.of(a).metric("doorbuster_waiting") >= CROWD / 2.0);
       fault.run();
     }
   }

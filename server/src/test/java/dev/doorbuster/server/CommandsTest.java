@@ -120,6 +120,9 @@ class CommandsTest {
     beside("demo", "--kind", "raffle", "--stock", 10, "--buyers", 40)
         .exits(0)
         .prints("entered", "balanced", "Proof:");
+    beside("demo", "--kind", "room", "--stock", 5, "--buyers", 15)
+        .exits(0)
+        .prints("told_sold_out", "5 visitors reached the shop", "balanced");
   }
 
   @Test

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.doorbuster.Code;
+import dev.doorbuster.server.http.RouteTable;
 import dev.doorbuster.testkit.Await;
 import dev.doorbuster.testkit.ManualPage;
 import java.time.Duration;
@@ -29,7 +30,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class OpenApiTest {
   private static final List<String> ROLES = List.of("anyone", "viewer", "support", "app", "admin");
 
-  @AutoClose private static final LocalNode NODE = new LocalNode();
+  @AutoClose private static final LocalNode NODE = new LocalNode("--room-port", "0");
 
   private static final List<String> TOKENS =
       Arrays.asList(null, VIEWER_TOKEN, NODE.admin.key("support", ""), APP_TOKEN, ADMIN_TOKEN);
@@ -45,10 +46,9 @@ class OpenApiTest {
                 documented.put(
                     name, it.path("x-right").asText(it.path("x-role").asText("anyone"))));
     Map<String, String> served = new TreeMap<>();
-    NODE.node
-        .api()
-        .routes()
-        .forEach((name, it) -> served.put(name, it.name().toLowerCase(Locale.ROOT)));
+    for (RouteTable port : List.of(NODE.node.api(), NODE.node.roomRoutes())) {
+      port.routes().forEach((name, it) -> served.put(name, it.name().toLowerCase(Locale.ROOT)));
+    }
     assertThat(documented).isEqualTo(served);
   }
 
@@ -122,6 +122,11 @@ class OpenApiTest {
     visit("admin", "PATCH", sale, "{'room':{'perMinute':60}}");
     visit("viewer", "GET", sale + "/room", "");
     visit("admin", "GET", sale + "/room/key", "");
+    Client visitor = new Client(NODE.node.roomUrl(), null);
+    visitor.get("/rooms/tour").is(200);
+    visitor.post("/rooms/tour/visit", "").is(200);
+    visitor.get("/rooms/tour/check").is(401);
+    toured.addAll(List.of("GET /rooms/{id}", "POST /rooms/{id}/visit", "GET /rooms/{id}/check"));
     for (String step : List.of("/pause", "/reinstate", "/resume", "/end")) {
       visit("admin", "POST", sale + step, "");
     }

@@ -1,6 +1,7 @@
 package dev.doorbuster.testkit;
 
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.Socket;
 import java.nio.file.Path;
 import java.util.List;
@@ -55,6 +56,18 @@ public final class Nginx extends ServerProcess {
                 .replace("/etc/ssl/doorbuster.key", tls.key().toString()));
   }
 
+  /** Runs the block of docs/room.md, before a shop and the public port of one node. */
+  public static Nginx withRoom(int shopPort, int roomPort) {
+    return start(
+        port ->
+            ManualPage.read("docs/room.md")
+                .blocks("nginx")
+                .get(0)
+                .replace("10.0.0.21:8081", Ports.HOST + ":" + shopPort)
+                .replaceAll("10.0.0.1[12]:8090", Ports.HOST + ":" + roomPort)
+                .replace("listen 80;", "listen " + Ports.HOST + ":" + port + ";"));
+  }
+
   /** Returns {@code http://127.0.0.1:port}, with no slash at the end. */
   public String url() {
     return "http://" + Ports.HOST + ":" + port();
@@ -67,7 +80,7 @@ public final class Nginx extends ServerProcess {
 
   @Override
   boolean isReady() throws IOException {
-    new Socket(Ports.HOST, port()).close();
+    new Socket(InetAddress.getLoopbackAddress(), port()).close();
     return true;
   }
 }

@@ -10,6 +10,7 @@ import dev.doorbuster.internal.json.Values;
 import dev.doorbuster.server.demo.Demo;
 import dev.doorbuster.server.demo.DemoPlan;
 import dev.doorbuster.server.demo.DemoScenario;
+import dev.doorbuster.server.demo.StandingLine;
 import dev.doorbuster.server.node.Node;
 import dev.doorbuster.server.node.NodeOptions;
 import java.io.Closeable;
@@ -33,7 +34,10 @@ import picocli.CommandLine.Spec;
 final class DemoCommand implements Callable<Integer> {
   private static final long STOCK_MAX = 1_000_000_000_000L;
 
-  @Option(names = "--kind", paramLabel = "KIND", description = "sale (default), draw or raffle.")
+  @Option(
+      names = "--kind",
+      paramLabel = "KIND",
+      description = "sale (default), draw, raffle or room.")
   String kind = "sale";
 
   @Option(names = "--stock", paramLabel = "N", description = "The units or prizes (default: 1000).")
@@ -89,6 +93,12 @@ final class DemoCommand implements Callable<Integer> {
     if (checkout && chosen != DemoScenario.SALE) {
       throw DoorbusterException.invalid("--checkout", "is only for a sale");
     }
+    if (chosen == DemoScenario.ROOM) {
+      if (rate != null || !urls.isEmpty()) {
+        throw DoorbusterException.invalid(rate != null ? "--rate" : "--url", "is not for a room");
+      }
+      options.openRoomToOneAddress();
+    }
     DemoPlan plan = new DemoPlan(chosen, stock, buyers, rate, checkout);
     return (urls.isEmpty() ? onNewNode(plan) : onServers(plan)) ? Cli.FINE : Cli.FAILED;
   }
@@ -107,7 +117,16 @@ final class DemoCommand implements Callable<Integer> {
       fine &= check(demo, plan, node.doorbuster());
       if (keep) {
         terminal.out.println();
-        ServeCommand.serve(node, new StopSignal(), terminal);
+        String live = demo.campaign() + "-live";
+        try (StandingLine line =
+            plan.scenario() == DemoScenario.ROOM
+                ? new StandingLine(node.doorbuster(), live)
+                : null) {
+          if (line != null) {
+            terminal.out.println("Join the line: " + node.roomUrl() + "/rooms/" + live);
+          }
+          ServeCommand.serve(node, new StopSignal(), terminal);
+        }
       }
       return fine;
     }
@@ -169,6 +188,8 @@ final class DemoCommand implements Callable<Integer> {
   private boolean check(Demo demo, DemoPlan plan, DoorbusterApi doorbuster) throws IOException {
     String id = demo.campaign();
     boolean balanced = AuditCommand.report(id, doorbuster.campaign(id).audit(), terminal.out);
-    return (keep || plan.scenario() == DemoScenario.SALE || demo.endAndVerify()) && balanced;
+    boolean hasProof =
+        plan.scenario() == DemoScenario.DRAW || plan.scenario() == DemoScenario.RAFFLE;
+    return (keep || !hasProof || demo.endAndVerify()) && balanced;
   }
 }

@@ -32,6 +32,9 @@ final class ServeCommand implements Callable<Integer> {
     terminal.out.printf(
         "Listening on %s (ledger: %s, Redis: %s)%n",
         node.url(), status.dialect(), Json.word(status.redis()));
+    if (node.roomUrl() != null) {
+      terminal.out.println("Waiting rooms: " + node.roomUrl() + "/rooms/");
+    }
     terminal.out.println("Console: " + node.consoleLink());
     if (node.tokenFolder() != null) {
       terminal.out.println("Generated tokens: " + node.tokenFolder() + "/{admin,app,viewer}-token");

@@ -121,6 +121,7 @@ final class CampaignPages {
         .view("campaign")
         .with("c", campaign)
         .with("pause", pauseInForce(handle(visit), campaign))
+        .with("room", campaign.settings().room() == null ? null : handle(visit).roomStatus())
         .with("items", ListPage.of(found, visit.pageNumber()))
         .render();
   }

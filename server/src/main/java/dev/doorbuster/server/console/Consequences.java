@@ -45,6 +45,7 @@ final class Consequences {
     save.earlyAccess();
     save.leftBehind();
     save.windows();
+    save.room();
     save.releases();
     save.counts();
     save.identities();
@@ -131,6 +132,16 @@ final class Consequences {
                 ask("early." + tier, visit.t("ask.earlyAccess", tier, time(start)));
               }
             });
+  }
+
+  private void room() {
+    boolean had = before.settings().room() != null;
+    boolean live =
+        (before.stage() == Stage.RUNNING || before.stage() == Stage.PAUSED)
+            && before.hasStarted(now);
+    if (live && had != (after.settings().room() != null)) {
+      ask("room", visit.t(had ? "ask.roomGone" : "ask.roomAdded"));
+    }
   }
 
   private void windows() {

@@ -45,6 +45,7 @@ public final class Console implements AutoCloseable {
             new SignInPages(sessions)::addTo,
             new CampaignPages(doorbuster, latencies)::addTo,
             new SettingsPages(doorbuster)::addTo,
+            new RoomPages(doorbuster)::addTo,
             new ItemPages(doorbuster)::addTo,
             new CodePages(doorbuster)::addTo,
             new ImportPages(doorbuster)::addTo,

@@ -146,6 +146,12 @@ final class SettingsPages {
     return visit.submit(
         form -> {
           Note note = visit.note();
+          if (campaign.settings().room() != null && form.text("room.perMinute").isEmpty()) {
+            // Clearing the pace removes the room.
+            form.names().stream()
+                .filter(name -> name.startsWith("room."))
+                .forEach(name -> form.set(name, null));
+          }
           Settings wanted = SettingsFields.read(form.set("kind", campaign.settings().kind()));
           EditRequest edit =
               EditRequest.of(current -> edited(current, wanted, form.text("revision")))

@@ -50,7 +50,7 @@ public final class Demo {
       DateTimeFormatter.ofPattern("yyyyMMdd-HHmmss", Locale.ROOT).withZone(ZoneOffset.UTC);
 
   private static final Duration RAFFLE_PATIENCE = Duration.ofMinutes(5);
-  private static final Note NOTE = Note.none().by("demo").as(Role.ADMIN);
+  static final Note NOTE = Note.none().by("demo").as(Role.ADMIN);
 
   private final DoorbusterApi doorbuster;
   private final DemoPlan plan;
@@ -83,7 +83,10 @@ public final class Demo {
     KeySpec key = KeySpec.of(id, KeyRole.APP).withCampaigns(List.of(id));
     String secret = tokens != null ? tokens.app() : doorbuster.keys().create(key, NOTE).secret();
     try {
-      boolean fine = run(List.of(node.url()), secret, progress);
+      boolean fine =
+          plan.scenario() == DemoScenario.ROOM
+              ? runThroughRoom(node, secret, progress)
+              : run(List.of(node.url()), secret, progress);
       Traffic traffic = node.doorbuster().campaign(id).traffic();
       line("Handled by");
       count("view", traffic.byView());
@@ -96,6 +99,21 @@ public final class Demo {
         doorbuster.keys().revoke(id, NOTE);
       }
     }
+  }
+
+  private boolean runThroughRoom(Node node, String secret, PrintWriter progress)
+      throws InterruptedException {
+    line("Campaign %s: %,d visitors, %,d units", id, plan.buyers(), plan.stock());
+    DemoCrowd.Result result =
+        new RoomCrowd(
+                URI.create(node.roomUrl() + "/rooms/" + id + "/visit"),
+                URI.create(node.url() + "/v1/campaigns/" + id + "/claims"),
+                secret,
+                plan.buyers())
+            .run(new ProgressBar(progress, plan.buyers()));
+    print(result);
+    line("Room: %,d visitors reached the shop%n", doorbuster.campaign(id).roomStatus().admitted());
+    return agrees(result.outcomes(), doorbuster.campaign(id).get());
   }
 
   /** Prints what the crowd got, and tells whether that is what it should have got. */
@@ -215,6 +233,7 @@ public final class Demo {
             switch (scenario) {
               case SALE ->
                   Map.of(plan.checkout() ? "paid" : "granted", taken, "sold_out", buyers - taken);
+              case ROOM -> Map.of("granted", taken, "told_sold_out", buyers - taken);
               case DRAW -> Map.of("won", taken, "lost", buyers - taken);
               // On a slow machine, the last of the crowd come after the close.
               case RAFFLE -> Map.of("entered", entered, "not_started", buyers - entered);
@@ -222,7 +241,7 @@ public final class Demo {
     expected.values().removeIf(count -> count == 0);
     long due =
         switch (scenario) {
-          case SALE -> Math.min(stock, buyers);
+          case SALE, ROOM -> Math.min(stock, buyers);
           case DRAW -> Math.min(stock, taken);
           case RAFFLE -> Math.min(stock, entered);
         };

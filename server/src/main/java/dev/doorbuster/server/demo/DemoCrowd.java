@@ -33,7 +33,7 @@ final class DemoCrowd {
 
   private static final int ATTEMPTS_MAX = 5;
   private static final long RETRY_MILLIS = 200;
-  private static final long ANSWER_MILLIS_MAX = 15_000;
+  static final long ANSWER_MILLIS_MAX = 15_000;
   private static final Pattern CODE = Pattern.compile("\"code\":\"(\\w+)\"");
 
   /** How many buyers had each outcome, and how long each kind of call took, in microseconds. */

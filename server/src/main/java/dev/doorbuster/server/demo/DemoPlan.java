@@ -17,7 +17,7 @@ public record DemoPlan(
 
   Settings settings() {
     int pace = rate == null ? ENTRIES_PER_SECOND : Math.min(rate, ENTRIES_PER_SECOND);
-    Settings settings = scenario.settings(Duration.ofSeconds(5L + buyers / pace));
+    Settings settings = scenario.settings(Duration.ofSeconds(5L + buyers / pace), stock);
     return checkout ? settings.toBuilder().hold(Duration.ofMinutes(15)).build() : settings;
   }
 }

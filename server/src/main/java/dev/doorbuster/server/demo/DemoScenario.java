@@ -2,6 +2,7 @@ package dev.doorbuster.server.demo;
 
 import dev.doorbuster.ItemSpec;
 import dev.doorbuster.Raffle;
+import dev.doorbuster.Room;
 import dev.doorbuster.Settings;
 import dev.doorbuster.limit.Algorithm;
 import dev.doorbuster.limit.Rule;
@@ -14,12 +15,18 @@ import java.util.List;
 public enum DemoScenario {
   SALE,
   DRAW,
-  RAFFLE;
+  RAFFLE,
+  ROOM;
 
-  Settings settings(Duration entryTime) {
+  Settings settings(Duration entryTime, long stock) {
     Settings.Builder settings =
         switch (this) {
           case SALE -> Settings.sale().name("Demo sale");
+          // The stock lasts about ten seconds.
+          case ROOM ->
+              Settings.sale()
+                  .name("Demo sale with a room")
+                  .room(Room.perMinute(Math.max(600, Math.min(600_000, 6 * stock))).withPerUnit(1));
           case DRAW -> Settings.draw().name("Demo draw").chancesTotal(1);
           case RAFFLE ->
               Settings.sale()
@@ -40,7 +47,7 @@ public enum DemoScenario {
   /** With the default crowd each prize is rolled about twice as often as it is in stock. */
   List<ItemSpec> items(long stock) {
     return switch (this) {
-      case SALE, RAFFLE -> List.of(ItemSpec.of("phone", stock).withName("Phone"));
+      case SALE, RAFFLE, ROOM -> List.of(ItemSpec.of("phone", stock).withName("Phone"));
       case DRAW ->
           List.of(
               ItemSpec.of("phone", stock / 100)
@@ -54,7 +61,7 @@ public enum DemoScenario {
 
   String route() {
     return switch (this) {
-      case SALE -> "claims";
+      case SALE, ROOM -> "claims";
       case DRAW -> "draws";
       case RAFFLE -> "entries";
     };
@@ -62,7 +69,7 @@ public enum DemoScenario {
 
   String body(String user) {
     return switch (this) {
-      case SALE, RAFFLE -> "{\"user\":\"" + user + "\",\"item\":\"phone\"}";
+      case SALE, RAFFLE, ROOM -> "{\"user\":\"" + user + "\",\"item\":\"phone\"}";
       case DRAW -> "{\"user\":\"" + user + "\"}";
     };
   }
@@ -70,7 +77,7 @@ public enum DemoScenario {
   /** Names the outcome of a 200 or a 201. */
   String success(String answer) {
     return switch (this) {
-      case SALE -> "granted";
+      case SALE, ROOM -> "granted";
       case DRAW -> answer.contains("\"prize\":null") ? "lost" : "won";
       case RAFFLE -> "entered";
     };

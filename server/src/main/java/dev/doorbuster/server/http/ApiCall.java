@@ -5,6 +5,7 @@ import dev.doorbuster.Note;
 import dev.doorbuster.internal.json.Json;
 import dev.doorbuster.internal.json.JsonInput;
 import dev.doorbuster.internal.json.RecordJson;
+import io.vertx.core.http.Cookie;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerRequest;
 import java.util.List;
@@ -57,6 +58,21 @@ public final class ApiCall {
   /** Runs an action if the connection closes before the answer. Only for the event loop. */
   public void whenAbandoned(Runnable action) {
     request.response().closeHandler(closed -> action.run());
+  }
+
+  /** Returns a cookie's value as it was sent. */
+  public @Nullable String cookie(String name) {
+    Cookie cookie = request.headers().contains(HttpHeaders.COOKIE) ? request.getCookie(name) : null;
+    return cookie == null || cookie.getValue().isEmpty() ? null : cookie.getValue();
+  }
+
+  /** Returns {@link Proxies#visitor}. */
+  public @Nullable String visitor(Proxies proxies) {
+    return proxies.visitor(request);
+  }
+
+  public @Nullable String rawQuery() {
+    return request.query();
   }
 
   boolean hasQuery() {

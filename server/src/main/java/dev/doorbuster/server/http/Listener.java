@@ -39,7 +39,8 @@ public final class Listener implements AutoCloseable {
   private static final int DRAIN_SECONDS_MAX = 10;
 
   /** Where to listen, and how much patience to have with callers. */
-  public record Options(String host, int port, int connectionsMax, Duration idleTimeout) {}
+  public record Options(
+      String name, String host, int port, int connectionsMax, Duration idleTimeout) {}
 
   private final Vertx vertx;
   private final RouteTable api;
@@ -101,6 +102,7 @@ public final class Listener implements AutoCloseable {
     }
     Gauge.builder("doorbuster.http.connections", listener.open::get)
         .description("Open connections")
+        .tag("port", options.name())
         .register(meters);
     return listener;
   }

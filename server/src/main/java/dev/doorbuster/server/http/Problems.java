@@ -91,7 +91,7 @@ public final class Problems {
   }
 
   /** Returns what the library threw. Anything else is a bug, and its text stays in the log. */
-  static Response of(Throwable thrown) {
+  public static Response of(Throwable thrown) {
     Throwable failure =
         thrown instanceof CompletionException && thrown.getCause() != null
             ? thrown.getCause()
@@ -107,7 +107,7 @@ public final class Problems {
   }
 
   /** Returns a problem that only HTTP has. */
-  static Response of(int status, String code, String detail) {
+  public static Response of(int status, String code, String detail) {
     return of(status, code, detail, NOTHING_MORE);
   }
 

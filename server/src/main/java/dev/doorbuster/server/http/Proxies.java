@@ -10,21 +10,26 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The proxies whose {@code X-Forwarded-For} is believed, and so the address of each caller. */
 public final class Proxies {
+  private static final Logger LOG = LoggerFactory.getLogger(Proxies.class);
   private static final int IPV6_HOST_BYTES = 8;
 
   /** Some balancers write {@code 192.0.2.1:4711} or {@code [2001:db8::1]:4711}. */
   private static final Pattern PORT = Pattern.compile("^([\\d.]+|\\[.*]):\\d+$");
 
   private final List<IpSubnetFilterRule> trusted;
+  private final AtomicBoolean warned = new AtomicBoolean();
 
   /** Takes addresses and networks, such as {@code 10.0.0.0/8}. */
   public Proxies(List<String> networks) {
-    trusted = networks.stream().map(String::strip).map(Proxies::network).toList();
+    trusted = networks.stream().map(String::strip).map(Proxies::rule).toList();
   }
 
   /**
@@ -38,11 +43,41 @@ public final class Proxies {
         : address(peer, request.headers().getAll("X-Forwarded-For"));
   }
 
-  String address(String peer, List<String> forwardedFor) {
-    InetAddress caller = parse(peer);
-    if (caller == null) {
-      return peer;
+  /**
+   * Returns the caller's address, or null if all that is known is a proxy's, which stands for a
+   * whole shop. While no proxy is named, one shows itself by forwarding from a private address.
+   */
+  @Nullable String visitor(HttpServerRequest request) {
+    InetAddress peer = parse(request.remoteAddress().hostAddress());
+    List<String> forwardedFor = request.headers().getAll("X-Forwarded-For");
+    if (peer == null) {
+      return null;
     }
+    if (trusted.isEmpty() && !forwardedFor.isEmpty() && isPrivate(peer)) {
+      if (!warned.getAndSet(true)) {
+        LOG.warn(
+            "Joins through {} are not limited: add it to --trusted-proxies", peer.getHostAddress());
+      }
+      return null;
+    }
+    InetAddress caller = caller(peer, forwardedFor);
+    return trusts(caller) ? null : network(caller);
+  }
+
+  private static boolean isPrivate(InetAddress address) {
+    byte[] bytes = address.getAddress();
+    boolean uniqueLocal = bytes.length > IPV6_HOST_BYTES && (bytes[0] & 0xfe) == 0xfc;
+    boolean shared = bytes.length < IPV6_HOST_BYTES && bytes[0] == 100 && (bytes[1] & 0xc0) == 64;
+    return address.isLoopbackAddress() || address.isSiteLocalAddress() || uniqueLocal || shared;
+  }
+
+  String address(String peer, List<String> forwardedFor) {
+    InetAddress parsed = parse(peer);
+    return parsed == null ? peer : network(caller(parsed, forwardedFor));
+  }
+
+  private InetAddress caller(InetAddress peer, List<String> forwardedFor) {
+    InetAddress caller = peer;
     String[] hops = String.join(",", forwardedFor).split(",", -1);
     for (int i = hops.length - 1; i >= 0 && trusts(caller); i--) {
       InetAddress hop = parse(hops[i].strip());
@@ -51,6 +86,10 @@ public final class Proxies {
       }
       caller = hop;
     }
+    return caller;
+  }
+
+  private static String network(InetAddress caller) {
     byte[] bytes = caller.getAddress();
     if (bytes.length > IPV6_HOST_BYTES) {
       Arrays.fill(bytes, IPV6_HOST_BYTES, bytes.length, (byte) 0);
@@ -71,7 +110,7 @@ public final class Proxies {
         : NetUtil.createInetAddressFromIpAddressString(PORT.matcher(text).replaceFirst("$1"));
   }
 
-  private static IpSubnetFilterRule network(String text) {
+  private static IpSubnetFilterRule rule(String text) {
     String[] parts = text.split("/", 2);
     InetAddress address = NetUtil.createInetAddressFromIpAddressString(parts[0]);
     if (address != null && (parts.length == 1 || parts[1].matches("\\d{1,3}"))) {

@@ -13,6 +13,8 @@ import org.jspecify.annotations.Nullable;
 public final class Response {
   static final CharSequence JSON = HttpHeaders.createOptimized("application/json");
 
+  private static final String SET_COOKIE = "Set-Cookie";
+
   private record Header(String name, String value, @Nullable Header previous) {}
 
   private final int status;
@@ -82,6 +84,14 @@ public final class Response {
     return new Response(204, null, List.of(), null);
   }
 
+  public static Response seeOther(String location) {
+    return new Response(303, null, List.of(), null).withHeader("Location", location);
+  }
+
+  public Response withCookie(String cookie) {
+    return withHeader(SET_COOKIE, cookie);
+  }
+
   public Response withHeader(String name, Object value) {
     return new Response(status, contentType, parts, new Header(name, value.toString(), headers));
   }
@@ -137,7 +147,11 @@ public final class Response {
       response.putHeader(HttpHeaders.CONTENT_TYPE, contentType);
     }
     for (Header header = headers; header != null; header = header.previous) {
-      response.putHeader(header.name, header.value);
+      if (header.name.equals(SET_COOKIE)) {
+        response.headers().add(header.name, header.value);
+      } else {
+        response.putHeader(header.name, header.value);
+      }
     }
   }
 }

@@ -1,5 +1,7 @@
 package dev.doorbuster.server.node;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.doorbuster.Doorbuster;
 import dev.doorbuster.DoorbusterException;
 import dev.doorbuster.server.api.BasketRoutes;
@@ -53,6 +55,7 @@ public final class Node implements AutoCloseable {
   private final RouteTable api;
   private final Console console;
   private final int port;
+  private final @Nullable RoomPort room;
   private final boolean shared;
 
   private volatile boolean rehearsing;
@@ -63,6 +66,7 @@ public final class Node implements AutoCloseable {
     this.options = options;
     this.closing = closing;
     Listener.Options listening = options.listener();
+    Listener.Options roomListening = options.roomListener();
     Proxies proxies = options.proxies();
     webhooks = Webhooks.of(options.webhooks, options.webhookUrl, options.webhookSecret);
 
@@ -93,6 +97,17 @@ public final class Node implements AutoCloseable {
     console = own(new Console(doorbuster, callers));
     console.mount(router);
     port = own(Listener.start(vertx, api, router, listening, metrics.registry())).port();
+    room =
+        roomListening == null
+            ? null
+            : own(
+                new RoomPort(
+                    doorbuster,
+                    callers,
+                    options,
+                    roomListening,
+                    metrics.registry(),
+                    () -> rehearsing));
     open();
   }
 
@@ -163,8 +178,18 @@ public final class Node implements AutoCloseable {
 
   /** Returns {@code http://host:port}, as a caller on this machine would write it. */
   public String url() {
-    String host =
-        options.host.equals("0.0.0.0") || options.host.equals("::") ? "127.0.0.1" : options.host;
+    return url(options.host, port);
+  }
+
+  /** Returns the same for the public port, or null if there is none. */
+  public @Nullable String roomUrl() {
+    return room == null
+        ? null
+        : url(requireNonNullElse(options.roomHost, options.host), room.listener.port());
+  }
+
+  private static String url(String bound, int port) {
+    String host = bound.equals("0.0.0.0") || bound.equals("::") ? "127.0.0.1" : bound;
     return "http://"
         + (host.contains(":") && !host.startsWith("[") ? "[" + host + "]" : host)
         + ":"
@@ -185,6 +210,11 @@ public final class Node implements AutoCloseable {
   /** Returns the three tokens, or null if they are turned off. */
   public @Nullable Tokens tokens() {
     return tokens;
+  }
+
+  /** Returns the public port's routes, or null if there is none. */
+  public @Nullable RouteTable roomRoutes() {
+    return room == null ? null : room.routes;
   }
 
   public RouteTable api() {

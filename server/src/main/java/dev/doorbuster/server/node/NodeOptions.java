@@ -3,6 +3,7 @@ package dev.doorbuster.server.node;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.doorbuster.DoorbusterException;
+import dev.doorbuster.Inputs;
 import dev.doorbuster.internal.heap.HeapShare;
 import dev.doorbuster.internal.json.Values;
 import dev.doorbuster.server.http.AccessLog;
@@ -39,6 +40,24 @@ public final class NodeOptions {
       paramLabel = "PORT",
       description = "The port, or 0 for a free one (default: 8080).")
   @Nullable Integer port;
+
+  @Option(
+      names = "--room-port",
+      paramLabel = "PORT",
+      description = "The public port for waiting rooms, or 0 for a free one (default: none).")
+  @Nullable Integer roomPort;
+
+  @Option(
+      names = "--room-host",
+      paramLabel = "HOST",
+      description = "The address of that port (default: that of --host).")
+  @Nullable String roomHost;
+
+  @Option(
+      names = "--room-joins-per-minute",
+      paramLabel = "N",
+      description = "New tickets for one address on this node, or 0 for any number (default: 600).")
+  long roomJoinsPerMinute = 600;
 
   @Mixin EngineOptions engine = new EngineOptions();
 
@@ -157,6 +176,34 @@ public final class NodeOptions {
     port = requireNonNullElse(port, 0);
   }
 
+  /** Opens the public port, for a crowd that all comes from this machine. */
+  public void openRoomToOneAddress() {
+    roomPort = requireNonNullElse(roomPort, 0);
+    roomJoinsPerMinute = 0;
+  }
+
+  /**
+   * Returns null if there is no public port. Its connections come on top of the API's, so it has
+   * fewer.
+   */
+  Listener.@Nullable Options roomListener() {
+    if (roomPort == null) {
+      return null;
+    }
+    Listener.Options api = listener();
+    Inputs.range("--room-joins-per-minute", roomJoinsPerMinute, 0, 1_000_000);
+    if (roomPort != 0 && roomPort == api.port()) {
+      throw DoorbusterException.invalid(
+          "--room-port", roomPort + " is the API's port, which must not be public");
+    }
+    return new Listener.Options(
+        "room",
+        requireNonNullElse(roomHost, host),
+        (int) Inputs.range("--room-port", roomPort, 0, 65_535),
+        (connectionsMax + 1) / 2,
+        api.idleTimeout());
+  }
+
   Proxies proxies() {
     return new Proxies(
         trustedProxies.isBlank() ? List.of() : List.of(trustedProxies.split(",", -1)));
@@ -175,6 +222,6 @@ public final class NodeOptions {
       throw DoorbusterException.invalid(
           "--idle-timeout", idleTimeout + " is not between 1s and 1d");
     }
-    return new Listener.Options(host, chosen, connectionsMax, idle);
+    return new Listener.Options("api", host, chosen, connectionsMax, idle);
   }
 }

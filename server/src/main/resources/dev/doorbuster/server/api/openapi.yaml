@@ -1936,6 +1936,72 @@ paths:
         '403': {$ref: '#/components/responses/Forbidden'}
         '503': {$ref: '#/components/responses/Unavailable'}
         default: {$ref: '#/components/responses/Other'}
+  /rooms/{id}:
+    parameters:
+      - {$ref: '#/components/parameters/CampaignId'}
+    get:
+      operationId: roomPage
+      tags: [rooms]
+      summary: The waiting room's page
+      description: Served only on `--room-port`, which the shop proxies on its own host.
+      security: []
+      parameters:
+        - {name: next, in: query, description: A path on the same host., schema: {type: string}}
+        - {name: joinToken, in: query, schema: {type: string}}
+      responses:
+        '200': {description: The page, content: {text/html: {}}}
+        '303': {description: 'To `next` with a pass, or to the page without its token'}
+        '400':
+          description: '`invalid`, or a page that says what the visitor must do first'
+          content:
+            text/html: {}
+            application/problem+json: {schema: {$ref: '#/components/schemas/Problem'}}
+        '404': {description: There is no room, content: {text/html: {}}}
+        '429': {description: Too many have joined from this address, content: {text/html: {}}}
+        '503': {description: The node has not seen the room yet, content: {text/html: {}}}
+        default: {$ref: '#/components/responses/Other'}
+  /rooms/{id}/visit:
+    parameters:
+      - {$ref: '#/components/parameters/CampaignId'}
+    post:
+      operationId: visitRoom
+      tags: [rooms]
+      summary: Join, ask or be admitted
+      description: Served only on `--room-port`, which the shop proxies on its own host.
+      security: []
+      requestBody:
+        content:
+          application/json: {schema: {$ref: '#/components/schemas/NewVisit'}}
+      responses:
+        '200':
+          description: Where the visitor stands
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Visit'}}
+        '400': {$ref: '#/components/responses/Invalid'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+        default: {$ref: '#/components/responses/Other'}
+  /rooms/{id}/check:
+    parameters:
+      - {$ref: '#/components/parameters/CampaignId'}
+    get:
+      operationId: checkPass
+      tags: [rooms]
+      summary: Tell an edge whether to let a request by
+      description: Served only on `--room-port`, which the shop proxies on its own host.
+      security: []
+      parameters:
+        - {name: Doorbuster-Pass, in: header, description: 'Or the cookie `doorbuster_pass_{id}`.', schema: {type: string}}
+      responses:
+        '204': {description: 'The pass is valid, or none is needed'}
+        '400': {$ref: '#/components/responses/Invalid'}
+        '401':
+          description: '`pass_required`'
+          content:
+            application/problem+json: {schema: {$ref: '#/components/schemas/Problem'}}
+        default: {$ref: '#/components/responses/Other'}
   /healthz:
     get:
       operationId: health
@@ -2263,6 +2329,30 @@ components:
         active: {description: Passes neither used nor expired., type: integer}
         perMinute: {description: Admitted in the last minute., type: integer}
         boundBy: {type: string, enum: [pace, active, stock, state, nothing]}
+
+    NewVisit:
+      type: object
+      additionalProperties: false
+      properties:
+        ticket: {description: From the last answer. A browser sends it as a cookie., type: [string, 'null']}
+        joinToken: {type: [string, 'null']}
+
+    Visit:
+      type: object
+      required: [state, ticket, retryAfterMs]
+      properties:
+        state: {type: string, enum: [early, waiting, admitted, paused, all_held, sold_out, expired, ended]}
+        ticket: {type: string}
+        retryAfterMs: {type: integer}
+        startsAt: {$ref: '#/components/schemas/Time'}
+        now: {$ref: '#/components/schemas/Time'}
+        position: {description: An estimate., type: integer, minimum: 1}
+        waitSeconds: {description: An estimate., type: integer}
+        available: {type: integer}
+        nextReleaseAt: {$ref: '#/components/schemas/Time'}
+        pass: {type: string}
+        passExpiresAt: {$ref: '#/components/schemas/Time'}
+        message: {type: string}
 
     RoomKey:
       type: object
