@@ -45,7 +45,7 @@ public final class PulseTable {
       writes.update(
           Write.unguarded(
               ("DELETE FROM doorbuster_pulse WHERE " + dialect.campaign(before.no()))
-                  + (" AND epoch_second >= " + second)));
+                  + (" AND epoch_second > " + second)));
     }
     long available = before.items().available(before.settings(), second * 1000 - 1);
     // As text, it shares a round trip with the other small writes.

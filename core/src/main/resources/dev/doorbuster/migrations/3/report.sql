@@ -9,9 +9,12 @@ ALTER TABLE doorbuster_item ADD COLUMN refunded_units BIGINT NOT NULL DEFAULT 0;
 ALTER TABLE doorbuster_item ADD COLUMN sold_out_at BIGINT;
 
 -- Counts the claims of earlier formats, in one pass. A cancelled claim was refunded if it had no
--- hold, or was confirmed.
+-- hold, or was confirmed. MySQL gets an insert that only ever updates, since sql_safe_updates refuses
+-- an update with such a join.
 -- only mysql
-UPDATE (SELECT campaign_no, item_no,
+INSERT INTO doorbuster_item (campaign_no, item_no, id, stock, held, sold, claims, version)
+SELECT i.campaign_no, i.item_no, i.id, i.stock, i.held, i.sold, i.claims, i.version
+FROM (SELECT campaign_no, item_no,
     COUNT(CASE WHEN state = 0 THEN 1 END) AS n0, COUNT(CASE WHEN state = 1 THEN 1 END) AS n1,
     COUNT(CASE WHEN state = 2 THEN 1 END) AS n2, COUNT(CASE WHEN state = 3 THEN 1 END) AS n3,
     SUM(CASE WHEN state = 2 THEN quantity ELSE 0 END) AS u2,
@@ -19,10 +22,12 @@ UPDATE (SELECT campaign_no, item_no,
     SUM(CASE WHEN state = 3 AND expires_at > 0 AND COALESCE(confirmed_at, 0) = 0
       THEN quantity ELSE 0 END) AS unpaid
   FROM doorbuster_claim WHERE item_no > 0 GROUP BY campaign_no, item_no) c
-STRAIGHT_JOIN doorbuster_item i ON i.campaign_no = c.campaign_no AND i.item_no = c.item_no
-SET held_claims = n0, confirmed_claims = n1, expired_claims = n2, cancelled_claims = n3,
-  expired_units = u2, cancelled_units = unpaid, refunded_units = returned - unpaid
-WHERE i.campaign_no > 0 AND held_claims + confirmed_claims + expired_claims + cancelled_claims = 0;
+JOIN doorbuster_item i ON i.campaign_no = c.campaign_no AND i.item_no = c.item_no
+WHERE i.held_claims + i.confirmed_claims + i.expired_claims + i.cancelled_claims = 0
+ON DUPLICATE KEY UPDATE doorbuster_item.held_claims = n0, doorbuster_item.confirmed_claims = n1,
+  doorbuster_item.expired_claims = n2, doorbuster_item.cancelled_claims = n3,
+  doorbuster_item.expired_units = u2, doorbuster_item.cancelled_units = unpaid,
+  doorbuster_item.refunded_units = returned - unpaid;
 
 -- only postgresql sqlite
 UPDATE doorbuster_item AS i
