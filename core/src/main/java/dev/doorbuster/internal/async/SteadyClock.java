@@ -33,7 +33,7 @@ public final class SteadyClock {
   private volatile long holdsStandUntil;
 
   public SteadyClock(Ticker ticker, WallClock wall) {
-    this(ticker, wall, () -> ticker.ownMillis() + wall.skippedMillis());
+    this(ticker, wall, ticker::ownMillis);
   }
 
   SteadyClock(Ticker ticker, WallClock wall, LongSupplier machineMillis) {
