@@ -7,7 +7,8 @@ info:
     The shop's back end calls this API and vouches for `user`; buyers' browsers never call it.
     Unknown and duplicate fields in a request are refused. Answers may gain fields, codes and
     event types, and clients must tolerate those. A change that an earlier call had already made
-    is answered with the header `Doorbuster-Repeated: true`.
+    is answered with the header `Doorbuster-Repeated: true`. Every answer has an `X-Request-Id`:
+    the caller's own, or else a new one.
 
     Each operation's `x-role` names the least role that it needs: `viewer`, `support`, `app` or
     `admin`. A key of any role whose `can` has the operation's `x-right` may call it too.
