@@ -35,7 +35,8 @@ class ReleasedPropertiesTest {
       Map<String, String> properties = new HashMap<>(RULE);
       properties.put(name, row.group(2) == null ? "1" : row.group(2));
       var bound = assertThat(bind(properties)).as(name).usingRecursiveComparison();
-      if (row.group(2) == null) {
+      // The changelog tells of that one's new default.
+      if (row.group(2) == null || name.equals("doorbuster.ledger.failover-wait")) {
         bound.isNotEqualTo(bind(RULE));
       } else {
         bound.isEqualTo(bind(RULE));
