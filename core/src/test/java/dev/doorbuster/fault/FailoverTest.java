@@ -240,10 +240,9 @@ class FailoverTest {
       sale.enter(from("d", "dee", "phone"));
       sale.enter(from("e", "eve", "phone"));
       sale.cancel(CancelRequest.of(last.id()));
-      eventually(
-          () ->
-              sale.confirm(
-                  ConfirmRequest.of(sale.claims(Query.all().withUser("dee")).items().get(0).id())));
+      Query offers = Query.all().withUser("dee");
+      eventually(() -> assertThat(sale.claims(offers).items()).hasSize(1));
+      sale.confirm(ConfirmRequest.of(sale.claims(offers).items().get(0).id()));
       List<String> before = standing(sale);
 
       cable.refuse();
@@ -261,6 +260,25 @@ class FailoverTest {
       assertThat(((BasketAccepted) sale.claimBasket(basket)).repeated()).isTrue();
       assertThat(sale.claim(from("c", "cy's twin", "case"))).isInstanceOf(Refused.class);
       assertThat(sale.audit().violations()).isEmpty();
+    }
+  }
+
+  @Test
+  void nothingIsSoldOnAPromotedReplicaThatDoesNotFlush() {
+    try (Replication pair = Replication.start(Database.MARIADB, Replication.Mode.SYNCHRONOUS);
+        Rig rig = new Rig(pair.database())) {
+      Sale sale = rig.sale("s", Settings.sale(), 1);
+      eventually(() -> assertThat(rig.node(0).status().synchronous()).isTrue());
+      pair.other().system().execute("SET GLOBAL sync_binlog = 0");
+
+      pair.failOver();
+      eventually(() -> assertThat(rig.node(0).status().fault()).hasMessageContaining("sync_binlog is 0"));
+      assertThat(rig.node(0).status().ledger()).isEqualTo(Status.Ledger.DOWN);
+      assertThat(rig.node(0).status().synchronous()).isFalse();
+      assertThat(fails(Code.UNAVAILABLE, () -> sale.claim(phone("ann")))).hasMessageContaining("sync_binlog");
+
+      pair.primary().system().execute("SET GLOBAL sync_binlog = 1");
+      buy(sale, "ann");
     }
   }
 

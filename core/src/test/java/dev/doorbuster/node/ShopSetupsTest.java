@@ -104,6 +104,15 @@ class ShopSetupsTest {
     }
   }
 
+  @Test
+  void postgresqlsDriverMaySetASavepointBeforeEveryStatement() {
+    try (TestDatabase database = Database.POSTGRESQL.fresh()) {
+      HikariDataSource pool = database.dataSource(8);
+      pool.addDataSourceProperty("autosave", "always");
+      Tour.take(pool, database);
+    }
+  }
+
   @ParameterizedTest
   @EnumSource(names = {"MARIADB", "MYSQL"})
   void safeUpdatesWorkAndABinaryLogOfStatementsStopsTheStart(Database kind) {

@@ -1,5 +1,6 @@
 package dev.doorbuster.internal.recovery;
 
+import dev.doorbuster.internal.sql.SqlErrors;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
@@ -61,7 +62,7 @@ final class ServerWatch {
           String.join("; ", found.risks()),
           refused ? "nothing is sold on it" : "a crash can lose grants");
     }
-    lossy = refused ? Server.refusal(found.risks()) : null;
+    lossy = refused ? SqlErrors.unavailable(new SQLException(Server.refusal(found.risks()).getMessage())) : null;
     server = found;
     return found;
   }
