@@ -260,6 +260,7 @@ class FailoverTest {
       assertThat(((BasketAccepted) sale.claimBasket(basket)).repeated()).isTrue();
       assertThat(sale.claim(from("c", "cy's twin", "case"))).isInstanceOf(Refused.class);
       assertThat(sale.audit().violations()).isEmpty();
+      assertThat(far.node(0).campaign("s").userHistory(Query.all()).next()).isNull();
     }
   }
 
@@ -272,10 +273,12 @@ class FailoverTest {
       pair.other().system().execute("SET GLOBAL sync_binlog = 0");
 
       pair.failOver();
-      eventually(() -> assertThat(rig.node(0).status().fault()).hasMessageContaining("sync_binlog is 0"));
+      eventually(
+          () -> assertThat(rig.node(0).status().fault()).hasMessageContaining("sync_binlog is 0"));
       assertThat(rig.node(0).status().ledger()).isEqualTo(Status.Ledger.DOWN);
       assertThat(rig.node(0).status().synchronous()).isFalse();
-      assertThat(fails(Code.UNAVAILABLE, () -> sale.claim(phone("ann")))).hasMessageContaining("sync_binlog");
+      assertThat(fails(Code.UNAVAILABLE, () -> sale.claim(phone("ann"))))
+          .hasMessageContaining("sync_binlog");
 
       pair.primary().system().execute("SET GLOBAL sync_binlog = 1");
       buy(sale, "ann");

@@ -1,25 +1,25 @@
 package dev.doorbuster.fault;
 
-import dev.doorbuster.ClaimRequest;
-import dev.doorbuster.rig.Crowd;
-import dev.doorbuster.testkit.DatabaseServer;
-import dev.doorbuster.Doorbuster;
-import java.nio.file.Files;
-import dev.doorbuster.Granted;
-import dev.doorbuster.ItemSpec;
-import java.util.List;
-import java.nio.file.Path;
-import dev.doorbuster.testkit.Ports;
-import dev.doorbuster.rig.Rig;
-import dev.doorbuster.Settings;
-import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.Test;
-import dev.doorbuster.testkit.TestDatabase;
-import static org.assertj.core.api.Assertions.assertThat;
 import static dev.doorbuster.rig.Await.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.doorbuster.ClaimRequest;
+import dev.doorbuster.Doorbuster;
+import dev.doorbuster.Granted;
+import dev.doorbuster.ItemSpec;
+import dev.doorbuster.Settings;
+import dev.doorbuster.rig.Crowd;
+import dev.doorbuster.rig.Rig;
 import dev.doorbuster.testkit.Database;
+import dev.doorbuster.testkit.DatabaseServer;
+import dev.doorbuster.testkit.Ports;
+import dev.doorbuster.testkit.TestDatabase;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 
 /** Two members of a real cluster, which Debian's MariaDB brings with it. */
 @Tag("slow")
@@ -36,21 +36,32 @@ class GaleraTest {
         TestDatabase database = first.fresh()) {
       try (Doorbuster node = Doorbuster.builder().ledger(database.dataSource()).build()) {
         node.create("s", Settings.sale().build(), List.of(ItemSpec.of("phone", 1000)));
-        assertThat(node.sale("s").claim(ClaimRequest.of("ann", "phone", "k"))).isInstanceOf(Granted.class);
+        assertThat(node.sale("s").claim(ClaimRequest.of("ann", "phone", "k")))
+            .isInstanceOf(Granted.class);
         assertThat(node.status().synchronous()).isTrue();
       }
 
-      String both = "jdbc:mariadb:loadbalance://%1$s:%2$d,%1$s:%3$d/%4$s?user=%5$s&password=%6$s"
-          .formatted(HOST, first.port(), second.port(), database.name(), database.user(), database.password());
+      String both =
+          "jdbc:mariadb:loadbalance://%1$s:%2$d,%1$s:%3$d/%4$s?user=%5$s&password=%6$s"
+              .formatted(
+                  HOST,
+                  first.port(),
+                  second.port(),
+                  database.name(),
+                  database.user(),
+                  database.password());
       try (Rig rig = new Rig(TestDatabase.ofUrl(both, Database.MARIADB))) {
         List<Doorbuster> nodes = List.of(rig.node(0), rig.node(1));
-        eventually(() -> {
-          nodes.forEach(node -> Crowd.buyers("crowd", 4, "phone", node.sale("s")));
-          assertThat(nodes).allSatisfy(node -> {
-            assertThat(node.status().fault()).hasMessageContaining("several servers");
-            assertThat(node.status().ledgerUp()).isFalse();
-          });
-        });
+        eventually(
+            () -> {
+              nodes.forEach(node -> Crowd.buyers("crowd", 4, "phone", node.sale("s")));
+              assertThat(nodes)
+                  .allSatisfy(
+                      node -> {
+                        assertThat(node.status().fault()).hasMessageContaining("several servers");
+                        assertThat(node.status().ledgerUp()).isFalse();
+                      });
+            });
       }
     }
   }
@@ -66,6 +77,7 @@ class GaleraTest {
         "--wsrep-sst-method=skip",
         "--wsrep-node-address=" + HOST + ":" + port,
         "--wsrep-cluster-address=gcomm://" + peer,
-        "--wsrep-provider-options=gcache.size=16M;gmcast.listen_addr=tcp://%1$s:%2$d;ist.recv_addr=%1$s:%3$d".formatted(HOST, port, Ports.free()));
+        "--wsrep-provider-options=gcache.size=16M;gmcast.listen_addr=tcp://%1$s:%2$d;ist.recv_addr=%1$s:%3$d"
+            .formatted(HOST, port, Ports.free()));
   }
 }

@@ -1,6 +1,5 @@
 package dev.doorbuster.internal.recovery;
 
-import dev.doorbuster.internal.sql.SqlErrors;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
@@ -9,6 +8,7 @@ import dev.doorbuster.DoorbusterException;
 import dev.doorbuster.internal.sql.Database;
 import dev.doorbuster.internal.sql.Server;
 import dev.doorbuster.internal.sql.Session;
+import dev.doorbuster.internal.sql.SqlErrors;
 import java.sql.SQLException;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -62,7 +62,10 @@ final class ServerWatch {
           String.join("; ", found.risks()),
           refused ? "nothing is sold on it" : "a crash can lose grants");
     }
-    lossy = refused ? SqlErrors.unavailable(new SQLException(Server.refusal(found.risks()).getMessage())) : null;
+    lossy =
+        refused
+            ? SqlErrors.unavailable(new SQLException(Server.refusal(found.risks()).getMessage()))
+            : null;
     server = found;
     return found;
   }

@@ -47,10 +47,11 @@ final class CounterAudit {
     }
     CounterAudit audit = new CounterAudit();
     Draft draft = new Draft(campaign, 0);
-    for (long after = 0; after < campaign.version(); after += PAGE_ROWS) {
+    for (long after = 0, upTo; after < campaign.version(); after = upTo) {
+      upTo = campaign.gaps().plus(after, PAGE_ROWS);
       session.query(
           ClaimTable.select(session, campaign, null)
-              + (" charges IS NOT NULL AND seq > " + after + " AND seq <= " + (after + PAGE_ROWS)),
+              + (" charges IS NOT NULL AND seq > " + after + " AND seq <= " + upTo),
           row -> Allowances.forEachCharge(draft, ClaimTable.row(campaign, row), audit::add));
     }
     for (Limit limit : limits) {

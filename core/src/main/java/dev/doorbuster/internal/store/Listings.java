@@ -89,7 +89,7 @@ public final class Listings {
 
   public static Page<Claim> claims(Session session, TimedSnapshot seen, Query query)
       throws SQLException {
-    long now = seen.clock();
+    long now = expiredBy(seen);
     ClaimState state = query.state();
     String held = "state = " + ClaimTable.code(ClaimState.HELD);
     String filter = state == null ? "state IS NOT NULL" : "state = " + ClaimTable.code(state);
@@ -191,9 +191,12 @@ public final class Listings {
   }
 
   private static Claim claim(ClaimRow row, TimedSnapshot seen) {
-    return seen.snapshot().expiryDueAt() > seen.clock()
-        ? row.claim()
-        : row.claim().asOf(seen.clock());
+    return row.claim().asOf(expiredBy(seen));
+  }
+
+  /** Returns the time by which holds count as expired. After a failover, none does for a while. */
+  private static long expiredBy(TimedSnapshot seen) {
+    return seen.snapshot().expiryDueAt() > seen.clock() ? 0 : seen.clock();
   }
 
   static List<Draw> draws(List<LedgerRow> rows, TimedSnapshot seen) {

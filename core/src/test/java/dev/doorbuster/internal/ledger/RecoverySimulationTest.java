@@ -14,6 +14,8 @@ import dev.doorbuster.Event;
 import dev.doorbuster.Granted;
 import dev.doorbuster.ItemSpec;
 import dev.doorbuster.Note;
+import dev.doorbuster.Page;
+import dev.doorbuster.Query;
 import dev.doorbuster.Raffle;
 import dev.doorbuster.Reinstated;
 import dev.doorbuster.Settings;
@@ -33,7 +35,9 @@ import dev.doorbuster.internal.rules.stock.Order;
 import dev.doorbuster.internal.rules.stock.StepCommand;
 import dev.doorbuster.internal.rules.waitlist.DrawRaffleCommand;
 import dev.doorbuster.internal.rules.waitlist.EnterCommand;
+import dev.doorbuster.internal.store.CampaignTable;
 import dev.doorbuster.internal.store.Creation;
+import dev.doorbuster.internal.store.Listings;
 import dev.doorbuster.rig.Feeds;
 import dev.doorbuster.rig.Logs;
 import java.io.IOException;
@@ -615,6 +619,16 @@ class RecoverySimulationTest {
     world.database.pass(3_600_000);
     world.run(1000);
     assertThat(world.call(world.any(), END).lostCommits()).isTrue();
+    Page<Claim> listed =
+        world
+            .inspector()
+            .readHere(
+                session ->
+                    Listings.claims(
+                        session,
+                        CampaignTable.live(session, SimulatedNode.CAMPAIGN, null),
+                        Query.all().withState(ClaimState.HELD)));
+    assertThat(listed.items()).extracting(Claim::state).containsOnly(ClaimState.HELD).hasSize(3);
     assertThat(world.campaign().items().held()).isEqualTo(3);
     assertThat(world.call(world.any(), RESUME).state()).isEqualTo(CampaignState.ENDED);
     world.call(world.any(), new TickCommand(null));
