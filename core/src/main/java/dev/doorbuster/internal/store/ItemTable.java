@@ -19,9 +19,11 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /** The rows of items. */
 final class ItemTable {
+  private static final int STOCKS_MAX = 100;
   static final String COLUMNS =
       "item_no, id, stock, name, user_limit, odds, held, sold, claims, details, written_off, waiting, removed, version";
   private static final String SELECT = "SELECT " + COLUMNS + " FROM doorbuster_item WHERE ";
@@ -97,6 +99,7 @@ final class ItemTable {
     Rows added = new Rows("doorbuster_item");
     Map<String, List<Integer>> alike = new HashMap<>();
     List<ItemState> edited = new ArrayList<>();
+    List<ItemState> adjusted = new ArrayList<>();
     Map<Integer, String> stateCounts = StateCount.assignments(diff);
     for (ItemState item : diff.items()) {
       ItemSpec spec = item.spec();
@@ -127,12 +130,17 @@ final class ItemTable {
               countsUpdate(old, item, forReport, campaign), unused -> new ArrayList<>())
           .add(item.no());
       if (!spec.equals(old.spec())) {
-        edited.add(item);
+        (spec.equals(old.spec().withStock(spec.stock())) ? adjusted : edited).add(item);
       }
     }
     writes.insert(added);
     alike.forEach(
         (update, numbers) -> writes.updateEach(update, RowFilter.of("item_no", numbers), "counts"));
+    for (int from = 0; from < adjusted.size(); from += STOCKS_MAX) {
+      writes.update(
+          stockUpdate(
+              adjusted.subList(from, Math.min(adjusted.size(), from + STOCKS_MAX)), campaign));
+    }
     for (ItemState item : edited) {
       ItemSpec spec = item.spec();
       writes.update(
@@ -150,6 +158,21 @@ final class ItemTable {
           spec.name(),
           Codec.details(spec));
     }
+  }
+
+  /** One statement for many, since buyers wait for the lock during each round trip. */
+  private static Write stockUpdate(List<ItemState> items, String campaign) {
+    String stock =
+        items.stream()
+            .map(item -> " WHEN " + item.no() + " THEN " + item.spec().stock())
+            .collect(Collectors.joining("", "CASE item_no", " END"));
+    String numbers =
+        items.stream().map(item -> Integer.toString(item.no())).collect(Collectors.joining(", "));
+    return new Write(
+        ("UPDATE doorbuster_item SET stock = " + stock + " WHERE " + campaign)
+            + (" AND item_no IN (" + numbers + ") AND held + sold <= " + stock),
+        items.size(),
+        "stocks");
   }
 
   private static String countsUpdate(ItemState old, ItemState item, String more, String campaign) {
