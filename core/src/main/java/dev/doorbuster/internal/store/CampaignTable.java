@@ -233,6 +233,7 @@ public final class CampaignTable {
     writes.update(
         new Write(
             ("UPDATE doorbuster_campaign SET created_at = " + unborn.createdAt())
+                + (", test = " + (unborn.settings().test() ? 1 : 0))
                 + (", request_hash = ?, seed = ?, search = ?, settings = ? WHERE campaign_no = "
                     + unborn.no()),
             1,
