@@ -33,21 +33,22 @@
         @if(!shown.isEmpty())
           <table class="cards">
             <thead><tr>
-              <th>${v.t("field.name")}</th><th class="n">${v.t("import.row")}</th><th class="n">${v.t("field.stock")}</th><th class="n">${v.t("import.stock.free")}</th><td></td>
+              <th>${v.t("field.name")}</th><th class="n">${v.t("import.row")}</th><th class="n">${v.t("field.stock")}</th><th class="n">${v.t("import.stock.free")}</th>
             </tr></thead>
             <tbody>
               @for(StockImport.Change change : shown)
                 !{var item = change.item();}
                 !{long taken = item.held() + item.sold();}
                 <tr>
-                  <th scope="row">${Formats.name(item)}<small><code>${item.id()}</code></small></th>
+                  <th scope="row">${Formats.name(item)}<small><code>${item.id()}</code></small>
+                    @if(change.shortfall() > 0)<small class="error">${v.t("import.stock.shortfall", change.shortfall())}</small>@endif
+                  </th>
                   <td class="n" data-label="${v.t("import.row")}">${change.row()}</td>
                   <td class="n stock-change" data-label="${v.t("field.stock")}">${Formats.number(item.stock())} → ${Formats.number(change.stock())}</td>
                   <td class="n" data-label="${v.t("import.stock.free")}">${Formats.number(item.stock() - taken)} → ${Formats.number(change.stock() - taken)}</td>
-                  <td class="links">@if(change.shortfall() > 0)<span class="state down">${v.t("import.stock.shortfall", change.shortfall())}</span>@endif</td>
                 </tr>
               @endfor
-              @template.omitted(v = v, count = file.changes().size() - shown.size(), columns = 5)
+              @template.omitted(v = v, count = file.changes().size() - shown.size(), columns = 4)
             </tbody>
           </table>
         @endif

@@ -112,6 +112,17 @@ class CommandsTest {
   }
 
   @Test
+  void theDemosEventsAreForNoRealReceiver() {
+    try (LocalNode shop = new LocalNode()) {
+      shop.admin.put("/v1/subscriptions/warehouse", "").is(201);
+      Run.of("demo", "--stock", 2, "--buyers", 3, "--data", shop.data).exits(0);
+      shop.admin.get("/v1/campaigns").has("/campaigns/0/test", "true");
+      assertThat(shop.admin.post("/v1/subscriptions/warehouse/pull", "").json().get("events"))
+          .isEmpty();
+    }
+  }
+
+  @Test
   void theDemoRunsAgainAndAgain() {
     beside("demo", "--stock", 10, "--buyers", 12)
         .exits(0)

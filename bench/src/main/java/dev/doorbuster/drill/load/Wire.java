@@ -63,12 +63,17 @@ final class Wire {
       case LOAD_CODES -> "/items/" + request.item() + "/codes";
       case WITHDRAW_CODES -> "/items/" + request.item() + "/codes/withdraw";
       case WITHDRAW -> "/entries/" + id;
-      case ADJUST -> "/items/" + request.item() + "/adjustments";
+      case ADJUST -> (asList(request) ? "" : "/items/" + request.item()) + "/adjustments";
       case SET_ODDS -> "/items/" + request.item();
       case PAUSE -> "/pause";
       case RESUME -> "/resume";
       case ACQUIRE -> throw new IllegalArgumentException("not a call on a campaign: " + request);
     };
+  }
+
+  /** Half of the adjustments take the route for many items. A repeat takes the same one. */
+  private static boolean asList(Request request) {
+    return request.key().hashCode() % 2 == 0;
   }
 
   static String body(Request request) {
@@ -103,7 +108,9 @@ final class Wire {
       case EXTEND, EXTEND_BASKET -> body.put("hold", amount + "ms");
       case PART_REFUND -> body.put("quantity", amount);
       case WRITE_OFF -> body.put("quantity", amount).put("restock", false);
-      case ADJUST -> body.put("delta", amount);
+      case ADJUST ->
+          (asList(request) ? body.putArray("items").addObject().put("item", request.item()) : body)
+              .put("delta", amount);
       case SET_ODDS -> body.put("probability", probability(amount));
       default -> {}
     }

@@ -41,9 +41,9 @@ final class Courier {
   /** Throws what the handler or the ledger throws, and then the delivery keeps its place. */
   Result deliver(CampaignDelivery delivery) throws Exception {
     Behind from = delivery.place;
-    Batch batch =
+    NextEvents batch =
         withConnection(
-            () -> Batch.read(services.feed(), recipient.filter(), from, delivery.repeatUpTo));
+            () -> NextEvents.read(services.feed(), recipient.filter(), from, delivery.repeatUpTo));
     if (batch == null || !lease.isFresh()) {
       return Result.DONE;
     }

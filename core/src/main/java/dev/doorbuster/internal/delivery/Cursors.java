@@ -115,7 +115,7 @@ final class Cursors {
   }
 
   /** Notes that a batch is out, and returns its receipt. Null if another node was quicker. */
-  @Nullable Receipt hand(Stored seen, Behind from, Batch batch, Duration toAcknowledge) {
+  @Nullable Receipt hand(Stored seen, Behind from, NextEvents batch, Duration toAcknowledge) {
     return database
         .write(
             session -> {

@@ -157,9 +157,9 @@ final class Pulls {
 
   /** Tells whether the campaign had events. */
   private boolean offer(Stored row, Behind from) {
-    Batch batch;
+    NextEvents batch;
     try {
-      batch = Batch.read(services.feed(), row.filter(), from, from.pulledSeq());
+      batch = NextEvents.read(services.feed(), row.filter(), from, from.pulledSeq());
     } catch (DoorbusterException e) {
       // One campaign that cannot be read must not fail the pulls of the others.
       services.table().failed(name, Stored::pulled, from.campaignNo(), e.getMessage());

@@ -535,6 +535,29 @@ class SubscriptionTest {
     node.sale("sale").delete();
   }
 
+  @Test
+  void theLagAndAFilterPassOverAJumpInTheSequence() {
+    start(Database.SQLITE);
+    node.receivers().put("all", EventFilter.all());
+    node.receivers().put("crm", types("claim.*"));
+    Sale sale = sale("sale", 1);
+    node.restored();
+    sale.resume(Note.none());
+    claim(sale, 1);
+    List<Event> events = sale.events(0, 100);
+    Event last = events.get(events.size() - 1);
+    assertThat(last.seq()).isGreaterThan(1_000_000);
+    assertThat(waiting()).containsExactly((long) events.size(), 2L);
+
+    Receivers.Batch batch = pull(node.receivers(), Duration.ZERO);
+    assertThat(batch.events()).containsExactly(events.get(1), last);
+    node.receivers().acknowledge("crm", batch.receipt());
+    node.receivers().move("all", Receivers.HANDLER);
+    node.subscribe("all", inbox);
+    awaitCaughtUp();
+    assertThat(inbox.batches).flatMap(each -> each).isEqualTo(events);
+  }
+
   private static EventFilter types(String... types) {
     return EventFilter.all().withTypes(List.of(types));
   }

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param after the event before the first of them
  * @param upTo the last event that is among them or was passed over
  */
-record Batch(long after, List<Event> events, long upTo) {
+record NextEvents(long after, List<Event> events, long upTo) {
   private static final int EVENTS_MAX = 100;
 
   /** A filter may want few of the events that are read. */
@@ -27,7 +27,7 @@ record Batch(long after, List<Event> events, long upTo) {
    *
    * @param repeatUpTo the end of a batch that is to come again unchanged, or 0
    */
-  static @Nullable Batch read(Feed feed, EventFilter filter, Behind from, long repeatUpTo) {
+  static @Nullable NextEvents read(Feed feed, EventFilter filter, Behind from, long repeatUpTo) {
     List<Event> page;
     try {
       page =
@@ -59,6 +59,6 @@ record Batch(long after, List<Event> events, long upTo) {
       }
       upTo = event.seq();
     }
-    return upTo == from.seq() ? null : new Batch(after, List.copyOf(wanted), upTo);
+    return upTo == from.seq() ? null : new NextEvents(after, List.copyOf(wanted), upTo);
   }
 }
