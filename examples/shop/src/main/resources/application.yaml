@@ -15,8 +15,13 @@ shop:
   hold: 30s
   time-to-pay: 2m
   reconcile-every: 10s
+  room-per-minute: 0
 
 doorbuster:
+  # Only while the sale has a waiting room. Paying needs no pass, which may have run out by then.
+  rooms:
+    - {campaign: "${shop.sale}", patterns: /, methods: GET}
+    - {campaign: "${shop.sale}", patterns: /api/buyers/*/orders/*, methods: PUT}
   limits:
     checkout:
       rules:

@@ -32,6 +32,8 @@ function explain(problem) {
       return `Not enough left: ${names}.${problem.held > 0 ? " Some may come back soon." : ""}`;
     case "user_limit":
       return `That is more than one buyer may have: ${names}.`;
+    case "pass_required":
+      return problem.room ? "Your turn is over. Reload the page to wait for another." : "Your turn was used by another buyer.";
     case "rate_limited":
       return `Not so fast. Try again in ${Math.ceil(problem.retryAfterMs / 1000)} s.`;
     default:

@@ -11,11 +11,13 @@ import dev.doorbuster.drill.history.Loss;
 import dev.doorbuster.drill.history.Recorder;
 import dev.doorbuster.drill.history.Terms;
 import dev.doorbuster.drill.ledger.LedgerReader;
+import dev.doorbuster.drill.ledger.RoomReader;
 import dev.doorbuster.drill.load.Api;
 import dev.doorbuster.drill.load.Campaigns;
 import dev.doorbuster.drill.load.LastCrowd;
 import dev.doorbuster.drill.load.LoneBuyer;
 import dev.doorbuster.drill.load.MixedLoad;
+import dev.doorbuster.drill.load.RoomLoad;
 import dev.doorbuster.testkit.Await;
 import dev.doorbuster.testkit.NodeProcess;
 import java.io.IOException;
@@ -80,7 +82,11 @@ final class Round {
   Result run(Iterator<List<Fault>> steps, Ending ending) {
 
     Throwable failure = null;
-    try (MixedLoad load = new MixedLoad(api, campaigns, shoppers, beat, random)) {
+    RoomLoad room =
+        new RoomLoad(
+            api, fleet.nodes().stream().map(NodeProcess::url).toList(), fleet.roomUrls(), random);
+    try (room;
+        MixedLoad load = new MixedLoad(api, campaigns, shoppers, beat, random)) {
       if (fleet.clocksSkewed()) {
         recorder.fault("node: clocks skewed", () -> inject(steps));
       } else {
@@ -101,7 +107,13 @@ final class Round {
     List<Ledger> ledgers = LedgerReader.endAndRead(fleet.database(), all);
     Loss loss =
         movedMicros == 0 ? null : new Loss(behindMicros, movedMicros, KILLED, loggedClaims());
-    return new Result(recorder.history(ledgers, List.of()).endingIn(loss), failure, commitsAhead);
+    return new Result(
+        recorder
+            .history(ledgers, List.of())
+            .endingIn(loss)
+            .with(RoomReader.endAndRead(fleet.database(), room.handed())),
+        failure,
+        commitsAhead);
   }
 
   private void loseCommits() {

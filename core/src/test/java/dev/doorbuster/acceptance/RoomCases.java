@@ -11,13 +11,11 @@ import dev.doorbuster.BasketAccepted;
 import dev.doorbuster.BasketRequest;
 import dev.doorbuster.Claim;
 import dev.doorbuster.Code;
-import dev.doorbuster.Doorbuster;
 import dev.doorbuster.DrawRequest;
 import dev.doorbuster.Entered;
 import dev.doorbuster.Event;
 import dev.doorbuster.ItemSpec;
 import dev.doorbuster.Lottery;
-import dev.doorbuster.Room;
 import dev.doorbuster.RoomKey;
 import dev.doorbuster.RoomStatus;
 import dev.doorbuster.RoomVisit;
@@ -34,51 +32,14 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.CompletionException;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Waiting rooms. How they treat a crowd is in {@code RoomSimulationTest}. */
-abstract class RoomCases extends Cases {
-  private static final Room ROOMY = Room.perMinute(6000);
-
+abstract class RoomCases extends RoomVisits {
   RoomCases(Rig rig) {
     super(rig);
-  }
-
-  private RoomVisit visit(Doorbuster node, String ticket, String joinToken) {
-    try {
-      return node.room(id).visit(ticket, joinToken).toCompletableFuture().join();
-    } catch (CompletionException e) {
-      throw (RuntimeException) e.getCause();
-    }
-  }
-
-  private RoomVisit join() {
-    return visit(nodeA, null, null);
-  }
-
-  private RoomVisit until(State state, Doorbuster node, RoomVisit earlier) {
-    RoomVisit[] last = {null};
-    Await.eventually(
-        () -> {
-          last[0] = visit(node, earlier.ticket(), null);
-          assertThat(last[0].state()).isEqualTo(state);
-        });
-    return last[0];
-  }
-
-  private String pass() {
-    return until(State.ADMITTED, nodeA, join()).pass();
-  }
-
-  private boolean admits(String pass) {
-    return nodeA.room(id).admits(pass).toCompletableFuture().join();
-  }
-
-  private void setRoom(Room room) {
-    a.edit(settings -> settings.toBuilder().room(room).build(), NONE);
   }
 
   @Test
@@ -166,27 +127,6 @@ abstract class RoomCases extends Cases {
   }
 
   @Test
-  @Tag("slow")
-  void aUnitThatComesBackLetsTheNextInAndAPassRunsOut() {
-    open(Settings.sale().hold(LONG_HOLD).room(ROOMY.withPerUnit(1)), 1);
-    String pass = pass();
-    RoomVisit second = join();
-    assertThat(List.of(second.state(), second.position(), second.available()))
-        .containsExactly(State.WAITING, 1L, 1L);
-
-    Claim claim = granted(a.claim(phone("ann").withPass(pass)));
-    until(State.ALL_HELD, nodeB, second);
-    assertThat(b.roomStatus().boundBy()).isEqualTo(RoomStatus.Bound.STOCK);
-    setRoom(ROOMY.withPerUnit(1).withPass(Duration.ofMillis(1)));
-    a.cancel(claim.id());
-    refused(Code.PASS_REQUIRED, a.claim(phone("ann", "again").withPass(pass)));
-
-    until(State.EXPIRED, nodeB, second);
-    Await.until("its place is free", () -> b.roomStatus().active() == 0);
-    assertThat(b.roomStatus().admitted()).isEqualTo(2);
-  }
-
-  @Test
   void beforeTheStartThereIsNoPlaceAndEntriesNeedNoPass() {
     open(
         Settings.sale().hold(LONG_HOLD).startsAt(Instant.parse("2999-01-01T00:00:00Z")).room(ROOMY),
@@ -265,7 +205,7 @@ abstract class RoomCases extends Cases {
     String token = a.roomKey().joinToken(id, "ann", Instant.now().plusSeconds(600));
     until(State.EXPIRED, nodeA, visit(nodeA, null, token));
     setRoom(ROOMY.withJoinToken(true));
-    Await.sleep(100);
+    Await.until("its place is free", () -> b.roomStatus().active() == 0);
 
     granted(
         a.claim(

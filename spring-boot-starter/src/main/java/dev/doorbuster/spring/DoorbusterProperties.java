@@ -26,6 +26,7 @@ import org.springframework.boot.convert.DurationUnit;
  *     Redis. Used only without a ledger, since a ledger has an id of its own.
  * @param limits Rate-limit policies by id, put at every start.
  * @param paths Rate limits on the paths of a web application, checked in order.
+ * @param rooms Paths of a web application that need a pass from a waiting room.
  */
 @ConfigurationProperties(prefix = "doorbuster", ignoreUnknownFields = false)
 record DoorbusterProperties(
@@ -37,7 +38,28 @@ record DoorbusterProperties(
     @DefaultValue Redis redis,
     @DefaultValue("limit") String namespace,
     @DefaultValue Map<String, Limit> limits,
-    @DefaultValue List<LimitedPath> paths) {
+    @DefaultValue List<LimitedPath> paths,
+    @DefaultValue List<RoomPaths> rooms) {
+
+  /** With no methods, all are meant. A HEAD runs the handler of a GET. */
+  static boolean covers(Set<LimitedPath.Method> methods, String method) {
+    String name = method.equals("HEAD") ? "GET" : method;
+    return methods.isEmpty() || methods.stream().anyMatch(it -> it.name().equalsIgnoreCase(name));
+  }
+
+  /**
+   * The paths behind one waiting room.
+   *
+   * @param campaign The campaign's id.
+   * @param patterns The paths within the application, such as /drop/**.
+   * @param methods The HTTP methods. Defaults to all.
+   * @param key The room's key. Needed only where the application has no ledger.
+   */
+  record RoomPaths(
+      @Nullable String campaign,
+      @DefaultValue List<String> patterns,
+      @DefaultValue Set<LimitedPath.Method> methods,
+      @Nullable String key) {}
 
   List<Policy> policies() {
     return limits.entrySet().stream().map(it -> it.getValue().toPolicy(it.getKey())).toList();
@@ -108,12 +130,6 @@ record DoorbusterProperties(
       PATCH,
       DELETE,
       OPTIONS
-    }
-
-    /** A HEAD runs the handler of a GET. */
-    boolean covers(String method) {
-      String name = method.equals("HEAD") ? "GET" : method;
-      return methods.isEmpty() || methods.stream().anyMatch(it -> it.name().equalsIgnoreCase(name));
     }
   }
 

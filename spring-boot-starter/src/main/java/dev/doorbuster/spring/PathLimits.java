@@ -68,11 +68,8 @@ final class PathLimits {
   }
 
   private static Entry check(String property, LimitedPath limit) {
-    String pattern = limit.pattern();
+    PathPattern pattern = parse(property + "pattern", limit.pattern());
     String policy = limit.policy();
-    if (pattern == null || !pattern.startsWith("/")) {
-      throw DoorbusterException.invalid(property + "pattern", "must start with /, as /api/** does");
-    }
     if (policy == null) {
       throw DoorbusterException.invalid(property + "policy", "is missing");
     }
@@ -83,12 +80,19 @@ final class PathLimits {
     if (limit.cost() < 1) {
       throw DoorbusterException.invalid(property + "cost", "is %s; the least is 1", limit.cost());
     }
+    return new Entry(pattern, policy, limit);
+  }
+
+  static PathPattern parse(String property, @Nullable String pattern) {
+    if (pattern == null || !pattern.startsWith("/")) {
+      throw DoorbusterException.invalid(property, "must start with /, as /api/** does");
+    }
     PathPatternParser parser = new PathPatternParser();
     parser.setCaseSensitive(false);
     try {
-      return new Entry(parser.parse(pattern), policy, limit);
+      return parser.parse(pattern);
     } catch (PatternParseException e) {
-      throw DoorbusterException.invalid(property + "pattern", "cannot be read: " + e.getMessage());
+      throw DoorbusterException.invalid(property, "cannot be read: " + e.getMessage());
     }
   }
 
@@ -100,7 +104,7 @@ final class PathLimits {
   List<Guard> guards(Request request) {
     PathContainer plain = plain(request.path);
     return entries.stream()
-        .filter(entry -> entry.limit.covers(request.method))
+        .filter(entry -> DoorbusterProperties.covers(entry.limit.methods(), request.method))
         .filter(entry -> entry.pattern.matches(request.path) || entry.pattern.matches(plain))
         .map(
             entry ->
@@ -113,7 +117,7 @@ final class PathLimits {
   }
 
   /** A server behind a gateway may take {@code //a/../login/} for {@code /login}. */
-  private static PathContainer plain(PathContainer path) {
+  static PathContainer plain(PathContainer path) {
     Deque<String> kept = new ArrayDeque<>();
     for (PathContainer.Element element : path.elements()) {
       if (element instanceof PathContainer.PathSegment segment) {

@@ -172,7 +172,7 @@ class PropertiesTest {
             .map(property -> property.group(1))
             .toList();
     String manual = ManualPage.read("docs/spring-boot.md").prose();
-    assertThat(described).hasSize(17).allSatisfy(name -> assertThat(manual).contains("`" + name));
+    assertThat(described).hasSize(19).allSatisfy(name -> assertThat(manual).contains("`" + name));
   }
 
   private static String uriOf(String springProperties, String... own) {

@@ -57,6 +57,12 @@ final class Shapes {
               "event", RATE, OURS, List.of("sql"), "Paid baskets a second, from 10,000 items"),
           new Shape("grants", RATE, OURS, PEERS, "Grants a second on one hot item, with no hold"),
           new Shape("http-grants", RATE, OURS, List.of("empty"), "Grants a second over HTTP"),
+          new Shape(
+              "room",
+              RATE,
+              OURS,
+              List.of("empty"),
+              "Visits a second to a waiting room of a million"),
           new Shape("lone", Report.P50_MILLIS, OURS, PEERS, "One request alone, median in ms"),
           new Shape(
               "rush",

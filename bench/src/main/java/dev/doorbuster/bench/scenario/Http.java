@@ -18,6 +18,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A real node in a JVM of its own, against a route that does nothing. */
@@ -42,7 +43,7 @@ final class Http {
   }
 
   /** Starts a node on the shop's ledger, with this JVM's options. */
-  static NodeProcess node(Stage stage, Shop shop, @Nullable Path jfr) {
+  static NodeProcess node(Stage stage, Shop shop, @Nullable Path jfr, String... flags) {
     List<String> options = new ArrayList<>(jvmOptions());
     if (jfr != null) {
       options.add("-XX:StartFlightRecording=settings=profile,dumponexit=true,filename=" + jfr);
@@ -52,12 +53,15 @@ final class Http {
         NodeProcess.launch(
             Map.of("DOORBUSTER_NO_REHEARSAL", "false"),
             options,
-            shop.database().flags("--redis", stage.redisUri()));
+            shop.database()
+                .flags(
+                    Stream.concat(Stream.of("--redis", stage.redisUri()), Stream.of(flags))
+                        .toArray(String[]::new)));
     node.awaitReady();
     return node;
   }
 
-  private static List<String> jvmOptions() {
+  static List<String> jvmOptions() {
     return ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
         .filter(option -> option.startsWith("-X"))
         .toList();
@@ -67,7 +71,7 @@ final class Http {
     Http http = new Http(stage);
     int winners = stage.plan().scaled(SoldOut.WINNERS);
     Sale sale = http.shop.soldOut(winners);
-    Route route = new Route(http.node.port(), sale.id(), 409, "sold_out");
+    Route route = Route.claims(http.node.port(), sale.id(), 409, "sold_out");
     http.againstEmpty(
         0.75,
         Contender.tuned(
@@ -94,7 +98,7 @@ final class Http {
 
   private Trial grantsTrial(int connections) {
     Sale sale = shop.open(Shop.PLENTY);
-    return Trial.of(load.to(new Route(node.port(), sale.id(), 201, "confirmed"), connections))
+    return Trial.of(load.to(Route.claims(node.port(), sale.id(), 201, "confirmed"), connections))
         .checked(
             // wrk ends without waiting for the last answer on each connection.
             sample ->
@@ -105,21 +109,25 @@ final class Http {
                     sample.expected() + sample.unexpected() + connections));
   }
 
-  private void againstEmpty(double share, Contender ours) throws Exception {
+  static Contender empty(EmptyRoute empty, HttpLoad load) {
     Map<String, Trial.Setup> settings = new LinkedHashMap<>();
     for (boolean allCores : List.of(false, true)) {
-      Route route = new Route(empty.port(allCores), "empty", 200, "{}");
+      Route route = Route.claims(empty.port(allCores), "empty", 200, "{}");
       for (int connections : List.of(64, 256)) {
         settings.put(
             connections + " connections, " + (allCores ? "a loop a core" : "1 loop"),
             pace -> Trial.of(load.to(route, connections)));
       }
     }
+    return new Contender("empty", settings, true);
+  }
+
+  private void againstEmpty(double share, Contender ours) throws Exception {
     stage
         .contest(stage.plan().withoutJfr())
         .arrivalsAtMost(ARRIVALS_PER_SECOND_MAX)
         .fullWarmUp()
-        .run(ours, new Contender("empty", settings, true));
+        .run(ours, empty(empty, load));
     if (stage.plan().jfr() != null) {
       node.terminate(); // Writes the recording.
     }

@@ -38,14 +38,19 @@ final class HttpLoad implements AutoCloseable {
       vertx.createHttpClient(new PoolOptions().setHttp1MaxSize(256));
 
   /** Where claims go, and the status and a part of the body that their answers should have. */
-  record Route(int port, String campaign, int status, String text) {
-    String path() {
-      return "/v1/campaigns/" + campaign + "/claims";
+  record Route(int port, String path, int status, String text) {
+    static Route claims(int port, String campaign, int status, String text) {
+      return new Route(port, "/v1/campaigns/" + campaign + "/claims", status, text);
     }
   }
 
   HttpLoad() throws IOException {
-    Files.writeString(script, Resources.text(HttpLoad.class, "claims.lua"));
+    this("");
+  }
+
+  /** Adds to wrk's script, which can so send something else. */
+  HttpLoad(String moreLua) throws IOException {
+    Files.writeString(script, Resources.text(HttpLoad.class, "claims.lua") + moreLua);
   }
 
   Load to(Route route, int connections) {

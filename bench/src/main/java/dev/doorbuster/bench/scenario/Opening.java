@@ -89,7 +89,7 @@ final class Opening {
     while (Instant.now().isBefore(start)) {
       Await.pause(Duration.between(Instant.now(), start).abs());
     }
-    HttpLoad.Route route = new HttpLoad.Route(node.port(), sale.id(), 201, "held");
+    HttpLoad.Route route = HttpLoad.Route.claims(node.port(), sale.id(), 201, "held");
     Sample sample =
         load.to(route, CONNECTIONS).run(Pace.flatOut(Pace.Phase.ROUND, stage.plan().roundTime()));
     // To wrk a refusal is any status from 400 up, so the node is asked how many were right.

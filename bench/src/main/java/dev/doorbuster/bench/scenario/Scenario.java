@@ -23,6 +23,7 @@ public record Scenario(String name, String title, double seconds, Body body) {
         new Scenario("soldout", "The crowd after sell-out", 3, SoldOut::run),
         new Scenario("http-soldout", "The crowd after sell-out, over HTTP", 3, Http::soldOut),
         new Scenario("http-grants", "One hot item, over HTTP", 3, Http::grants),
+        new Scenario("room", "Visits to a waiting room of 1,000,000, over HTTP", 3, Rooms::run),
         new Scenario("rush", "1,000,000 buyers for 10,000 units", 3, Rush::run),
         new Scenario("fleet", "100,000 buyers for 100 units, on 20 engines", 3, Fleet::run),
         new Scenario("growth", "A large ledger, many items, campaigns and nodes", 2, Growth::run),

@@ -5,6 +5,7 @@ import dev.doorbuster.drill.history.History;
 import dev.doorbuster.drill.history.History.Quota;
 import dev.doorbuster.drill.history.Ledger;
 import dev.doorbuster.drill.history.Loss;
+import dev.doorbuster.drill.history.RoomRecord;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -40,6 +41,8 @@ public final class Checker {
       new QuotaCheck(quota, callsTo(history, quota.policy()), into(violations, quota.policy()))
           .run();
     }
+    new RoomCheck(history.room(), history.loss() == null, into(violations, RoomRecord.CAMPAIGN))
+        .run();
     return violations;
   }
 

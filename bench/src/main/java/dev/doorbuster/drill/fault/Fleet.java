@@ -2,12 +2,14 @@ package dev.doorbuster.drill.fault;
 
 import dev.doorbuster.testkit.Database;
 import dev.doorbuster.testkit.NodeProcess;
+import dev.doorbuster.testkit.Ports;
 import dev.doorbuster.testkit.TestDatabase;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** Three nodes, their Redis, and a new database. Two nodes have wrong clocks. */
 public final class Fleet implements AutoCloseable {
@@ -28,6 +30,7 @@ public final class Fleet implements AutoCloseable {
   private final RedisSite redis;
   private final Spells spells;
   private final List<NodeProcess> nodes = new ArrayList<>();
+  private final List<String> roomUrls = new ArrayList<>();
   private final boolean skewed;
 
   public Fleet(Plan plan, Spells spells) {
@@ -46,13 +49,24 @@ public final class Fleet implements AutoCloseable {
     skewed = !ahead.isEmpty();
     Map<String, String> behind = skewed ? ClockSkew.environment(SKEW.negated()) : Map.of();
     for (Map<String, String> clock : List.of(Map.<String, String>of(), ahead, behind)) {
-      nodes.add(NodeProcess.launch(clock, NodeProcess.QUICK_JVM, flags));
+      int roomPort = Ports.free();
+      roomUrls.add("http://127.0.0.1:" + roomPort);
+      Stream<String> room = Stream.of("--room-port", "" + roomPort, "--room-joins-per-minute", "0");
+      nodes.add(
+          NodeProcess.launch(
+              clock,
+              NodeProcess.QUICK_JVM,
+              Stream.concat(Stream.of(flags), room).toArray(String[]::new)));
     }
     nodes.forEach(NodeProcess::awaitReady);
   }
 
   public List<NodeProcess> nodes() {
     return List.copyOf(nodes);
+  }
+
+  public List<String> roomUrls() {
+    return List.copyOf(roomUrls);
   }
 
   public TestDatabase database() {

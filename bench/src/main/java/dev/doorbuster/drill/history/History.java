@@ -12,7 +12,8 @@ public record History(
     List<Ledger> ledgers,
     List<Quota> quotas,
     List<Injection> faults,
-    @Nullable Loss loss) {
+    @Nullable Loss loss,
+    RoomRecord room) {
   private static final ObjectMapper JSON = new ObjectMapper();
 
   /** A fixed-window rate limit on one key. */
@@ -23,11 +24,15 @@ public record History(
 
   public History(
       List<Call> calls, List<Ledger> ledgers, List<Quota> quotas, List<Injection> faults) {
-    this(calls, ledgers, quotas, faults, null);
+    this(calls, ledgers, quotas, faults, null, RoomRecord.NONE);
   }
 
   public History endingIn(@Nullable Loss end) {
-    return new History(calls, ledgers, quotas, faults, end);
+    return new History(calls, ledgers, quotas, faults, end, room);
+  }
+
+  public History with(RoomRecord ofRoom) {
+    return new History(calls, ledgers, quotas, faults, loss, ofRoom);
   }
 
   public static History read(Path file) throws IOException {

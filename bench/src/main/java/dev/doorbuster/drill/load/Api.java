@@ -64,13 +64,15 @@ public final class Api {
   }
 
   public void create(Terms terms) {
-    String body = Wire.describe(terms);
+    create(terms.campaign(), Wire.describe(terms));
+  }
+
+  void create(String campaign, String body) {
     Await.until(
-        "campaign " + terms.campaign() + " to be created",
+        "campaign " + campaign + " to be created",
         () -> {
           expectSuccess(
-              to(0, path(terms.campaign()), PATIENCE)
-                  .PUT(HttpRequest.BodyPublishers.ofString(body)));
+              to(0, path(campaign), PATIENCE).PUT(HttpRequest.BodyPublishers.ofString(body)));
           return true;
         });
   }

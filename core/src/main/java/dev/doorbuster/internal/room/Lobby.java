@@ -64,7 +64,7 @@ public final class Lobby {
   }
 
   /** The key of a known admission. All of a node's lobbies share one cache. */
-  public record Known(Lobby lobby, String ticket) {}
+  public record Known(long lobby, String ticket) {}
 
   private record Counted(Prospect.Stock stock, long at) {}
 
@@ -156,7 +156,7 @@ public final class Lobby {
     boolean mayHavePass =
         seen.keys().opened() && (filter == null || filter.test(Admission.filterName(ticket.id())));
     if (mayHavePass) {
-      Admission known = admissions.getIfPresent(new Known(this, ticket.id()));
+      Admission known = admissions.getIfPresent(new Known(node, ticket.id()));
       if (known != null && known.belongsTo(ticket)) {
         return completedFuture(seen.tell(ticket, known, now));
       }
@@ -214,7 +214,7 @@ public final class Lobby {
             .thenAccept(
                 found -> {
                   found.ifPresent(
-                      admission -> admissions.put(new Known(this, ticket.id()), admission));
+                      admission -> admissions.put(new Known(node, ticket.id()), admission));
                   underWay.decrementAndGet();
                   asking.remove(ticket.id());
                   answer.complete(found);

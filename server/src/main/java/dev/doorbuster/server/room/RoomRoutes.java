@@ -142,8 +142,16 @@ public final class RoomRoutes {
         .thenCompose(
             failure -> {
               if (failure.isEmpty()) {
-                return visit.thenApply(
-                    done -> cookies.after(done, ticket == null, frame.around(200, Scene.of(done))));
+                // Someone who brings a new token has been to the shop in order to join again.
+                return visit.thenCompose(
+                    done ->
+                        done.state() == RoomVisit.State.EXPIRED
+                                && ticket != null
+                                && joinToken != null
+                            ? show(cookies, null, joinToken, frame)
+                            : completedFuture(
+                                cookies.after(
+                                    done, ticket == null, frame.around(200, Scene.of(done)))));
               }
               if (isAbout("ticket", failure.get())) {
                 return show(cookies, null, joinToken, frame);

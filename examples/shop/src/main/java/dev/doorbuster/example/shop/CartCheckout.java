@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.annotation.Value;
 import org.springframework.stereotype.Service;
 
@@ -45,8 +46,9 @@ class CartCheckout {
   }
 
   /** Not itself transactional, or it would keep a connection while it waits for the ledger. */
-  BasketResult reserve(String buyer, String number, List<BasketRequest.Line> cart) {
-    BasketResult result = sale.claimBasket(BasketRequest.of(buyer, cart, number));
+  BasketResult reserve(
+      String buyer, String number, List<BasketRequest.Line> cart, @Nullable String pass) {
+    BasketResult result = sale.claimBasket(BasketRequest.of(buyer, cart, number).withPass(pass));
     if (result instanceof BasketAccepted accepted) {
       // Should this fail, the buyer tries again and gets the same basket, or the hold runs out.
       orders.place(accepted.basket());

@@ -4,6 +4,7 @@ import dev.doorbuster.Code;
 import dev.doorbuster.Doorbuster;
 import dev.doorbuster.DoorbusterException;
 import dev.doorbuster.Note;
+import dev.doorbuster.Room;
 import dev.doorbuster.Sale;
 import dev.doorbuster.Settings;
 import java.time.Duration;
@@ -25,7 +26,8 @@ public class ShopApplication {
   Sale sale(
       Doorbuster doorbuster,
       @Value("${shop.sale}") String id,
-      @Value("${shop.hold}") Duration hold) {
+      @Value("${shop.hold}") Duration hold,
+      @Value("${shop.room-per-minute}") long perMinute) {
     Sale sale = doorbuster.sale(id);
     try {
       // The same request again changes nothing, so every instance can make it at every start.
@@ -35,11 +37,11 @@ public class ShopApplication {
         throw e;
       }
     }
-    if (!hold.equals(sale.get().settings().hold())) {
-      sale.edit(
-          settings -> settings.toBuilder().hold(hold).build(),
-          Note.because("shop.hold was changed"));
-    }
+    Room room = perMinute == 0 ? null : Room.perMinute(perMinute);
+    // An edit that changes nothing writes nothing.
+    sale.edit(
+        settings -> settings.toBuilder().hold(hold).room(room).build(),
+        Note.because("the shop's properties were changed"));
     return sale;
   }
 }

@@ -11,6 +11,7 @@ import dev.doorbuster.Sale;
 import dev.doorbuster.example.shop.ShopOrder.OrderLine;
 import dev.doorbuster.example.shop.ShopOrder.Payment;
 import dev.doorbuster.spring.RateLimited;
+import jakarta.servlet.http.Cookie;
 import jakarta.servlet.http.HttpServletRequest;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -30,6 +31,7 @@ import org.springframework.web.bind.annotation.RequestBody;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RestController;
 import org.springframework.web.server.ResponseStatusException;
+import org.springframework.web.util.WebUtils;
 
 /** What the page calls. A real shop takes the buyer from its login, never from the path. */
 @RestController
@@ -108,7 +110,9 @@ class ShopController {
         throw new ResponseStatusException(HttpStatus.NOT_FOUND, "no such product");
       }
     }
-    if (checkout.reserve(buyer, number, lines) instanceof Refused refused) {
+    Cookie pass = WebUtils.getCookie(request, "doorbuster_pass_" + sale.id());
+    if (checkout.reserve(buyer, number, lines, pass == null ? null : pass.getValue())
+        instanceof Refused refused) {
       throw conflict(refused);
     }
     return receipt(order(buyer, number));
