@@ -26,7 +26,9 @@ import dev.doorbuster.EntryState;
 import dev.doorbuster.ImportedClaim;
 import dev.doorbuster.ItemSpec;
 import dev.doorbuster.Limit;
+import dev.doorbuster.Query;
 import dev.doorbuster.Refused;
+import dev.doorbuster.Report;
 import dev.doorbuster.Settings;
 import dev.doorbuster.rig.Await;
 import dev.doorbuster.rig.Rig;
@@ -115,6 +117,7 @@ abstract class CartCases extends Cases {
             "claim.confirmed shoe*1 CONFIRMED",
             "claim.confirmed sock*4 CONFIRMED",
             "claim.confirmed boot*2 CONFIRMED");
+    assertThat(b.report(Query.all()).units()).isEqualTo(new Report.Units(0, 7, 0, 1, 0));
   }
 
   @Test

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.tuple;
 import dev.doorbuster.AdjustmentRequest;
 import dev.doorbuster.Basket;
 import dev.doorbuster.BasketAccepted;
+import dev.doorbuster.BasketChange;
 import dev.doorbuster.BasketRequest;
 import dev.doorbuster.BasketRequest.Line;
 import dev.doorbuster.Campaign;
@@ -18,6 +19,7 @@ import dev.doorbuster.Claim;
 import dev.doorbuster.ClaimRequest;
 import dev.doorbuster.ClaimState;
 import dev.doorbuster.Code;
+import dev.doorbuster.CodeCounts;
 import dev.doorbuster.ConfirmRequest;
 import dev.doorbuster.DoorbusterApi;
 import dev.doorbuster.DoorbusterException;
@@ -141,6 +143,49 @@ abstract class BehaviourCases {
     assertThat(refused(Code.SOLD_OUT, sale.claim(greedy)).available()).isEqualTo(1);
     same(it -> it.sale(id).claim(greedy));
     assertThat(sale.availability().item(ITEM).orElseThrow().sold()).isEqualTo(2);
+  }
+
+  @Test
+  void aMembersCartChangesAndIsPaidWithCodes() {
+    Settings.Builder presale =
+        Settings.sale()
+            .hold(HOUR)
+            .startsAt(Instant.parse("2999-01-01T00:00:00Z"))
+            .earlyAccess(Map.of("gold", Instant.EPOCH))
+            .entriesPerUser(1);
+    api.create(id, presale.build(), List.of(ItemSpec.of(ITEM, 0).withCodes(true)));
+    assertThat(sale.addCodes(ITEM, List.of("A", "\"卡\" 2", "A", "C", "D"), "k", NOTE).value())
+        .extracting(CodeCounts::added, CodeCounts::duplicates)
+        .containsExactly(4L, 1L);
+    List<BasketRequest.Line> one = List.of(new BasketRequest.Line(ITEM, 1));
+    List<BasketRequest.Line> two = List.of(new BasketRequest.Line(ITEM, 2));
+    refused(Code.NOT_STARTED, sale.claim(ClaimRequest.of(user, ITEM, "k")));
+    String basket =
+        ((BasketAccepted) sale.claimBasket(BasketRequest.of(user, one, "k").withTier("gold")))
+            .basket()
+            .id();
+
+    for (boolean repeated : List.of(false, true)) {
+      assertThat(
+              ((BasketAccepted) sale.changeBasket(BasketChange.of(basket, two, "k").withNote(NOTE)))
+                  .repeated())
+          .isEqualTo(repeated);
+    }
+    refused(Code.BASKET_CHANGED, sale.confirmBasket(ConfirmRequest.of(basket).withLines(one)));
+    Basket paid =
+        ((BasketAccepted) sale.confirmBasket(ConfirmRequest.of(basket).withLines(two))).basket();
+
+    assertThat(paid.claims().get(0).codes()).containsExactly("A", "\"卡\" 2");
+    assertThat(paid.toString()).doesNotContain("卡");
+    assertThat(sale.withdrawCodes(ITEM, List.of("A", "D"), "named", NOTE).value())
+        .containsExactly("D");
+    assertThat(sale.claim(ClaimRequest.of("bob", ITEM, "k").withTier("gold")))
+        .isInstanceOf(Granted.class);
+    assertThat(sale.withdrawCodes(ITEM, 5, "next", NOTE).value()).isEmpty();
+    sale.edit(
+        settings -> settings.toBuilder().earlyAccess(Map.of("silver", Instant.EPOCH)).build(),
+        NOTE);
+    assertThat(sale.get().settings().earlyAccess()).containsOnlyKeys("silver");
   }
 
   @Test

@@ -43,8 +43,6 @@ final class Shopper {
           Op.CONFIRM_BASKET,
           Op.CANCEL_BASKET,
           Op.EXTEND_BASKET,
-          Op.CHANGE_BASKET,
-          Op.CHANGE_BASKET,
           Op.CHANGE_BASKET);
 
   /** A request, and its answer, which has a claim or an entry. */
@@ -79,6 +77,15 @@ final class Shopper {
       Request request = newRequest();
       latest.set(request);
       buy(request);
+      if (request.op() == Op.BASKET
+          && !purchases.isEmpty()
+          && purchases.get(0).request().equals(request)) {
+        // Holds are short, and a cart can change only while it is held.
+        api.send(
+            change(request.target(), purchases.get(0).answer().claims().get(0).basket()),
+            home,
+            Api.PATIENCE);
+      }
     } else if (dice < 57) {
       buy(Objects.requireNonNull(latest.get()));
     } else if (dice < 67) {
@@ -117,12 +124,7 @@ final class Shopper {
     boolean whole = !claim.basket().isEmpty() && random.nextBoolean();
     Op op = oneOf(whole ? ON_BASKETS : ON_CLAIMS);
     if (op == Op.CHANGE_BASKET) {
-      Terms terms =
-          campaigns.stream()
-              .filter(each -> each.campaign().equals(campaign))
-              .findFirst()
-              .orElseThrow();
-      return Request.cart(op, campaign, api.newKey(), claim.basket(), cart(terms));
+      return change(campaign, claim.basket());
     }
     if (op == Op.CONFIRM_BASKET && random.nextBoolean()) {
       return Request.cart(op, campaign, api.newKey(), claim.basket(), purchase.request().lines());
@@ -166,6 +168,15 @@ final class Shopper {
     }
     // A stranger may come on a device that is not new.
     return terms.extras().caps().isEmpty() ? request : request.from("device-" + regular());
+  }
+
+  private Request change(String campaign, String basket) {
+    Terms terms =
+        campaigns.stream()
+            .filter(each -> each.campaign().equals(campaign))
+            .findFirst()
+            .orElseThrow();
+    return Request.cart(Op.CHANGE_BASKET, campaign, api.newKey(), basket, cart(terms));
   }
 
   private Map<String, Long> cart(Terms terms) {

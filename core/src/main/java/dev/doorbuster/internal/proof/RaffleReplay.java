@@ -93,6 +93,7 @@ final class RaffleReplay implements Replay {
           "claim.confirmed",
           "claim.confirmed_late",
           "claim.extended",
+          "claim.changed",
           "claim.expired",
           "claim.cancelled",
           "claim.partly_refunded",
