@@ -20,12 +20,15 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Each limit that the manual states for the API is met, and refused one past it, in 256 MiB. */
 @Tag("slow")
 class StatedLimitsTest {
   private static final String ITEM = "{'id':'a','stock':1000000000}";
+  private static final List<String> JVM =
+      List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xmx256m");
   private static final long TRILLION = 1_000_000_000_000L;
 
   private static NodeProcess node;
@@ -42,7 +45,7 @@ class StatedLimitsTest {
 
   @BeforeAll
   static void start() {
-    node = NodeProcess.start(List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xmx256m"));
+    node = NodeProcess.start(JVM);
     api = Client.of(node);
     sale = api.campaign("{'waitlist':true,'hold':'1h','items':[" + ITEM + "]}");
     large =
@@ -64,6 +67,29 @@ class StatedLimitsTest {
             "items", 10_000, n -> create("'items':[" + list(n, StatedLimitsTest::fullItem) + "]")),
         new Limit("tags", 8, n -> create("'items':[{'id':'a','stock':1,'tags':[" + ids(n) + "]}]")),
         new Limit("limits", 16, n -> create("'limits':[" + list(n, StatedLimitsTest::limit) + "]")),
+        new Limit("a name", 200, n -> create("'name':'" + "名".repeat((int) n) + "'")),
+        new Limit("a reason", 500, n -> create("'reason':'" + "名".repeat((int) n) + "'")),
+        new Limit("a hold", 366, n -> create("'hold':'" + n + "d'")),
+        new Limit("a draw's tiers", 16, n -> create("'kind':'draw','tiers':[" + ids(n) + "]")),
+        new Limit(
+            "tiers of early access",
+            8,
+            n ->
+                create(
+                    "'startsAt':'2999-01-01T00:00:00Z','earlyAccess':{"
+                        + list(n, i -> "'" + longId(i) + "':'2998-01-01T00:00:00Z'")
+                        + "}")),
+        new Limit("admissions", 600_000, n -> create("'room':{'perMinute':" + n + "}")),
+        new Limit("a pass", 86_400, n -> create("'room':{'perMinute':1,'pass':'" + n + "s'}")),
+        new Limit("items in an adjustment", 1_000, StatedLimitsTest::adjust),
+        new Limit(
+            "a code", 512, n -> send("POST", cards() + "/codes", "{'codes':['" + x(n) + "']}")),
+        new Limit("withdrawn codes", 10_000, StatedLimitsTest::withdrawCodes),
+        new Limit(
+            "a subscription's campaigns",
+            100,
+            n -> send("PUT", "/v1/subscriptions/s", "{'campaigns':[" + ids(n) + "]}")),
+        new Limit("a file of items", 10 << 20, StatedLimitsTest::importItems),
         new Limit("a user", 128, n -> claim("'user':'" + x(n) + "'")),
         new Limit("a reference", 128, n -> claim("'user':'u','reference':'" + x(n) + "'")),
         new Limit("a quantity", 1_000_000, n -> claim("'user':'u','quantity':" + n)),
@@ -120,6 +146,25 @@ class StatedLimitsTest {
   }
 
   @ParameterizedTest
+  @CsvSource({"keys, 2000", "policies, 1000"})
+  void aLedgerHoldsItsMost(String what, int most) {
+    try (NodeProcess own = NodeProcess.start(JVM)) {
+      Client admin = Client.of(own);
+      IntFunction<Reply> make =
+          i ->
+              what.equals("keys")
+                  ? admin.unchecked(
+                      "POST",
+                      "/v1/keys",
+                      "{'name':'k" + i + "','role':'app','campaigns':[" + ids(100) + "]}")
+                  : admin.unchecked(
+                      "PUT", "/v1/limits/p" + i, "{'rules':[{'limit':1,'window':'1s'}]}");
+      IntStream.range(0, most).forEach(i -> make.apply(i).is(201));
+      make.apply(most).is(400, "invalid");
+    }
+  }
+
+  @ParameterizedTest
   @MethodSource("limits")
   void holds(Limit limit) {
     Reply most = limit.call.apply(limit.most);
@@ -173,6 +218,35 @@ class StatedLimitsTest {
   private static Reply basket(long lines, long bytes) {
     String cart = list(lines, i -> "{'item':'" + longId(i) + "'}");
     return send("POST", large + "/baskets", padded("{'user':'u','lines':[" + cart + "]}", bytes));
+  }
+
+  private static Reply adjust(long count) {
+    String campaign =
+        api.campaign(
+            "{'items':[" + list(count, i -> "{'id':'" + longId(i) + "','stock':1}") + "]}");
+    return send(
+        "POST",
+        campaign + "/adjustments",
+        "{'items':[" + list(count, i -> "{'item':'" + longId(i) + "','delta':1}") + "]}");
+  }
+
+  private static String cards() {
+    return api.campaign("{'items':[{'id':'card','codes':true}]}") + "/items/card";
+  }
+
+  private static Reply withdrawCodes(long count) {
+    String item = cards();
+    send("POST", item + "/codes", "{'codes':[" + ids(count) + "]}");
+    return send("POST", item + "/codes/withdraw", "{'count':" + count + "}");
+  }
+
+  /** One item, and blank rows. */
+  private static Reply importItems(long bytes) {
+    String file = "id,stock\na,1\n";
+    String blank = " ".repeat(1_022) + ",\n";
+    int room = (int) bytes - file.length();
+    file += blank.repeat(room / blank.length()) + " ".repeat(room % blank.length());
+    return send("POST", api.campaign("{}") + "/items/import", file);
   }
 
   private static String raffle() {

@@ -64,7 +64,7 @@ final class KeyTable {
 
   static List<AccessKey> after(Session session, String name, int limit) throws SQLException {
     return session.list(
-        "SELECT " + COLUMNS + UNREVOKED + " AND name > ? ORDER BY name LIMIT " + limit,
+        "SELECT " + COLUMNS + UNREVOKED + " AND name > ? ORDER BY revoked_at, name LIMIT " + limit,
         KeyTable::key,
         name);
   }

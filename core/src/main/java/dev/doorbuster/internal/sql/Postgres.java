@@ -103,7 +103,11 @@ sealed class Postgres extends Dialect permits Citus {
 
   @Override
   void beginSnapshot(Session session) throws SQLException {
-    begin(session, "REPEATABLE READ", PLANS);
+    // Or a page of a list may read and sort all that follows it.
+    begin(
+        session,
+        "REPEATABLE READ",
+        Stream.concat(PLANS.stream(), Stream.of("enable_sort = off")).toList());
   }
 
   /** A batch takes one round trip too, and SQL filters bar several statements in one text. */

@@ -74,6 +74,17 @@ public final class RowFilter {
         append(sql.append(" AND ").append(second).append('='), values.get(2 * i + 1), args);
       }
     }
+    if (second != null
+        && count > 1
+        && values.get(2 * from).equals(values.get(2 * (from + count - 1)))) {
+      // A planner would take out a value that all pairs share, and read every row that has it.
+      sql.append(" OR ").append(first).append('=');
+      append(sql, values.get(2 * from) instanceof Number ? Long.valueOf(-1) : "", args);
+      append(
+          sql.append(" AND ").append(second).append('='),
+          values.get(2 * from + 1) instanceof Number ? Long.valueOf(-1) : "",
+          args);
+    }
     return sql.append(')').toString();
   }
 

@@ -24,6 +24,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.TreeSet;
 import java.util.function.Consumer;
@@ -64,15 +65,17 @@ final class CodeTable {
                   CodeTable::placed));
     }
     for (Codes.ExtentOf item : reading.take(Codes.ExtentOf.class)) {
-      String places = " FROM doorbuster_code" + reading.where() + " AND item_no = " + item.itemNo();
+      // For MAX and MIN, PostgreSQL may read all the item's codes.
+      String places =
+          "SELECT place FROM doorbuster_code" + reading.where() + " AND item_no = " + item.itemNo();
       reading
           .loaded()
           .put(
               item,
               new Codes.Extent(
                   Math.max(
-                      session.number("SELECT MAX(place)" + places),
-                      -session.number("SELECT MIN(place)" + places)),
+                      session.number(places + " ORDER BY place DESC LIMIT 1"),
+                      -session.number(places + " ORDER BY place LIMIT 1")),
                   session.number(highestGiven(reading, item.itemNo()))));
     }
     for (Codes.Matching matching : reading.take(Codes.Matching.class)) {
@@ -92,10 +95,9 @@ final class CodeTable {
   }
 
   private static String highestGiven(Reading reading, int itemNo) {
-    return "SELECT MAX(place) FROM doorbuster_code_given"
+    return "SELECT place FROM doorbuster_code_given"
         + reading.where()
-        + " AND item_no = "
-        + itemNo;
+        + (" AND item_no = " + itemNo + " ORDER BY place DESC LIMIT 1");
   }
 
   private static String lastGiven(Reading reading, int itemNo) {
@@ -206,6 +208,7 @@ final class CodeTable {
                     + withdrawal.seq()
                     + ofItem
                     + withdrawal.itemNo()
+                    + between(codes)
                     + " AND",
                 places(codes),
                 "codes"));
@@ -219,6 +222,13 @@ final class CodeTable {
                         + item.itemNo()
                         + " AND place > "
                         + place)));
+  }
+
+  /** Without the range, PostgreSQL may read all the item's codes to find a few. */
+  private static String between(List<Codes.Placed> codes) {
+    LongSummaryStatistics places =
+        codes.stream().mapToLong(Codes.Placed::place).summaryStatistics();
+    return " AND place BETWEEN " + places.getMin() + " AND " + places.getMax();
   }
 
   /** Holds the codes to the counts and the claims. No finding quotes a code. */

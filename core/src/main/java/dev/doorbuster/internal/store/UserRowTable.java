@@ -101,7 +101,11 @@ final class UserRowTable {
               row -> Long.toString(row.number()),
               user);
       if (!seqs.isEmpty()) {
-        search.add(null, "seq IN (" + String.join(",", seqs) + ")");
+        // Without the range, PostgreSQL may read the whole campaign for each page.
+        search.add(
+            null,
+            ("seq BETWEEN " + seqs.get(0) + " AND " + seqs.get(seqs.size() - 1))
+                + (" AND seq IN (" + String.join(",", seqs) + ")"));
       }
       if (seqs.size() < window) {
         return search.page(null);

@@ -14,16 +14,14 @@ import dev.doorbuster.internal.rules.waitlist.EnterCommand;
 import dev.doorbuster.internal.rules.waitlist.Offers;
 import dev.doorbuster.internal.rules.waitlist.Raffles;
 import dev.doorbuster.internal.rules.waitlist.Waitlist;
-import dev.doorbuster.internal.sql.RowFilter;
 import dev.doorbuster.internal.sql.Rows;
 import dev.doorbuster.internal.sql.Session;
+import dev.doorbuster.internal.sql.Write;
 import dev.doorbuster.internal.sql.Writes;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The entries that wait, in order. */
@@ -94,21 +92,14 @@ final class WaitlistTable {
   static void write(Writes writes, Diff diff, long id) {
     long no = diff.before().no();
     List<Waitlist.Spot> joined = new ArrayList<>();
-    Map<String, RowFilter> left = new HashMap<>();
+    List<Waitlist.Spot> left = new ArrayList<>();
     diff.forEach(
         Waitlist.Spot.class,
         (spot, waits) -> {
           if (waits) {
             joined.add(spot);
           } else if (spot.seq() <= diff.before().version()) {
-            left.computeIfAbsent(
-                    " AND item_no = "
-                        + spot.itemNo()
-                        + " AND quantity = "
-                        + spot.quantity()
-                        + " AND",
-                    unused -> RowFilter.pairs("place", "seq"))
-                .add(spot.place(), spot.seq());
+            left.add(spot);
           }
         });
     Rows rows = new Rows("doorbuster_line");
@@ -122,11 +113,13 @@ final class WaitlistTable {
     }
     writes.insert(rows);
     // An entry that is withdrawn while its raffle is being ranked may have no row yet.
-    left.forEach(
-        (group, spots) ->
-            writes.updateEach(
-                "DELETE FROM doorbuster_line WHERE " + writes.dialect().campaign(no) + group,
-                spots,
-                null));
+    // Each has its own statement, since SQLite and PostgreSQL scan the line for a list of keys.
+    for (Waitlist.Spot spot : left) {
+      writes.update(
+          Write.unguarded(
+              ("DELETE FROM doorbuster_line WHERE " + writes.dialect().campaign(no))
+                  + (" AND item_no = " + spot.itemNo() + " AND quantity = " + spot.quantity())
+                  + (" AND place = " + spot.place() + " AND seq = " + spot.seq())));
+    }
   }
 }

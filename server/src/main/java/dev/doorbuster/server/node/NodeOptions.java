@@ -64,19 +64,19 @@ public final class NodeOptions {
   @Option(
       names = "--admin-token",
       paramLabel = "TOKEN",
-      description = "Can do everything (default: generated into --data).")
+      description = "Can do everything (default without --db: generated into --data).")
   public @Nullable String adminToken;
 
   @Option(
       names = "--app-token",
       paramLabel = "TOKEN",
-      description = "For the shop's back end (default: generated into --data).")
+      description = "For the shop's back end (default without --db: generated into --data).")
   @Nullable String appToken;
 
   @Option(
       names = "--viewer-token",
       paramLabel = "TOKEN",
-      description = "Only reads (default: generated into --data).")
+      description = "Only reads (default without --db: generated into --data).")
   @Nullable String viewerToken;
 
   // A plain switch would mean the opposite of its default, which the environment can make true.

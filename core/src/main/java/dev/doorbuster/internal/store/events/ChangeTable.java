@@ -3,6 +3,7 @@ package dev.doorbuster.internal.store.events;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.doorbuster.Event;
+import dev.doorbuster.Kind;
 import dev.doorbuster.internal.model.Snapshot;
 import dev.doorbuster.internal.rules.Change;
 import dev.doorbuster.internal.rules.Diff;
@@ -106,5 +107,18 @@ public final class ChangeTable {
       }
     }
     writes.insert(rows);
+  }
+
+  /**
+   * Finds the operators' changes before a number, newest first: the rest of a query, up to its
+   * LIMIT's value. A sale has no others. A draw's may lie among millions of given chances.
+   */
+  record Newest(@Nullable String index, String sql) {
+    static Newest of(Snapshot campaign, long before) {
+      return campaign.settings().kind() == Kind.SALE
+          ? new Newest(null, " seq < " + before + " ORDER BY seq DESC LIMIT ")
+          : new Newest(
+              KEY_INDEX, " user_id = '' AND seq + 0 < " + before + " ORDER BY seq + 0 DESC LIMIT ");
+    }
   }
 }

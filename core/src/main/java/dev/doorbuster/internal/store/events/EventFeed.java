@@ -61,15 +61,13 @@ public final class EventFeed {
   public static Page<Event> history(Session session, Snapshot campaign, Query query)
       throws SQLException {
     long before = query.after() == null ? Long.MAX_VALUE : Listings.cursor(query);
+    ChangeTable.Newest newest = ChangeTable.Newest.of(campaign, before);
     List<Size> sizes =
         sizes(
             session,
             campaign,
-            ChangeTable.KEY_INDEX,
-            " user_id = '' AND type <> 'lost' AND seq + 0 < "
-                + before
-                + " ORDER BY seq + 0 DESC LIMIT "
-                + (query.limit() + 1));
+            newest.index(),
+            " type <> 'lost' AND" + newest.sql() + (query.limit() + 1));
     int count = Math.min(query.limit(), fitting(sizes));
     List<Event> events = changes(session, campaign, sizes.subList(0, count));
     events.sort(Comparator.comparingLong(Event::seq).reversed());
