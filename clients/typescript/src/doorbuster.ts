@@ -39,6 +39,11 @@ export class Doorbuster {
     return this.#transport.pages({ method: "GET", path: path`/v1/users/${user}`, query }, options);
   }
 
+  /** Tells whether the ledger sells, and what failovers it has been through. */
+  status(options?: CallOptions): Promise<Schemas["Ledger"]> {
+    return this.#transport.read({ method: "GET", path: "/v1/ledger" }, options);
+  }
+
   async policies(options?: CallOptions): Promise<Schemas["Policy"][]> {
     return (await this.#transport.read<Schemas["Policies"]>({ method: "GET", path: "/v1/limits" }, options)).policies;
   }

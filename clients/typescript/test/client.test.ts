@@ -125,6 +125,7 @@ await test("chances are given and spent, and lists are read a page at a time", a
   assert.ok((await all(doorbuster.campaigns({ limit: 1 }))).some(({ id }) => id === wheel.id));
   assert.equal((await wheel.get()).kind, "draw");
   assert.ok(Array.isArray(await doorbuster.subscriptions()));
+  assert.equal((await doorbuster.status()).state, "selling");
 });
 
 await test("a cut of stock goes as far as it can", async () => {

@@ -59,6 +59,9 @@ public interface DoorbusterApi extends AutoCloseable {
   /** Returns the keys of people and programs, and the log. */
   Keys keys();
 
+  /** Tells whether the ledger sells, and what failovers it has been through. */
+  LedgerStatus status();
+
   /** Stops its subscriptions, and takes no more calls. */
   @Override
   void close();

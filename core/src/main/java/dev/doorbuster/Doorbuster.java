@@ -76,6 +76,7 @@ public interface Doorbuster extends DoorbusterApi {
   List<String> giveUp(Note note);
 
   /** Returns the state of the ledger and of Redis as this node last saw them, with no I/O. */
+  @Override
   Status status();
 
   /**

@@ -9,6 +9,7 @@ import dev.doorbuster.DoorbusterException;
 import dev.doorbuster.Event;
 import dev.doorbuster.EventFilter;
 import dev.doorbuster.ItemSpec;
+import dev.doorbuster.LedgerStatus;
 import dev.doorbuster.Note;
 import dev.doorbuster.Refused;
 import dev.doorbuster.Sale;
@@ -154,6 +155,18 @@ class BehaviourTest {
     }
     assertThat(heard).map(Event::type).containsExactly("campaign.created", "campaign.paused");
     CLIENT.removeSubscription("mover");
+  }
+
+  @Test
+  void theLedgersStatusIsTheNodes() {
+    CLIENT.giveUp(Note.none());
+    LedgerStatus own = NODE.node.doorbuster().status();
+    LedgerStatus remote = CLIENT.status();
+    assertThat(remote.ledger()).isEqualTo(LedgerStatus.Ledger.SELLING);
+    assertThat(remote.synchronous()).isEqualTo(own.synchronous());
+    assertThat(remote.nodes())
+        .map(LedgerStatus.Node::name)
+        .containsExactly(own.nodes().get(0).name());
   }
 
   @Test

@@ -105,8 +105,19 @@ class ClientsTest {
     assertThat(report).containsPattern("# pass [1-9]");
   }
 
+  /** Before the failover, after which holds stand for a minute. */
   @Test
   @Order(2)
+  void aRepeatThatFindsItsHoldExpired() throws Exception {
+    FaultProxy link = keep(FaultProxy.start(a.port()));
+    Buyers buyers = crowd("expired", "'hold':'1ms',", CROWD, url(link.port()));
+    loseReplies(link, buyers, CROWD);
+    link.heal();
+    assertThat(buyers.answers().values()).containsOnly("refused hold_expired");
+  }
+
+  @Test
+  @Order(3)
   void aWaitForAFailover() throws Exception {
     Buyers buyers = crowd("failover", "", STOCK, a.url());
     database.holdBack();
@@ -123,7 +134,7 @@ class ClientsTest {
   }
 
   @Test
-  @Order(3)
+  @Order(4)
   void aRequestThatArrivesAfterItsRepeatWasRefused() throws Exception {
     attempt = BRIEF;
     FaultProxy slow = keep(FaultProxy.start(a.port()));
@@ -139,7 +150,7 @@ class ClientsTest {
   }
 
   @Test
-  @Order(4)
+  @Order(5)
   void aReplyCutAfterTheCommit() throws Exception {
     FaultProxy link = keep(FaultProxy.start(a.port()));
     Buyers buyers = crowd("cut", "", STOCK, url(link.port()));
@@ -149,7 +160,7 @@ class ClientsTest {
   }
 
   @Test
-  @Order(5)
+  @Order(6)
   void nginxs502PageAfterTheCommit() throws Exception {
     FaultProxy link = keep(FaultProxy.start(a.port()));
     String site = "server { listen 127.0.0.1:%d; location / { proxy_pass %s; } }";
@@ -159,16 +170,6 @@ class ClientsTest {
     link.heal();
     awaitWinners(buyers);
     assertThat(nginx.log()).contains("upstream prematurely closed");
-  }
-
-  @Test
-  @Order(6)
-  void aRepeatThatFindsItsHoldExpired() throws Exception {
-    FaultProxy link = keep(FaultProxy.start(a.port()));
-    Buyers buyers = crowd("expired", "'hold':'1ms',", CROWD, url(link.port()));
-    loseReplies(link, buyers, CROWD);
-    link.heal();
-    assertThat(buyers.answers().values()).containsOnly("refused hold_expired");
   }
 
   @Test

@@ -16,6 +16,7 @@ import dev.doorbuster.EventFilter;
 import dev.doorbuster.EventHandler;
 import dev.doorbuster.Inputs;
 import dev.doorbuster.ItemSpec;
+import dev.doorbuster.LedgerStatus;
 import dev.doorbuster.Lottery;
 import dev.doorbuster.Note;
 import dev.doorbuster.Page;
@@ -165,6 +166,21 @@ public final class DoorbusterClient implements DoorbusterApi {
   public void moveSubscription(String name, String to, Note note) {
     String path = "/v1/subscriptions/" + Inputs.id("subscription", name) + "/move";
     transport.read(Call.post(path).with("to", to).with(note));
+  }
+
+  @Override
+  public LedgerStatus status() {
+    JsonInput json = transport.read(Call.get("/v1/ledger"));
+    LedgerStatus.Ledger state = json.choice("state", LedgerStatus.Ledger.DOWN);
+    return Records.read(LedgerStatus.class, json, Map.of("ledger", state));
+  }
+
+  /**
+   * Stops the ledger's wait for nodes that have not reported since a failover. What they committed
+   * may be lost, so every campaign that has not ended is paused.
+   */
+  public void giveUp(Note note) {
+    transport.read(Call.post("/v1/ledger/give-up").with(note));
   }
 
   /** Asks each address whether it is ready, and waits for the answers as long as for one try. */

@@ -59,6 +59,7 @@ final class Records {
           reader(long.class, (json, name) -> json.whole(name, 0)),
           reader(int.class, (json, name) -> (int) json.whole(name, 0)),
           reader(Integer.class, (json, name) -> (int) json.whole(name, 0)),
+          reader(Boolean.class, (json, name) -> json.flag(name, false)),
           reader(boolean.class, (json, name) -> json.flag(name, false)),
           reader(Instant.class, (json, name) -> json.time(name, ZoneOffset.UTC)),
           reader(Duration.class, (json, name) -> Duration.ofMillis(json.whole(name + "Ms", 0))),
