@@ -151,6 +151,17 @@ class SamplesTest {
   }
 
   @Test
+  void theReadmesCurlSessionIsTrue() throws Exception {
+    List<String> session = ManualPage.read("README.md").blocks("console");
+    assertThat(ManualPage.read("README.zh-CN.md").blocks("console"))
+        .isNotEmpty()
+        .isEqualTo(session);
+    try (NodeProcess node = NodeProcess.start()) {
+      Terminal.replay(shellFor(node), session);
+    }
+  }
+
+  @Test
   void theRedisWalkIsTrue() throws Exception {
     ManualPage page = ManualPage.read("docs/from-a-redis-counter.md");
     try (RedisServer redis = RedisServer.start();
