@@ -1,6 +1,6 @@
 package dev.doorbuster.internal.recovery;
 
-import dev.doorbuster.Status;
+import dev.doorbuster.LedgerStatus;
 import dev.doorbuster.internal.sql.Server;
 import dev.doorbuster.internal.sql.Session;
 import java.sql.SQLException;
@@ -44,7 +44,7 @@ final class Decisions {
     roll.settleOn(Server.describe(session, shard, roll.server));
     List.copyOf(roll.lines.keySet()).forEach(roll::strikeOff);
     roll.endAlarmIfAnswered();
-    roll.begin(Status.Cause.RESTORED);
+    roll.begin(LedgerStatus.Cause.RESTORED);
     roll.incidents.get(0).endedAt = roll.clock;
     roll.restoredAt = Math.max(roll.clock, roll.restoredAt + 1);
     roll.write(session);

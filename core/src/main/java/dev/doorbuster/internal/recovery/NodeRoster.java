@@ -7,7 +7,7 @@ import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.doorbuster.Status;
+import dev.doorbuster.LedgerStatus;
 import dev.doorbuster.internal.sql.Server;
 import dev.doorbuster.internal.sql.Session;
 import dev.doorbuster.internal.store.ServerName;
@@ -39,7 +39,7 @@ final class NodeRoster {
   /** One wait for the nodes, or one restore, and what came of it. */
   @JsonAutoDetect(fieldVisibility = JsonAutoDetect.Visibility.ANY)
   static final class Incident {
-    Status.Cause cause = Status.Cause.MOVED;
+    LedgerStatus.Cause cause = LedgerStatus.Cause.MOVED;
     long at;
     long endedAt;
     List<String> givenUp = List.of();
@@ -162,7 +162,7 @@ final class NodeRoster {
   }
 
   /** Bars all sales until every node has reported. */
-  void soundAlarm(Status.Cause cause) {
+  void soundAlarm(LedgerStatus.Cause cause) {
     if (alarm == 0) {
       begin(cause);
     }
@@ -177,7 +177,7 @@ final class NodeRoster {
     }
   }
 
-  void begin(Status.Cause cause) {
+  void begin(LedgerStatus.Cause cause) {
     Incident incident = new Incident();
     incident.cause = cause;
     incident.at = clock;

@@ -1,7 +1,7 @@
 package dev.doorbuster.internal.recovery;
 
+import dev.doorbuster.LedgerStatus;
 import dev.doorbuster.Note;
-import dev.doorbuster.Status;
 import dev.doorbuster.access.LogAction;
 import dev.doorbuster.internal.rules.Journal;
 import java.util.Map;
@@ -35,8 +35,8 @@ public final class RecoveryNews {
     this.log = log;
   }
 
-  void alarm(Status.Cause cause, String server) {
-    boolean moved = cause == Status.Cause.MOVED;
+  void alarm(LedgerStatus.Cause cause, String server) {
+    boolean moved = cause == LedgerStatus.Cause.MOVED;
     LOG.warn(
         "The ledger {} {}: nothing is sold until every node has reported",
         moved ? "is on a new server," : "has lost commits on",

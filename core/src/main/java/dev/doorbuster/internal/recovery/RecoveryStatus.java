@@ -1,7 +1,7 @@
 package dev.doorbuster.internal.recovery;
 
 import dev.doorbuster.DoorbusterException;
-import dev.doorbuster.Status;
+import dev.doorbuster.LedgerStatus;
 import dev.doorbuster.internal.sql.Server;
 import java.util.Comparator;
 import java.util.List;
@@ -27,8 +27,8 @@ public final class RecoveryStatus {
   }
 
   /** A node has reported once it has on every shard. */
-  public List<Status.Node> nodes() {
-    Map<String, Status.Node> nodes = new TreeMap<>();
+  public List<LedgerStatus.Node> nodes() {
+    Map<String, LedgerStatus.Node> nodes = new TreeMap<>();
     shards.stream()
         .flatMap(ShardStatus::nodes)
         .forEach(
@@ -36,10 +36,10 @@ public final class RecoveryStatus {
     return List.copyOf(nodes.values());
   }
 
-  public List<Status.Incident> incidents() {
+  public List<LedgerStatus.Incident> incidents() {
     return shards.stream()
         .flatMap(ShardStatus::incidents)
-        .sorted(Comparator.comparing(Status.Incident::at).reversed())
+        .sorted(Comparator.comparing(LedgerStatus.Incident::at).reversed())
         .toList();
   }
 

@@ -5,7 +5,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.doorbuster.DoorbusterException;
-import dev.doorbuster.Status;
+import dev.doorbuster.LedgerStatus;
 import dev.doorbuster.internal.sql.Database;
 import dev.doorbuster.internal.sql.Server;
 import dev.doorbuster.internal.sql.Session;
@@ -255,8 +255,11 @@ final class RollCall {
     if (known && !last.identity.isEmpty() && !seen.identity.equals(last.identity)) {
       parts.meters().failover();
     }
-    if (seen.follows(last) && seen.revision > last.revision) {
-      watch.wroteTo(seen.home);
+    if (known && !seen.server.equals(last.server)) {
+      watch.met(seen.server);
+    } else if (seen.revision > last.revision && known) {
+      // Another node's address may lead elsewhere.
+      watch.met(seen.home);
     }
     seen.incidents.stream()
         .filter(incident -> incident.endedAt != 0 && incident.endedAt <= seen.clock)
@@ -347,7 +350,7 @@ final class RollCall {
     if (!roll.server.isEmpty() && !locked.follows(roll)) {
       // Nothing that was decided on the last roll holds for this one.
       afterCommit.clear();
-      afterCommit.add(() -> watch.wroteTo(server.name()));
+
       session.rollback();
       session.begin();
       return new Sight(locked, server);
@@ -393,11 +396,11 @@ final class RollCall {
       locked.workers.retainAll(
           locked.workers.stream().skip(Math.max(0, locked.workers.size() - WORKERS_MAX)).toList());
     } else {
-      afterCommit.add(() -> news.strangers.forEach(watch::wroteTo));
+      afterCommit.add(() -> news.strangers.forEach(watch::met));
     }
     locked.settleOn(server);
     if (moved || loss) {
-      Status.Cause cause = moved ? Status.Cause.MOVED : Status.Cause.ROLLED_BACK;
+      LedgerStatus.Cause cause = moved ? LedgerStatus.Cause.MOVED : LedgerStatus.Cause.ROLLED_BACK;
       if (locked.alarm == 0) {
         afterCommit.add(() -> parts.news().alarm(cause, server.identity()));
       }

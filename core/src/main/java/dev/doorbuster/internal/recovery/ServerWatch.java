@@ -23,8 +23,8 @@ final class ServerWatch {
   private static final Logger LOG = LoggerFactory.getLogger(ServerWatch.class);
   private static final long RECENT_NANOS = SECONDS.toNanos(30);
 
-  /** A failover leaves a server for good, though a late reply may name it once or twice more. */
-  private static final int RETURNS_MAX = 4;
+  /** A failover leaves a server for good, though old connections may lead there a few times. */
+  private static final int RETURNS_MAX = 6;
 
   private final Database database;
   private final int shard;
@@ -70,8 +70,8 @@ final class ServerWatch {
     return found;
   }
 
-  /** Notes a server that a node has written to. */
-  synchronized void wroteTo(String name) {
+  /** Notes the server that the roll was read from, or that a node has written to. */
+  synchronized void met(String name) {
     long nanos = database.ticker().nanos();
     leftNanos.values().removeIf(left -> nanos - left > RECENT_NANOS);
     returnNanos.removeIf(returned -> nanos - returned > RECENT_NANOS);

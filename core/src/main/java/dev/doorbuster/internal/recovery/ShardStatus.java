@@ -1,7 +1,7 @@
 package dev.doorbuster.internal.recovery;
 
 import dev.doorbuster.DoorbusterException;
-import dev.doorbuster.Status;
+import dev.doorbuster.LedgerStatus;
 import dev.doorbuster.internal.sql.Server;
 import java.time.Instant;
 import java.util.stream.Stream;
@@ -18,21 +18,21 @@ record ShardStatus(
     long awaited,
     @Nullable Server server,
     @Nullable DoorbusterException fault) {
-  Stream<Status.Node> nodes() {
+  Stream<LedgerStatus.Node> nodes() {
     return roll.lines.entrySet().stream()
         .map(
             line -> {
               long signedAt = line.getValue().signedAt();
-              return new Status.Node(
+              return new LedgerStatus.Node(
                   line.getKey(), time(signedAt), line.getValue().reported() >= awaited);
             });
   }
 
-  Stream<Status.Incident> incidents() {
+  Stream<LedgerStatus.Incident> incidents() {
     return roll.incidents.stream()
         .map(
             one ->
-                new Status.Incident(
+                new LedgerStatus.Incident(
                     one.cause,
                     Instant.ofEpochMilli(one.at),
                     time(one.endedAt),
