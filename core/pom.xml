@@ -101,6 +101,42 @@
   </dependencies>
 
   <profiles>
+    <!-- Mutation testing of the rules, by the tests that need no database. -->
+    <profile>
+      <id>mutations</id>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.pitest</groupId>
+            <artifactId>pitest-maven</artifactId>
+            <version>1.30.2</version>
+            <configuration>
+              <targetClasses>dev.doorbuster.internal.rules.*</targetClasses>
+              <targetTests>dev.doorbuster.model.*</targetTests>
+              <excludedTestClasses>*OddsTest,*ForecastTest,*DeclaredRowsTest</excludedTestClasses>
+              <excludedGroups>slow</excludedGroups>
+              <jvmArgs>-Dstories=30</jvmArgs>
+              <outputFormats>HTML,CSV</outputFormats>
+            </configuration>
+            <executions>
+              <execution>
+                <phase>test-compile</phase>
+                <goals>
+                  <goal>mutationCoverage</goal>
+                </goals>
+              </execution>
+            </executions>
+            <dependencies>
+              <dependency>
+                <groupId>org.pitest</groupId>
+                <artifactId>pitest-junit5-plugin</artifactId>
+                <version>1.2.3</version>
+              </dependency>
+            </dependencies>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <!-- On unless -DserverOnly is given, which spares a first run 60 MB. -->
     <profile>
       <id>shardingsphere</id>
