@@ -1,5 +1,6 @@
 package dev.doorbuster.rig;
 
+import static dev.doorbuster.testkit.Await.patiently;
 import static dev.doorbuster.testkit.Await.pause;
 
 import dev.doorbuster.DoorbusterException;
@@ -10,22 +11,12 @@ import org.assertj.core.api.Assertions;
 
 /** Waits, with limits generous enough for a busy machine. */
 public final class Await {
-  private static final Duration PATIENCE = Duration.ofSeconds(45);
 
   private Await() {}
 
   /** Runs the check until it passes. */
   public static void eventually(Runnable check) {
-    long deadlineNanos = System.nanoTime() + PATIENCE.toNanos();
-    while (true) {
-      try {
-        check.run();
-        return;
-      } catch (AssertionError | DoorbusterException notYet) {
-        if (System.nanoTime() - deadlineNanos > 0) throw notYet;
-        sleep(20);
-      }
-    }
+    patiently().ignoreException(DoorbusterException.class).untilAsserted(check::run);
   }
 
   public static void until(String what, BooleanSupplier condition) {

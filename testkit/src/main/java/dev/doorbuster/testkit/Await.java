@@ -2,6 +2,8 @@ package dev.doorbuster.testkit;
 
 import java.time.Duration;
 import java.util.concurrent.Callable;
+import org.awaitility.Awaitility;
+import org.awaitility.core.ConditionFactory;
 
 /** Waits for a condition. One that throws counts as not met yet. */
 public final class Await {
@@ -24,23 +26,19 @@ public final class Await {
     until("the condition", limit, condition);
   }
 
-  /** Returns once the condition holds, and throws an {@link AssertionError} after the limit. */
+  /** Returns once the condition holds, and throws after the limit. */
   public static void until(String what, Duration limit, Callable<Boolean> condition) {
-    long deadlineNanos = System.nanoTime() + limit.toNanos();
-    while (true) {
-      Throwable failure = null;
-      try {
-        if (condition.call()) {
-          return;
-        }
-      } catch (Exception | AssertionError e) {
-        failure = e;
-      }
-      if (System.nanoTime() - deadlineNanos > 0) {
-        throw new AssertionError("waited " + limit.toMillis() + " ms in vain for " + what, failure);
-      }
-      pause(POLL);
-    }
+    patiently().alias(what).atMost(limit).ignoreExceptions().until(condition);
+  }
+
+  /** Polls at once and often, on the caller's thread, and leaves other threads' faults alone. */
+  public static ConditionFactory patiently() {
+    return Awaitility.await()
+        .pollInSameThread()
+        .dontCatchUncaughtExceptions()
+        .pollDelay(Duration.ZERO)
+        .pollInterval(POLL)
+        .atMost(DEFAULT_LIMIT);
   }
 
   /** Lets real time pass, for faults that must last a while. */

@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.awaitility.core.ConditionTimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /** A server in a process and a folder of its own, and the ways in which a test may hurt it. */
@@ -104,7 +105,7 @@ public abstract class ServerProcess implements AutoCloseable {
   public void awaitReady() {
     try {
       Await.until(name + " to start", START_LIMIT, () -> !isAlive() || isReady());
-    } catch (AssertionError e) {
+    } catch (ConditionTimeoutException e) {
       kill();
       throw new IllegalStateException(name + " did not get ready:\n" + log(), e);
     }
