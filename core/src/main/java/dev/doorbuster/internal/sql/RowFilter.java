@@ -50,9 +50,19 @@ public final class RowFilter {
     return second == null ? values.size() : values.size() / 2;
   }
 
-  /** Pairs become ORs, which every database turns into index look-ups; not so row values. */
-  String condition(int from, int countMax, List<Object> args) {
+  /** Pairs become what the database turns into index look-ups: row values in SQLite, else ORs. */
+  String condition(Dialect dialect, int from, int countMax, List<Object> args) {
     int count = Math.min(size() - from, countMax);
+    if (second != null && dialect instanceof Sqlite) {
+      StringBuilder rows =
+          new StringBuilder(" (" + first + ", " + second + ") IN (SELECT * FROM (VALUES ");
+      for (int i = from; i < from + count; i++) {
+        append(rows.append(i == from ? "(" : ",("), values.get(2 * i), args);
+        append(rows.append(','), values.get(2 * i + 1), args);
+        rows.append(')');
+      }
+      return rows.append("))").toString();
+    }
     String start = second == null ? " " + first + " IN (" : " (";
     if (ascending && count >= RANGE_KEYS_MIN) {
       // Walking over rows that lie close together costs less than searching for each.

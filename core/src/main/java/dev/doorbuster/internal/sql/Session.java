@@ -317,7 +317,7 @@ public final class Session implements AutoCloseable {
       throws SQLException {
     for (int from = 0; from < keys.size(); from += KEYS_MAX) {
       List<Object> args = new ArrayList<>();
-      String condition = keys.condition(from, KEYS_MAX, args);
+      String condition = keys.condition(dialect, from, KEYS_MAX, args);
       query(sql + condition + clause, handler, args.toArray());
     }
   }

@@ -86,7 +86,7 @@ public final class Writes {
       String sql, RowFilter keys, @Nullable String what, @Nullable Object... args) {
     for (int from = 0; from < keys.size(); from += Session.KEYS_MAX) {
       List<Object> texts = new ArrayList<>();
-      String whole = sql + keys.condition(from, Session.KEYS_MAX, texts);
+      String whole = sql + keys.condition(dialect, from, Session.KEYS_MAX, texts);
       int rows = Math.min(Session.KEYS_MAX, keys.size() - from);
       update(
           what == null ? Write.unguarded(whole) : new Write(whole, rows, what),

@@ -34,7 +34,7 @@ class SeqKeysTest {
           "CREATE TABLE t AS WITH RECURSIVE n(seq) AS"
               + " (SELECT 1 UNION ALL SELECT seq + 1 FROM n WHERE seq < 3000) SELECT seq FROM n");
       for (int from = 0; from < keys.size(); from += Session.KEYS_MAX) {
-        String condition = keys.condition(from, Session.KEYS_MAX, new ArrayList<>());
+        String condition = keys.condition(new Sqlite(), from, Session.KEYS_MAX, new ArrayList<>());
         assertThat(condition.contains("BETWEEN")).isEqualTo(range);
         assertThat(condition.contains(" IN ")).isEqualTo(list);
         try (ResultSet rows = statement.executeQuery("SELECT seq FROM t WHERE" + condition)) {
