@@ -1,5 +1,6 @@
 package dev.doorbuster.server.console;
 
+import dev.doorbuster.Room;
 import static java.time.temporal.ChronoUnit.HOURS;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
@@ -92,6 +93,11 @@ final class Showcase implements AutoCloseable {
         "spring-tea",
         Settings.sale().name("明前龙井 春茶首发").startsAt(hour.plus(52, HOURS)).build(),
         List.of(ItemSpec.of("tin-250", 800).withName("250 克礼盒")),
+        BY_MEI);
+    engine.create(
+        "sneakers",
+        Settings.sale().name("Aurora Runner drop").room(Room.perMinute(600)).build(),
+        List.of(ItemSpec.of("eu-43", 500)),
         BY_MEI);
     engine.create(
         "trail-runner",
