@@ -1,6 +1,5 @@
 package dev.doorbuster.server.console;
 
-import dev.doorbuster.Room;
 import static java.time.temporal.ChronoUnit.HOURS;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
@@ -21,6 +20,7 @@ import dev.doorbuster.Raffle;
 import dev.doorbuster.Refund;
 import dev.doorbuster.Release;
 import dev.doorbuster.Role;
+import dev.doorbuster.Room;
 import dev.doorbuster.Sale;
 import dev.doorbuster.Settings;
 import dev.doorbuster.access.KeyRole;
