@@ -9,7 +9,10 @@ import dev.doorbuster.Settings;
 import dev.doorbuster.WaitingRoom;
 import dev.doorbuster.bench.measure.Checks;
 import dev.doorbuster.bench.measure.Contender;
+import dev.doorbuster.bench.measure.Load;
+import dev.doorbuster.bench.measure.Pace;
 import dev.doorbuster.bench.measure.Report;
+import dev.doorbuster.bench.measure.Sample;
 import dev.doorbuster.bench.measure.Trial;
 import dev.doorbuster.bench.peer.EmptyRoute;
 import dev.doorbuster.bench.scenario.HttpLoad.Route;
@@ -29,6 +32,7 @@ import java.util.List;
 /** A line of a million who keep asking, at a real node, against a route that does nothing. */
 final class Rooms {
   private static final int VISITORS = 1_000_000;
+  private static final String FEW = "one_connection";
   private static final String STATEMENTS = "statementsPerSecond";
 
   private Rooms() {}
@@ -61,26 +65,42 @@ final class Rooms {
             DOORBUSTER,
             "connections",
             List.of(64, 256),
-            connections ->
-                pace ->
-                    Trial.of(load.to(route, connections))
-                        .counting("statements", () -> Statistics.statements(shop.database())));
+            connections -> counted(stage, shop, DOORBUSTER, load.to(route, connections)));
+    Contender few = Contender.of(FEW, "1 connection", counted(stage, shop, FEW, load.to(route, 1)));
     stage
         .contest(stage.plan().withoutJfr())
         .fullWarmUp()
-        .run(ours.untimed(), Http.empty(empty, load).untimed());
+        .run(ours.untimed(), few.untimed(), Http.empty(empty, load).untimed());
     node.terminate();
 
     Checks.equal("violations", sale.audit().violations().size(), 0);
-    report.add(
-        STATEMENTS,
-        DOORBUSTER,
-        report.median("statements", DOORBUSTER)
-            / Math.max(1, Math.round(stage.plan().roundTime().toMillis() / 1e3)));
     report.atLeast(
         "rate over the empty route's", report.rate(DOORBUSTER) / report.rate("empty"), 0.6);
     report.atMost(
-        "statements a second, with ten admissions", report.median(STATEMENTS, DOORBUSTER), 300);
+        "statements a second, over those for one connection",
+        report.median(STATEMENTS, DOORBUSTER) / report.median(STATEMENTS, FEW),
+        1.5);
+  }
+
+  private static Trial.Setup counted(Stage stage, Shop shop, String contender, Load load) {
+    return unused ->
+        Trial.of(
+            pace -> {
+              long before = Statistics.statements(shop.database());
+              long started = System.nanoTime();
+              Sample sample = load.run(pace);
+              if (pace.phase() == Pace.Phase.ROUND) {
+                stage
+                    .report()
+                    .add(
+                        STATEMENTS,
+                        contender,
+                        (Statistics.statements(shop.database()) - before)
+                            * 1e9
+                            / (System.nanoTime() - started));
+              }
+              return sample;
+            });
   }
 
   private static Path join(WaitingRoom room, int visitors) throws IOException {
