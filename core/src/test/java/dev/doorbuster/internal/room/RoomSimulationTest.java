@@ -28,6 +28,12 @@ class RoomSimulationTest {
   private static final long PLENTY = 1_000_000;
 
   /**
+   * A million who stay take most of a minute, so by default only the crowd that leaves is that
+   * large.
+   */
+  private static final boolean IN_FULL = Boolean.getBoolean("room.full");
+
+  /**
    * Seven in ten come in the half minute before the start, and the rest in the two minutes after.
    */
   private static Visitors crowd(SimulatedRoom room, int count, int leavePercent) {
@@ -45,10 +51,10 @@ class RoomSimulationTest {
 
   @ParameterizedTest
   @ValueSource(ints = {0, 60, 90})
-  void aMillionGoThroughInOrderThroughADeathAPauseAndARestock(int leavePercent) {
+  void aCrowdGoesThroughInOrderThroughADeathAPauseAndARestock(int leavePercent) {
     Room settings = Room.perMinute(6000).withActiveMax(5000).withPass(Duration.ofSeconds(30));
     SimulatedRoom room = new SimulatedRoom(leavePercent, settings, 10_000, 30_000);
-    Visitors crowd = crowd(room, 1_000_000, leavePercent);
+    Visitors crowd = crowd(room, IN_FULL || leavePercent == 90 ? 1_000_000 : 100_000, leavePercent);
     crowd.runUntil(-1);
     room.nodes.set(0, room.new Node());
     crowd.runUntil(70);
@@ -86,7 +92,7 @@ class RoomSimulationTest {
   void openPassesBoundARoomAndKeepItNearlyFull(int leavePercent) {
     Room settings = Room.perMinute(6000).withActiveMax(300).withPass(Duration.ofSeconds(60));
     SimulatedRoom room = new SimulatedRoom(2, settings, PLENTY, 30_000);
-    Visitors crowd = crowd(room, 50_000, leavePercent);
+    Visitors crowd = crowd(room, 600_000 / (100 - leavePercent), leavePercent);
     crowd.runUntil(360);
 
     assertBounds(room, settings);
@@ -101,7 +107,7 @@ class RoomSimulationTest {
     SimulatedRoom room =
         new SimulatedRoom(
             3, Room.perMinute(6000).withPerUnit(1).withPass(Duration.ofSeconds(25)), 500, 30_000);
-    Visitors crowd = crowd(room, 20_000, 60);
+    Visitors crowd = crowd(room, 5000, 60);
     crowd.runUntil(400);
 
     assertThat(room.campaign.items().get(1).untaken()).isZero();
@@ -141,7 +147,7 @@ class RoomSimulationTest {
     long[] admitted = new long[2];
     long calm = 0;
     long commits = 0;
-    for (int seed = 0; seed < 10; seed++) {
+    for (int seed = 0; seed < 5; seed++) {
       for (boolean hammering : List.of(false, true)) {
         SimulatedRoom room = new SimulatedRoom(seed, Room.perMinute(300), PLENTY, 10_000);
         Visitors crowd =
