@@ -87,7 +87,7 @@ class JourneyTest {
     browser.go("#import");
     choose("id,stock\nblack,20\nwhite,\n".getBytes(UTF_8));
     browser.sees("#preview", "row 3");
-    choose("编号,名称,库存,备注\r\nblack,黑色,20,x\r\n".getBytes(Charset.forName("GB18030")));
+    choose("编号,名称,库存,备注\r\nblack,黑色,20,这是今年的新款手机，数量有限\r\n".getBytes(Charset.forName("GB18030")));
     browser.sees("#preview", "New items: 1, with 20 units");
     browser.sees("#preview", "Columns not used: 备注");
     assertThat(site.engine.sale("phones").get().items()).hasSize(1);

@@ -47,16 +47,16 @@ class KeysTest {
           KeyRole.VIEWER,
               "GET (|/series|/report|/report.xlsx|/history|/audit|/claims|/line|/timeline|/forecast|/baskets/:basket|/entries/:entry)",
           KeyRole.SUPPORT,
-              "(GET|POST) (/chances|/claims/:claim/(cancel|refund|extend)|/baskets/:basket/cancel)",
+              "(GET|POST) (/chances|/claims/:claim/(cancel|refund|extend|codes)|/baskets/:basket/cancel)",
           KeyRole.ADMIN,
-              "GET /(export|export-entries|proof)|POST /(pause|entries/:entry)|(GET|POST) /(resume|pause-for|end|delete|settings|add-item|import|import-claims|raffle|items/:item/(edit|stock|remove))");
+              "GET /(export|export-entries|proof)|POST /(pause|entries/:entry)|(GET|POST) /(resume|pause-for|end|delete|settings|add-item|import|import-claims|import-stock|raffle|room|items/:item/(edit|stock|remove|codes|codes/withdraw))");
 
   private static final Map<KeyRole, String> OTHER_PAGES =
       Map.of(
           KeyRole.VIEWER,
               "GET /(|console/?|console/(status|users|sample.csv|system|limits|limits/:id))",
           KeyRole.ADMIN,
-              "GET /console/(keys|log)|POST /console/limits/:id/reset|(GET|POST) /console/(new|new-key|new-policy|keys/:name/revoke|limits/:id/(edit|delete)|subscriptions/:name/remove)");
+              "GET /console/(keys|log)|POST /console/limits/:id/reset|(GET|POST) /console/(new|new-key|new-policy|keys/:name/revoke|limits/:id/(edit|delete)|subscriptions/:name/(remove|move)|system/give-up)");
 
   private static final String CAMPAIGN = "/console/campaigns/:id";
 
