@@ -24,6 +24,8 @@ import dev.doorbuster.LocalCampaign;
 import dev.doorbuster.Note;
 import dev.doorbuster.Query;
 import dev.doorbuster.Refused;
+import dev.doorbuster.Room;
+import dev.doorbuster.RoomVisit;
 import dev.doorbuster.Sale;
 import dev.doorbuster.Settings;
 import dev.doorbuster.Status;
@@ -87,7 +89,19 @@ class FailoverTest {
               Policy.builder("dropped")
                   .rule(Rule.of(Algorithm.FIXED_WINDOW, 1, Duration.ofMinutes(1)))
                   .build());
+      eventually(
+          () ->
+              first.create(
+                  "drop",
+                  Settings.sale().room(Room.perMinute(600)).build(),
+                  List.of(ItemSpec.of("phone", 9))));
       pair.holdBack();
+      String pass = admitted(first);
+      eventually(
+          () ->
+              assertThat(second.sale("drop").claim(phone("ann").withPass(pass)))
+                  .isInstanceOf(Granted.class));
+      String unused = admitted(second);
       eventually(
           () ->
               assertThat(Crowd.buyers("crowd", 309, "phone", whole.get(0)).answers())
@@ -140,6 +154,14 @@ class FailoverTest {
       assertThat(whole.get(1).get().items()).hasSize(1501);
       assertThat(whole.get(0).audit().violations()).isEmpty();
       assertThat(whole.get(0).get().state()).isEqualTo(CampaignState.OPEN);
+      eventually(() -> assertThat(third.sale("drop").resume(Note.none()).lostCommits()).isFalse());
+      eventually(
+          () -> refused(Code.PASS_REQUIRED, third.sale("drop").claim(phone("bob").withPass(pass))));
+      eventually(
+          () ->
+              assertThat(third.sale("drop").claim(phone("bob").withPass(unused)))
+                  .isInstanceOf(Granted.class));
+      assertThat(third.sale("drop").audit().violations()).isEmpty();
 
       eventually(
           () ->
@@ -305,5 +327,15 @@ class FailoverTest {
 
   private static ClaimRequest phone(String user) {
     return ClaimRequest.of(user, "phone", "k");
+  }
+
+  private static String admitted(Doorbuster node) {
+    RoomVisit[] last = {node.room("drop").visit(null, null).toCompletableFuture().join()};
+    eventually(
+        () -> {
+          last[0] = node.room("drop").visit(last[0].ticket(), null).toCompletableFuture().join();
+          assertThat(last[0].pass()).isNotNull();
+        });
+    return last[0].pass();
   }
 }

@@ -12,10 +12,10 @@ import dev.doorbuster.ClaimRequest;
 import dev.doorbuster.Doorbuster;
 import dev.doorbuster.DoorbusterException;
 import dev.doorbuster.ItemSpec;
+import dev.doorbuster.LedgerStatus;
 import dev.doorbuster.Query;
 import dev.doorbuster.Sale;
 import dev.doorbuster.Settings;
-import dev.doorbuster.Status;
 import dev.doorbuster.internal.async.Ticker;
 import dev.doorbuster.rig.Await;
 import dev.doorbuster.rig.Crowd;
@@ -229,8 +229,8 @@ class MigrationTest {
       Await.eventually(
           () ->
               assertThat(allowed.status().incidents())
-                  .extracting(Status.Incident::cause)
-                  .containsExactly(Status.Cause.MOVED));
+                  .extracting(LedgerStatus.Incident::cause)
+                  .containsExactly(LedgerStatus.Cause.MOVED));
     }
   }
 

@@ -13,13 +13,13 @@ import dev.doorbuster.ConfirmRequest;
 import dev.doorbuster.Event;
 import dev.doorbuster.Granted;
 import dev.doorbuster.ItemSpec;
+import dev.doorbuster.LedgerStatus;
 import dev.doorbuster.Note;
 import dev.doorbuster.Page;
 import dev.doorbuster.Query;
 import dev.doorbuster.Raffle;
 import dev.doorbuster.Reinstated;
 import dev.doorbuster.Settings;
-import dev.doorbuster.Status;
 import dev.doorbuster.access.LogAction;
 import dev.doorbuster.internal.ledger.Simulation.Told;
 import dev.doorbuster.internal.model.Phase;
@@ -410,7 +410,7 @@ class RecoverySimulationTest {
       assertWhole(List.of());
       assertThat(world.any().recovery.status().incidents())
           .singleElement()
-          .extracting(Status.Incident::changesPutBack)
+          .extracting(LedgerStatus.Incident::changesPutBack)
           .isEqualTo((long) Simulation.PHONES);
     }
   }

@@ -8,6 +8,7 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import dev.doorbuster.Code;
 import dev.doorbuster.Doorbuster;
 import dev.doorbuster.DoorbusterException;
+import dev.doorbuster.LedgerStatus;
 import dev.doorbuster.Status;
 import dev.doorbuster.internal.json.Json;
 import dev.doorbuster.server.http.Access;
@@ -73,13 +74,14 @@ public final class NodeRoutes {
         });
   }
 
-  private static void node(JsonGenerator json, Status.Node node) throws IOException {
+  private static void node(JsonGenerator json, LedgerStatus.Node node) throws IOException {
     json.writeStringField("name", node.name());
     Json.time(json, "lastSeenAt", node.lastSeenAt());
     json.writeBooleanField("reported", node.reported());
   }
 
-  private static void incident(JsonGenerator json, Status.Incident incident) throws IOException {
+  private static void incident(JsonGenerator json, LedgerStatus.Incident incident)
+      throws IOException {
     json.writeStringField("cause", Json.word(incident.cause()));
     Json.time(json, "at", incident.at());
     Json.time(json, "endedAt", incident.endedAt());

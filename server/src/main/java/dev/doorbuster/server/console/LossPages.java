@@ -5,6 +5,7 @@ import dev.doorbuster.CampaignHandle;
 import dev.doorbuster.CampaignState;
 import dev.doorbuster.Doorbuster;
 import dev.doorbuster.Kind;
+import dev.doorbuster.LedgerStatus;
 import dev.doorbuster.Note;
 import dev.doorbuster.Page;
 import dev.doorbuster.Query;
@@ -38,7 +39,10 @@ final class LossPages {
   }
 
   static List<String> silent(Status status) {
-    return status.nodes().stream().filter(node -> !node.reported()).map(Status.Node::name).toList();
+    return status.nodes().stream()
+        .filter(node -> !node.reported())
+        .map(LedgerStatus.Node::name)
+        .toList();
   }
 
   /** Tells whether a campaign can go on. A wheel whose seed may have been shown must end first. */

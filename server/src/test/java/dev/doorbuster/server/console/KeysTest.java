@@ -56,7 +56,7 @@ class KeysTest {
           KeyRole.VIEWER,
               "GET /(|console/?|console/(status|users|sample.csv|system|limits|limits/:id))",
           KeyRole.ADMIN,
-              "GET /console/(keys|log)|POST /console/limits/:id/reset|(GET|POST) /console/(new|new-key|new-policy|keys/:name/revoke|limits/:id/(edit|delete)|subscriptions/:name/(remove|move)|system/give-up)");
+              "GET /console/(keys|log)|POST /console/limits/:id/reset|(GET|POST) /console/(new|new-key|new-policy|keys/:name/revoke|limits/:id/(edit|delete)|subscriptions/:name/(remove|move)|system/give-up|lost)");
 
   private static final String CAMPAIGN = "/console/campaigns/:id";
 
