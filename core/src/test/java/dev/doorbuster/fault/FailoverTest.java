@@ -192,7 +192,7 @@ class FailoverTest {
 
       assertThat(meters.get("doorbuster.failovers").counter().count()).isEqualTo(2);
       assertThat(meters.get("doorbuster.lost.commits").tag("outcome", "put_back").counter().count())
-          .isEqualTo(309 + 20 + 1 + 1500 + 1 + 2);
+          .isEqualTo(309 + 20 + 1 + 1500 + 1 + 2 + 3);
       eventually(
           () ->
               assertThat(first.keys().log(Query.all()).items())

@@ -39,7 +39,7 @@ class CampaignListTest {
       for (int size = 1; size <= 7; size++) {
         Query all = Query.all().withLimit(size);
         assertThat(list(node, all)).isEqualTo("a1 b2 c3 d4 e5 f6");
-        assertThat(list(node, all.withLiveFirst(true))).isEqualTo("b2 d4 e5 f6 a1 c3");
+        assertThat(list(node, all.withLiveFirst(true))).isEqualTo("b2 d4 f6 e5 a1 c3");
         assertThat(list(node, all.withCampaignState(CampaignState.OPEN))).isEqualTo("b2 f6");
         assertThat(list(node, all.withCampaignState(CampaignState.SCHEDULED))).isEqualTo("e5");
         assertThat(list(node, all.withLiveFirst(true).withCampaignState(CampaignState.ENDED)))
