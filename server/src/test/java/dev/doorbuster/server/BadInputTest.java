@@ -93,7 +93,7 @@ class BadInputTest {
     "/claims?limit=1001, limit",
     "/claims?after=x, after",
     "/claims?state=lost, state",
-    "/claims?key=k, user",
+    "/claims?key=, key",
     "/claims?user=, user",
     "/claims?user=%FF, UTF-8",
     "/claims?user=a&user=b, duplicate",

@@ -59,7 +59,11 @@ class CommandsTest {
         .complains("row 2");
     Files.writeString(file, "Kunde,item,key\nearlier,a,1\n");
     beside("import", "sheets", file, "--user-column=Kunde").exits(2).complains("needs --claims");
-    beside("import", "--claims", "sheets", file).exits(2).complains("with --user-column");
+    assertThat(beside("import", "--claims", "sheets", file).exits(2).err().lines())
+        .hasSize(3)
+        .first()
+        .asString()
+        .contains("with --user-column");
     beside("import", "--claims", "sheets", file, "--user-column=Kunde").exits(0).prints("Added 1");
     beside("export", "sheets", "--user=earlier").exits(0).prints("earlier,1,");
     beside("import", "sheets", folder.resolve("none")).exits(2).complains("no such file");
@@ -107,7 +111,7 @@ class CommandsTest {
     Run.of("demo", "--stock", 2, "--buyers", 3, "--data", folder).exits(0);
     Run.of("restored", "--data", folder).exits(0).prints("marked as restored");
     Run.of("give-up", "--data", folder).exits(0).prints("waiting for no node");
-    Run.of("reinstate", "none", "--data", folder).exits(1);
+    Run.of("reinstate", "none", "--data", folder).exits(2).complains("no campaign");
     Run.of("audit", "--data", folder).exits(0).prints("1 of 1");
   }
 

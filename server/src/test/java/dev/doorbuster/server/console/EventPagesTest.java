@@ -53,7 +53,7 @@ class EventPagesTest {
   void aPlainSalesFormShowsNothingOfTheRest() {
     Answer form = admin.get("/console/new");
     assertThat(form.html().select("details.fold"))
-        .hasSize(4)
+        .hasSize(5)
         .noneMatch(fold -> fold.hasAttr("open"));
     Answer mistaken =
         form.submit("id", "folded", "timeZone", "UTC", "limits0.id", "one", "waitlist", "true");

@@ -80,19 +80,13 @@ class PressureTest {
   }
 
   @Test
-  void anEndInThePastIsAskedAboutFirst() {
+  void anEndInThePastIsRefused() {
     Sale sale = site.sale("slip", Settings.sale());
     open("/console/campaigns/slip/settings");
     browser.type("endsAt", "2020-01-01 10:00");
     browser.go("#submit");
-    browser.sees(".question", "End the campaign now, for good");
-    browser.find(".question input").click();
-    browser.type("endsAt", "2020-01-02 10:00");
-    browser.go("#submit");
+    browser.sees("main", "has passed. To end a campaign now, use End");
     assertThat(sale.get().state()).isEqualTo(CampaignState.OPEN);
-    browser.find(".question input").click();
-    browser.go("#submit");
-    assertThat(sale.get().state()).isEqualTo(CampaignState.ENDED);
   }
 
   @Test
