@@ -63,7 +63,9 @@ import io.micrometer.core.instrument.composite.CompositeMeterRegistry;
 import java.util.List;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.atomic.AtomicLong;
@@ -383,7 +385,7 @@ public final class Engine implements Doorbuster {
     capacity.drain(database.ticker());
     saveLastRefusals();
     subscriptions.close();
-    recovery.report();
+    reportLast();
     keys.close();
     polls.shutdown();
     rounds.shutdown();
@@ -402,6 +404,14 @@ public final class Engine implements Doorbuster {
     database.close();
     meters.close();
     ownCallbacks.close();
+  }
+
+  /** On another thread, since the pool of a database that has just died may block for a minute. */
+  private void reportLast() {
+    Future<?> report = rounds.submit(recovery::report);
+    while (!report.isDone() && database.up()) {
+      LockSupport.parkNanos(MILLISECONDS.toNanos(5));
+    }
   }
 
   private void saveLastRefusals() {
