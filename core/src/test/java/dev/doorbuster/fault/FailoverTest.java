@@ -96,12 +96,6 @@ class FailoverTest {
                   Settings.sale().room(Room.perMinute(600)).build(),
                   List.of(ItemSpec.of("phone", 9))));
       pair.holdBack();
-      String pass = admitted(first);
-      eventually(
-          () ->
-              assertThat(second.sale("drop").claim(phone("ann").withPass(pass)))
-                  .isInstanceOf(Granted.class));
-      String unused = admitted(second);
       eventually(
           () ->
               assertThat(Crowd.buyers("crowd", 309, "phone", whole.get(0)).answers())
@@ -125,6 +119,13 @@ class FailoverTest {
       buy(leaving.sale(gap), "forgotten");
       leaving.close();
       buy(second.sale(gap), "after");
+      // Only now, or the node that left might have done some of the room's due work.
+      String pass = admitted(first);
+      eventually(
+          () ->
+              assertThat(second.sale("drop").claim(phone("ann").withPass(pass)))
+                  .isInstanceOf(Granted.class));
+      String unused = admitted(second);
       eventually(
           () -> first.create(unborn, Settings.sale().build(), List.of(ItemSpec.of("phone", 1))));
       buy(first.sale(unborn), "orphan");
