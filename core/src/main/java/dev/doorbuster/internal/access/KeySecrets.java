@@ -2,8 +2,8 @@ package dev.doorbuster.internal.access;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.doorbuster.internal.model.Seed;
 import java.security.GeneralSecurityException;
-import java.security.MessageDigest;
 import java.security.SecureRandom;
 import java.util.HexFormat;
 import javax.crypto.Mac;
@@ -31,12 +31,7 @@ final class KeySecrets {
   }
 
   static String hash(String text) {
-    try {
-      return HexFormat.of()
-          .formatHex(MessageDigest.getInstance("SHA-256").digest(text.getBytes(UTF_8)));
-    } catch (GeneralSecurityException e) {
-      throw new IllegalStateException("every Java runtime has SHA-256", e);
-    }
+    return Seed.sha256(text.getBytes(UTF_8));
   }
 
   static String signature(String witness, String signingKey, String text) {

@@ -62,9 +62,6 @@ final class CampaignDispatcher implements Call.Listener, Loader.Listener {
   private volatile @Nullable Lobby lobby;
   private volatile long usedNanos;
 
-  /** The second, by the ledger's clock, that new refusals are put down to; 0 before the first. */
-  private volatile long second;
-
   CampaignDispatcher(String id, ActiveCampaigns campaigns, NodeServices services) {
     this.campaigns = campaigns;
     this.services = services;
@@ -322,12 +319,11 @@ final class CampaignDispatcher implements Call.Listener, Loader.Listener {
     if (visited != null && seen != null) {
       visited.watch(seen.snapshot(), seen.fresh(nanos), seen.now(nanos));
     }
-    long now = seen == null ? 0 : seen.now(nanos) / 1000;
-    if (now != second) {
-      if (second != 0 && nanos - usedNanos < ANSWERED_NANOS) {
+    if (seen != null && traffic.secondIsOver(seen.now(nanos))) {
+      if (nanos - usedNanos < ANSWERED_NANOS) {
         passRefusalsOn();
       }
-      second = now;
+      traffic.beginSecond(seen.now(nanos));
     }
   }
 
@@ -336,10 +332,9 @@ final class CampaignDispatcher implements Call.Listener, Loader.Listener {
     TimedSnapshot seen = view.seen();
     if (seen != null) {
       long now = seen.now(services.nanos());
-      long counted = second != 0 ? second : now / 1000;
       services
           .refusals()
-          .add(seen.snapshot(), now, traffic.takeRefusals(seen.snapshot().items(), counted));
+          .add(seen.snapshot(), now, traffic.takeRefusals(seen.snapshot().items(), now));
     }
   }
 

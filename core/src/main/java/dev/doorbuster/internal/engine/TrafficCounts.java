@@ -41,6 +41,9 @@ final class TrafficCounts {
   /** The counts that {@link #takeRefusals} last saw. */
   private long[] taken = new long[Outcomes.CELLS];
 
+  /** The second, by the ledger's clock, that new refusals are put down to; 0 before the first. */
+  private volatile long second;
+
   /** The requests for an item that were told that it is sold out. */
   private static final class Unmet {
     /** These are in no cell, so that a crowd's refusal still costs only one increment. */
@@ -76,13 +79,22 @@ final class TrafficCounts {
     return known != null ? known : unmet.computeIfAbsent(item, unused -> new Unmet());
   }
 
-  /** Returns the refusals since the last call, as those of one second. */
-  synchronized RefusalTable.Counts takeRefusals(Items items, long second) {
+  boolean secondIsOver(long now) {
+    return now / 1000 != second;
+  }
+
+  void beginSecond(long now) {
+    second = now / 1000;
+  }
+
+  /** Returns the refusals since the last call, as those of the second that was last begun. */
+  synchronized RefusalTable.Counts takeRefusals(Items items, long now) {
+    long counted = second != 0 ? second : now / 1000;
     RefusalTable.Counts refusals = new RefusalTable.Counts();
     long[] counts = counts();
     for (int cell = 0; cell < counts.length; cell++) {
       if (counts[cell] > taken[cell] && Outcomes.isRefusal(cell)) {
-        refusals.add(second, Outcomes.name(cell), counts[cell] - taken[cell]);
+        refusals.add(counted, Outcomes.name(cell), counts[cell] - taken[cell]);
       }
     }
     taken = counts;

@@ -12,7 +12,6 @@ import dev.doorbuster.internal.model.Refusal;
 import dev.doorbuster.internal.model.Snapshot;
 import dev.doorbuster.internal.recovery.Recovery;
 import dev.doorbuster.internal.recovery.RecoveryPending;
-import dev.doorbuster.internal.store.LineHeads;
 import dev.doorbuster.internal.view.Verdict;
 import dev.doorbuster.internal.view.View;
 import java.util.ArrayDeque;
@@ -52,9 +51,6 @@ public final class CampaignQueue {
   // These belong to the worker that is serving the queue.
   private long lastDecidingNanos;
   final Streak streak;
-
-  /** Like the streak, it belongs to the serving worker. */
-  LineHeads heads = new LineHeads();
 
   int batchCallsMax = BATCH_CALLS_MAX;
 

@@ -1,8 +1,12 @@
 package dev.doorbuster.internal.ledger;
 
 import dev.doorbuster.internal.model.CommitPosition;
+import dev.doorbuster.internal.model.TimedSnapshot;
 import dev.doorbuster.internal.rules.Diff;
+import dev.doorbuster.internal.sql.Session;
+import dev.doorbuster.internal.store.DraftReader;
 import dev.doorbuster.internal.store.RecentHolds;
+import dev.doorbuster.internal.store.WaitlistHeads;
 import org.jspecify.annotations.Nullable;
 
 /** This node's commits to a campaign since anybody else's. It belongs to the serving worker. */
@@ -13,6 +17,7 @@ final class Streak {
   private @Nullable CommitPosition position;
   private final RecentHolds.Slots slots;
   private RecentHolds holds;
+  private WaitlistHeads heads = new WaitlistHeads();
   private int writes;
 
   Streak(RecentHolds.Slots slots) {
@@ -32,14 +37,18 @@ final class Streak {
     writes = 0;
   }
 
-  /** Returns the holds that are known at a position. */
-  RecentHolds reach(CommitPosition found, boolean reloadAll) {
+  /** Starts a draft, with what is remembered of the campaign and still holds at its position. */
+  DraftReader reader(Session session, TimedSnapshot seen, boolean reloadAll) {
+    CommitPosition found = seen.snapshot().position();
+    if (reloadAll) {
+      heads = new WaitlistHeads();
+    }
     if (reloadAll || !found.equals(position)) {
       position = found;
       holds = new RecentHolds(slots);
       writes = 0;
     }
-    return holds;
+    return new DraftReader(session, seen, holds, heads);
   }
 
   void committed(Diff diff, CommitPosition to) {

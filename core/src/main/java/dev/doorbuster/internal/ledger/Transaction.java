@@ -5,7 +5,6 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.doorbuster.DoorbusterException;
 import dev.doorbuster.internal.call.Call;
-import dev.doorbuster.internal.model.EventType;
 import dev.doorbuster.internal.model.Phase;
 import dev.doorbuster.internal.model.Refusal;
 import dev.doorbuster.internal.model.Snapshot;
@@ -19,14 +18,13 @@ import dev.doorbuster.internal.rules.Diff;
 import dev.doorbuster.internal.rules.Draft;
 import dev.doorbuster.internal.rules.Needs;
 import dev.doorbuster.internal.rules.campaign.Features;
-import dev.doorbuster.internal.rules.codes.Handout;
+import dev.doorbuster.internal.rules.stock.Expiry;
 import dev.doorbuster.internal.sql.Committer;
 import dev.doorbuster.internal.sql.Failure;
 import dev.doorbuster.internal.sql.Session;
 import dev.doorbuster.internal.store.CampaignTable;
 import dev.doorbuster.internal.store.DraftReader;
 import dev.doorbuster.internal.store.Eraser;
-import dev.doorbuster.internal.store.LineHeads;
 import dev.doorbuster.internal.store.WriteSet;
 import dev.doorbuster.internal.store.events.EventIndex;
 import dev.doorbuster.internal.view.KnownUsers;
@@ -61,8 +59,8 @@ final class Transaction {
       }
     }
 
-    Decision<R> with(Handout codes) {
-      return result == null ? this : new Decision<>(call, codes.withCodes(result), null);
+    Decision<R> with(Features.Completion completion) {
+      return result == null ? this : new Decision<>(call, completion.of(result), null);
     }
 
     void tell() {
@@ -98,7 +96,7 @@ final class Transaction {
     if (lag > 0 && lag <= FILTER_GAP_MAX) {
       users.catchUp(session, locked.snapshot(), FILTER_GAP_MAX);
     }
-    DraftReader reader = reader(session, queue, locked);
+    DraftReader reader = queue.streak.reader(session, locked, queue.reloadAll);
     transaction =
         new Transaction(
             session, queue, locked, reader, declare(queue, reader.draft(), calls), calls);
@@ -116,7 +114,7 @@ final class Transaction {
       throws SQLException {
     Assumption assumed =
         !queue.reloadAll
-                && !base.items().anyCodes()
+                && !Features.completesAnswers(base)
                 && calls.size() <= AHEAD_CALLS_MAX
                 && queue.streak.likelyToGoOn(base.position())
                 && calls.get(0).command().priority() != Command.Priority.OPERATOR
@@ -125,7 +123,7 @@ final class Transaction {
     if (assumed == null) {
       return null;
     }
-    DraftReader reader = reader(session, queue, assumed.campaign());
+    DraftReader reader = queue.streak.reader(session, assumed.campaign(), false);
     Needs needs = declare(queue, reader.draft(), calls);
     if (!reader.hasInMemory(needs)) {
       return null;
@@ -154,17 +152,6 @@ final class Transaction {
 
     transaction.ranAhead = true;
     return transaction;
-  }
-
-  private static DraftReader reader(Session session, CampaignQueue queue, TimedSnapshot seen) {
-    if (queue.reloadAll) {
-      queue.heads = new LineHeads();
-    }
-    return new DraftReader(
-        session,
-        seen,
-        queue.streak.reach(seen.snapshot().position(), queue.reloadAll),
-        queue.heads);
   }
 
   private static Needs declare(CampaignQueue queue, Draft draft, List<Call<?>> calls) {
@@ -204,8 +191,10 @@ final class Transaction {
     for (Call<?> call : calls) {
       decisions.add(Decision.of(call, draft));
     }
-    if (draft.before().items().anyCodes()) {
-      handOutCodes(reader, decisions);
+    if (Features.completesAnswers(draft.before())) {
+      Features.Completion completion =
+          Features.complete(draft, decisions.stream().map(Decision::result).toList(), reader::read);
+      decisions.replaceAll(decision -> decision.with(completion));
     }
     this.diff = Features.finish(draft);
     this.writeSet =
@@ -214,25 +203,13 @@ final class Transaction {
     this.after = diff.after().with(writeSet.to());
   }
 
-  private static void handOutCodes(DraftReader reader, List<Decision<?>> decisions)
-      throws SQLException {
-    Handout codes = new Handout(reader.draft());
-    Needs needs = new Needs();
-    codes.declare(needs, decisions.stream().map(Decision::result).toList());
-    reader.read(needs);
-    codes.give();
-    decisions.replaceAll(decision -> decision.with(codes));
-  }
-
   /** Tells whether it was decided before the lock was taken. */
   boolean ranAhead() {
     return ranAhead;
   }
 
   long holdsExpired() {
-    return diff.events().stream()
-        .filter(event -> event.change().type() == EventType.CLAIM_EXPIRED)
-        .count();
+    return Expiry.expired(diff);
   }
 
   boolean wrote() {

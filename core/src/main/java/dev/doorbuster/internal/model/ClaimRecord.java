@@ -91,6 +91,27 @@ public record ClaimRecord(
 
   public ClaimRecord with(
       ClaimState changed, long expires, long confirmed, long cancelled, int refunded) {
+    return copy(quantity, changed, expires, confirmed, cancelled, refunded, codes);
+  }
+
+  public ClaimRecord withQuantity(int changed) {
+    return copy(
+        changed, state, expiresMillis, confirmedMillis, cancelledMillis, partRefunded, codes);
+  }
+
+  public ClaimRecord withCodes(List<String> given) {
+    return copy(
+        quantity, state, expiresMillis, confirmedMillis, cancelledMillis, partRefunded, given);
+  }
+
+  private ClaimRecord copy(
+      int units,
+      ClaimState changed,
+      long expires,
+      long confirmed,
+      long cancelled,
+      int refunded,
+      List<String> given) {
     return new ClaimRecord(
         campaign,
         seq,
@@ -99,7 +120,7 @@ public record ClaimRecord(
         reference,
         itemNo,
         item,
-        quantity,
+        units,
         basketSeq,
         entrySeq,
         createdMillis,
@@ -108,48 +129,6 @@ public record ClaimRecord(
         confirmed,
         cancelled,
         refunded,
-        codes);
-  }
-
-  public ClaimRecord withQuantity(int changed) {
-    return new ClaimRecord(
-        campaign,
-        seq,
-        user,
-        key,
-        reference,
-        itemNo,
-        item,
-        changed,
-        basketSeq,
-        entrySeq,
-        createdMillis,
-        state,
-        expiresMillis,
-        confirmedMillis,
-        cancelledMillis,
-        partRefunded,
-        codes);
-  }
-
-  public ClaimRecord withCodes(List<String> given) {
-    return new ClaimRecord(
-        campaign,
-        seq,
-        user,
-        key,
-        reference,
-        itemNo,
-        item,
-        quantity,
-        basketSeq,
-        entrySeq,
-        createdMillis,
-        state,
-        expiresMillis,
-        confirmedMillis,
-        cancelledMillis,
-        partRefunded,
         given);
   }
 

@@ -13,11 +13,11 @@ import java.sql.SQLException;
 public final class DraftReader {
   private final Session session;
   private final RecentHolds holds;
-  private final LineHeads heads;
+  private final WaitlistHeads heads;
   private final LoadedRows loaded = new LoadedRows();
   private final Draft draft;
 
-  public DraftReader(Session session, TimedSnapshot seen, RecentHolds holds, LineHeads heads) {
+  public DraftReader(Session session, TimedSnapshot seen, RecentHolds holds, WaitlistHeads heads) {
     this.heads = heads;
     this.session = session;
     this.holds = holds;
@@ -30,7 +30,7 @@ public final class DraftReader {
   }
 
   public DraftReader(Session session, TimedSnapshot seen) {
-    this(session, seen, RecentHolds.NONE, new LineHeads());
+    this(session, seen, RecentHolds.NONE, new WaitlistHeads());
   }
 
   public Draft draft() {

@@ -18,7 +18,7 @@ public record Reading(
     Needs needs,
     LoadedRows loaded,
     RecentHolds holds,
-    LineHeads heads) {
+    WaitlistHeads heads) {
   /** Returns the campaign as the ledger has it. */
   public Snapshot campaign() {
     return draft.before();

@@ -13,6 +13,7 @@ import dev.doorbuster.internal.rules.Draft;
 import dev.doorbuster.internal.rules.DueWork;
 import dev.doorbuster.internal.rules.Journal;
 import dev.doorbuster.internal.rules.Needs;
+import dev.doorbuster.internal.rules.codes.Handout;
 import dev.doorbuster.internal.rules.codes.Loading;
 import dev.doorbuster.internal.rules.draw.OddsRules;
 import dev.doorbuster.internal.rules.room.Calling;
@@ -69,6 +70,11 @@ public final class Features {
     void read(Needs needs) throws E;
   }
 
+  /** Adds to an answer what was known only after all decisions. */
+  public interface Completion {
+    <R> R of(R answer);
+  }
+
   private Features() {}
 
   public static FeatureStates states(FieldSource stored) {
@@ -115,6 +121,22 @@ public final class Features {
         campaign = draft.after();
       }
     }
+  }
+
+  /** Tells whether {@link #complete} must follow a campaign's decisions. */
+  public static boolean completesAnswers(Snapshot campaign) {
+    return campaign.items().anyCodes();
+  }
+
+  /** Takes the step that depends on all of a transaction's decisions, and may read rows. */
+  public static <E extends Exception> Completion complete(
+      Draft draft, List<?> answers, Reader<E> reader) throws E {
+    Handout codes = new Handout(draft);
+    Needs needs = new Needs();
+    codes.declare(needs, answers);
+    reader.read(needs);
+    codes.give();
+    return codes::withCodes;
   }
 
   /** Ends a draft, and returns what is to be written. */

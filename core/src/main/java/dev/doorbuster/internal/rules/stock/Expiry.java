@@ -7,6 +7,7 @@ import dev.doorbuster.internal.model.HoldGrace;
 import dev.doorbuster.internal.model.Snapshot;
 import dev.doorbuster.internal.rules.Change;
 import dev.doorbuster.internal.rules.ClaimRow;
+import dev.doorbuster.internal.rules.Diff;
 import dev.doorbuster.internal.rules.Draft;
 import dev.doorbuster.internal.rules.DueWork;
 import dev.doorbuster.internal.rules.Journal;
@@ -30,6 +31,15 @@ public final class Expiry implements DueWork {
    * @param nextExpiry when the first hold that was not read runs out
    */
   public record Found(List<Range> emptied, long nextExpiry) {}
+
+  /** Counts the holds that a transaction has let expire. */
+  public static long expired(Diff diff) {
+    return diff.before().expiryDueAt() > diff.now()
+        ? 0
+        : diff.events().stream()
+            .filter(event -> event.change().type() == EventType.CLAIM_EXPIRED)
+            .count();
+  }
 
   @Override
   public long dueAt(Snapshot campaign) {

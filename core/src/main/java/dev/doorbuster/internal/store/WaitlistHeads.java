@@ -19,7 +19,7 @@ import java.util.StringJoiner;
  * where each lane began while offers are under way. Entries join only at the back, so a lane never
  * begins earlier than it did, whatever any node has done since.
  */
-public final class LineHeads {
+public final class WaitlistHeads {
   private static final int OFFERS_MAX = 500;
 
   /** Read beyond the free units, for the entries that will be skipped. */
