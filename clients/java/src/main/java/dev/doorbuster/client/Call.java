@@ -63,7 +63,7 @@ final class Call {
 
   /** Escapes a part of a path. Dots alone would lead to another route, however they are escaped. */
   static String part(String field, String text) {
-    if (text.matches("\\.{0,2}")) {
+    if ("..".startsWith(text)) {
       throw DoorbusterException.invalid(field, "%s cannot be part of a path", Inputs.quote(text));
     }
     return "/" + escape(text);

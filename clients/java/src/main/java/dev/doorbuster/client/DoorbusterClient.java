@@ -35,7 +35,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -246,7 +246,7 @@ public final class DoorbusterClient implements DoorbusterApi {
         throw DoorbusterException.invalid("key", "is required, in printable ASCII");
       }
       // Callers' callbacks run here, so a slow one brings another thread and stalls nothing.
-      Executor threads = Executors.newCachedThreadPool(Builder::daemon);
+      ExecutorService threads = Executors.newCachedThreadPool(Builder::daemon);
       HttpClient chosen =
           http != null
               ? http
@@ -254,9 +254,10 @@ public final class DoorbusterClient implements DoorbusterApi {
                   .version(HttpClient.Version.HTTP_1_1)
                   // Shorter than a try, so that a host which is gone is known to have got nothing.
                   .connectTimeout(attemptTimeout.dividedBy(2))
-                  .executor(threads)
+                  // Its own steps are short, and a hand-over would cost more than they do.
+                  .executor(Runnable::run)
                   .build();
-      Nodes nodes = new Nodes(urls, key, chosen, attemptTimeout);
+      Nodes nodes = new Nodes(urls, key, chosen, threads, attemptTimeout);
       return new DoorbusterClient(nodes, new Transport(nodes, deadline, attemptTimeout, threads));
     }
 

@@ -5,6 +5,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.doorbuster.DoorbusterException;
 import dev.doorbuster.internal.json.JsonInput;
+import java.io.IOException;
 import java.net.ConnectException;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -22,6 +23,8 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Future;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -34,13 +37,20 @@ final class Nodes {
   private final List<String> urls;
   private final String authorization;
   private final HttpClient http;
+  private final ExecutorService threads;
   private final Duration probeTimeout;
   private final AtomicInteger turn = new AtomicInteger(ThreadLocalRandom.current().nextInt());
 
   /** For each node that is left, when to ask it again. */
   private final Map<String, Long> probeAtNanos = new ConcurrentHashMap<>();
 
-  Nodes(List<String> urls, String key, HttpClient http, Duration probeTimeout) {
+  Nodes(
+      List<String> urls,
+      String key,
+      HttpClient http,
+      ExecutorService threads,
+      Duration probeTimeout) {
+    this.threads = threads;
     this.urls = urls;
     this.authorization = "Bearer " + key;
     this.http = http;
@@ -61,7 +71,8 @@ final class Nodes {
             .header("Content-Type", "application/json");
     if (call.key != null) {
       // In quotes, so that spaces and quotes at its ends arrive.
-      request.header("Idempotency-Key", '"' + call.key.replaceAll("[\\\\\"]", "\\\\$0") + '"');
+      request.header(
+          "Idempotency-Key", '"' + call.key.replace("\\", "\\\\").replace("\"", "\\\"") + '"');
     }
     Path file = call.download;
     HttpResponse.BodyHandler<byte[]> reader =
@@ -123,18 +134,37 @@ final class Nodes {
             });
   }
 
-  /** A request's own time-out ends with the headers, and a node may freeze after those. */
+  /**
+   * Blocks a thread of ours, since {@code sendAsync} hands each answer to the JVM's common pool,
+   * which on two cores starts a thread for it. A request's own time-out would end with the headers,
+   * and a node may freeze after those.
+   */
   private <T> CompletableFuture<HttpResponse<T>> send(
-      HttpRequest.Builder request, HttpResponse.BodyHandler<T> reader, Duration timeout) {
-    var exchange = http.sendAsync(request.build(), reader);
-    return exchange
-        .copy()
+      HttpRequest.Builder builder, HttpResponse.BodyHandler<T> reader, Duration timeout) {
+    HttpRequest request = builder.build();
+    CompletableFuture<HttpResponse<T>> answer = new CompletableFuture<>();
+    Future<?> exchange =
+        threads.submit(
+            () -> {
+              try {
+                answer.complete(http.send(request, reader));
+              } catch (IOException | InterruptedException | RuntimeException e) {
+                answer.completeExceptionally(e);
+              }
+            });
+    return answer
         .orTimeout(timeout.toMillis(), MILLISECONDS)
-        .whenComplete(
-            (response, failure) -> {
-              if (failure != null) {
+        .exceptionallyCompose(
+            failure -> {
+              if (failure instanceof TimeoutException) {
                 exchange.cancel(true);
               }
+              // Callers' callbacks follow, and must not run on the JVM's one timer.
+              return CompletableFuture.supplyAsync(
+                  () -> {
+                    throw new CompletionException(failure);
+                  },
+                  threads);
             });
   }
 

@@ -43,6 +43,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -79,6 +80,9 @@ final class Records {
           "entry", Entry.class,
           "draw", Draw.class,
           "chances", Gift.class);
+
+  /** Reflection parses a method's annotations anew each time that it is asked. */
+  private static final Map<Method, Boolean> OPTIONAL = new ConcurrentHashMap<>();
 
   private static final ClassValue<List<Method>> GETTERS =
       new ClassValue<>() {
@@ -159,7 +163,9 @@ final class Records {
 
   private static @Nullable Object value(Method getter, JsonInput json) {
     String name = getter.getName();
-    boolean optional = getter.getAnnotatedReturnType().isAnnotationPresent(Nullable.class);
+    boolean optional =
+        OPTIONAL.computeIfAbsent(
+            getter, it -> it.getAnnotatedReturnType().isAnnotationPresent(Nullable.class));
     if (optional && json.raw(name) == null && json.raw(name + "Ms") == null) {
       return null;
     }

@@ -143,13 +143,12 @@ final class Transport {
       var unused =
           nodes
               .ask(call, body, call.lengthy ? leftNanos : Math.min(leftNanos, attemptNanos))
-              .thenAcceptAsync(
+              .thenAccept(
                   reply -> {
                     connections.release();
                     drain();
                     judge(reply, sentNanos);
-                  },
-                  threads);
+                  });
       return true;
     }
 
