@@ -1,6 +1,5 @@
 package dev.doorbuster.internal.recovery;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
@@ -14,10 +13,8 @@ import dev.doorbuster.internal.store.ServerName;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
@@ -58,9 +55,6 @@ final class RollCall {
     SELLING
   }
 
-  /** When a node's line was first seen as it now is. */
-  private record Heard(long signedAt, long nanos) {}
-
   /** What a transaction has read or written, and where. */
   private record Sight(NodeRoster roll, Server server) {}
 
@@ -87,7 +81,7 @@ final class RollCall {
   private final Set<String> strangers = ConcurrentHashMap.newKeySet();
 
   // Only the round changes the rest.
-  private final Map<String, Heard> heard = new HashMap<>();
+  private final Silence silence;
 
   /**
    * The nodes that were on the roll before it went back. The new one may not have heard of them.
@@ -117,6 +111,7 @@ final class RollCall {
     this.parts = parts;
     this.database = parts.database();
     this.shard = shard;
+    this.silence = new Silence(database.ticker());
     this.handIn = new HandIn(database, parts.buffer(), shard);
     this.watch = new ServerWatch(database, shard, parts.options().allowLossy());
     this.unsettledNanos = nanos();
@@ -185,8 +180,8 @@ final class RollCall {
       trouble = null;
     } catch (SQLException | RuntimeException e) {
       LOG.debug("The roll cannot be kept", e);
-      // Nobody could sign meanwhile, so silence counts anew.
-      heard.clear();
+
+      silence.restart();
       trouble = new Recovery.Trouble(SqlErrors.unavailable(e), started);
     }
   }
@@ -241,17 +236,11 @@ final class RollCall {
       doubt(seen, sight.server);
     }
     if (seen.alarm != last.alarm) {
-      heard.clear();
+      silence.restart();
     }
     scanDue |= !known || seen.alarm != last.alarm || seen.restoredAt != last.restoredAt;
     callDue |= !seen.lines.containsKey(parts.node());
-    heard.keySet().retainAll(seen.lines.keySet());
-    seen.lines.forEach(
-        (node, line) ->
-            heard.merge(
-                node,
-                new Heard(line.signedAt(), nanos()),
-                (old, now) -> old.signedAt == now.signedAt ? old : now));
+    silence.listen(seen);
     if (known && !last.identity.isEmpty() && !seen.identity.equals(last.identity)) {
       parts.meters().failover();
     }
@@ -283,7 +272,8 @@ final class RollCall {
       return State.JOINING;
     }
     List<String> owing = seen.owing(ownCall);
-    boolean othersCount = !seen.server.equals(ServerName.ONLY) && !waitIsOver(calledNanos);
+    boolean othersCount =
+        !seen.server.equals(ServerName.ONLY) && nanos() - calledNanos < failoverWaitNanos();
     return owing.contains(parts.node()) || (othersCount && !owing.isEmpty())
         ? State.CALLING
         : State.SELLING;
@@ -296,7 +286,7 @@ final class RollCall {
     doubtNanos = nanos();
     callDue = true;
     redoDue = true;
-    heard.clear();
+    silence.restart();
     for (SeenCommits commits : handIn.campaigns()) {
       commits.handedIn = null;
       commits.beforeRestore |= restored;
@@ -425,20 +415,16 @@ final class RollCall {
   }
 
   private boolean silent(NodeRoster current, String node) {
-    Heard last = heard.get(node);
-    if (node.equals(parts.node())
-        || last == null
-        || last.signedAt != requireNonNull(current.lines.get(node)).signedAt()) {
-      return false;
-    }
-    return current.alarm == 0
-        ? nanos() - last.nanos >= SILENCE_NANOS
-        : current.reported(node) < current.alarm && waitIsOver(last.nanos);
+    return !node.equals(parts.node())
+        && (current.alarm == 0
+            ? silence.lasted(current, node, SILENCE_NANOS)
+            : current.reported(node) < current.alarm
+                && silence.lasted(current, node, failoverWaitNanos()));
   }
 
-  private boolean waitIsOver(long sinceNanos) {
+  private long failoverWaitNanos() {
     Duration wait = parts.options().failoverWait();
-    return wait != null && nanos() - sinceNanos >= wait.toNanos();
+    return wait == null ? Long.MAX_VALUE : wait.toNanos();
   }
 
   /** Takes this node off the roll, unless it has something left to report. */
