@@ -50,6 +50,10 @@ final class Batch implements Committer.Job<Transaction> {
     return requireNonNull(decided).keep();
   }
 
+  long nanosTaken() {
+    return ticker.nanos() - startedNanos;
+  }
+
   void settle() {
     if (decided != null) {
       decided.settle();

@@ -27,6 +27,9 @@ import java.util.function.Consumer;
 public final class CampaignQueue {
   static final int BATCH_CALLS_MAX = 2048;
 
+  /** From this size on, a batch's time goes to its rows, and round trips hardly count. */
+  static final int LARGE_BATCH_CALLS = 256;
+
   private static final long MARGIN_NANOS_MIN = MILLISECONDS.toNanos(500);
   private static final long MARGIN_NANOS_MAX = SECONDS.toNanos(2);
 
@@ -51,6 +54,7 @@ public final class CampaignQueue {
   // These belong to the worker that is serving the queue.
   private long lastDecidingNanos;
   final Streak streak;
+  final Gathering gathering = new Gathering();
 
   int batchCallsMax = BATCH_CALLS_MAX;
 
@@ -101,6 +105,7 @@ public final class CampaignQueue {
       }
       count();
     }
+    gathering.arrived(calls.size());
     schedule();
   }
 

@@ -2,6 +2,7 @@ package dev.doorbuster.internal.ledger;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.doorbuster.internal.async.Threads;
 import dev.doorbuster.internal.async.Ticker;
@@ -13,6 +14,9 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +36,18 @@ public final class LedgerScheduler implements AutoCloseable {
 
   final RecentHolds.Slots recentHolds = new RecentHolds.Slots(HeapShare.RECENT_HOLDS.bytes());
   private final Ticker ticker;
+
+  /** It has no queue: while its thread is busy, a worker does the job itself. */
+  private final ExecutorService answers =
+      new ThreadPoolExecutor(
+          0,
+          1,
+          10,
+          SECONDS,
+          new SynchronousQueue<>(),
+          Threads.named("answers"),
+          (job, busy) -> job.run());
+
   private int stuckServed;
   private volatile boolean closed;
 
@@ -92,6 +108,16 @@ public final class LedgerScheduler implements AutoCloseable {
     return found;
   }
 
+  /** Tells whether any queue waits for a worker. */
+  synchronized boolean othersWait() {
+    return !ready.isEmpty();
+  }
+
+  /** Takes a job off a worker, so that the database need not wait for it. */
+  void runBeside(Runnable job) {
+    answers.execute(job);
+  }
+
   boolean closed() {
     return closed;
   }
@@ -105,6 +131,8 @@ public final class LedgerScheduler implements AutoCloseable {
       for (Thread thread : threads) {
         NANOSECONDS.timedJoin(thread, until - ticker.nanos());
       }
+      answers.shutdown();
+      var unused = answers.awaitTermination(until - ticker.nanos(), NANOSECONDS);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }

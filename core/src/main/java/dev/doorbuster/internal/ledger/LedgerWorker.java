@@ -13,6 +13,7 @@ import dev.doorbuster.internal.sql.Database;
 import dev.doorbuster.internal.sql.SqlErrors;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -60,14 +61,14 @@ final class LedgerWorker implements Runnable {
     boolean wasStuck = queue.stuck;
     List<Call<?>> calls = List.of();
     try {
+
+      if (!scheduler.othersWait()) {
+        queue.gathering.await(ticker.nanos());
+      }
+
       calls = queue.take(ticker.nanos());
       if (!calls.isEmpty()) {
-        Batch batch = new Batch(queue, calls, ticker);
-        try {
-          attempt(queue, batch);
-        } finally {
-          batch.settle();
-        }
+        commit(queue, new Batch(queue, calls, ticker));
       }
     } catch (RuntimeException | Error e) {
       // The thread must live on, or every campaign would lose a worker for good.
@@ -81,7 +82,39 @@ final class LedgerWorker implements Runnable {
     }
   }
 
-  private void attempt(CampaignQueue queue, Batch batch) {
+  private void commit(CampaignQueue queue, Batch batch) {
+    Transaction committed = null;
+    try {
+      committed = attempt(queue, batch);
+    } finally {
+      if (committed == null) {
+        batch.settle();
+      }
+    }
+    if (committed != null) {
+      answer(queue, batch, committed);
+    }
+  }
+
+  private void answer(CampaignQueue queue, Batch batch, Transaction committed) {
+    Runnable answering =
+        () -> {
+          try {
+            committed.answer();
+          } finally {
+            batch.settle();
+          }
+        };
+    int size = batch.calls().size();
+    if (size < CampaignQueue.LARGE_BATCH_CALLS) {
+      queue.gathering.answer(size, batch.nanosTaken(), ticker, answering);
+    } else {
+      scheduler.runBeside(answering);
+    }
+  }
+
+  /** Returns the transaction, if it was committed and its callers are still to be told. */
+  private @Nullable Transaction attempt(CampaignQueue queue, Batch batch) {
     Committer.Attempt<Transaction> attempt = committer.attempt(batch);
     int size = batch.calls().size();
     queue.stuck = attempt.ending() == Committer.Ending.LOCKED;
@@ -91,7 +124,8 @@ final class LedgerWorker implements Runnable {
         commits.committed(size, committed.ranAhead(), committed.holdsExpired());
         queue.reloadAll = false;
         queue.batchCallsMax = Math.min(CampaignQueue.BATCH_CALLS_MAX, 2 * queue.batchCallsMax);
-        committed.finish(ticker.nanos());
+        queue.putBack(committed.publish(ticker.nanos()));
+        return committed;
       }
       case TOO_LATE -> queue.batchCallsMax = Math.max(1, size / 2);
       case RUN_AGAIN, LOCKED -> {}
@@ -102,6 +136,7 @@ final class LedgerWorker implements Runnable {
               Deadline.outcomeUnknown(SqlErrors.describe(requireNonNull(attempt.cause()))));
     }
     queue.putBack(batch.calls());
+    return null;
   }
 
   /**

@@ -39,9 +39,6 @@ import org.jspecify.annotations.Nullable;
 /** One batch under the campaign's lock: read, decided and written, and not yet committed. */
 final class Transaction {
 
-  /** A larger batch gains little from a round trip, and costs much to decide twice. */
-  private static final int AHEAD_CALLS_MAX = 128;
-
   /** Up to this many of other nodes' changes are read into the filter, to spare reads by user. */
   private static final long FILTER_GAP_MAX = 16_384;
 
@@ -115,7 +112,7 @@ final class Transaction {
     Assumption assumed =
         !queue.reloadAll
                 && !Features.completesAnswers(base)
-                && calls.size() <= AHEAD_CALLS_MAX
+                && calls.size() < CampaignQueue.LARGE_BATCH_CALLS
                 && queue.streak.likelyToGoOn(base.position())
                 && calls.get(0).command().priority() != Command.Priority.OPERATOR
             ? queue.recovery().assume(session, base)
@@ -270,24 +267,28 @@ final class Transaction {
     return Committer.Ending.RUN_AGAIN;
   }
 
-  /** Tells the view and then the callers. A call that it leaves unanswered is decided again. */
-  void finish(long nanos) {
+  /** Tells the view of the commit, and returns the calls that are to be decided again. */
+  List<Call<?>> publish(long nanos) {
     if (kept != null) {
       recovery.buffer().committed(kept);
     }
     streak.committed(diff, writeSet.to());
     view.users().add(writeSet.fromVersion(), writeSet.toVersion(), EventIndex.users(diff));
     view.publish(locked.with(after));
-    boolean moreDue = Features.unitsMoveAt(after) <= diff.now();
-    for (Decision<?> decision : decisions) {
-      boolean putOff =
-          moreDue
-              && decision.result instanceof Refusal refusal
-              && decision.call.command().wantsUnits(refusal)
-              && decision.call.age(nanos) < PUT_OFF_NANOS;
-      if (!putOff) {
-        decision.tell();
-      }
+    List<Call<?>> putOff = new ArrayList<>();
+    if (Features.unitsMoveAt(after) <= diff.now()) {
+      decisions.removeIf(
+          decision ->
+              decision.result instanceof Refusal refusal
+                  && decision.call.command().wantsUnits(refusal)
+                  && decision.call.age(nanos) < PUT_OFF_NANOS
+                  && putOff.add(decision.call));
     }
+    return putOff;
+  }
+
+  /** Tells the other callers. It follows {@link #publish}, on any thread. */
+  void answer() {
+    decisions.forEach(Decision::tell);
   }
 }

@@ -40,7 +40,8 @@ public final class DraftReader {
   /** Tells whether reading these needs would take no query. */
   public boolean hasInMemory(Needs needs) {
     return needs.users().isEmpty()
-        && needs.rows().isEmpty()
+        && needs.rows().stream().allMatch(holds::sole)
+        && holds.hasWithBaskets(draft.before(), needs.rows())
         && needs.lookups().isEmpty()
         && !needs.hasSecondRound()
         && holds.hasWithBaskets(draft.before(), needs.holds());

@@ -2,6 +2,7 @@ package dev.doorbuster.internal.store;
 
 import dev.doorbuster.ClaimState;
 import dev.doorbuster.internal.model.Snapshot;
+import dev.doorbuster.internal.rules.Account;
 import dev.doorbuster.internal.rules.ClaimRow;
 import dev.doorbuster.internal.rules.Diff;
 import dev.doorbuster.internal.rules.LedgerRow;
@@ -21,7 +22,8 @@ import org.jspecify.annotations.Nullable;
 public final class RecentHolds {
   static final RecentHolds NONE = new RecentHolds(new Slots(0));
 
-  private record Slot(RecentHolds owner, ClaimRow row) {}
+  /** It is {@code sole} while its user is known to have no stored totals. */
+  private record Slot(RecentHolds owner, ClaimRow row, boolean sole) {}
 
   /** A node's campaigns share these, and a newer claim takes the place of an older one. */
   public static final class Slots {
@@ -47,11 +49,20 @@ public final class RecentHolds {
   public void keep(Diff diff) {
     diff.updates().forEach(update -> keep(update.to()));
     diff.made().forEach(this::keep);
+    for (Account account : diff.accounts()) {
+      // An account that gets its first totals lists all its rows.
+      for (long seq : account.seqs().values()) {
+        ClaimRow row = find(seq);
+        if (row != null) {
+          slots.set(index(seq), new Slot(this, row, !account.needsWriting()));
+        }
+      }
+    }
   }
 
   private void keep(LedgerRow row) {
     if (row instanceof ClaimRow hold && hold.claim().state() == ClaimState.HELD) {
-      slots.set(index(row.seq()), new Slot(this, hold));
+      slots.set(index(row.seq()), new Slot(this, hold, sole(row.seq())));
     } else if (find(row.seq()) != null) {
       slots.set(index(row.seq()), null);
     }
@@ -76,6 +87,12 @@ public final class RecentHolds {
     return rows;
   }
 
+  /** Tells whether a hold is here, and its user has no totals, so that cancelling needs no read. */
+  boolean sole(long seq) {
+    Slot slot = slot(seq);
+    return slot != null && slot.sole;
+  }
+
   boolean hasWithBaskets(Snapshot campaign, Collection<Long> seqs) {
     return seqs.stream()
         .allMatch(
@@ -92,8 +109,13 @@ public final class RecentHolds {
   }
 
   private @Nullable ClaimRow find(long seq) {
+    Slot slot = slot(seq);
+    return slot == null ? null : slot.row;
+  }
+
+  private @Nullable Slot slot(long seq) {
     Slot slot = slots.get(index(seq));
-    return slot != null && slot.owner == this && slot.row.seq() == seq ? slot.row : null;
+    return slot != null && slot.owner == this && slot.row.seq() == seq ? slot : null;
   }
 
   private int index(long seq) {

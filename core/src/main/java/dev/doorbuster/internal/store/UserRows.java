@@ -45,7 +45,13 @@ final class UserRows {
       }
     }
     users.removeIf(loaded::hasUser);
-    Map<String, Totals> totals = UserTable.read(reading, users);
+    Set<String> unknown = new HashSet<>(users);
+    for (LedgerRow row : rows) {
+      if (reading.holds().sole(row.seq())) {
+        unknown.remove(row.user());
+      }
+    }
+    Map<String, Totals> totals = UserTable.read(reading, unknown);
     totals.forEach((user, found) -> loaded.put(user, new Loaded.User(found, List.of())));
     users.removeAll(totals.keySet());
 

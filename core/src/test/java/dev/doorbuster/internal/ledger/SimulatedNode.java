@@ -26,6 +26,7 @@ final class SimulatedNode implements Loader.Listener, AutoCloseable {
   final List<LogAction> log = new ArrayList<>();
   long sleepsUntilNanos;
   boolean dead;
+  boolean lastRanAhead;
 
   private final LedgerScheduler scheduler;
   private final LedgerWorker worker;
@@ -46,7 +47,9 @@ final class SimulatedNode implements Loader.Listener, AutoCloseable {
             (action, subject, detail, note) -> log.add(action),
             id -> discardView());
     this.scheduler = new LedgerScheduler(1, simulated);
-    this.worker = new LedgerWorker(scheduler, database, (calls, ranAhead, expired) -> {});
+    this.worker =
+        new LedgerWorker(
+            scheduler, database, (calls, ranAhead, expired) -> lastRanAhead = ranAhead);
     discardView();
     recovery.round();
   }
