@@ -22,8 +22,11 @@ import org.HdrHistogram.Histogram;
  */
 public final class Contest {
   private static final int FINALISTS = 2;
-  private static final int WARM_UPS_MAX = 20;
-  private static final int WARM_UP_ROUND_TIMES_MAX = 8;
+  private static final double COMPILING_SHARE_MAX = 0.1;
+  private static final int FULL_WARM_UP_ROUNDS = 8;
+
+  /** Code that runs once a commit, and not once a call, takes this long to be compiled. */
+  private static final int WARM_UP_ROUNDS_MAX = 24;
 
   private final Plan plan;
   private final Report report;
@@ -45,9 +48,9 @@ public final class Contest {
     return this;
   }
 
-  /** Always warms up for the longest time, for contenders whose compiler is in another JVM. */
+  /** Warms up for eight rounds at least, for contenders whose compiler is in another JVM. */
   public Contest fullWarmUp() {
-    warmUpsMin = WARM_UPS_MAX;
+    warmUpsMin = FULL_WARM_UP_ROUNDS - 1;
     return this;
   }
 
@@ -85,7 +88,7 @@ public final class Contest {
         .forEach(
             (label, setup) ->
                 all.add(new Entrant(contender.name(), label, setup, contender.timed())));
-    warmUp(all.get(all.size() / 2));
+    warmUp(all.get(all.size() / 2), Pace.flatOut(Phase.WARM_UP, plan.roundTime()));
     List<Entrant> best = all;
     if (all.size() > FINALISTS) {
       best = ranked(all, plan.roundTime().dividedBy(6)).subList(0, FINALISTS);
@@ -97,16 +100,17 @@ public final class Contest {
   }
 
   /** Until the rate levels off and the compiler, which needs the cores too, is mostly idle. */
-  private void warmUp(Entrant entrant) throws Exception {
+  private void warmUp(Entrant entrant, Pace pace) throws Exception {
     CompilationMXBean compiler = ManagementFactory.getCompilationMXBean();
     double before = 0;
-    long nanosLeft = plan.roundTime().multipliedBy(WARM_UP_ROUND_TIMES_MAX).toNanos();
-    for (int i = 0; i < WARM_UPS_MAX && nanosLeft > 0; i++) {
+    long nanosLeft = plan.roundTime().multipliedBy(WARM_UP_ROUNDS_MAX).toNanos();
+    for (int i = 0; i < WARM_UP_ROUNDS_MAX && nanosLeft > 0; i++) {
       long compilerMillis = compiler.getTotalCompilationTime();
-      Sample sample = trial(entrant, Pace.flatOut(Phase.WARM_UP, plan.roundTime()));
+      Sample sample = trial(entrant, pace);
       double compiling =
           (compiler.getTotalCompilationTime() - compilerMillis) * 1e6 / sample.elapsedNanos();
-      if (i >= warmUpsMin && sample.perSecond() < before * 1.15 && compiling < 0.05) {
+      boolean level = pace.timetabled() || (i >= warmUpsMin && sample.perSecond() < before * 1.15);
+      if (level && compiling < COMPILING_SHARE_MAX) {
         return;
       }
       before = sample.perSecond();
@@ -141,21 +145,18 @@ public final class Contest {
     }
     Pace pace = Pace.fixedRate(plan.roundTime().dividedBy(3), rate);
     Map<String, Histogram> pooled = new HashMap<>();
-    // Round -1 is not kept: small batches take paths that a flat-out load leaves cold.
-    for (int round = -1; round < plan.rounds(); round++) {
+    // Small batches take paths that a flat-out load leaves cold.
+    for (Entrant entrant : entrants) {
+      warmUp(entrant, Pace.fixedRate(plan.roundTime(), rate));
+    }
+    for (int round = 0; round < plan.rounds(); round++) {
       for (Entrant entrant : inTurn(entrants, round)) {
         Sample sample = trial(entrant, pace);
         Histogram nanos = sample.latencyNanos();
-        if (round >= 0 && nanos != null) {
+        if (nanos != null) {
           report.add(Report.P50_MILLIS, entrant.name(), nanos.getValueAtPercentile(50) / 1e6);
           pooled.computeIfAbsent(entrant.name(), name -> new Histogram(3)).add(nanos);
-          if (sample.unexpected() > 0) {
-            report.note(
-                entrant.name()
-                    + " gave "
-                    + sample.unexpected()
-                    + " unexpected answers in a latency trial.");
-          }
+          report.add(Report.UNEXPECTED_AT_FIXED_RATE, entrant.name(), (double) sample.unexpected());
         }
       }
     }

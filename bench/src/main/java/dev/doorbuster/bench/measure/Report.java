@@ -16,6 +16,7 @@ public final class Report {
   public static final String PER_SECOND = "perSecond";
   public static final String P50_MILLIS = "p50Millis";
   public static final String P99_MILLIS = "p99Millis";
+  public static final String UNEXPECTED_AT_FIXED_RATE = "unexpectedAtFixedRate";
 
   final String scenario;
   final Map<String, String> setup = new LinkedHashMap<>();

@@ -26,7 +26,8 @@ final class Figures {
           "statementsPerSecond",
           "statementsShard0",
           "statementsShard1",
-          "unexpected");
+          "unexpected",
+          Report.UNEXPECTED_AT_FIXED_RATE);
 
   private static final Set<String> SIZED =
       Set.of(OURS, "many_items", "many_campaigns", "fixed_window");
@@ -138,8 +139,8 @@ final class Figures {
     }
     for (String figure : OTHER_FIGURES) {
       // One round's failures must not hide behind the median.
-      boolean worst = figure.equals("unexpected") && result.json().has("unexpectedMax");
-      double value = result.figure(worst ? "unexpectedMax" : figure, name);
+      boolean worst = figure.startsWith("unexpected") && result.json().has(figure + "Max");
+      double value = result.figure(worst ? figure + "Max" : figure, name);
       if (value > 0) {
         parts.add("`" + figure + "` " + (worst ? "up to " : "") + number(value));
       }

@@ -27,6 +27,7 @@ import java.util.stream.Stream;
  */
 final class Growth {
   private static final String SMALL = "small";
+  private static final String MANY_CAMPAIGNS = "many_campaigns";
   private static final List<String> HOT = List.of(Shop.ITEM);
   private static final List<Integer> IN_FLIGHT = List.of(4096, 32_768);
 
@@ -44,7 +45,7 @@ final class Growth {
     growth.contenders.add(small.grants(SMALL));
     growth.add("ten_million", growth::tenMillion);
     growth.add("many_items", growth::manyItems);
-    growth.add("many_campaigns", growth::manyCampaigns);
+    growth.add(MANY_CAMPAIGNS, growth::manyCampaigns);
     growth.add("three_nodes", growth::threeNodes);
     stage.contest().run(growth.contenders.toArray(Contender[]::new));
     System.err.println("auditing");
@@ -56,8 +57,14 @@ final class Growth {
         .filter(name -> !name.equals(SMALL) && stage.plan().includes(name))
         .min(Comparator.comparingDouble(report::rate))
         .ifPresent(worst -> report.alias(DOORBUSTER, worst));
-    report.atLeast(
-        "the worst case's rate over small's", report.rate(DOORBUSTER) / report.rate(SMALL), 0.5);
+    report.atMost(
+        "many_campaigns' median at half rate, in ms",
+        report.median(Report.P50_MILLIS, MANY_CAMPAIGNS),
+        50);
+    report.atMost(
+        "its calls that were shed there, in the worst round",
+        report.series(Report.UNEXPECTED_AT_FIXED_RATE, MANY_CAMPAIGNS).max(),
+        0);
     // Running out would have ended the JVM.
     report.atMost(
         "MiB of heap, for all engines together",

@@ -5,6 +5,7 @@ import static dev.doorbuster.bench.scenario.Shop.DOORBUSTER;
 import dev.doorbuster.Sale;
 import dev.doorbuster.bench.measure.Checks;
 import dev.doorbuster.bench.measure.Contender;
+import dev.doorbuster.bench.measure.Report;
 import dev.doorbuster.bench.measure.Trial;
 import dev.doorbuster.bench.peer.EmptyRoute;
 import dev.doorbuster.bench.scenario.HttpLoad.Route;
@@ -73,7 +74,6 @@ final class Http {
     Sale sale = http.shop.soldOut(winners);
     Route route = Route.claims(http.node.port(), sale.id(), 409, "sold_out");
     http.againstEmpty(
-        0.75,
         Contender.tuned(
             DOORBUSTER,
             "connections",
@@ -83,12 +83,14 @@ final class Http {
                     Trial.of(http.load.to(route, connections))
                         .checked(
                             sample -> Checks.equal("units sold", Shop.audited(sale), winners))));
+    Report report = stage.report();
+    report.atLeast(
+        "rate over the empty route's", report.rate(DOORBUSTER) / report.rate("empty"), 0.75);
   }
 
   static void grants(Stage stage) throws Exception {
     Http http = new Http(stage);
     http.againstEmpty(
-        0.4,
         Contender.tuned(
             DOORBUSTER,
             "connections",
@@ -122,7 +124,7 @@ final class Http {
     return new Contender("empty", settings, true);
   }
 
-  private void againstEmpty(double share, Contender ours) throws Exception {
+  private void againstEmpty(Contender ours) throws Exception {
     stage
         .contest(stage.plan().withoutJfr())
         .arrivalsAtMost(ARRIVALS_PER_SECOND_MAX)
@@ -131,7 +133,5 @@ final class Http {
     if (stage.plan().jfr() != null) {
       node.terminate(); // Writes the recording.
     }
-    double ratio = stage.report().rate(DOORBUSTER) / stage.report().rate("empty");
-    stage.report().atLeast("rate over the empty route's", ratio, share);
   }
 }

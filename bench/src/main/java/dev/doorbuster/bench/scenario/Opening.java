@@ -70,7 +70,7 @@ final class Opening {
       }
     }
     Report report = stage.report();
-    report.atLeast("cold's rate over warm's", report.rate(COLD) / report.rate(WARM), 0.7);
+    report.atLeast("cold's rate over warm's", report.rate(COLD) / report.rate(WARM), 0.85);
     report.atMost(
         "cold's p99 over warm's",
         report.median(P99_MILLIS, COLD) / report.median(P99_MILLIS, WARM),

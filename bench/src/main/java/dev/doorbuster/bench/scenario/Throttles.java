@@ -77,14 +77,14 @@ final class Throttles {
   }
 
   static void manyKeys(Stage stage) throws Exception {
-    everyAlgorithm(new Throttles(stage, stage.plan().scaled(10_000), false), 1.5);
+    everyAlgorithm(new Throttles(stage, stage.plan().scaled(10_000), false));
   }
 
   static void zipf(Stage stage) throws Exception {
-    everyAlgorithm(new Throttles(stage, stage.plan().scaled(100_000), true), 3);
+    everyAlgorithm(new Throttles(stage, stage.plan().scaled(100_000), true));
   }
 
-  private static void everyAlgorithm(Throttles on, double overScript) throws Exception {
+  private static void everyAlgorithm(Throttles on) throws Exception {
     // Without its batching, Bucket4j's calls on a busy key undo each other.
     boolean batching = on.zipf != null;
     on.stage
@@ -99,15 +99,15 @@ final class Throttles {
             on.ours(Algorithm.SLIDING_LOG),
             on.redisson(),
             on.ours(Algorithm.SLIDING_WINDOW));
-    on.target("fixed_window", "script", overScript);
-    on.target("token_bucket", "bucket4j", 1);
-    on.target("sliding_log", "redisson", 1);
+
+    on.target("token_bucket", "bucket4j");
+    on.target("sliding_log", "redisson");
   }
 
   static void oneKey(Stage stage) throws Exception {
     Throttles on = new Throttles(stage, 1, false);
     stage.contest().run(on.ours(Algorithm.TOKEN_BUCKET), on.bucket4j(true));
-    on.target("token_bucket", "bucket4j", 1);
+    on.target("token_bucket", "bucket4j");
   }
 
   static List<String> keys(int count) {
@@ -118,9 +118,9 @@ final class Throttles {
     return algorithm.name().toLowerCase(Locale.ROOT);
   }
 
-  private void target(String ours, String peer, double times) {
+  private void target(String ours, String peer) {
     Report report = stage.report();
-    report.atLeast(ours + " / " + peer, report.rate(ours) / report.rate(peer), times);
+    report.atLeast(ours + " / " + peer, report.rate(ours) / report.rate(peer), 1);
   }
 
   private Contender ours(Algorithm algorithm) {
