@@ -3,6 +3,7 @@ package dev.doorbuster.internal.async;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -18,16 +19,30 @@ public final class SteadyClock {
   public static final long DOUBT_MILLIS = 60_000;
 
   private static final Logger LOG = LoggerFactory.getLogger(SteadyClock.class);
-  private static final long NONE = Long.MIN_VALUE;
+
+  /** The database's time less the ticker's. A reply leaves it open by as long as that took. */
+  private record Offset(long least, long most) {
+    boolean fits(@Nullable Offset known) {
+      return known != null
+          && known.most >= least - JUMP_MILLIS
+          && known.least <= most + JUMP_MILLIS;
+    }
+
+    /** Moves what was known only as far as this reply demands. */
+    Offset narrow(Offset known) {
+      return new Offset(
+          Math.max(least, Math.min(known.least, most)),
+          Math.min(most, Math.max(known.most, least)));
+    }
+  }
 
   private final Ticker ticker;
   private final WallClock wall;
   private final LongSupplier machineMillis;
 
-  // Offsets are the database's time less the ticker's.
-  private long believed = NONE;
-  private long former = NONE;
-  private long doubted = NONE;
+  private @Nullable Offset believed;
+  private @Nullable Offset former;
+  private @Nullable Offset doubted;
   private long doubtedSince;
   private long steps;
   private volatile long holdsStandUntil;
@@ -50,37 +65,32 @@ public final class SteadyClock {
     }
     long sent = NANOSECONDS.toMillis(sentNanos);
     long received = NANOSECONDS.toMillis(ticker.nanos());
-    long offset = reading - received;
     long took = received - sent;
-    if (believed == NONE || explains(believed, offset, took)) {
-      // A slow reply says little, so it moves the offset only as far as it must.
-      believed = believed == NONE ? offset : Math.max(offset, Math.min(believed, offset + took));
-      doubted = NONE;
+    Offset offset = new Offset(reading - received, reading - sent);
+    if (believed == null || offset.fits(believed)) {
+      believed = believed == null ? offset : offset.narrow(believed);
+      doubted = null;
       return reading;
     }
-    if (!explains(doubted, offset, took)) {
+    if (doubted != null && offset.fits(doubted)) {
+      doubted = offset.narrow(doubted);
+    } else {
       doubted = offset;
       doubtedSince = received;
       steps++;
-      LOG.warn("The database's clock has jumped by {} s", (offset - believed) / 1000);
+      LOG.warn("The database's clock has jumped by {} s", (offset.least - believed.least) / 1000);
     }
     // Going back destroys nothing, and going home is no news: one more clock is proof enough.
     boolean corrected =
         Math.abs(reading - machineMillis.getAsLong()) <= JUMP_MILLIS + took
-            && (offset < believed || explains(former, offset, took));
+            && (offset.least < believed.least || offset.fits(former));
     if (!corrected && received - doubtedSince < DOUBT_MILLIS) {
-      return received + believed;
+      return received + believed.least;
     }
     former = believed;
-    believed = offset;
-    doubted = NONE;
+    believed = doubted;
+    doubted = null;
     return reading;
-  }
-
-  private static boolean explains(long known, long offset, long tookMillis) {
-    return known != NONE
-        && known >= offset - JUMP_MILLIS
-        && known <= offset + tookMillis + JUMP_MILLIS;
   }
 
   /** Returns the latest reading that this machine's own clock would agree to. */

@@ -38,6 +38,26 @@ class SteadyClockTest {
   }
 
   @Test
+  void aSlowFirstReplyMakesNoJumpOfTheNext() {
+    millis = 5_000;
+    clock.now(0, START);
+    assertThat(clock.now(millis * 1_000_000, START + millis)).isEqualTo(START + millis);
+    assertThat(clock.steps()).isZero();
+  }
+
+  @Test
+  void aStepThatIsFirstSeenInASlowReplyIsOneStep() {
+    long step = 500_000;
+    clock.now(0, START);
+    millis = 5_000;
+    clock.now(0, START + step);
+    millis = 65_000;
+    assertThat(clock.now(millis * 1_000_000, START + millis + step))
+        .isEqualTo(START + millis + step);
+    assertThat(clock.steps()).isOne();
+  }
+
+  @Test
   void aSlowReplyIsNoJump() {
     clock.now(0, START);
     millis = 30_000;
