@@ -80,7 +80,6 @@ final class Round {
 
   /** Runs the steps in turn. The faults of one step happen together. */
   Result run(Iterator<List<Fault>> steps, Ending ending) {
-
     Throwable failure = null;
     RoomLoad room =
         new RoomLoad(

@@ -61,11 +61,9 @@ final class LedgerWorker implements Runnable {
     boolean wasStuck = queue.stuck;
     List<Call<?>> calls = List.of();
     try {
-
       if (!scheduler.othersWait()) {
         queue.gathering.await(ticker.nanos());
       }
-
       calls = queue.take(ticker.nanos());
       if (!calls.isEmpty()) {
         commit(queue, new Batch(queue, calls, ticker));
