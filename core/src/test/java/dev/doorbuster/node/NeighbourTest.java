@@ -24,6 +24,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.LongSupplier;
 import java.util.stream.IntStream;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.AutoClose;
@@ -91,6 +92,20 @@ class NeighbourTest {
     try (Doorbuster node = start(slow.on(rig.database().dataSource(8)), 5 << 20, nanos::get)) {
       assertThat(nanos).hasPositiveValue();
       assertThat(node.status().dialect()).isEqualTo("sqlite");
+    }
+  }
+
+  @Test
+  void enginesInOneJvmDivideTheMemoryForKeptCommits() {
+    LongSupplier share = Recovery.Options.DEFAULT.keptBytesMax();
+    try (Doorbuster unused = start(rig.database().dataSource(8), 5 << 20, Ticker.SYSTEM)) {
+      long before = share.getAsLong();
+      try (Doorbuster unusedToo = start(rig.database().dataSource(8), 5 << 20, Ticker.SYSTEM)) {
+        assertThat(share.getAsLong())
+            .isLessThan(before)
+            .isLessThanOrEqualTo(Runtime.getRuntime().maxMemory() / 20);
+      }
+      assertThat(share.getAsLong()).isEqualTo(before);
     }
   }
 

@@ -176,6 +176,7 @@ public final class Engine implements Doorbuster {
       }
       throw e;
     }
+    HeapShare.engineStarted();
     try {
       // No caller waits yet, and a cold JVM on a busy machine can miss a call's deadline.
       engine.database.readAtLength(session -> engine.limits.follow(session, 0));
@@ -397,6 +398,7 @@ public final class Engine implements Doorbuster {
     stop(loaders);
     stop(rounds);
     recovery.close();
+    HeapShare.engineClosed();
     localLimits.close();
     if (link != null) {
       link.close();

@@ -1,5 +1,7 @@
 package dev.doorbuster.internal.heap;
 
+import java.util.concurrent.atomic.AtomicInteger;
+
 /** Each use of the heap that grows with the load, and the most of it that it may take. */
 public enum HeapShare {
   USER_FILTERS(3),
@@ -13,6 +15,9 @@ public enum HeapShare {
   ACCESS_LOG(64),
   STOREFRONT_CACHE(16);
 
+  /** The heap is the JVM's, and so is this count. */
+  private static final AtomicInteger ENGINES = new AtomicInteger();
+
   private final int parts;
 
   HeapShare(int parts) {
@@ -23,8 +28,21 @@ public enum HeapShare {
     return Runtime.getRuntime().maxMemory();
   }
 
+  public static void engineStarted() {
+    ENGINES.incrementAndGet();
+  }
+
+  public static void engineClosed() {
+    ENGINES.decrementAndGet();
+  }
+
   public long bytes() {
     return of(heapBytes());
+  }
+
+  /** For a share that any busy engine fills within minutes. */
+  public long bytesForEachEngine() {
+    return bytes() / Math.max(1, ENGINES.get());
   }
 
   public long of(long heapBytes) {

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.LongSupplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -28,7 +29,7 @@ public final class CommitBuffer {
   private static final int CAMPAIGNS_MAX = 10_000;
 
   private final Ticker ticker;
-  private final long bytesMax;
+  private final LongSupplier bytesMax;
   private final Map<String, SeenCommits> campaigns = new ConcurrentHashMap<>();
   private final Set<SeenCommits> suspects = ConcurrentHashMap.newKeySet();
   private final Set<BufferedCommit> inFlight = new HashSet<>();
@@ -42,7 +43,7 @@ public final class CommitBuffer {
   /** When this node last wrote to any of the campaigns that it has forgotten since. */
   private @Nullable Long forgottenNanos;
 
-  CommitBuffer(Ticker ticker, long bytesMax) {
+  CommitBuffer(Ticker ticker, LongSupplier bytesMax) {
     this.ticker = ticker;
     this.bytesMax = bytesMax;
   }
@@ -103,7 +104,7 @@ public final class CommitBuffer {
 
   /** Ends a set's flight: unless it was committed, it is in doubt. It may be called again. */
   public void settle(BufferedCommit kept) {
-    if (bytesMax == 0) {
+    if (bytesMax.getAsLong() == 0) {
       drop(kept);
       return;
     }
@@ -120,7 +121,7 @@ public final class CommitBuffer {
   }
 
   private void trim() {
-    while (bytes > bytesMax) {
+    while (bytes > bytesMax.getAsLong()) {
       drop(byAge.iterator().next());
     }
   }
@@ -176,7 +177,8 @@ public final class CommitBuffer {
    * Forgets what is old. Call it only when the ledger was just found whole: no outage ages a set.
    */
   synchronized void age() {
-
+    // An engine that has started since may have taken part of the share.
+    trim();
     long nanos = ticker.nanos();
     for (Iterator<BufferedCommit> oldest = byAge.iterator(); oldest.hasNext(); ) {
       BufferedCommit kept = oldest.next();

@@ -36,6 +36,7 @@ import java.util.TreeSet;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
+import java.util.function.LongSupplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -70,11 +71,14 @@ public final class Recovery implements AutoCloseable {
    * @param keptBytesMax the memory for write sets
    */
   public record Options(
-      boolean enabled, @Nullable Duration failoverWait, boolean allowLossy, long keptBytesMax) {
+      boolean enabled,
+      @Nullable Duration failoverWait,
+      boolean allowLossy,
+      LongSupplier keptBytesMax) {
     public static final Options DEFAULT = new Options(true, null, false);
 
     public Options(boolean enabled, @Nullable Duration failoverWait, boolean allowLossy) {
-      this(enabled, failoverWait, allowLossy, HeapShare.COMMIT_BUFFER.bytes());
+      this(enabled, failoverWait, allowLossy, HeapShare.COMMIT_BUFFER::bytesForEachEngine);
     }
   }
 
@@ -110,7 +114,8 @@ public final class Recovery implements AutoCloseable {
       RecoveryNews.Log log,
       Consumer<String> discardView) {
     this.database = database;
-    this.buffer = new CommitBuffer(database.ticker(), options.enabled ? options.keptBytesMax : 0);
+    this.buffer =
+        new CommitBuffer(database.ticker(), options.enabled ? options.keptBytesMax : () -> 0);
     this.history = new HistoryCheck(buffer);
     this.parts =
         new Parts(
@@ -458,7 +463,6 @@ public final class Recovery implements AutoCloseable {
   @Override
   public void close() {
     closed = true;
-
     parts.meters.close();
     for (RollCall rollCall : rollCalls) {
       try {

@@ -40,6 +40,7 @@ import dev.doorbuster.internal.store.Creation;
 import dev.doorbuster.internal.store.Listings;
 import dev.doorbuster.rig.Feeds;
 import dev.doorbuster.rig.Logs;
+import io.micrometer.core.instrument.Gauge;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
@@ -47,6 +48,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -740,7 +742,7 @@ class RecoverySimulationTest {
 
   @Test
   void whatANodeHasForgottenEndsInAPause() throws IOException {
-    Path replica = sellAndReplicate(1, new Recovery.Options(true, null, false, 4000));
+    Path replica = sellAndReplicate(1, new Recovery.Options(true, null, false, () -> 4000));
     SimulatedNode node = world.any();
     for (int i = 0; i < 20; i++) {
       world.grant(node);
@@ -750,6 +752,23 @@ class RecoverySimulationTest {
     world.settle();
 
     assertStopped();
+  }
+
+  @Test
+  void anIdleNodeGivesUpMemoryWhenItsShareShrinks() throws IOException {
+    AtomicLong share = new AtomicLong(1 << 20);
+    sellAndReplicate(1, new Recovery.Options(true, null, false, share::get));
+    SimulatedNode node = world.any();
+    for (int i = 0; i < 20; i++) {
+      world.grant(node);
+    }
+    Gauge kept = node.meters.get("doorbuster.kept.bytes").gauge();
+    assertThat(kept.value()).isGreaterThan(4000.0);
+
+    share.set(4000);
+    world.run(5000);
+
+    assertThat(kept.value()).isBetween(1.0, 4000.0);
   }
 
   @Test
