@@ -60,7 +60,9 @@ final class Backfill {
     Checks.equal("writers that finished", written.expected(), WRITERS);
 
     ledger.execute(
-        "UPDATE doorbuster_item SET sold = sold + %1$d, claims = claims + %1$d, version = %2$d"
+        """
+        UPDATE doorbuster_item SET sold = sold + %1$d, claims = claims + %1$d,
+          confirmed_claims = confirmed_claims + %1$d, version = %2$d"""
             .formatted(copies, version + copies));
     ledger.execute("UPDATE doorbuster_campaign SET version = " + (version + copies));
     settle();
