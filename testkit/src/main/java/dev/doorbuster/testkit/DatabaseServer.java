@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -17,6 +18,7 @@ public final class DatabaseServer extends ServerProcess {
   private final AtomicInteger databases = new AtomicInteger();
 
   private final @Nullable FakeClock clock;
+  private volatile long readySecond;
 
   /** With {@code copyOf}, it starts as a standby of the PostgreSQL at that port. */
   DatabaseServer(
@@ -109,7 +111,10 @@ public final class DatabaseServer extends ServerProcess {
     kill();
     // Where nobody reaps orphans, the number in PostgreSQL's lock file could still look alive.
     Scratch.delete(folder.resolve("data/postmaster.pid"));
+    // MySQL and MariaDB tell their start in whole seconds, and a node knows a restart by that.
+    Await.until("the next second", () -> Instant.now().getEpochSecond() != readySecond);
     super.restart();
+    readySecond = Instant.now().getEpochSecond();
   }
 
   @Override

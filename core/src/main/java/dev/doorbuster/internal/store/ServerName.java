@@ -18,7 +18,7 @@ public final class ServerName {
   /** Returns an expression for the name of the server that runs the query. A restart changes it. */
   public static String of(Dialect dialect) {
     return switch (dialect.name()) {
-      // Above its last 24 bits, that id has the time of the start.
+      // Above its last 24 bits, that id has the second of the start.
       case "mysql", "mariadb" -> MYSQL_SERVER + "DATABASE(), FLOOR(UUID_SHORT() / 16777216))";
       case "postgresql" ->
           "CONCAT(current_database(), ':', pg_is_in_recovery(), ':', EXTRACT(EPOCH FROM pg_postmaster_start_time()))";
