@@ -20,6 +20,9 @@ enum Fault {
   private static final Pattern LOGIN_REPLY =
       Pattern.compile("WRONGPASS|NOAUTH|invalid password|without any password configured");
 
+  private static final Pattern LOST_REPLY =
+      Pattern.compile("closed prematurely|RedisHandshakeHandler not registered");
+
   // Not anchored: Redis 6.2 wraps an error raised inside a script in text of its own.
   private static final Pattern OUTAGE_REPLY =
       Pattern.compile(
@@ -38,6 +41,13 @@ enum Fault {
       }
     }
     return fault;
+  }
+
+  /** Lettuce loses Redis's answer to a login if that comes before it has begun to listen. */
+  static boolean mayHideLogin(Throwable failure) {
+    return of(failure) == OUTAGE
+        && causes(failure).stream()
+            .anyMatch(cause -> LOST_REPLY.matcher(String.valueOf(cause.getMessage())).find());
   }
 
   /** The innermost cause, on one line. */

@@ -30,6 +30,7 @@ public final class RedisLink implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(RedisLink.class);
   private static final Script PROBE = Script.load("probe");
   private static final long FIRST_CONNECTION_WAIT_MILLIS = 5000;
+  private static final int FIRST_TRIES_MAX = 10;
   private static final long HEARTBEAT_MILLIS = 1000;
   private static final long RETRY_MILLIS = 500;
   private static final long SCRIPT_LOG_PERIOD_MILLIS = 60_000;
@@ -56,6 +57,7 @@ public final class RedisLink implements AutoCloseable {
   // The keeper's own.
   private @Nullable Connection connection;
   private boolean outageLogged;
+  private int firstTries;
 
   private RedisLink(RedisAddress address) {
     this.address = address;
@@ -205,6 +207,9 @@ public final class RedisLink implements AutoCloseable {
     } catch (RuntimeException e) {
       // A new connection also finds the new master after a failover.
       disconnect();
+      if (!firstAttempt.isDone() && Fault.mayHideLogin(e) && ++firstTries < FIRST_TRIES_MAX) {
+        return probe();
+      }
       lastFailure = Fault.describe(e);
       boolean startFails = Fault.of(e) == Fault.LOGIN && firstAttempt.complete(false);
       if (!startFails) {

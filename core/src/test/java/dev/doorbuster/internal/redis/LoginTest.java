@@ -39,6 +39,16 @@ class LoginTest {
     }
   }
 
+  /** The driver loses the reason for a few rejections in a hundred. */
+  @Test
+  void aWrongPasswordStopsEveryStart() {
+    try (RedisServer redis = RedisServer.startWithUser(Flavor.DEFAULT, "shop", "secret")) {
+      for (int i = 0; i < 200; i++) {
+        assertRejected("redis://shop:hunter2@" + redis.address() + PATIENT);
+      }
+    }
+  }
+
   @Test
   void aUserWhoMayNotRunScriptsIsToldSo() {
     try (RedisServer redis =
