@@ -263,6 +263,10 @@ class ClientsTest {
   @Test
   @Order(12)
   void aNodeKilledMidCall() throws Exception {
+    // Earlier losers may still need this node, their only one, to make their refusals final.
+    for (Buyers earlier : crowds) {
+      earlier.answers();
+    }
     Buyers buyers = crowd("killed", "", STOCK, a.url(), b.url());
     midCall(buyers, a::kill);
     awaitWinners(buyers);
